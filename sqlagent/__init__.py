@@ -1,0 +1,1 @@
+"""Ask a database questions in plain language."""

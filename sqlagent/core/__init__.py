@@ -1,0 +1,1 @@
+"""Plain records, errors and settings that every layer shares."""

@@ -1,0 +1,126 @@
+"""What is known about a database: its tables, keys and a profile of its values."""
+
+from collections import deque
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from sqlagent.core.words import phrase
+
+Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
+Storage = Literal["date", "timestamp", "epoch_seconds", "epoch_milliseconds", "numeric_text"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    kind: Kind
+    nullable: bool = True
+    # The rest comes from the knowledge base.
+    description: str = ""
+    label: str = ""
+    synonyms: tuple[str, ...] = ()
+    unit: str = ""
+    codes: Mapping[Any, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def spoken(self) -> str:
+        return self.label or phrase(self.name)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("integer", "number")
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    """Many rows of `table` point at one row of `target`."""
+
+    table: str
+    columns: tuple[str, ...]
+    target: str
+    target_columns: tuple[str, ...]
+
+    def other(self, table: str) -> str:
+        return self.target if table == self.table else self.table
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    primary_key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    unique: tuple[tuple[str, ...], ...] = ()
+    is_view: bool = False
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name.lower(): column for column in self.columns}
+
+    def column(self, name: str) -> Column | None:
+        return self._by_name.get(name.lower())
+
+    def is_key(self, column: str) -> bool:
+        """Whether the column is part of the primary key or of a foreign key."""
+        return column in self.primary_key or any(column in key.columns for key in self.foreign_keys)
+
+
+@dataclass(frozen=True)
+class Catalog:
+    dialect: str
+    tables: tuple[Table, ...]
+    skipped: tuple[str, ...] = ()  # one note for each table that could not be read
+
+    @cached_property
+    def _by_name(self) -> dict[str, Table]:
+        return {table.name.lower(): table for table in self.tables}
+
+    @cached_property
+    def _edges(self) -> dict[str, list[ForeignKey]]:
+        edges: dict[str, list[ForeignKey]] = {}
+        for key in (key for table in self.tables for key in table.foreign_keys):
+            for end in dict.fromkeys((key.table, key.target)):
+                edges.setdefault(end, []).append(key)
+        return edges
+
+    def table(self, name: str) -> Table | None:
+        return self._by_name.get(name.lower())
+
+    def keys_of(self, table: str) -> list[ForeignKey]:
+        """The foreign keys that leave or reach a table."""
+        return self._edges.get(table, [])
+
+    def path(self, starts: Collection[str], goal: str) -> list[ForeignKey] | None:
+        """The shortest chain of keys from any of `starts` to `goal`."""
+        queue: deque[tuple[str, list[ForeignKey]]] = deque((start, []) for start in starts)
+        seen = set(starts)
+        while queue:
+            table, chain = queue.popleft()
+            if table == goal:
+                return chain
+            for key in self.keys_of(table):
+                if (other := key.other(table)) not in seen:
+                    seen.add(other)
+                    queue.append((other, [*chain, key]))
+        return None
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    """A column as seen in a table's first rows. It guides and never supplies a figure."""
+
+    rows: int
+    complete: bool  # whether those rows were the whole table
+    nulls: int
+    distinct: int
+    common: tuple[Any, ...]  # the most frequent values, most frequent first
+    storage: Storage | None  # how dates or numbers are really stored, where the values tell
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == self.rows - self.nulls

@@ -1,0 +1,25 @@
+"""Errors, sorted by who must act. Each message is one line that names the cause and the cure."""
+
+
+class SqlAgentError(Exception):
+    """The base of every error that sqlagent raises."""
+
+
+class SetupError(SqlAgentError):
+    """The user must change a setting, a file or an argument."""
+
+
+class ModelError(SqlAgentError):
+    """The model cannot be reached or loaded. Never fed back to it as bad SQL."""
+
+
+class QueryError(SqlAgentError):
+    """The SQL is at fault. It ends in an answer's findings and does not reach the caller."""
+
+    def __init__(self, message: str, code: str = "execution_error") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class RefusedError(QueryError):
+    """The SQL is not one statement that only reads."""

@@ -1,0 +1,66 @@
+"""The records that pass between layers."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Severity = Literal["error", "warning", "info"]
+Status = Literal["answered", "needs_input", "refused", "failed"]
+Confidence = Literal["verified", "high", "medium", "low"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something the asker should know about a query."""
+
+    code: str
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A query's result, in the driver's own values. Column names are distinct."""
+
+    columns: list[str] = field(default_factory=list)
+    rows: list[tuple[Any, ...]] = field(default_factory=list)
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    """One step on the way to an answer."""
+
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What an answer cost."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+            self.seconds + other.seconds,
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished piece of work on one question or query."""
+
+    question: str
+    status: Status
+    sql: str | None = None
+    result: Rows = field(default_factory=Rows)
+    reading: str = ""
+    findings: tuple[Finding, ...] = ()
+    confidence: Confidence = "low"
+    usage: Usage = Usage()

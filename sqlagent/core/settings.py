@@ -1,0 +1,52 @@
+"""Settings: arguments first, then the environment, then `sqlagent.toml`."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+from sqlagent.core.errors import SetupError
+
+_FILE = "sqlagent.toml"
+_VARIABLES = {"model": "SQLAGENT_MODEL", "base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
+_FILE_KEYS = (*_VARIABLES, "db", "knowledge")
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: str | None = None
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+
+
+def home() -> Path:
+    """Where state is kept."""
+    return Path(os.environ.get("SQLAGENT_HOME") or user_data_path("sqlagent", appauthor=False)).expanduser()
+
+
+def model_cache() -> Path:
+    default = user_cache_path("sqlagent", appauthor=False) / "models"
+    return Path(os.environ.get("SQLAGENT_MODEL_CACHE") or default).expanduser()
+
+
+def file_settings() -> dict[str, str]:
+    """The settings in the working folder's `sqlagent.toml`, if there is one."""
+    try:
+        found = tomllib.loads(Path(_FILE).read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{_FILE} cannot be read: {error}. Mend it, and save it as UTF-8.") from None
+    for key, value in found.items():
+        if key not in _FILE_KEYS:
+            raise SetupError(f"{_FILE} has no setting '{key}'. Use one of: {', '.join(_FILE_KEYS)}.")
+        if not isinstance(value, str):
+            raise SetupError(f"{_FILE}: '{key}' must be text. Put its value in quotes.")
+    return found
+
+
+def model_settings(model: str | None, base_url: str | None, api_key: str | None) -> ModelSettings:
+    given, saved = {"model": model, "base_url": base_url, "api_key": api_key}, file_settings()
+    return ModelSettings(**{k: given[k] or os.environ.get(name) or saved.get(k) for k, name in _VARIABLES.items()})

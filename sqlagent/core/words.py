@@ -1,0 +1,55 @@
+"""Names and questions as words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import snowballstemmer
+
+_HAN = "\u3400-\u9fff"
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+|\d+")
+
+
+def fold(text: str) -> str:
+    """The text without case, accents or spare white space."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return " ".join(bare.casefold().split())
+
+
+def has_chinese(text: str) -> bool:
+    return bool(re.search(f"[{_HAN}]", text))
+
+
+def words(text: str) -> list[str]:
+    """`UnitPrice`, `unit_price` and "Unit price" all give ["unit", "price"]."""
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())
+
+
+def phrase(name: str) -> str:
+    """A name as people would say it."""
+    return " ".join(words(name)) or name
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(fold(word)))
+
+
+@lru_cache(maxsize=65_536)
+def stems(text: str) -> tuple[str, ...]:
+    """Terms for matching. Chinese has no spaces, so it is cut into overlapping pairs."""
+    found: list[str] = []
+    for word in words(text):
+        if has_chinese(word):
+            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
+        else:
+            found.append(stem(word))
+    return tuple(found)
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether the text holds the name's words in a row, in any inflection."""
+    have, want = stems(text), stems(name)
+    return bool(want) and any(have[i : i + len(want)] == want for i in range(len(have)))

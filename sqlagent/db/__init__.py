@@ -1,0 +1,1 @@
+"""Connect to a database, reflect it, profile it and run queries on it."""

@@ -1,0 +1,1 @@
+"""Ways in: parse a request, call the assistant, render the result."""

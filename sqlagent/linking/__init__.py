@@ -1,0 +1,1 @@
+"""From a question to the tables, columns and values that it is about."""

@@ -1,0 +1,1 @@
+"""Chat models: a server, or llama.cpp on this machine."""

@@ -1,0 +1,54 @@
+"""What agents ask of a chat model."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlagent.core.errors import ModelError
+from sqlagent.core.records import Usage
+
+Message = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    max_tokens: int
+    temperature: float = 0.0
+    n: int = 1
+    # Only the embedded model honours these.
+    prefill: str = ""  # the reply's first words
+    stop: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # the whole reply, prefill included
+    cut_off: bool = False
+
+
+@dataclass(frozen=True)
+class Completion:
+    replies: tuple[Reply, ...]  # as many as were asked for
+    usage: Usage
+
+
+class PromptTooLongError(ModelError):
+    """The server refused the prompt for its length, or cut it. A shorter one may work."""
+
+
+class ChatModel(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def embedded(self) -> bool:
+        """Whether it runs here: it is then small, and nothing leaves the machine."""
+
+    @property
+    def context(self) -> int:
+        """How many tokens a prompt and its reply may take together."""
+
+    def load(self) -> None:
+        """Get ready to answer; quick when it already is."""
+
+    def complete(self, request: Request) -> Completion: ...

@@ -1,0 +1,1 @@
+"""Confirmed questions and their SQL."""

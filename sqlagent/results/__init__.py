@@ -1,0 +1,1 @@
+"""What users hold: answers and dashboards."""

@@ -1,0 +1,1 @@
+"""The knowledge base: what a team's tables, codes and terms mean."""

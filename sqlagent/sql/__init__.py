@@ -1,0 +1,1 @@
+"""Functions on SQL: extract, guard, check, repair and read aloud."""

@@ -1,0 +1,27 @@
+"""Names and values as SQL text."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from sqlglot import Dialect, exp
+
+# Reserved by at least one engine, though sqlglot reads them as names.
+_RESERVED = frozenset(
+    """add as by check collate column constraint deferrable foreign group having index order primary raise references
+    to transaction unique user using cast nothing notnull isnull autoincrement""".split()  # noqa: SIM905
+)
+_HARMLESS = frozenset(("date", "name", "text", "time", "year", "first", "last", "language", "comment", "format"))
+
+
+@lru_cache(maxsize=16_384)
+def quote(name: str, dialect: str) -> str:
+    """The name, quoted only where the dialect needs it."""
+    engine = Dialect.get_or_raise(dialect)
+    keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
+    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and name.lower() not in _RESERVED
+    return exp.to_identifier(name, quoted=not plain or engine.case_sensitive(name)).sql(dialect)
+
+
+def literal(value: Any, dialect: str) -> str:
+    return exp.convert(value).sql(dialect)
