@@ -1,5 +1,6 @@
 """The records that pass between layers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -64,3 +65,5 @@ class Outcome:
     findings: tuple[Finding, ...] = ()
     confidence: Confidence = "low"
     usage: Usage = Usage()
+    units: Mapping[str, str] = field(default_factory=dict)  # by result column, where known
+    codes: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)  # likewise: what its codes mean

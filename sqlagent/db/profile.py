@@ -1,0 +1,62 @@
+"""Profile a table from its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sqlagent.core.catalog import Column, ColumnProfile, Storage, Table
+from sqlagent.core.errors import QueryError
+from sqlagent.core.words import words
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import quote
+
+SAMPLE_ROWS = 5_000
+_COMMON_VALUES = 30
+_TIME_WORDS = frozenset(("at", "date", "time", "timestamp", "ts", "epoch", "created", "updated", "modified", "on"))
+_EPOCH_SECONDS = (3e8, 4.2e9)  # 1979 to 2103
+_TEXT_FORMS: tuple[tuple[Storage, re.Pattern[str]], ...] = (
+    ("date", re.compile(r"\d{4}-\d\d-\d\d")),
+    ("timestamp", re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")),
+    ("numeric_text", re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")),
+)
+
+
+def profile_table(data: Data, table: Table) -> dict[str, ColumnProfile]:
+    dialect = data.catalog.dialect
+    outputs = ", ".join(_sampled(column, dialect) for column in table.columns)
+    try:
+        sample = data.execute(f"SELECT {outputs} FROM {quote(table.name, dialect)}", SAMPLE_ROWS)
+        rows, complete = sample.rows, not sample.truncated
+    except QueryError:  # a slow or broken view has no profile; queries on it can still be tried
+        rows, complete = [], False
+    return {c.name: _profile(c, [row[i] for row in rows], complete) for i, c in enumerate(table.columns)}
+
+
+def _sampled(column: Column, dialect: str) -> str:
+    name = quote(column.name, dialect)
+    bulky = column.kind == "text" or column.type == "BLOB"
+    return f"SUBSTR({name}, 1, 200)" if bulky else name
+
+
+def _profile(column: Column, values: Sequence[Any], complete: bool) -> ColumnProfile:
+    counts = Counter(values)
+    nulls = counts.pop(None, 0)
+    common = tuple(value for value, _ in counts.most_common(_COMMON_VALUES))
+    return ColumnProfile(len(values), complete, nulls, len(counts), common, _storage(column, list(counts)))
+
+
+def _storage(column: Column, values: list[Any]) -> Storage | None:
+    values = [value for value in values if str(value).lower() not in ("", "null", "n/a")]
+    if not values:
+        return None
+    if all(isinstance(value, str) for value in values):
+        return next((storage for storage, form in _TEXT_FORMS if all(map(form.fullmatch, values))), None)
+    timely = column.kind == "date" or _TIME_WORDS.intersection(words(column.name))
+    if timely and all(isinstance(value, int | float) for value in values):
+        low, high = _EPOCH_SECONDS
+        if low < min(values) and max(values) < high:
+            return "epoch_seconds"
+        if low * 1000 < min(values) and max(values) < high * 1000:
+            return "epoch_milliseconds"
+    return None

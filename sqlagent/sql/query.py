@@ -1,0 +1,216 @@
+"""A guarded query, with each name in it traced to the catalog."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from sqlagent.core.catalog import Column, Table
+from sqlagent.sql.data import Data
+from sqlagent.sql.guard import guard
+
+_ROW_IDS = ("rowid", "oid", "_rowid_")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One item of a FROM clause."""
+
+    alias: str
+    node: exp.Expr
+    table: Table | None = None  # a table of the catalog
+    inner: exp.Expr | None = None  # or the query behind a subquery or a CTE
+    names: frozenset[str] | None = None  # its columns in lower case, or None where they cannot be known
+
+    def has(self, name: str) -> bool:
+        return self.names is None or name.lower() in self.names
+
+
+@dataclass(frozen=True)
+class Field:
+    """A catalog column, as reached through one source."""
+
+    source: Source
+    table: Table
+    column: Column
+
+    def __str__(self) -> str:
+        return f"{self.table.name}.{self.column.name}"
+
+
+class Query:
+    def __init__(self, sql: str, data: Data) -> None:
+        self.sql = sql
+        self.data = data
+        self.catalog = data.catalog
+        self.dialect = self.catalog.dialect
+        self.tree = guard(sql, self.dialect)
+        self._sources: dict[int, list[Source]] = {}
+        if self.dialect == "sqlite" and '"' in sql:
+            self._read_quoted_values()
+
+    def selects(self) -> list[exp.Select]:
+        return list(self.tree.find_all(exp.Select))
+
+    def columns(self) -> list[exp.Column]:
+        return list(self.tree.find_all(exp.Column))
+
+    def text(self, node: exp.Expr) -> str:
+        return node.sql(self.dialect)
+
+    def sources(self, select: exp.Select) -> list[Source]:
+        if id(select) not in self._sources:
+            self._sources[id(select)] = []  # a recursive CTE comes back here
+            start = select.args.get("from_")
+            items = [start.this, *(join.this for join in select.args.get("joins") or [])] if start else []
+            self._sources[id(select)] = [self._source(node) for item in items for node in _unnest_joins(item)]
+        return self._sources[id(select)]
+
+    def visible(self, node: exp.Expr) -> Iterator[exp.Select]:
+        """The SELECTs whose sources a node can name, innermost first."""
+        hidden = False
+        while node.parent:
+            derived = isinstance(node, exp.Subquery) and isinstance(node.parent, exp.From | exp.Join)
+            hidden |= isinstance(node, exp.CTE) or (derived and node.arg_key == "this" and bool(node.find(exp.Select)))
+            node = node.parent
+            if isinstance(node, exp.Select):
+                if not hidden:
+                    yield node
+                hidden = False
+
+    def owners(self, column: exp.Column) -> list[Source]:
+        """The sources that could supply a column: none if it is unknown, several if it is ambiguous."""
+        row_id = self.dialect == "sqlite" and column.name.lower() in _ROW_IDS
+        for select in self.visible(column):
+            named = [s for s in self.sources(select) if not column.table or s.alias.lower() == column.table.lower()]
+            if found := [s for s in named if column.is_star or row_id or s.has(column.name)]:
+                return found
+        return []
+
+    def aliased(self, column: exp.Column) -> exp.Expr | None:
+        """The output expression that a bare name stands for, as in `ORDER BY total`."""
+        select = column.parent_select
+        if column.table or select is None:
+            return None
+        own = any(select is source.node.parent_select for source in self.owners(column))
+        if own and not (isinstance(column.parent, exp.Ordered) and column.parent.parent is select.args.get("order")):
+            return None
+        for output in select.expressions:
+            named = isinstance(output, exp.Alias) and output.alias.lower() == column.name.lower()
+            if named and clause_of(column, select).arg_key != "expressions":
+                return output.unalias()
+        return None
+
+    def expand(self, node: exp.Expr) -> exp.Expr:
+        """An item of GROUP BY or ORDER BY, with an alias or a position replaced by what it names."""
+        select = node.parent_select
+        if isinstance(node, exp.Column):
+            return self.aliased(node) or node
+        positional = isinstance(node.parent, exp.Group | exp.Ordered) and node.is_int
+        if positional and select and 0 < int(node.name) <= len(select.expressions):
+            return select.expressions[int(node.name) - 1].unalias()
+        return node
+
+    def field(self, node: exp.Expr | None) -> Field | None:
+        """The catalog column that a node names directly."""
+        node = node and node.unnest()
+        if not isinstance(node, exp.Column) or (node.parent and self.aliased(node)):
+            return None
+        source = next(iter(self.owners(node)), None)
+        column = source.table.column(node.name) if source and source.table else None
+        return Field(source, source.table, column) if source and source.table and column else None
+
+    def outputs(self, query: exp.Expr) -> frozenset[str] | None:
+        select = first_select(query)
+        if select is None:
+            return None
+        names: set[str] = set()
+        for output in select.expressions:
+            if not output.is_star or isinstance(output, exp.Subquery):
+                names.add((output.output_name or self.text(output)).lower())
+                continue
+            for source in self.sources(select):
+                if output.text("table").lower() in ("", source.alias.lower()):
+                    if source.names is None:
+                        return None
+                    names |= source.names
+        return frozenset(names)
+
+    def _source(self, node: exp.Expr) -> Source:
+        alias, inner, listed = node.alias_or_name, None, node.alias_column_names
+        if isinstance(node, exp.Subquery):
+            inner = node.this
+        elif isinstance(node, exp.Table) and (cte := _cte_named(node)):
+            inner, listed = cte.this, listed or cte.alias_column_names
+        elif isinstance(node, exp.Table) and not isinstance(node.this, exp.Identifier):
+            alias = alias or node.this.name  # a table function
+        elif isinstance(node, exp.Table) and node.db.lower() in ("", "main") and (table := self.catalog.table(node.name)):
+            return Source(alias, node, table, names=frozenset(column.name.lower() for column in table.columns))
+        names = frozenset(name.lower() for name in listed) if listed else self.outputs(inner) if inner else None
+        return Source(alias, node, inner=inner, names=names)
+
+    def _read_quoted_values(self) -> None:
+        """SQLite reads an unknown "name" as text. Do the same only where text is plainly meant."""
+        unknown = [
+            column
+            for column in self.columns()
+            if not column.table
+            and self.sql[column.this.meta.get("start", 0)] == '"'
+            and not any(source.names is not None for source in self.owners(column))
+            and not self.aliased(column)
+        ]
+        for column in [column for column in unknown if _stands_as_value(column, unknown)]:
+            column.replace(exp.Literal.string(column.name))
+
+
+def first_select(query: exp.Expr) -> exp.Select | None:
+    """The SELECT that names a query's columns."""
+    while isinstance(query, exp.SetOperation | exp.Subquery):
+        query = query.this
+    return query if isinstance(query, exp.Select) else None
+
+
+def clause_of(node: exp.Expr, select: exp.Expr) -> exp.Expr:
+    """The child of `select` that holds a node."""
+    while node.parent is not None and node.parent is not select:
+        node = node.parent
+    return node
+
+
+def conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
+    """The conditions that are joined by AND."""
+    if isinstance(condition, exp.Where | exp.Having | exp.Paren):
+        return conjuncts(condition.this)
+    if isinstance(condition, exp.And):
+        return [part for side in condition.flatten(unnest=False) for part in conjuncts(side)]
+    return [condition] if condition else []
+
+
+def _unnest_joins(item: exp.Expr) -> Iterator[exp.Expr]:
+    if isinstance(item, exp.Subquery) and isinstance(item.this, exp.Table) and not item.alias:
+        yield from _unnest_joins(item.this)
+    else:
+        yield item
+    for join in item.args.get("joins") or []:
+        yield from _unnest_joins(join.this)
+
+
+def _cte_named(table: exp.Table) -> exp.CTE | None:
+    node: exp.Expr | None = None if table.db else table
+    while node is not None:
+        for cte in node.ctes if isinstance(node, exp.Query) else []:
+            if cte.alias.lower() == table.name.lower():
+                return cte
+        node = node.parent
+    return None
+
+
+def _stands_as_value(column: exp.Column, unknown: list[exp.Column]) -> bool:
+    parent = column.parent
+    if isinstance(parent, exp.Predicate):
+        others = [other for other in parent.find_all(exp.Column) if not any(other is each for each in unknown)]
+        return bool(others)
+    if isinstance(parent, exp.If | exp.Case):
+        return column.arg_key != "this" or isinstance(parent, exp.If)
+    return not re.match(r"[^\W\d]", column.name) or (isinstance(parent, exp.Coalesce) and column.arg_key != "this")

@@ -1,0 +1,178 @@
+"""One line that says what a query computes. It is built from the SQL alone, and leaves no condition out."""
+
+import re
+
+from sqlglot import exp
+
+from sqlagent.core.words import phrase
+from sqlagent.sql.joins import grain, is_key_join
+from sqlagent.sql.query import Field, Query, conjuncts
+
+_AGGREGATES = {exp.Sum: "sum of", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
+_OPERATORS = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷", exp.And: "and", exp.Or: "or"}
+_COMPARISONS = {
+    exp.EQ: "is",
+    exp.Is: "is",
+    exp.NEQ: "is not",
+    exp.GT: "is over",
+    exp.GTE: "is at least",
+    exp.LT: "is under",
+    exp.LTE: "is at most",
+    exp.Like: "is like",
+    exp.ILike: "is like",
+}
+_DATE_COMPARISONS = {exp.GT: "is after", exp.GTE: "is from", exp.LT: "is before", exp.LTE: "is up to"}
+_PERIODS = {"%Y": "year", "%Y-%m": "month", "%Y-%m-%d": "day", "%m": "month of year", "%w": "weekday", "%H": "hour"}
+_SET_OPERATIONS = {exp.Union: "together with", exp.Intersect: "that are also", exp.Except: "except"}
+_TRANSPARENT = (exp.Alias, exp.Cast, exp.Round, exp.TsOrDsToTimestamp, exp.Subquery, exp.Where)
+_PLAIN_NAMES = ("name", "id", "title", "code", "type", "description")
+
+
+def read_aloud(query: Query) -> str:
+    return _Reader(query).statement(query.tree)
+
+
+class _Reader:
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.open: list[exp.Expr] = []  # a recursive CTE must not be read for ever
+
+    def statement(self, node: exp.Expr) -> str:
+        if any(node is each for each in self.open):
+            return "its own rows"
+        self.open.append(node)
+        if isinstance(node, exp.SetOperation):
+            parts = [f"{self.statement(node.left)}; {_SET_OPERATIONS[type(node)]} {self.statement(node.right)}"]
+        elif isinstance(node, exp.Select):
+            parts = self.select(node)
+        else:
+            parts = [self.statement(node.this) if isinstance(node, exp.Subquery) else self.query.text(node)]
+        parts += self.ranking(node)
+        self.open.pop()
+        return ", ".join(filter(None, parts))
+
+    def select(self, select: exp.Select) -> list[str]:
+        group, joins = select.args.get("group"), select.args.get("joins") or []
+        groups = [self.say(self.query.expand(key)) for key in group.expressions] if group else []
+        outputs = [self.say(output) for output in select.expressions]
+        shown = [output for output in outputs if output not in groups]
+        sources = self.query.sources(select)
+        head = ("distinct " if select.args.get("distinct") else "") + _listed(shown or outputs)
+        plain = not any(output.find(exp.AggFunc) for output in select.expressions)
+        if plain and (table := grain(self.query, select)) and phrase(table.name) not in head:
+            head += f" of {phrase(table.name)}"
+        conditions = [c for j in joins for c in conjuncts(j.args.get("on")) if not is_key_join(self.query, c)]
+        conditions += [c for c in conjuncts(select.args.get("where")) if not is_key_join(self.query, c)]
+        return [
+            head,
+            *(f"from ({self.statement(source.inner)})" for source in sources if source.inner),
+            f"by {_listed(groups)}" if groups else "",
+            *self.filters(conditions),
+            *(f"where {self.say(condition)}" for condition in conjuncts(select.args.get("having"))),
+        ]
+
+    def ranking(self, node: exp.Expr) -> list[str]:
+        order, limit, offset = (node.args.get(key) for key in ("order", "limit", "offset"))
+        count = self.say(limit.expression) if limit and limit.expression else ""
+        skipped = f"after skipping {self.say(offset.expression)}" if offset else ""
+        if not order:
+            return [f"first {count}" if count else "", skipped]
+        key, descending = self.say(self.query.expand(order.expressions[0].this)), order.expressions[0].args.get("desc")
+        if count:
+            return [f"{'top' if descending else 'bottom'} {count} by {key}", skipped]
+        return [] if node.args.get("group") else [f"in {'descending ' if descending else ''}order of {key}"]
+
+    def filters(self, conditions: list[exp.Expr]) -> list[str]:
+        said = [self.left_out(c) or self.period(c) or f"where {self.say(c)}" for c in conditions]
+        years = re.compile(r"where ([^,]+) is from (\d{4})-01-01\nwhere \1 is before (\d{4})-01-01$", re.M)
+        merged = years.sub(lambda m: f"for {m[2]} ({m[1]})" if int(m[3]) == int(m[2]) + 1 else m[0], "\n".join(said))
+        return sorted(merged.split("\n"), key=lambda part: part.endswith("left out"))
+
+    def left_out(self, condition: exp.Expr) -> str:
+        field = self.query.field(condition.this) if isinstance(condition, exp.NEQ) else None
+        meaning = field and _meaning(field, condition.expression)
+        return f"{meaning} {phrase(field.table.name)} left out" if field and meaning else ""
+
+    def period(self, condition: exp.Expr) -> str:
+        call = condition.this if isinstance(condition, exp.EQ) and condition.expression.is_string else None
+        if isinstance(call, exp.TimeToStr) and call.text("format").startswith("%Y"):
+            return f"for {condition.expression.name} ({self.say(call.this)})"
+        return ""
+
+    def say(self, node: exp.Expr, about: Field | None = None) -> str:
+        if isinstance(node, exp.Select | exp.SetOperation):
+            return f"({self.statement(node)})"
+        if isinstance(node, _TRANSPARENT):
+            return self.say(node.this, about)
+        if isinstance(node, exp.Paren):
+            return f"({self.say(node.this, about)})"
+        if node.is_star:
+            return "all columns"
+        if isinstance(node, exp.Column):
+            return self.column(node)
+        if isinstance(node, exp.Literal):
+            return (about and _meaning(about, node)) or " ".join(node.name.split()) or "blank"
+        if isinstance(node, exp.Null):
+            return "missing"
+        if isinstance(node, exp.Distinct):
+            return "distinct " + _listed([self.say(item) for item in node.expressions])
+        if isinstance(node, exp.Count):
+            return f"number of {self.counted(node)}"
+        if type(node) in _AGGREGATES and not node.expressions:
+            return f"{_AGGREGATES[type(node)]} {self.say(node.this)}"
+        if type(node) in _OPERATORS:
+            return f"{self.say(node.this)} {_OPERATORS[type(node)]} {self.say(node.expression)}"
+        if isinstance(node, exp.TimeToStr) and node.text("format") in _PERIODS:
+            return f"{_PERIODS[node.text('format')]} of {self.say(node.this)}"
+        return self.predicate(node) or " ".join(self.query.text(node).split())
+
+    def predicate(self, node: exp.Expr) -> str:
+        negated = isinstance(node, exp.Not)
+        node = node.this.unnest() if negated else node
+        negated ^= bool(node.args.get("negate"))
+        if isinstance(node, exp.Exists):
+            return f"there is {'no' if negated else 'some'} {self.say(node.this)}"
+        about = self.query.field(node.this) if isinstance(node, exp.Predicate) else None
+        if type(node) in _COMPARISONS:
+            dated = about and about.column.kind == "date" and _DATE_COMPARISONS.get(type(node))
+            rest = f"{dated or _COMPARISONS[type(node)]} {self.say(node.expression, about)}"
+        elif isinstance(node, exp.Between):
+            rest = f"is between {self.say(node.args['low'])} and {self.say(node.args['high'])}"
+        elif isinstance(node, exp.In) and node.args.get("query"):
+            rest = f"is among {self.say(node.args['query'])}"
+        elif isinstance(node, exp.In) and node.expressions:
+            rest = "is " + " or ".join(self.say(item, about) for item in node.expressions)
+        else:
+            return ""
+        return f"{self.say(node.this)} {rest.replace('is', 'is not', 1) if negated else rest}"
+
+    def column(self, node: exp.Column) -> str:
+        if meant := self.query.aliased(node):
+            return self.say(meant)
+        field = self.query.field(node)
+        if field is None:
+            return phrase(node.name)
+        several = node.parent_select is not None and len(self.query.sources(node.parent_select)) > 1
+        vague = several and field.column.spoken in _PLAIN_NAMES
+        return f"{_singular(phrase(field.table.name))} {field.column.spoken}" if vague else field.column.spoken
+
+    def counted(self, count: exp.Count) -> str:
+        if count.this is not None and not count.this.is_star and not isinstance(count.this, exp.Literal):
+            return f"{self.say(count.this)} values"
+        table = count.parent_select and grain(self.query, count.parent_select)
+        name = phrase(table.name) if table else ""
+        return name if name.endswith("s") else f"{name} rows".strip()
+
+
+def _meaning(field: Field, value: exp.Expr) -> str:
+    codes = {str(code): meaning for code, meaning in field.column.codes.items()}
+    return codes.get(value.name, "") if isinstance(value, exp.Literal) else ""
+
+
+def _singular(name: str) -> str:
+    return re.sub(r"(?<![su])s$", "", re.sub(r"(?<=[^v])ies$", "y", name))
+
+
+def _listed(items: list[str]) -> str:
+    items = list(dict.fromkeys(items))
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
