@@ -1,0 +1,77 @@
+"""Cells as periods of time: in order, and with the missing ones in their place."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+_YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d:\d\d)?)?")
+_MOST_PERIODS = 20_000
+
+
+@dataclass(frozen=True)
+class Timeline:
+    grain: str  # "year", "quarter", "month", "week", "day" or "moment"
+    labels: list[str]  # every period from the first to the last
+    places: list[int]  # where each cell falls among the labels
+
+
+def is_year(value: Any) -> bool:
+    return bool(re.fullmatch(_YEAR, str(value)))
+
+
+def timeline(cells: Sequence[Any]) -> Timeline | None:
+    """The cells on one time axis, or None unless all are periods of one kind."""
+    texts = [str(cell) for cell in cells]
+    if not texts:
+        return None
+    if all(map(is_year, texts)):
+        return _regular("year", [int(text) for text in texts], str)
+    if quarters := _counted(texts, r"[- ]?Q([1-4])", 4):
+        return _regular("quarter", quarters, _quarter)
+    if months := _counted(texts, r"[-/](0?[1-9]|1[0-2])", 12):
+        return _regular("month", months, _month)
+    if not all(_MOMENT.fullmatch(text) for text in texts):
+        return None
+    try:
+        moments = [datetime.fromisoformat(text) for text in texts]
+    except ValueError:
+        return None
+    # One axis cannot show several zones without shifting some of them.
+    return _of_moments(moments) if len({moment.utcoffset() for moment in moments}) == 1 else None
+
+
+def _of_moments(moments: list[datetime]) -> Timeline | None:
+    if any(m.minute or m.second or m.microsecond for m in moments) or len({m.hour for m in moments}) > 1:
+        labels = [m.replace(tzinfo=None).isoformat(" ") for m in moments]
+        places = {label: i for i, label in enumerate(sorted(set(labels)))}
+        return Timeline("moment", list(places), [places[label] for label in labels])
+    if all(m.day == 1 for m in moments):
+        months = [m.year * 12 + m.month - 1 for m in moments]
+        step = next(step for step in (12, 3, 1) if all(month % step == 0 for month in months))
+        return _regular("month", months, _month, step)
+    days = [m.toordinal() for m in moments]
+    weekly = len({day % 7 for day in days}) == 1
+    return _regular("week" if weekly else "day", days, lambda n: str(date.fromordinal(n)), 7 if weekly else 1)
+
+
+def _counted(texts: list[str], part: str, per_year: int) -> list[int]:
+    found = [match for text in texts if (match := re.fullmatch(_YEAR + part, text))]
+    return [int(match[1]) * per_year + int(match[2]) - 1 for match in found] if len(found) == len(texts) else []
+
+
+def _regular(grain: str, numbers: list[int], label: Callable[[int], str], step: int = 1) -> Timeline | None:
+    span = range(min(numbers), max(numbers) + 1, step)
+    if len(span) > _MOST_PERIODS:
+        return None
+    return Timeline(grain, [label(n) for n in span], [span.index(n) for n in numbers])
+
+
+def _quarter(n: int) -> str:
+    return f"{n // 4} Q{n % 4 + 1}"
+
+
+def _month(n: int) -> str:
+    return f"{n // 12}-{n % 12 + 1:02}"
