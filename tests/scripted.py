@@ -1,0 +1,108 @@
+"""An OpenAI-compatible server on loopback that says what a test tells it to."""
+
+import json
+import threading
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass(frozen=True)
+class Says:
+    """A completion. `usage` replaces the honest token counts."""
+
+    content: str | None
+    finish_reason: str = "stop"
+    usage: dict | None = None
+
+
+@dataclass(frozen=True)
+class Fails:
+    """An HTTP error in OpenAI's shape."""
+
+    status: int
+    message: str = "scripted failure"
+    code: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A body sent as it is."""
+
+    body: str
+    content_type: str = "application/json"
+    status: int = 200
+
+
+Scripted = str | Says | Fails | Raw
+
+
+class ScriptedServer:
+    """Serves `replies` in order, taking each off the list; the last one stays and repeats. One choice a request."""
+
+    def __init__(self, *replies: Scripted | Callable[[dict], Scripted]) -> None:
+        self.replies = list(replies)
+        self.requests: list[dict] = []
+        self.models = ["scripted"]
+        self._lock = threading.Lock()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.script = self
+        # Ports are reused, and clients remember what they learn about an address.
+        self.base_url = f"http://127.0.0.1:{self._http.server_port}/{uuid.uuid4().hex[:8]}/v1"
+        self.settings = {"model": "scripted", "base_url": self.base_url, "api_key": "scripted-key"}
+
+    def __enter__(self) -> "ScriptedServer":
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.shutdown()
+        self._http.server_close()
+
+    def reply_to(self, request: dict) -> Scripted:
+        with self._lock:
+            self.requests.append(request)
+            if not self.replies:
+                return Fails(400, "the script has no reply")
+            reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        return reply(request) if callable(reply) else reply
+
+
+def _completion(request: dict, reply: Says) -> dict:
+    sent = sum(len(message["content"]) for message in request["messages"])
+    honest = {"prompt_tokens": sent // 3 + 1, "completion_tokens": len(reply.content or "") // 3 + 1}
+    message = {"role": "assistant", "content": reply.content}
+    return {
+        "object": "chat.completion",
+        "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
+        "usage": honest if reply.usage is None else reply.usage,
+    }
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        self._send(Raw(json.dumps({"data": [{"id": name} for name in self.server.script.models]})))
+
+    def do_POST(self) -> None:
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.script.reply_to(request)
+        if isinstance(reply, Raw):
+            self._send(reply)
+        elif isinstance(reply, Fails):
+            body = json.dumps({"error": {"message": reply.message, "code": reply.code}})
+            self._send(Raw(body, status=reply.status), **reply.headers)
+        else:
+            self._send(Raw(json.dumps(_completion(request, Says(reply) if isinstance(reply, str) else reply))))
+
+    def _send(self, reply: Raw, **headers: str) -> None:
+        body = reply.body.encode()
+        self.send_response(reply.status)
+        for name, value in {"Content-Type": reply.content_type, "Content-Length": len(body), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_: object) -> None:
+        pass
