@@ -78,7 +78,7 @@ def _line(chart: Chart, outcome: Outcome) -> Drawing:
         for series in panel:
             # A point between two gaps has no line, so it needs a marker.
             marked = len(plot.labels) <= 24 or None in series.values
-            trace = _trace(plot, series, outcome) | {"type": "scatter", "x": plot.labels, "y": series.values}
+            trace: Spec = _trace(plot, series, outcome) | {"type": "scatter", "x": plot.labels, "y": series.values}
             trace["marker"]["size"] = 5
             traces.append(trace | {"mode": "lines+markers" if marked else "lines", "yaxis": _axis("y", place)})
         domain = _domain(len(panels) - 1 - place, len(panels))
@@ -103,7 +103,7 @@ def _bar(chart: Chart, outcome: Outcome) -> Drawing:
     for place, panel in enumerate(panels):
         numbered = not upright or len(labels) * len(panel) <= 8
         for series in panel:
-            trace = _trace(plot, series, outcome) | {"type": "bar", along: labels, across: series.values}
+            trace: Spec = _trace(plot, series, outcome) | {"type": "bar", along: labels, across: series.values}
             trace |= {"orientation": "v" if upright else "h", f"{across}axis": _axis(across, place)}
             if numbered:
                 trace |= {"text": _bar_numbers(series, outcome), "textposition": "outside", "cliponaxis": False}

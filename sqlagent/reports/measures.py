@@ -1,0 +1,222 @@
+"""What is worth measuring in a database, and which table is its centre."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.cells import is_number
+from sqlagent.core.words import mentions, phrase, stems, words
+from sqlagent.reports.columns import is_identifier
+from sqlagent.reports.joins import Reach, reach
+from sqlagent.semantics.knowledge import Metric
+from sqlagent.sql.data import Data
+
+_MONEY_GOALS = "sales revenue income turnover money 销售 收入"
+_SALES = "sale order invoice booking"
+_EVENTS = f"{_SALES} transaction payment purchase visit"
+_AMOUNTS = "revenue sales total amount amt subtotal turnover 金额 销售额"
+_PARTS = "tax vat discount shipping freight fee tip refund cost"
+_NEVER_SUMMED = "unit per rate ratio percent pct avg average mean min max age year balance cumulative running ytd stock"
+_NOT_AVERAGED = "year month day date time latitude longitude lat lon lng status type flag is epoch"
+_CURRENCIES = ("usd", "eur", "gbp", "cny")
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    sql: str
+    reach: Reach
+    tables: tuple[Table, ...] = ()  # those that `sql` and `where` need joined
+    where: str = ""
+    unit: str = ""
+    formula: str = ""  # how it is computed, where the name does not tell
+
+
+def has_word(name: str, vocabulary: str) -> bool:
+    return not set(stems(name)).isdisjoint(stems(vocabulary))
+
+
+def is_named(goal: str, name: str, synonyms: Sequence[str] = ()) -> bool:
+    return any(mentions(goal, text) for text in (name, *synonyms))
+
+
+def plural(name: str) -> str:
+    if not name.isascii() or not name[-1].isalpha() or name.endswith(("s", "people", "staff", "data", "ed", "made")):
+        return name
+    if name.endswith("y") and name[-2:-1] not in "aeiou":
+        return f"{name[:-1]}ies"
+    return name + ("es" if name.endswith(("ch", "sh", "x", "hero")) else "s")
+
+
+def choose_measures(data: Data, metrics: Sequence[Metric], subject: str) -> list[Measure]:
+    """Measures for an overview of the subject, the main one first."""
+    known = [(metric, found) for metric in metrics if (found := _of_metric(data.catalog, metric))]
+    known.sort(key=lambda pair: (not is_named(subject, pair[0].name, pair[0].synonyms), not _is_sum(pair[1])))
+    defined = [measure for _, measure in known]
+    tables = [table for table in data.catalog.tables if _rows(data, table)]
+    if known and is_named(subject, known[0][0].name, known[0][0].synonyms):
+        return _around(data, defined)
+    named = [table for table in tables if is_named(subject, table.name, table.synonyms)]
+    if known and (not named or has_word(subject, _MONEY_GOALS)):
+        return _around(data, defined)
+    if not tables:
+        return []
+    # Amounts on the lines of a defined order would rival the team's own figure.
+    fact = max(named if known else tables, key=lambda table: _fact_score(data, table, subject))
+    if own := [measure for measure in defined if measure.reach.root == fact]:
+        return _around(data, own)
+    joins = reach(data.catalog, fact)
+    rival = any(measure.where and measure.reach.root in joins.chains for measure in defined)
+    return [*([] if rival else _totals(data, joins)), *_counts(data, joins), *_averages(data, joins)]
+
+
+def _around(data: Data, defined: list[Measure]) -> list[Measure]:
+    """The team's metrics, then counts over the same rows as the first."""
+    main = defined[0]
+    counts = _counts(data, main.reach)
+    if any(m.reach.root == main.reach.root and m.sql.upper().startswith("COUNT") for m in defined):
+        counts = counts[1:]
+    formula = f"counted in {main.name}" if main.where else ""
+    return defined + [Measure(m.name, m.sql, m.reach, main.tables, main.where, formula=formula) for m in counts]
+
+
+def _is_sum(measure: Measure) -> bool:
+    return measure.sql.upper().count("SUM(") == 1 and "COUNT(" not in measure.sql.upper()
+
+
+def _of_metric(catalog: Catalog, metric: Metric) -> Measure | None:
+    """The metric, unless it is stale or needs a join that could repeat rows."""
+    root = catalog.table(metric.table)
+    try:
+        trees = [sqlglot.parse_one(sql, read=catalog.dialect) for sql in (metric.sql, metric.where) if sql]
+    except SqlglotError:
+        return None
+    if root is None:
+        return None
+    joins, tables = reach(catalog, root), []
+    for column in (c for tree in trees for c in tree.find_all(exp.Column) if not c.find_ancestor(exp.Select)):
+        table = catalog.table(column.table) if column.table else root
+        if table is None or table not in joins.chains or not table.column(column.name):
+            return None
+        tables.append(table)
+    return Measure(metric.name, metric.sql, joins, tuple(tables), metric.where, metric.unit)
+
+
+def _rows(data: Data, table: Table) -> int:
+    return data.profile(table.name, table.columns[0].name).rows if table.columns else 0
+
+
+def _fact_score(data: Data, table: Table, subject: str) -> float:
+    joins = reach(data.catalog, table)
+    money = bool(_money(data, joins))
+    return (
+        8 * is_named(subject, table.name, table.synonyms)
+        + money * (12 if has_word(subject, _MONEY_GOALS) and has_word(table.name, _SALES) else 4)
+        + 2 * has_word(table.name, _EVENTS)
+        + any(column.kind == "date" for other in joins.chains for column in other.columns)
+        + 0.3 * min(len(joins.chains), 8)
+        + 0.2 * min(sum(not table.is_key(column.name) for column in table.columns), 8)
+        + 0.5 * math.log10(_rows(data, table))
+        - 4 * all(table.is_key(column.name) for column in table.columns)
+        - 3 * table.is_view
+    )
+
+
+def _numbers(data: Data, table: Table) -> list[Column]:
+    """The columns that hold quantities. A declared type is not enough: SQLite sums the text '1,200' as 1."""
+    return [
+        column
+        for column in table.columns
+        if column.is_numeric
+        and not (table.is_key(column.name) or is_identifier(column.name) or column.codes)
+        and not (profile := data.profile(table.name, column.name)).storage
+        and profile.common
+        and all(map(is_number, profile.common))
+    ]
+
+
+def _one_currency(data: Data, joins: Reach) -> bool:
+    columns = ((t, c) for t in joins.chains for c in t.columns if has_word(c.name, "currency ccy"))
+    return all(data.profile(table.name, column.name).distinct <= 1 for table, column in columns)
+
+
+def _quantity(data: Data, table: Table) -> Column | None:
+    counted = (c for c in _numbers(data, table) if {"quantity", "qty", "units", "数量"} & set(words(c.name)))
+    return next((c for c in counted if not has_word(c.name, "per stock hand price on available min max")), None)
+
+
+def _scaled(sql: str, column: Column) -> tuple[str, str]:
+    """The aggregate in whole currency units, and that unit where it is known."""
+    said = {*words(column.name), *words(column.unit)}
+    currency = next((code.upper() for code in _CURRENCIES if code in said), "")
+    return (f"{sql} / 100.0", currency) if said & {"cents", "pence"} else (sql, column.unit or currency)
+
+
+def _spoken(column: Column) -> str:
+    return " ".join(word for word in column.spoken.split() if word not in ("cents", "pence")) or "amount"
+
+
+def _money(data: Data, joins: Reach) -> Measure | None:
+    table = joins.root
+    numbers = [column for column in _numbers(data, table) if not has_word(column.name, _PARTS)]
+    amounts = [
+        column
+        for column in numbers
+        if has_word(column.name, _AMOUNTS)
+        and not has_word(column.name, _NEVER_SUMMED)
+        and (has_word(column.name, "total") or not has_word(column.name, "price quantity qty count"))
+    ]
+    price = next((column for column in numbers if has_word(column.name, "price 单价")), None)
+    quantity = _quantity(data, table)
+    if not (amounts or (price and quantity)) or not _one_currency(data, joins):
+        return None
+    if amounts:
+        best = min(amounts, key=lambda c: [has_word(c.name, word) for word in _AMOUNTS.split()].index(True))
+        sql, unit = _scaled(f"SUM({joins.column(table.name, best.name)})", best)
+        name = _spoken(best)
+        if name in ("total", "amount"):
+            name = f"{phrase(table.name)} {name}"
+        return Measure(name if has_word(name, "total revenue") else f"total {name}", sql, joins, unit=unit)
+    assert price and quantity
+    product = " * ".join(joins.column(table.name, column.name) for column in (price, quantity))
+    sql, unit = _scaled(f"SUM({product})", price)
+    name = "revenue" if has_word(table.name, _SALES) and not has_word(table.name, "purchase supplier") else "value"
+    if any(has_word(column.name, "discount") for column in table.columns):
+        name += " before discount"
+    return Measure(name, sql, joins, unit=unit, formula=f"{_spoken(price)} × {quantity.spoken}")
+
+
+def _totals(data: Data, joins: Reach) -> list[Measure]:
+    totals = [money] if (money := _money(data, joins)) else []
+    if quantity := _quantity(data, joins.root):
+        sql = f"SUM({joins.column(joins.root.name, quantity.name)})"
+        totals.append(Measure(f"total {quantity.spoken}", sql, joins, unit=quantity.unit))
+    return totals
+
+
+def _counts(data: Data, joins: Reach) -> list[Measure]:
+    """The rows, then the different things that they point at."""
+    root = joins.root
+    rows = plural(phrase(root.name))
+    counts = [Measure(rows, "COUNT(*)", joins)]
+    parents = [(table, chain[0]) for table, chain in joins.chains.items() if len(chain) == 1]
+    for table, key in sorted(parents, key=lambda parent: not has_word(parent[0].name, f"{_EVENTS} customer")):
+        if len(key.columns) == 1 and _rows(data, table) > 1 and is_named(key.columns[0], table.name):
+            sql = f"COUNT(DISTINCT {joins.column(root.name, key.columns[0])})"
+            counts.append(Measure(f"{plural(phrase(table.name))} with {rows}", sql, joins))
+    return counts[:2]
+
+
+def _averages(data: Data, joins: Reach) -> list[Measure]:
+    averages = []
+    for column in _numbers(data, joins.root) if _one_currency(data, joins) else ():
+        flag = set(data.profile(joins.root.name, column.name).common) <= {0, 1}
+        if not (flag or has_word(column.name, _NOT_AVERAGED) or column.name.lower().endswith("id")):
+            sql, unit = _scaled(f"AVG({joins.column(joins.root.name, column.name)})", column)
+            averages.append(Measure(f"average {_spoken(column)}", sql, joins, unit=unit))
+    return averages
