@@ -1,1 +1,34 @@
-"""Ask a database questions in plain language."""
+"""Ask a database questions in plain language. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sqlagent.assistant import Assistant, connect
+    from sqlagent.core.errors import SqlAgentError
+    from sqlagent.core.records import Event, Finding
+    from sqlagent.results.answer import Answer
+    from sqlagent.results.dashboard import Dashboard
+
+__all__ = ["Answer", "Assistant", "Dashboard", "Event", "Finding", "SqlAgentError", "connect"]
+
+_HOMES = {
+    "Answer": "results.answer",
+    "Assistant": "assistant",
+    "Dashboard": "results.dashboard",
+    "Event": "core.records",
+    "Finding": "core.records",
+    "SqlAgentError": "core.errors",
+    "connect": "assistant",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `sqlagent --help` loads no database library.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sqlagent' has no attribute '{name}'")
+    return getattr(import_module(f"sqlagent.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

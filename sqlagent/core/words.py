@@ -9,6 +9,11 @@ import snowballstemmer
 _HAN = "\u3400-\u9fff"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+|\d+")
+_FILLER = (
+    "a an the of in on at to for from by with and or is are was were be been do does did have has had what which who "
+    "whose how many much that this these those their its it they them me we our us all each every there show list give "
+    "find return tell please s"
+)
 
 
 def fold(text: str) -> str:
@@ -53,3 +58,8 @@ def mentions(text: str, name: str) -> bool:
     """Whether the text holds the name's words in a row, in any inflection."""
     have, want = stems(text), stems(name)
     return bool(want) and any(have[i : i + len(want)] == want for i in range(len(have)))
+
+
+def content_stems(text: str) -> tuple[str, ...]:
+    """The terms that carry a text's subject."""
+    return tuple(term for term in stems(text) if term not in stems(_FILLER))

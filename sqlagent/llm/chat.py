@@ -1,7 +1,7 @@
 """What agents ask of a chat model."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Usage
@@ -36,6 +36,7 @@ class PromptTooLongError(ModelError):
     """The server refused the prompt for its length, or cut it. A shorter one may work."""
 
 
+@runtime_checkable
 class ChatModel(Protocol):
     @property
     def name(self) -> str: ...

@@ -27,7 +27,8 @@ _CLAUSE = re.compile(
 )
 _LABEL = re.compile(r"\n\s*[A-Z][A-Za-z ]{2,20}:(?!:)")
 _CORRECTS = re.compile(
-    r"\b(sorry|wait|oops|actually|correct(ed|ion)|instead|mistake|wrong|fixed|revised|final|should be)\b|更正|修正", re.I
+    r"\b(sorry|wait|oops|actually|correct(ed|ion)|instead|mistake|wrong|fixed|revised|final|should be)\b|更正|修正",
+    re.I,
 )
 _OFFERS = re.compile(r"\b(if you|alternatively|you (could|can|might) also)\b|如果", re.I)
 

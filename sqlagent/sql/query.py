@@ -145,7 +145,9 @@ class Query:
             inner, listed = cte.this, listed or cte.alias_column_names
         elif isinstance(node, exp.Table) and not isinstance(node.this, exp.Identifier):
             alias = alias or node.this.name  # a table function
-        elif isinstance(node, exp.Table) and node.db.lower() in ("", "main") and (table := self.catalog.table(node.name)):
+        elif (
+            isinstance(node, exp.Table) and node.db.lower() in ("", "main") and (table := self.catalog.table(node.name))
+        ):
             return Source(alias, node, table, names=frozenset(column.name.lower() for column in table.columns))
         names = frozenset(name.lower() for name in listed) if listed else self.outputs(inner) if inner else None
         return Source(alias, node, inner=inner, names=names)

@@ -1,0 +1,63 @@
+"""The planner: turns a dashboard's goal into questions for the SQL expert."""
+
+import re
+from typing import ClassVar
+
+from sqlagent.agents.agent import Agent, Profile
+from sqlagent.core.catalog import Table
+from sqlagent.core.words import phrase
+from sqlagent.db.database import Database
+from sqlagent.llm.chat import ChatModel, PromptTooLongError, Request
+from sqlagent.semantics.knowledge import Knowledge
+from sqlagent.sql.extract import without_thinking
+
+_MOST_QUESTIONS = 8
+_LIST_ITEM = re.compile(r"""^\s*(?:\d+[.)、]|[-*•]|(?="))\s*[*"]*(.{5,200}?)[*",]*\s*$""", re.M)
+_EXAMPLE_REQUEST = (
+    "Tables:\nmembers: name, plan\nbranches: name, city\nvisits: visit date, minutes\n"
+    "Metrics: training time\nGoal: Gym usage"
+)
+_EXAMPLE_REPLY = (
+    "1. What is the total training time?\n2. What is the training time by year?\n"
+    "3. What is the training time by member plan?\n4. How many visits are there by branch city?\n"
+    "5. Who are the top 10 members by training time?"
+)
+
+
+class Planner(Agent):
+    profile = Profile(
+        "planner",
+        "a business analyst who plans dashboards",
+        "For the goal, write a numbered list of four to eight short questions, and nothing else.",
+        ("Each asks for one figure, one trend or one breakdown that the tables can give.",),
+    )
+    needs: ClassVar = {"database": Database, "knowledge": Knowledge, "model": ChatModel}
+    database: Database
+    knowledge: Knowledge
+    model: ChatModel
+
+    def propose(self, goal: str, linked: list[Table]) -> list[str]:
+        """The model's questions; none if its reply holds no list."""
+        tables = list(dict.fromkeys([*linked, *self.database.catalog.tables]))[: 12 if self.model.embedded else 40]
+        lines = ["Tables:", *map(_outline, tables)]
+        if self.knowledge.metrics:
+            lines.append("Metrics: " + ", ".join(metric.name for metric in self.knowledge.metrics[:20]))
+        messages = (
+            {"role": "system", "content": self.profile.system_prompt()},
+            {"role": "user", "content": _EXAMPLE_REQUEST},
+            {"role": "assistant", "content": _EXAMPLE_REPLY},
+            {"role": "user", "content": "\n".join([*lines, f"Goal: {goal}"])},
+        )
+        try:
+            completion = self.model.complete(Request(messages, 200 if self.model.embedded else 4_000, stop=("\n7.",)))
+        except PromptTooLongError:
+            return []
+        reply = completion.replies[0]
+        questions = _LIST_ITEM.findall(without_thinking(reply.text))
+        whole = questions[:-1] if reply.cut_off else questions
+        return list(dict.fromkeys(whole))[:_MOST_QUESTIONS]
+
+
+def _outline(table: Table) -> str:
+    columns = [column.spoken for column in table.columns if not table.is_key(column.name)]
+    return f"{phrase(table.name)}: {', '.join(columns[:15])}"

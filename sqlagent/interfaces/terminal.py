@@ -1,0 +1,99 @@
+"""Show progress on stderr and results on stdout. Users' text is never read as markup."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from sqlagent.core.cells import is_number, printable
+from sqlagent.core.records import Event, Finding
+from sqlagent.results.answer import Answer
+from sqlagent.results.wording import shown_rows
+
+_MOST_ROWS = 40
+_COLOURS = {"error": "red", "warning": "yellow", "info": "dim"}
+
+
+def say(text: str, style: str = "", stderr: bool = False) -> None:
+    Console(stderr=stderr).print(Text(printable(text), style), soft_wrap=True)
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Event], None]]:
+    """A spinner with the current step on a terminal; a line for each step elsewhere."""
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    spinner = Progress(*columns, console=console, transient=True)
+    task = spinner.add_task("")
+
+    def pause() -> None:
+        if spinner.live.is_started:
+            spinner.stop()
+
+    def tell(event: Event) -> None:
+        if not console.is_terminal or event.kind == "question":
+            pause()
+            say(event.message, "dim", stderr=True)
+        elif event.kind == "load":  # a download draws its own bar
+            pause()
+        else:
+            spinner.update(task, description=printable(event.message)[: console.width - 12])
+            spinner.start()
+
+    try:
+        yield tell
+    finally:
+        pause()
+
+
+def follow(steps: Iterable[Event | Answer]) -> Answer:
+    with progress() as tell:
+        for step in steps:
+            if isinstance(step, Answer):
+                return step
+            tell(step)
+    raise AssertionError("a stream ends in its answer")
+
+
+def show_answer(answer: Answer) -> None:
+    if answer.status != "answered":
+        say(answer.text, "red", stderr=True)
+        if answer.usage.calls and answer.sql:
+            say(f"Best attempt: {answer.sql}", "dim", stderr=True)
+        return
+    say(answer.text, "bold")
+    if len(answer.rows) > 1 or (answer.rows and len(answer.columns) > 1):
+        Console().print(_table(answer))
+    say(f"Read as: {answer.reading}")
+    say(f"SQL: {answer.sql}", "cyan")
+    show_findings(answer.findings)
+    say(f"Confidence: {answer.confidence} ({answer.usage.seconds:.1f} s)", "dim")
+
+
+def show_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity])
+
+
+def _table(answer: Answer) -> Table:
+    table = Table(box=box.SIMPLE_HEAD)
+    for position, name in enumerate(answer.columns):
+        unit = answer._outcome.units.get(name)
+        numeric = any(is_number(row[position]) for row in answer.rows[:_MOST_ROWS])
+        heading = Text(printable(f"{name} ({unit})" if unit else name))
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in shown_rows(answer._outcome, _MOST_ROWS):
+        table.add_row(*map(Text, row))
+    if len(answer.rows) > _MOST_ROWS:
+        table.caption = f"{_MOST_ROWS} of {len(answer.rows):,} rows; --json gives all"
+    return table

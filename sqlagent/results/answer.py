@@ -1,0 +1,56 @@
+"""The answer that a user holds."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sqlagent.core.cells import to_json
+from sqlagent.core.records import Event, Outcome
+from sqlagent.reports.charts import choose_chart
+from sqlagent.reports.figures import draw
+from sqlagent.results.frame import to_frame
+from sqlagent.results.wording import in_words
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+
+class Answer:
+    """The rows, the SQL that ran, and the reasons to trust or doubt it."""
+
+    def __init__(self, outcome: Outcome, trace: list[Event]) -> None:
+        self._outcome = outcome
+        self.status = outcome.status
+        self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else "query"
+        self.sql = outcome.sql
+        self.columns = outcome.result.columns
+        self.rows = outcome.result.rows
+        self.truncated = outcome.result.truncated
+        self.text = in_words(outcome)
+        self.reading = outcome.reading
+        self.findings = list(outcome.findings)
+        self.confidence = outcome.confidence
+        self.usage = outcome.usage
+        self.trace = trace
+
+    @cached_property
+    def df(self) -> "pd.DataFrame":
+        return to_frame(self._outcome.result)
+
+    @cached_property
+    def figure(self) -> "Figure | None":
+        """A chart chosen from the result's shape, or None where a table says it best."""
+        return draw(choose_chart(self._outcome), self._outcome)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as values that strict JSON can hold."""
+        plain = ("status", "intent", "text", "reading", "sql", "columns", "rows", "truncated", "confidence")
+        return {name: to_json(getattr(self, name)) for name in plain} | {
+            "findings": [asdict(finding) for finding in self.findings],
+            "usage": asdict(self.usage),
+            "trace": [asdict(event) for event in self.trace],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Answer {self.status}: {self.text[:120]}>"

@@ -1,0 +1,59 @@
+"""An outcome in words. Every number in them comes from the rows."""
+
+from typing import Any
+
+from sqlagent.core.cells import to_text
+from sqlagent.core.records import Outcome
+from sqlagent.core.words import has_chinese, phrase
+from sqlagent.reports.charts import label_columns
+
+_FEW = 5
+_ENGLISH = {
+    "failed": "No answer. {}",
+    "refused": "Refused. {}",
+    "none": "No rows match.",
+    "many": "{} rows. The first is {}.",
+    "capped": "The first {} rows; there are more. The first is {}.",
+    "end": ".",
+}
+_CHINESE = {
+    "failed": "未能回答。{}",
+    "refused": "已拒绝。{}",
+    "none": "没有符合条件的记录。",
+    "many": "共 {} 行。第一行是 {}。",
+    "capped": "仅显示前 {} 行，还有更多。第一行是 {}。",
+    "end": "。",
+}
+
+
+def in_words(outcome: Outcome) -> str:
+    say, result = _CHINESE if has_chinese(outcome.question) else _ENGLISH, outcome.result
+    if outcome.status != "answered":
+        return say[outcome.status].format(" ".join(f.message for f in outcome.findings if f.severity == "error"))
+    if not result.rows:
+        return say["none"]
+    if result.truncated or len(result.rows) > _FEW or (len(result.rows) > 1 and len(result.columns) > 3):
+        first = _row(outcome, shown_rows(outcome, 1)[0])
+        return say["capped" if result.truncated else "many"].format(f"{len(result.rows):,}", first)
+    return "; ".join(_row(outcome, row) for row in shown_rows(outcome, _FEW)) + say["end"]
+
+
+def shown_rows(outcome: Outcome, limit: int) -> list[list[str]]:
+    """The first rows as people read them: numbers rounded, and codes with their meanings."""
+    labels = label_columns(outcome.result)
+
+    def cell(name: str, value: Any) -> str:
+        text, meaning = to_text(value, name in labels), outcome.codes.get(name, {}).get(value)
+        return f"{to_text(meaning)} ({text})" if meaning else text
+
+    return [list(map(cell, outcome.result.columns, row)) for row in outcome.result.rows[:limit]]
+
+
+def _row(outcome: Outcome, row: list[str]) -> str:
+    names = outcome.result.columns
+    cells = [f"{text[:200]} {outcome.units.get(name, '')}".strip() for name, text in zip(names, row, strict=True)]
+    if len(names) == 1:
+        return cells[0]
+    named = [f"{phrase(name)} {cell}" for name, cell in zip(names, cells, strict=True)]
+    labelled = isinstance(outcome.result.rows[0][0], str)
+    return f"{cells[0]} ({', '.join(named[1:6])})" if labelled else ", ".join(named[:6])
