@@ -14,7 +14,7 @@ from sqlagent.llm import hub
 from sqlagent.llm.cache import HubModel, best_gguf
 from sqlagent.llm.progress import notice, size_text
 
-_CONVERTED_SHARE = 0.35  # of the 16-bit weights' size
+_CONVERTED_SHARE = 0.35  # at most, of the 16-bit weights' size
 _CURE = "or set SQLAGENT_MODEL_CACHE to another folder"
 
 
@@ -94,6 +94,6 @@ def _fetch_weights(repo: str, names: list[str], work: Path, spare: float) -> lis
             f"{repo} needs {size_text(needed)} in {work.parent}, and the disk has {size_text(free)}. "
             f"Free some space, {_CURE}."
         )
-    kept = f"; about {size_text(size * spare)} stays after conversion" if spare else ""
+    kept = f"; at most {size_text(size * spare)} stays after conversion" if spare else ""
     notice(f"Downloading {repo} ({size_text(size)}{kept}) to {work.parent}. This happens once.")
     return [hub.fetch(file, work) for file in files]

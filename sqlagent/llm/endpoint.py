@@ -126,7 +126,8 @@ class Endpoint:
     def _clean(self, text: str) -> str:
         """A server's words, as one short line with no secret or control code."""
         for secret in self._secrets:
-            text = re.sub(rf"(?<![a-zA-Z]){re.escape(secret)}(?![a-zA-Z])", "***", text)
+            edge = r"\b" if len(secret) < 8 and secret.isalnum() else ""  # a stand-in such as "x" is in many words
+            text = re.sub(edge + re.escape(secret) + edge, "***", text)
         return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:200].rstrip(".")
 
 

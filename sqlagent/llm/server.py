@@ -12,14 +12,14 @@ from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request
 from sqlagent.llm.endpoint import Endpoint, RejectedError
 from sqlagent.llm.wire import Response, parse_response
 
-_OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature", "n")
-_THINKING_TOKENS = 8192
+_LIMITS = ("max_tokens", "max_completion_tokens")
+_OPTIONAL = ("temperature", "n", *_LIMITS)
 _SMALLEST_CONTEXT = 256
 
-# What each (URL, model) has shown about itself: parameters that it rejects, and the two traits below.
+# What each (URL, model) has shown about itself: the parameters to leave out, and _MISCOUNTS.
 # The sets only grow, so threads need no lock.
 _quirks: dict[tuple[str, str], set[str]] = {}
-_THINKS, _MISCOUNTS = "thinks", "miscounts"
+_MISCOUNTS = "miscounts"
 
 
 class ServerModel:
@@ -44,12 +44,12 @@ class ServerModel:
         started, usage = time.perf_counter(), Usage()
         replies: list[Reply] = []
         while len(replies) < request.n:  # many servers send one choice whatever n is
-            had_room = _THINKS in quirks
+            limited = not quirks.issuperset(_LIMITS)
             response = self._send(replace(request, n=request.n - len(replies)), quirks)
             usage += Usage(1, response.prompt_tokens, response.completion_tokens)
             self._check_whole(request, response, quirks)
-            if response.thought and not had_room and any(reply.cut_off for reply in response.replies):
-                quirks.add(_THINKS)  # reasoning used up the reply's tokens
+            if response.thought and limited and any(reply.cut_off for reply in response.replies):
+                quirks.update(_LIMITS)  # reasoning used up the reply's tokens
             else:
                 replies += response.replies or [Reply("")]
         return Completion(tuple(replies[: request.n]), replace(usage, seconds=time.perf_counter() - started))
@@ -65,15 +65,19 @@ class ServerModel:
         return names[0]
 
     def _send(self, request: Request, quirks: set[str]) -> Response:
+        rejected: set[str] = set()
         while True:
-            body = self._body(request, quirks)
+            body = self._body(request, quirks | rejected)
             try:
-                return self._read(self._endpoint.send("/chat/completions", body))
+                response = self._read(self._endpoint.send("/chat/completions", body))
             except RejectedError as error:
                 named = next((key for key in _OPTIONAL if key in body and _names(error.reason, key)), None)
                 if named is None:
                     raise
-                quirks.add(named)
+                rejected.add(named)
+            else:
+                quirks.update(rejected)  # only now is it sure that they were the cause
+                return response
 
     def _body(self, request: Request, quirks: set[str]) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in quirks else "max_tokens"
@@ -81,7 +85,7 @@ class ServerModel:
             "model": self.name,
             "messages": list(request.messages),
             "temperature": request.temperature,
-            limit: request.max_tokens + (_THINKING_TOKENS if _THINKS in quirks else 0),
+            limit: request.max_tokens,
         }
         if request.n > 1:
             body["n"] = request.n
