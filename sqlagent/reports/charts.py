@@ -48,7 +48,7 @@ def choose_chart(outcome: Outcome) -> Chart:
     if not labels or (distinct <= len(result.rows) / 2 and not shape.totals):
         return Chart("table")  # a listing of records
     if len(labels) == 2 and distinct == len(result.rows) and not any(map(is_identifier, labels)):
-        few, many = sorted(labels[::-1], key=lambda name: _distinct(result, (name,)))
+        many, few = sorted(labels, key=lambda name: -_distinct(result, (name,)))
         if 1 < _distinct(result, (few,)) <= _MOST_GROUPED_BARS and _distinct(result, (many,)) <= distinct * 2 / 3:
             return Chart("bar", (many,), measures, (few,))
     return Chart("bar", labels, measures)

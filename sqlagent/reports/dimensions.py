@@ -13,7 +13,9 @@ from sqlagent.sql.data import Data
 _PLACES = "country region continent state province city district"
 _WANTED = "country region continent category genre segment channel department brand product customer publisher"
 _KINDS = "type status method class group tier kind source platform gender make"
-_PRIVATE = "email phone fax address street postal zip url password token hash description comment note text"
+_UNWANTED = (
+    "email phone fax address street postal zip url password token hash description comment note text date fname lname"
+)
 _SIDE_DATES = "birth dob updated modified deleted due end expiry termination cancelled last"
 _DOCUMENTS = "order invoice sale transaction payment booking"
 _GENERIC = ("name", "title", "type", "status", "label", "kind")
@@ -52,6 +54,12 @@ def dimensions(data: Data, measure: Measure, goal: str) -> Iterator[Dimension]:
         scored = [(score - _overlap(best, other), other) for score, other in scored if other.name != best.name]
 
 
+def each_row(data: Data, table: Table) -> Dimension | None:
+    """The table's own rows, where they have names."""
+    names = _name_columns(data, table) if table.primary_key else ()
+    return Dimension(_singular(phrase(table.name)), table, names, table.primary_key) if names else None
+
+
 def _overlap(first: Dimension, second: Dimension) -> float:
     return 4 * (has_word(first.name, _PLACES) and has_word(second.name, _PLACES)) + 0.5 * (first.table == second.table)
 
@@ -70,7 +78,7 @@ def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterat
         if column.name in names or not _is_category(data, table, column):
             continue
         name = column.spoken
-        if (chain and not has_word(name, thing)) or name in _GENERIC:
+        if (chain and " " not in name and not has_word(name, thing)) or name in _GENERIC:
             name = f"{thing} {name}"
         score = _interest(column.spoken, goal, column.synonyms) + (data.profile(table.name, column.name).distinct <= 12)
         score -= len(chain) + 3 * (measure.reach.column(table.name, column.name) in measure.where)
@@ -84,7 +92,7 @@ def _interest(name: str, goal: str, synonyms: tuple[str, ...]) -> float:
 
 def _is_category(data: Data, table: Table, column: Column) -> bool:
     profile = data.profile(table.name, column.name)
-    if table.is_key(column.name) or has_word(column.name, _PRIVATE) or profile.distinct < 2:
+    if table.is_key(column.name) or has_word(column.name, _UNWANTED) or profile.distinct < 2:
         return False
     if column.codes:
         return True

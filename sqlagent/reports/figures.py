@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 from sqlagent.core.cells import to_text
@@ -19,7 +20,7 @@ _PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#
 _GREY, _GRID, _INK = "#A9B4C0", "#E8ECF1", "#3D4A5C"
 _FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif"
 _SCALE_GAP = 10
-_LONGEST_LABEL = 24
+_LABEL_WIDTH = 22
 
 Spec = dict[str, Any]
 Drawing = tuple[list[Spec], Spec, list[str]]  # traces, layout and notes
@@ -94,9 +95,9 @@ def _bar(chart: Chart, outcome: Outcome) -> Drawing:
     labels = [_text(label) for label in plot.labels]
     names: Spec = {"type": "category", "automargin": True, "showgrid": False}
     if upright:
-        names |= {"title": {"text": _text(heading(chart.labels[0]))}}
+        names |= {"title": {"text": _text(heading(chart.labels[0])), "font": {"size": 12}}}
     else:
-        short = [_text(_shorten(label)) for label in plot.labels]
+        short = [_shorten(label) for label in plot.labels]
         names |= {"autorange": "reversed", "tickvals": labels, "ticktext": short, "ticklabelstandoff": 8}
     layout: Spec = {f"{along}axis": names, "barmode": "group", "bargap": 0.3 if len(labels) > 5 else 0.5}
     traces = []
@@ -114,12 +115,14 @@ def _bar(chart: Chart, outcome: Outcome) -> Drawing:
         scale = _scale(outcome, panel) | {"domain": _domain(place, len(panels))}
         if numbered:  # the numbers stand beside the bars, and need room there
             values = [0, *(value for series in panel for value in series.values if value is not None)]
-            room = ((max(values) - min(values)) or 1) * (0.12 if upright else 0.36 * len(panels))
+            room = ((max(values) - min(values)) or 1) * (0.12 if upright else 0.8 if place + 1 < len(panels) else 0.02)
             span = [min(values) - room if min(values) < 0 else 0, max(values) + room]
             scale |= {"range": span, "showticklabels": False, "showgrid": False}
         layout[_axis(f"{across}axis", place)] = scale
+    if not upright:  # a margin holds the longest number at any width
+        layout["margin"] = {"r": 12 + 7 * max(len(text) for trace in traces for text in trace["text"])}
     bars = len(labels) * max(map(len, panels))
-    layout["height"] = 240 + 160 * len(panels) if upright else 190 + max(120, 14 * (len(labels) + bars))
+    layout["height"] = 240 + 160 * len(panels) if upright else 190 + max(120, 15 * (len(labels) + bars))
     return traces, layout, plot.notes
 
 
@@ -133,7 +136,7 @@ def _scatter(chart: Chart, outcome: Outcome) -> Drawing:
         "mode": "markers",
         "x": [a for _, a, _ in points],
         "y": [b for _, _, b in points],
-        "hovertext": [_hover(name, f"{amount(a, x_unit)}, {amount(b, y_unit)}") for name, a, b in points],
+        "hovertext": [_lines(name, f"{amount(a, x_unit)}, {amount(b, y_unit)}") for name, a, b in points],
         "hoverinfo": "text",
         "marker": {"color": _PALETTE[0], "size": 8, "opacity": 0.7},
     }
@@ -162,7 +165,7 @@ def _trace(plot: Plot, series: Series, outcome: Outcome) -> Spec:
         "legendgroup": _text(key),
         "showlegend": plot.series[keys.index(key)] is series,
         "marker": {"color": _PALETTE[list(dict.fromkeys(keys)).index(key) % len(_PALETTE)]},
-        "hovertext": ["" if v is None else _hover(label, f"{name}: {amount(v, unit)}") for label, v in pairs],
+        "hovertext": ["" if v is None else _lines(label, f"{name}: {amount(v, unit)}") for label, v in pairs],
         "hoverinfo": "text",
     }
 
@@ -186,7 +189,7 @@ def _scale(outcome: Outcome, panel: list[Series]) -> Spec:
     if unit and unit.lower() not in title.lower():
         title += f" ({unit})"
     scale = {"gridcolor": _GRID, "zerolinecolor": _GREY, "automargin": True, "separatethousands": True}
-    return scale | {"title": {"text": _text(title), "standoff": 10}, "ticklabelstandoff": 4}
+    return scale | {"title": {"text": _text(title), "standoff": 10, "font": {"size": 12}}, "ticklabelstandoff": 4}
 
 
 def _domain(place: int, panels: int) -> list[float]:
@@ -200,11 +203,14 @@ def _axis(name: str, place: int) -> str:
 
 
 def _shorten(label: str) -> str:
-    """The end is kept, because that is where similar labels differ."""
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 8].rstrip()}…{label[-7:]}"
+    """Two lines at most. The end is kept, because that is where similar labels differ."""
+    lines = textwrap.wrap(label, _LABEL_WIDTH) or [label]
+    if len(lines) > 2:
+        lines = [lines[0], f"…{label[-_LABEL_WIDTH:]}"]
+    return _lines(*lines)
 
 
-def _hover(*lines: str) -> str:
+def _lines(*lines: str) -> str:
     return "<br>".join(_text(line) for line in lines if line)
 
 

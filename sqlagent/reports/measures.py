@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlglot
 from sqlglot import exp
@@ -23,6 +23,7 @@ _AMOUNTS = "revenue sales total amount amt subtotal turnover 金额 销售额"
 _PARTS = "tax vat discount shipping freight fee tip refund cost"
 _NEVER_SUMMED = "unit per rate ratio percent pct avg average mean min max age year balance cumulative running ytd stock"
 _NOT_AVERAGED = "year month day date time latitude longitude lat lon lng status type flag is epoch"
+_AVERAGED = "age price cost salary cents rating score count num capacity population weight height duration value"
 _CURRENCIES = ("usd", "eur", "gbp", "cny")
 
 
@@ -58,6 +59,7 @@ def choose_measures(data: Data, metrics: Sequence[Metric], subject: str) -> list
     known = [(metric, found) for metric in metrics if (found := _of_metric(data.catalog, metric))]
     known.sort(key=lambda pair: (not is_named(subject, pair[0].name, pair[0].synonyms), not _is_sum(pair[1])))
     defined = [measure for _, measure in known]
+    defined[1:] = sorted(defined[1:], key=lambda measure: measure.reach.root != defined[0].reach.root)
     tables = [table for table in data.catalog.tables if _rows(data, table)]
     if known and is_named(subject, known[0][0].name, known[0][0].synonyms):
         return _around(data, defined)
@@ -72,7 +74,10 @@ def choose_measures(data: Data, metrics: Sequence[Metric], subject: str) -> list
         return _around(data, own)
     joins = reach(data.catalog, fact)
     rival = any(measure.where and measure.reach.root in joins.chains for measure in defined)
-    return [*([] if rival else _totals(data, joins)), *_counts(data, joins), *_averages(data, joins)]
+    totals, counts, averages = [] if rival else _totals(data, joins), _counts(data, joins), _averages(data, joins)
+    if len(totals) == len(counts) == 2:
+        del counts[0]  # beside a quantity, the number of lines says little
+    return [*totals, *counts, *averages]
 
 
 def _around(data: Data, defined: list[Measure]) -> list[Measure]:
@@ -192,7 +197,12 @@ def _money(data: Data, joins: Reach) -> Measure | None:
 
 
 def _totals(data: Data, joins: Reach) -> list[Measure]:
-    totals = [money] if (money := _money(data, joins)) else []
+    totals = []
+    if money := _money(data, joins):
+        # Only the knowledge base can tell which statuses do not count.
+        events = (table for table in joins.chains if table == joins.root or has_word(table.name, _EVENTS))
+        staged = any(has_word(column.name, "status") for table in events for column in table.columns)
+        totals.append(replace(money, formula=f"{money.formula}, all statuses".lstrip(", ")) if staged else money)
     if quantity := _quantity(data, joins.root):
         sql = f"SUM({joins.column(joins.root.name, quantity.name)})"
         totals.append(Measure(f"total {quantity.spoken}", sql, joins, unit=quantity.unit))
@@ -208,15 +218,17 @@ def _counts(data: Data, joins: Reach) -> list[Measure]:
     for table, key in sorted(parents, key=lambda parent: not has_word(parent[0].name, f"{_EVENTS} customer")):
         if len(key.columns) == 1 and _rows(data, table) > 1 and is_named(key.columns[0], table.name):
             sql = f"COUNT(DISTINCT {joins.column(root.name, key.columns[0])})"
-            counts.append(Measure(f"{plural(phrase(table.name))} with {rows}", sql, joins))
+            having = " ".join(word for word in rows.split() if not has_word(word, table.name)) or rows
+            counts.append(Measure(f"{plural(phrase(table.name))} with {having}", sql, joins))
     return counts[:2]
 
 
 def _averages(data: Data, joins: Reach) -> list[Measure]:
     averages = []
     for column in _numbers(data, joins.root) if _one_currency(data, joins) else ():
-        flag = set(data.profile(joins.root.name, column.name).common) <= {0, 1}
-        if not (flag or has_word(column.name, _NOT_AVERAGED) or column.name.lower().endswith("id")):
+        # A whole number may be an undeclared key or a code, so its name must vouch for it.
+        measured = column.kind == "number" or column.unit or has_word(column.name, _AVERAGED)
+        if measured and not has_word(column.name, _NOT_AVERAGED):
             sql, unit = _scaled(f"AVG({joins.column(joins.root.name, column.name)})", column)
             averages.append(Measure(f"average {_spoken(column)}", sql, joins, unit=unit))
     return averages

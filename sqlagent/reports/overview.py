@@ -1,8 +1,8 @@
 """The queries of an overview, from the catalog alone: headline figures, a trend and breakdowns."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import words
-from sqlagent.reports.dimensions import Dimension, dates, dimensions
+from sqlagent.reports.dimensions import Dimension, dates, dimensions, each_row
 from sqlagent.reports.measures import Measure, choose_measures, plural
 from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
@@ -39,12 +39,24 @@ def overview(data: Data, metrics: Sequence[Metric], goal: str) -> list[Suggestio
         return []
     main = measures[0]
     trends = (_trend(data, main, table, column) for table, column in dates(data, main.reach))
-    breakdowns = (_breakdown(data, main, dimension) for dimension in dimensions(data, main, goal))
     return [
         *map(_headline, measures[:_HEADLINES]),
         *islice(filter(None, trends), 1),
-        *islice(filter(None, breakdowns), _BREAKDOWNS),
+        *islice(filter(None, _breakdowns(data, measures, goal)), _BREAKDOWNS),
     ]
+
+
+def _breakdowns(data: Data, measures: list[Measure], goal: str) -> Iterator[Suggestion | None]:
+    main = measures[0]
+    yield from (_breakdown(data, main, dimension) for dimension in dimensions(data, main, goal))
+    # With few categories to split by, the rows themselves are ranked.
+    figure = next((m for m in measures if m.reach.root == main.reach.root and not _is_count(m)), None)
+    if figure and (rows := each_row(data, main.reach.root)):
+        yield _breakdown(data, replace(figure, name=figure.name.removeprefix("average ")), rows)
+
+
+def _is_count(measure: Measure) -> bool:
+    return measure.sql.upper().startswith("COUNT")
 
 
 def _headline(measure: Measure) -> Suggestion:
@@ -93,7 +105,8 @@ def _breakdown(data: Data, measure: Measure, dimension: Dimension) -> Suggestion
     labels = ", ".join(shown) if shown[1:] else f"{shown[0]} AS {quote(alias, joins.dialect)}"
     sql = f"SELECT {labels}, {_figure(measure, alias)}\n{source}\nGROUP BY {groups}\nORDER BY {len(shown) + 1} DESC, 1"
     if count > _MOST_GROUPS:
-        return _suggest(f"top {_TOP} {plural(dimension.name)} by {measure.name}", measure, f"{sql}\nLIMIT {_TOP}")
+        by = f"number of {measure.name}" if measure.sql == "COUNT(*)" and measure.name.endswith("s") else measure.name
+        return _suggest(f"top {_TOP} {plural(dimension.name)} by {by}", measure, f"{sql}\nLIMIT {_TOP}")
     return _suggest(f"{measure.name} by {dimension.name}", measure, sql)
 
 

@@ -68,7 +68,7 @@ def _view(tile: Tile) -> dict[str, Any]:
     layout = spec["layout"]
     note = html.unescape(layout.pop("title")["subtitle"]["text"])  # as page text it can wrap on a phone
     height = layout.pop("height") - _TITLE_ROOM + 40
-    layout |= {"margin": {"l": 8, "r": 12, "t": 8, "b": 8}, "dragmode": False}
+    layout |= {"margin": {"l": 8, "r": 12, "t": 8, "b": 8} | layout.get("margin", {}), "dragmode": False}
     return view | {"kind": "chart", "figure": spec, "height": height, "note": note}
 
 

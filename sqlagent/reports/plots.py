@@ -11,7 +11,7 @@ from sqlagent.reports.columns import amount, cells, heading, is_identifier, mean
 from sqlagent.reports.periods import timeline
 from sqlagent.reports.shape import shape_of
 
-_MOST_BARS = 15
+_MOST_BARS = 20
 _MOST_STEPS = 60
 _MOST_LINES = 7
 _CALENDAR = {
@@ -86,7 +86,7 @@ def bar_plot(chart: Chart, outcome: Outcome) -> Plot:
     if not shape.additive.issuperset(chart.measures):
         return Plot(labels, drawn, [f"{note}."])
     others = [math.fsum(one.values[place] or 0 for place in rest) for one in series]
-    if len(series) == 1 and abs(others[0]) > 3 * peak(drawn[0].values):  # such a bar would flatten the others
+    if len(series) == 1 and abs(others[0]) > 8 * peak(drawn[0].values):  # such a bar would flatten the others
         return Plot(labels, drawn, [f"{note}. The rest add up to {amount(others[0], unit_of(outcome, by))}."])
     for one, other in zip(drawn, others, strict=True):
         one.values.append(other)
