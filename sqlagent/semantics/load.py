@@ -73,7 +73,7 @@ def _find(root: Path, warnings: list[str]) -> dict[str, Path]:
 
 def _decode(data: bytes) -> str:
     encoding = next((name for marks, name in _MARKS if data.startswith(marks)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data:  # UTF-16 without a mark: zeros pad its ASCII characters
+    if encoding == "utf-8-sig" and data.count(0) > len(data) / 8:  # UTF-16 without a mark: zeros pad its ASCII
         encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
         text = data.decode(encoding)
@@ -83,7 +83,8 @@ def _decode(data: bytes) -> str:
         text = data.decode("cp1252")
     if "\0" in text:
         raise UnicodeError("not text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Text pasted from a web page has no-break spaces, which neither YAML nor Markdown takes for white space.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _merge_tables(files: list[YamlFile], warnings: list[str]) -> dict[str, TableInfo]:

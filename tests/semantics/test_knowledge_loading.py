@@ -45,6 +45,7 @@ def test_a_newer_version_is_refused(load):
         ("version: 1\ntables: \x07\n", 2, "not valid YAML"),
         pytest.param("[" * 2000, 1, "nested too deeply", id="deep"),
         (b"\x81\x8d", 1, "save it as UTF-8"),
+        (b"tables: {t: stray\0}\n", 1, "save it as UTF-8"),
         ("- a\n", 1, "expected 'key: value'"),
         ("version: one\n", 1, "version must be 1"),
         ("version: 1\nmetric: []\n", 2, "did you mean 'metrics'"),
@@ -82,6 +83,11 @@ def test_anchors_documents_and_bare_synonyms(load):
     knowledge = load({"k.yaml": text})
     assert (knowledge.tables["b"].synonyms, knowledge.tables["b"].description) == (("x", "y", "z"), "own")
     assert (len(knowledge.filters), knowledge.warnings) == (1, ())
+
+
+def test_no_break_spaces_are_spaces(load):
+    knowledge = load({"k.yaml": GOOD.replace(" ", "\xa0"), "k.md": "-\xa0one\n-\xa0two\n"})
+    assert (knowledge.filters[0].sql, [note.text for note in knowledge.notes]) == ("t.a = 1", ["one", "two"])
 
 
 def test_files_add_to_one_table(load):
