@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback that says what a test tells it to."""
 
 import json
+import re
 import threading
 import uuid
 from collections.abc import Callable
@@ -70,9 +71,13 @@ class ScriptedServer:
         return reply(request) if callable(reply) else reply
 
 
+def _tokens(text: object) -> int:
+    return len(re.findall(r"[^\W_]{1,6}|\S", str(text or "")))
+
+
 def _completion(request: dict, reply: Says) -> dict:
-    sent = sum(len(message["content"]) for message in request["messages"])
-    honest = {"prompt_tokens": sent // 3 + 1, "completion_tokens": len(reply.content or "") // 3 + 1}
+    sent = sum(_tokens(message["content"]) for message in request["messages"])
+    honest = {"prompt_tokens": sent, "completion_tokens": _tokens(reply.content)}
     message = {"role": "assistant", "content": reply.content}
     return {
         "object": "chat.completion",

@@ -23,6 +23,8 @@ def usable_cores() -> int:
 
 
 def _serve(options: dict[str, Any]) -> Any:
+    # By default a waiting thread spins for long, which slows replies several times over when a core is shared.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     import xllamacpp
 
     params = xllamacpp.CommonParams()
