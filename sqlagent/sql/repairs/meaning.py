@@ -1,0 +1,3 @@
+"""Mends for queries that run but mislead."""
+
+MEANING_RULES = ()
