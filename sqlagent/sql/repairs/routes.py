@@ -1,0 +1,129 @@
+"""Choosing the chain of keys that leads to a table."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from sqlagent.core.catalog import ForeignKey, Table
+from sqlagent.core.errors import QueryError
+from sqlagent.core.words import content_stems, stems, words
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import quote
+
+Chain = tuple[ForeignKey, ...]
+_MOST_CHAINS = 12
+_PROBE_ROWS = 1000
+_KEY_WORDS = ("id", "code", "key", "no", "number", "num")
+
+
+@dataclass(frozen=True)
+class Route:
+    start: str
+    keys: Chain
+    guessed: bool
+
+
+def best_route(data: Data, starts: Sequence[str], goals: Collection[str], question: str) -> Route | None:
+    """The shortest way to any goal. Among equals the question's words decide, then the data."""
+    declared = _shortest(starts, goals, data.catalog.keys_of)
+    chains = declared or _shortest(starts, goals, cache(lambda name: _all_keys(data, name)))
+    if not chains:
+        return None
+    goal = _walk(*chains[0])[-1]
+    chains = [chain for chain in chains if _walk(*chain)[-1] == goal]
+    known = {term for name in (*starts, *goals) for term in stems(name)} | set(stems(" ".join(_KEY_WORDS)))
+    asked = set(content_stems(question)) - known
+    if len(chains) > 1:
+        # A chain that joins no rows is still the right one when the question names it.
+        chains = _best(chains, lambda chain: len(asked & _terms(*chain)))
+    if len(chains) > 1:
+        chains = _best(chains, lambda chain: -_shared_parents(chain[1]))
+    guessed = len(chains) > 1 or not declared
+    if len(chains) > 1:
+        chains = _best(chains, lambda chain: min(_match_rate(data, key) for key in chain[1]))
+    return Route(*chains[0], guessed)
+
+
+def _shortest(
+    starts: Sequence[str], goals: Collection[str], keys_of: Callable[[str], list[ForeignKey]]
+) -> list[tuple[str, Chain]]:
+    level: dict[str, list[tuple[str, Chain]]] = {start: [(start, ())] for start in starts}
+    seen = set(starts)
+    while level:
+        following: dict[str, list[tuple[str, Chain]]] = {}
+        for table, chains in level.items():
+            for key in dict.fromkeys(keys_of(table)):
+                if (other := key.other(table)) not in seen:
+                    longer = [(start, (*keys, key)) for start, keys in chains[:_MOST_CHAINS]]
+                    following.setdefault(other, []).extend(longer)
+        if found := [chain for goal in goals for chain in following.get(goal, [])]:
+            return found
+        seen |= set(following)
+        level = following
+    return []
+
+
+def _best(chains: list[tuple[str, Chain]], score: Callable[[tuple[str, Chain]], float]) -> list[tuple[str, Chain]]:
+    scores = [score(chain) for chain in chains]
+    return [chain for chain, each in zip(chains, scores, strict=True) if each == max(scores)]
+
+
+def _walk(start: str, keys: Chain) -> list[str]:
+    tables = [start]
+    for key in keys:
+        tables.append(key.other(tables[-1]))
+    return tables
+
+
+def _terms(start: str, keys: Chain) -> set[str]:
+    names = [*_walk(start, keys)[1:-1], *(column for key in keys for column in key.columns)]
+    return {term for name in names for term in stems(name)}
+
+
+def _shared_parents(keys: Chain) -> int:
+    """Two rows that only point at the same third row are seldom related to each other."""
+    return len(keys) - len({key.target for key in keys})
+
+
+def _match_rate(data: Data, key: ForeignKey) -> float:
+    """The share of the first rows whose key finds a partner."""
+    child, column, parent, target = (
+        quote(name, data.catalog.dialect) for name in (key.table, key.columns[0], key.target, key.target_columns[0])
+    )
+    sql = (
+        f"SELECT AVG(CASE WHEN k IN (SELECT {target} FROM {parent}) THEN 1.0 ELSE 0 END) "
+        f"FROM (SELECT {column} AS k FROM {child} LIMIT {_PROBE_ROWS}) AS head"
+    )
+    try:
+        return float(data.execute(sql).rows[0][0] or 0)
+    except QueryError:
+        return 0
+
+
+def _all_keys(data: Data, name: str) -> list[ForeignKey]:
+    """A table's declared keys, and those that names suggest and the data bears out."""
+    table = data.catalog.table(name)
+    others = [other for other in data.catalog.tables if other is not table]
+    named = [key for other in others if table for key in (*_named_keys(table, other), *_named_keys(other, table))]
+    borne_out = [key for key in named if _is_unique(data, key) and _match_rate(data, key) >= 0.5]
+    # A one-to-one pair is found from both ends.
+    pairs = {frozenset(((key.table, key.columns), (key.target, key.target_columns))): key for key in borne_out}
+    return [*data.catalog.keys_of(name), *pairs.values()]
+
+
+def _is_unique(data: Data, key: ForeignKey) -> bool:
+    return data.profile(key.target, key.target_columns[0]).is_unique
+
+
+def _named_keys(child: Table, parent: Table) -> Iterator[ForeignKey]:
+    declared = {key.columns for key in child.foreign_keys if key.target == parent.name}
+    for target in parent.columns:
+        parts = words(target.name)
+        if parent.primary_key != (target.name,) and not (parts and parts[-1] in _KEY_WORDS):
+            continue
+        spellings = [stems(f"{parent.name} {target.name}")]
+        if target.name.lower() not in (*_KEY_WORDS, "name"):  # every table has its own id
+            spellings.append(stems(target.name))
+        for column in child.columns:
+            if stems(column.name) in spellings and (column.name,) not in declared:
+                yield ForeignKey(child.name, (column.name,), parent.name, (target.name,))
