@@ -1,13 +1,41 @@
 """Name SQL that runs but misleads."""
 
 from sqlagent.core.records import Finding, Rows
+from sqlagent.sql.checks import arithmetic, grouping, joining, logic, storage, values
+from sqlagent.sql.checks.fault import Rule
+from sqlagent.sql.checks.result import empty_result, partial_period, row_cap, tie
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
 
+RULES: tuple[Rule, ...] = (
+    joining.fanout,
+    joining.cartesian,
+    joining.wrong_join_key,
+    joining.outer_reference,
+    joining.left_join,
+    grouping.ungrouped_column,
+    grouping.shared_name,
+    logic.null_comparison,
+    logic.not_in_null,
+    logic.contradiction,
+    arithmetic.integer_division,
+    arithmetic.key_arithmetic,
+    storage.date_boundary,
+    storage.date_part_as_number,
+    storage.year_as_date,
+    storage.epoch_as_date,
+    storage.number_as_text,
+    values.unknown_value,
+)
+RESULT_RULES = (row_cap, tie, empty_result, partial_period)
+
 
 def check(query: Query) -> list[Finding]:
-    return check_names(query)
+    """What is wrong with a query, found without running it."""
+    found = (Finding(fault.code, "warning", fault.message) for rule in RULES for fault in rule(query))
+    return check_names(query) or list(dict.fromkeys(found))
 
 
 def check_result(query: Query, result: Rows) -> list[Finding]:
-    return []
+    """What to know when reading a query's rows."""
+    return list(dict.fromkeys(finding for rule in RESULT_RULES for finding in rule(query, result)))

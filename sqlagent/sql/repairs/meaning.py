@@ -1,3 +1,30 @@
-"""Mends for queries that run but mislead."""
+"""Mend queries that run but mislead, where a check is certain of the right form."""
 
-MEANING_RULES = ()
+from sqlagent.core.records import Finding
+from sqlagent.sql.checks import arithmetic, grouping, logic, storage
+from sqlagent.sql.query import Query
+from sqlagent.sql.repairs.literals import move_literal, respell_literal
+
+_MENDABLE = (
+    logic.null_comparison,
+    logic.not_in_null,
+    storage.date_boundary,
+    storage.date_part_as_number,
+    storage.year_as_date,
+    storage.epoch_as_date,
+    storage.number_as_text,
+    arithmetic.integer_division,
+    grouping.shared_name,
+)
+
+
+def mend_faults(query: Query, question: str) -> Finding | None:
+    for fault in (fault for rule in _MENDABLE for fault in rule(query)):
+        if fault.right:
+            change = f"Changed {query.text(fault.node).strip()} to {query.text(fault.right).strip()}."
+            fault.node.replace(fault.right)
+            return Finding("repaired", "info", f"{change} {fault.message}")
+    return None
+
+
+MEANING_RULES = (mend_faults, respell_literal, move_literal)

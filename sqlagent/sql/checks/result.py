@@ -1,0 +1,83 @@
+"""What a reader should know about the rows that came back."""
+
+import calendar
+from collections.abc import Iterator
+from datetime import date
+
+from sqlglot import exp
+
+from sqlagent.core.cells import to_text
+from sqlagent.core.records import Finding, Rows
+from sqlagent.sql.checks.dependence import aggregates
+from sqlagent.sql.checks.probes import fetch, group_keys, name, profile, span, stored
+from sqlagent.sql.checks.storage import RANGES
+from sqlagent.sql.query import Query, conjuncts
+
+_PERIODS = {"%Y": "year", "%Y-%m": "month"}
+
+
+def row_cap(query: Query, result: Rows) -> Iterator[Finding]:
+    if result.truncated:
+        message = f"Only the first {len(result.rows):,} rows are shown. Each figure is computed over all the data."
+        yield Finding("row_cap", "info", message)
+
+
+def tie(query: Query, result: Rows) -> Iterator[Finding]:
+    select, count = query.tree, len(result.rows)
+    limit, order = select.args.get("limit"), select.args.get("order")
+    if not (isinstance(select, exp.Select) and limit and order) or select.args.get("offset") or select.find(exp.Rand):
+        return
+    if not count or limit.text("expression") != str(count):
+        return
+    keys = [query.expand(item.this).copy() for item in order.expressions]
+    rows = fetch(query, query.text(select.select(*keys).limit(2).offset(count - 1)), 2) or []
+    if len(rows) == 2 and rows[0][-len(keys) :] == rows[1][-len(keys) :] and rows[0] != rows[1]:
+        yield Finding("tie", "info", f"The last row shown ties with at least one more, which LIMIT {count} cuts off.")
+
+
+def empty_result(query: Query, result: Rows) -> Iterator[Finding]:
+    select = query.tree
+    if not result.rows:
+        yield Finding("empty_result", "info", f"No rows match.{_reason(query)}")
+    elif isinstance(select, exp.Select) and aggregates(select) and not select.args.get("group"):
+        if all(value in (0, None) for value in result.rows[0]) and (reason := _reason(query)):
+            yield Finding("empty_result", "info", f"No rows match.{reason}")
+
+
+def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
+    labels = {str(value) for row in result.rows for value in row}
+    for select in query.selects():
+        compared = [part for call in aggregates(select) for part in call.find_all(exp.TimeToStr)]
+        grouped = [part for key in group_keys(query, select) for part in key.find_all(exp.TimeToStr)]
+        for part in (*grouped, *compared):
+            form, field = part.text("format"), query.field(part.find(exp.Column))
+            if form not in _PERIODS or not field or profile(query, field).storage not in ("date", "timestamp"):
+                continue
+            try:
+                last = date.fromisoformat(str((span(query, field) or [""])[-1])[:10])
+            except ValueError:
+                continue
+            # The last few days of a whole period may just have been quiet.
+            whole = last.day > calendar.monthrange(last.year, last.month)[1] - 3 and (form != "%Y" or last.month == 12)
+            label = last.strftime(form)
+            if not whole and (label in labels or (part in compared and label in query.sql)):
+                message = f"{field} ends on {last}, so the {_PERIODS[form]} {label} may be incomplete."
+                yield Finding("partial_period", "info", message)
+
+
+def _reason(query: Query) -> str:
+    """The first condition that no row of its table meets, even alone."""
+    for condition in conjuncts(query.tree.args.get("where")):
+        columns = list(condition.find_all(exp.Column))
+        if len(columns) != 1 or condition.find(exp.Select) or not (field := query.field(columns[0])):
+            continue
+        alone = condition.copy()
+        for column in alone.find_all(exp.Column):
+            column.set("table", None)
+        if stored(query, field, query.text(alone)) != []:
+            continue
+        ordered = isinstance(condition, RANGES) or field.column.kind != "text" or profile(query, field).storage
+        if ordered and (ends := span(query, field)):
+            return f" {field} runs from {to_text(ends[0], label=True)} to {to_text(ends[1], label=True)}."
+        return f" No row of {field.table.name} meets the condition on {name(query, field)}."
+    return ""

@@ -1,0 +1,99 @@
+"""Mend text that is stored in another spelling or in another column."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from sqlagent.core.records import Finding
+from sqlagent.core.words import fold, words
+from sqlagent.sql.checks.values import Mention, holders, is_absent, mentions, other_spellings, texts
+from sqlagent.sql.query import Query
+from sqlagent.sql.quoting import literal
+
+_CATEGORIES = 12
+_STATES = frozenset(("status", "state", "stage", "outcome"))
+_QUALIFIERS = frozenset(("by", "for", "due", "on", "at", "with", "in"))
+
+
+def respell_literal(query: Query, question: str) -> Finding | None:
+    for mention in mentions(query):
+        if isinstance(mention.test, exp.Like):
+            continue
+        if is_absent(query, mention):
+            values = _stored_as(query, mention)
+        else:
+            values = [mention.text, *others] if (others := other_spellings(query, mention)) else []
+        if values:
+            shown = ", ".join(literal(value, query.dialect) for value in values)
+            message = f"Used {shown} for {query.text(mention.value)}, as stored in {mention.field}."
+            _compare_with(mention, values)
+            return Finding("repaired", "info", message)
+    return None
+
+
+def move_literal(query: Query, question: str) -> Finding | None:
+    for mention in mentions(query):
+        if not isinstance(mention.test, exp.EQ) or len(mention.text) < 3 or not is_absent(query, mention):
+            continue
+        if len(found := holders(query, mention)) != 1:
+            continue
+        home = found[0]
+        if _same_kind(mention.field.column.name, home.column.name, question):
+            continue
+        owner = home.source.alias if home.source.table is home.table else home.table.name
+        subject = mention.test.expression if mention.test.this is mention.value else mention.test.this
+        subject.replace(exp.column(home.column.name, owner, quoted=True))
+        message = f"Looked for {query.text(mention.value)} in {home}, which holds it; {mention.field} does not."
+        return Finding("repaired", "info", message)
+    return None
+
+
+def _same_kind(asked: str, other: str, question: str) -> bool:
+    """Whether the value may be truly absent: a city that no member lives in can still have a branch."""
+    mine, theirs = set(words(asked)), set(words(other))
+    shared = (mine & theirs) - {"name", "code", "id", "title"}
+    roles = {"origin", "destination", "from", "to", "source", "target", "home", "away", "first", "last"}
+    return bool(shared or (mine & roles and theirs & roles) or (mine - theirs - {"name"}) & set(words(question)))
+
+
+def _stored_as(query: Query, mention: Mention) -> list[Any]:
+    column, wanted = mention.field.column, _plain(mention.text)
+    if codes := [code for code, meaning in column.codes.items() if _plain(meaning) == wanted and code != mention.text]:
+        return codes
+    values = texts(query, mention.field)
+    if same := [value for value in values if _plain(value) == wanted]:
+        return same
+    if any(map(str.isdigit, wanted)) or len(wanted) < 3 or len(values) > 100:
+        return []
+    # Only a category has a plural: Adam is not Adams.
+    if not {"name", "title"} & set(words(column.name)):
+        if plural := [v for v in values if wanted in _plurals(_plain(v)) or _plain(v) in _plurals(wanted)]:
+            return plural
+    if len(values) > _CATEGORIES or not _STATES.intersection(words(column.name)):
+        return []
+    # 'cancelled' covers 'cancelled by user', but 'paid' does not cover 'not paid'.
+    start = words(fold(mention.text))
+    rests = {value: parts[len(start) :] for value in values if (parts := words(fold(value)))[: len(start)] == start}
+    return [value for value, rest in rests.items() if rest and rest[0] in _QUALIFIERS]
+
+
+def _plain(text: str) -> str:
+    """Without case, accents and punctuation. Signs (A-, C++) and the marks between digits carry meaning."""
+    return re.sub(r"(?<=[^\W\d])[-_ .,'’]+(?=\w)|(?<=\d)[-_ ]+(?=[^\W\d])|\.$", "", fold(text))
+
+
+def _plurals(word: str) -> tuple[str, ...]:
+    return (f"{word}s", f"{word}es", f"{word.removesuffix('y')}ies")
+
+
+def _compare_with(mention: Mention, values: Sequence[Any]) -> None:
+    test, nodes = mention.test, [exp.convert(value) for value in values]
+    if isinstance(test, exp.In):
+        test.set("expressions", [new for old in test.expressions for new in (nodes if old is mention.value else [old])])
+    elif len(nodes) == 1:
+        mention.value.replace(nodes[0])
+    else:
+        among = (test.expression if test.this is mention.value else test.this).isin(*nodes)
+        test.replace(among if isinstance(test, exp.EQ) else among.not_())
