@@ -1,0 +1,1 @@
+"""Score an assistant on a set of cases."""
