@@ -21,8 +21,7 @@ def tile(title, columns, rows):
 
 @pytest.fixture
 def shop_board():
-    server = ScriptedServer("Sorry, I cannot help.")
-    with sqlagent.connect(None, **server.settings) as assistant:
+    with ScriptedServer("Sorry, I cannot help.") as server, sqlagent.connect(None, **server.settings) as assistant:
         return assistant.dashboard("Sales overview")
 
 
