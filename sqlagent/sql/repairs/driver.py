@@ -7,14 +7,31 @@ from sqlagent.core.records import Finding
 from sqlagent.sql.data import Data
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
-from sqlagent.sql.repairs import joining
+from sqlagent.sql.repairs import aggregates, dialects, joining, keys, naming, subqueries
 from sqlagent.sql.repairs.meaning import MEANING_RULES
 from sqlagent.sql.repairs.printing import read, survives_printing, write
+from sqlagent.sql.repairs.text import mend_text
 
 Rule = Callable[[Query, str], Finding | None]
 
 _MOST_CHANGES = 40
-_RULES: tuple[Rule, ...] = (joining.missing_join,)
+_RULES: tuple[Rule, ...] = (
+    dialects.foreign_function,
+    dialects.foreign_operator,
+    naming.near_table,
+    naming.duplicate_alias,
+    naming.wrong_qualifier,
+    joining.missing_join,
+    keys.wrong_join_key,
+    naming.misplaced_column,
+    naming.ambiguous_column,
+    subqueries.bracketed_branch,
+    subqueries.quantified_comparison,
+    aggregates.distinct_pairs,
+    aggregates.nested_aggregate,
+    aggregates.aggregate_in_where,
+    aggregates.missing_group,
+)
 
 
 @dataclass(frozen=True)
@@ -25,12 +42,14 @@ class Repaired:
 
 def repair(sql: str, data: Data, question: str = "") -> Repaired:
     """The query with what code can mend mended, and a finding for each change."""
-    return _apply(sql, data, question, _RULES, MEANING_RULES)
+    text, findings = mend_text(sql, data)
+    mended = _apply(text, data, question, _RULES, (keys.needless_join, *MEANING_RULES))
+    return Repaired(mended.sql, (*findings, *mended.findings))
 
 
 def complete_joins(sql: str, data: Data, question: str) -> str:
     """The query with every table that it names joined along the keys."""
-    return _apply(sql, data, question, (joining.missing_join,), ()).sql
+    return _apply(sql, data, question, (joining.omitted_join,), ()).sql
 
 
 def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_resolved: Sequence[Rule]) -> Repaired:

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlagent.core.catalog import ForeignKey, Table
 from sqlagent.core.records import Finding
-from sqlagent.sql.query import Query, Source, conjuncts
+from sqlagent.sql.query import Query, Source
 from sqlagent.sql.quoting import quote
 from sqlagent.sql.repairs.notes import note
 from sqlagent.sql.repairs.routes import Route, best_route
@@ -21,6 +21,15 @@ class _Item:
 
 def missing_join(query: Query, question: str) -> Finding | None:
     """Link one more table to the rest of its SELECT."""
+    return _join_one(query, question, on_was_omitted=False)
+
+
+def omitted_join(query: Query, question: str) -> Finding | None:
+    """The same for a writer who never writes ON, so that comparing two tables in WHERE is only a filter."""
+    return _join_one(query, question, on_was_omitted=True)
+
+
+def _join_one(query: Query, question: str, on_was_omitted: bool) -> Finding | None:
     for select in query.selects():
         sources, joins = query.sources(select), select.args.get("joins") or []
         if len(sources) != len(joins) + 1:
@@ -32,12 +41,15 @@ def missing_join(query: Query, question: str) -> Finding | None:
             _Item(source.alias, source.table.name if source.table else "", join)
             for source, join in zip(sources, [None, *joins], strict=True)
         ]
-        group = _linked_group(query, select)
+        group = _linked_group(query, select, on_was_omitted and any(join.meta.get("bare") for join in joins))
         linked = [item for item, source in zip(items, sources, strict=True) if source in group]
-        starts = [item.table for item in linked if item.table]
+        starts = [item.table for item in reversed(linked) if item.table]  # a table follows its partner
         loose = [item for item in items if item not in linked and item.table and item.table not in starts]
         goals = [item.table for item in loose] + [table.name for table in absent]
-        if goals and (route := best_route(query.data, starts, goals, question)):
+        if not goals:
+            continue
+        used = {(field.table.name, field.column.name) for field in map(query.field, own_columns(select)) if field}
+        if route := best_route(query.data, starts, goals, question, used):
             return _follow(query, select, route, linked, loose)
     return None
 
@@ -84,7 +96,7 @@ def _correlates(query: Query, select: exp.Select, columns: list[exp.Column]) -> 
     return False
 
 
-def _linked_group(query: Query, select: exp.Select) -> set[Source]:
+def _linked_group(query: Query, select: exp.Select, keys_only: bool) -> set[Source]:
     """The sources that conditions, or a wish for every pair, already tie to the first."""
     sources, joins = query.sources(select), select.args.get("joins") or []
     outer = {source for other in query.visible(select) for source in query.sources(other)}
@@ -93,8 +105,10 @@ def _linked_group(query: Query, select: exp.Select) -> set[Source]:
         if join.kind == "CROSS" or join.method or join.args.get("using") or join.args.get("on") == exp.true():
             links.append(set(sources[: index + 1]))
     for part in (*(join.args.get("on") for join in joins), select.args.get("where"), select.args.get("having")):
-        for condition in conjuncts(part):
-            links += [_tied(query, test) for test in condition.find_all(exp.Predicate) if test.parent_select is select]
+        tests = [test for test in part.find_all(exp.Predicate) if test.parent_select is select] if part else []
+        if keys_only and isinstance(part, exp.Where | exp.Having):
+            tests = [test for test in tests if _equates_key(query, test)]
+        links += [_tied(query, test) for test in tests]
     for index, join in enumerate(joins, 1):
         # An ON that cannot be traced yet is for the rules on names.
         if (on := join.args.get("on")) and not all(query.owners(column) for column in on.find_all(exp.Column)):
@@ -103,6 +117,11 @@ def _linked_group(query: Query, select: exp.Select) -> set[Source]:
     for _ in links:
         group = group.union(*(link for link in links if link & group))
     return group
+
+
+def _equates_key(query: Query, test: exp.Expr) -> bool:
+    fields = (query.field(test.this), query.field(test.expression)) if isinstance(test, exp.EQ) else ()
+    return any(f and (f.table.is_key(f.column.name) or f.column.name.lower().endswith("id")) for f in fields)
 
 
 def _tied(query: Query, test: exp.Expr) -> set[Source]:

@@ -21,6 +21,7 @@ def read(query: Query) -> Query:
     for join in query.tree.find_all(exp.Join):
         if join.args.get("on") == exp.true() and not re.search(r"\bon\s+true\b", query.sql, re.I):
             join.set("on", None)
+            join.meta["bare"] = True
         starts = [name.meta["start"] for name in join.this.find_all(exp.Identifier) if "start" in name.meta]
         if join.kind == "CROSS" and starts and query.sql[: min(starts)].rstrip().endswith(","):
             join.set("kind", None)
@@ -29,6 +30,11 @@ def read(query: Query) -> Query:
 
 def write(query: Query) -> str:
     tree = query.tree.copy()
+    for join in tree.find_all(exp.Join):
+        if join.meta.get("bare") and not any(map(join.args.get, ("on", "side", "kind", "method"))):
+            join.set("kind", "INNER")  # or it would be printed as a comma
+        elif join.meta.get("bare") and join.kind == "INNER" and join.args.get("on"):
+            join.set("kind", None)
     for node in reversed(list(tree.find_all(exp.Not))):
         if isinstance(node.this, exp.In | exp.Between | exp.Is):
             left, whole = query.text(node.this.this), query.text(node.this)

@@ -23,10 +23,15 @@ class Route:
     guessed: bool
 
 
-def best_route(data: Data, starts: Sequence[str], goals: Collection[str], question: str) -> Route | None:
-    """The shortest way to any goal. Among equals the question's words decide, then the data."""
-    declared = _shortest(starts, goals, data.catalog.keys_of)
-    chains = declared or _shortest(starts, goals, cache(lambda name: _all_keys(data, name)))
+def best_route(
+    data: Data, starts: Sequence[str], goals: Collection[str], question: str, used: Collection[tuple[str, str]]
+) -> Route | None:
+    """The shortest way to any goal. Among equals the question's words decide, then the columns `used`, then data."""
+    chains = declared = _shortest(starts, goals, data.catalog.keys_of)
+    if all(_shared_parents(keys) for _, keys in declared):
+        inferred = _shortest(starts, goals, cache(lambda name: _all_keys(data, name)))
+        if inferred and (not declared or len(inferred[0][1]) < len(declared[0][1])):
+            chains, declared = inferred, []
     if not chains:
         return None
     goal = _walk(*chains[0])[-1]
@@ -38,9 +43,13 @@ def best_route(data: Data, starts: Sequence[str], goals: Collection[str], questi
         chains = _best(chains, lambda chain: len(asked & _terms(*chain)))
     if len(chains) > 1:
         chains = _best(chains, lambda chain: -_shared_parents(chain[1]))
-    guessed = len(chains) > 1 or not declared
+    roundabout = len(chains[0][1]) > 2 and _shared_parents(chains[0][1]) > 0
+    guessed = len(chains) > 1 or not declared or roundabout
     if len(chains) > 1:
-        chains = _best(chains, lambda chain: min(_match_rate(data, key) for key in chain[1]))
+        # Of two keys to one table, a query that shows or filters one is usually joined by the other.
+        if len({(key.table, key.target) for _, keys in chains for key in keys}) == 1:
+            chains = _best(chains, lambda chain: (chain[1][0].table, chain[1][0].columns[0]) not in used)
+        chains = _best(chains, lambda chain: round(min(_match_rate(data, key) for key in chain[1]), 1))
     return Route(*chains[0], guessed)
 
 

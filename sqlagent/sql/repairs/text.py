@@ -1,0 +1,48 @@
+"""Repairs to text that does not parse as it was meant."""
+
+import re
+
+from sqlagent.core.errors import RefusedError
+from sqlagent.core.records import Finding
+from sqlagent.sql.data import Data
+from sqlagent.sql.names import check_names
+from sqlagent.sql.query import Query
+from sqlagent.sql.quoting import quote
+from sqlagent.sql.repairs.notes import note
+
+_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*"""
+_TOP = re.compile(
+    r"(\s*select\s+(?:distinct\s+)?)top\s*(?:(\d+)|\((\d+)\))\s+(?!percent\b|with\b)(.*?)[\s;]*", re.I | re.S
+)
+
+
+def mend_text(sql: str, data: Data) -> tuple[str, list[Finding]]:
+    text, findings = sql, []
+    top = _TOP.fullmatch(sql) if data.catalog.dialect != "tsql" else None
+    if top and not re.search(r"\b(union|intersect|except|limit)\b|--", sql, re.I):
+        text = f"{top[1]}{top[4]} LIMIT {top[2] or top[3]}"
+        findings.append(note("Wrote TOP as LIMIT."))
+    names = {item.name for table in data.catalog.tables for item in (table, *table.columns)}
+    odd = [name for name in names if re.search(r"\W|^\d+[^\W\d]", name) and name.lower() in sql.lower()]
+    for name in sorted(odd, key=lambda name: (-len(name), name)):
+        if not _resolves(text, data) and (quoted := _quote(text, name, data.catalog.dialect)) != text:
+            text = quoted
+            findings.append(note(f"Quoted the name {name}."))
+    return (text, findings) if findings and _parsed(text, data) else (sql, [])
+
+
+def _quote(sql: str, name: str, dialect: str) -> str:
+    pattern = rf"({_QUOTED})|(?<!\w){re.escape(name)}(?!\w)"
+    return re.sub(pattern, lambda found: found[1] or quote(name, dialect), sql, flags=re.I)
+
+
+def _parsed(sql: str, data: Data) -> Query | None:
+    try:
+        return Query(sql, data)
+    except RefusedError:
+        return None
+
+
+def _resolves(sql: str, data: Data) -> bool:
+    query = _parsed(sql, data)
+    return query is not None and not check_names(query)

@@ -1,0 +1,54 @@
+# `sql` must give the rows of `like`. `guessed` says that a warning goes with it.
+- sql: SELECT books.title FROM books JOIN members WHERE members.city = 'São Paulo'
+  like: SELECT 'The Glass Orchard'
+- sql: SELECT members.name FROM members WHERE books.genre = 'History'
+  like: SELECT 'Ana Ruiz'
+- sql: SELECT * FROM books WHERE reviews.stars = 2
+  like: SELECT * FROM books WHERE id = 3
+- sql: SELECT COUNT(*) FROM branches JOIN books JOIN loans JOIN members
+  like: SELECT 6
+- sql: SELECT COUNT(*) FROM members LEFT JOIN books
+  like: SELECT 7
+- sql: SELECT id FROM members WHERE members.id NOT IN (SELECT members.id FROM loans)
+  like: SELECT 5
+- sql: SELECT m.title FROM members m JOIN loans l ON l.member_id = m.id JOIN books b ON b.id = l.book_id WHERE m.age = 17
+  like: SELECT 'The Glass Orchard'
+- {sql: SELECT books.title FROM books b, like: SELECT title FROM books}
+- {sql: SELECT T1.title FROM books, like: SELECT title FROM books}
+- {sql: SELECT book.titel FROM book, like: SELECT title FROM books}
+- {sql: SELECT member_name FROM members, like: SELECT name FROM members}
+- {sql: SELECT branch_name FROM members WHERE age = 17, like: SELECT 'Old Town'}
+- {sql: SELECT title FROM loans WHERE fee = 4, like: SELECT 'Orbit'}
+- sql: SELECT name FROM members JOIN branches ON branch_id = branches.id WHERE age = 17
+  question: Which branch name serves someone aged 17?
+  like: SELECT 'Old Town'
+  guessed: true
+- sql: SELECT b.title FROM books b JOIN members m ON b.member_id = m.id WHERE m.age = 17
+  like: SELECT 'The Glass Orchard'
+- sql: SELECT b.title FROM books b JOIN reviews r ON b.id = r.id WHERE r.stars = 5
+  like: SELECT 'The Glass Orchard'
+- sql: SELECT SUM(b.pages) FROM books b JOIN loans l ON l.book_id = b.id
+  question: What is the total number of pages of all books?
+  like: SELECT SUM(pages) FROM books
+- {sql: SELECT title FROM books WHERE price = MAX(price), like: SELECT 'Salt Roads'}
+- {sql: SELECT genre FROM books WHERE COUNT(*) > 1 GROUP BY genre, like: SELECT 'Fiction'}
+- {sql: SELECT genre FROM books ORDER BY COUNT(*) DESC LIMIT 1, like: SELECT 'Fiction', guessed: true}
+- {sql: SELECT MAX(COUNT(*)) FROM loans GROUP BY member_id, like: SELECT 3}
+- {sql: SELECT member_id FROM loans GROUP BY member_id HAVING COUNT(*) = MAX(COUNT(*)), like: SELECT 1}
+- {sql: "SELECT COUNT(DISTINCT plan, branch_id) FROM members", like: SELECT 4}
+- sql: (SELECT id FROM books ORDER BY price LIMIT 1) UNION (SELECT id FROM books WHERE pages > 400)
+  like: VALUES (3), (4)
+- sql: SELECT id FROM books ORDER BY price LIMIT 1 UNION SELECT id FROM books ORDER BY price DESC LIMIT 1
+  like: VALUES (1), (4)
+- sql: SELECT id FROM books WHERE price > ALL (SELECT price FROM books WHERE genre = 'Fiction')
+  like: VALUES (1), (3)
+- {sql: SELECT id FROM books WHERE price > ALL (SELECT price FROM books WHERE id < 0), like: SELECT id FROM books}
+- {sql: SELECT id FROM books WHERE id = ANY (SELECT book_id FROM reviews), like: "VALUES (2), (3)"}
+- {sql: SELECT COUNT(*) FROM loans WHERE YEAR(lent_at) = 2024, like: SELECT 3}
+- {sql: SELECT COUNT(*) FROM loans WHERE YEAR(lent_at) = '2024', like: SELECT 3}
+- {sql: SELECT COUNT(*) FROM loans WHERE EXTRACT(MONTH FROM scanned_at) = 5, like: SELECT 2}
+- {sql: "SELECT DATE_TRUNC('quarter', lent_at) FROM loans WHERE id = 3", like: SELECT '2024-04-01'}
+- {sql: SELECT COUNT(*) FROM loans WHERE lent_at < NOW(), like: SELECT 6}
+- {sql: SELECT TOP 1 title FROM books ORDER BY price, like: SELECT 'Small Hours'}
+- {sql: SELECT LEN(title) FROM books WHERE title ILIKE 'orb%', like: SELECT 5}
+- {sql: "SELECT copies::int FROM books WHERE id = 1", like: SELECT 9}

@@ -1,0 +1,13 @@
+- select  title from books
+- SELECT profit FROM books
+- SELECT prize FROM books
+- SELECT COUNT(*) FROM books CROSS JOIN members
+- SELECT title FROM books, reviews WHERE reviews.book_id = books.id
+- SELECT m.name FROM members m JOIN branches b ON m.city = b.city
+- SELECT title FROM books WHERE EXISTS (SELECT 1 FROM loans WHERE loans.book_id = books.id)
+- SELECT (SELECT COUNT(*) FROM loans WHERE loans.book_id = books.id) FROM books
+- SELECT title FROM books WHERE MAX(pages, 100) > 100
+- SELECT titel FROM books WHERE pages > 0x10
+- SELECT titel, CAST(copies AS NUMERIC) FROM books
+- SELECT YEAR(title) FROM books
+- DELETE FROM book

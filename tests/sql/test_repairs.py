@@ -1,0 +1,52 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+
+import sqlagent
+
+
+def cases(name):
+    return yaml.safe_load((Path(__file__).parent / "repairs" / f"{name}.yaml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("case", cases("mended"), ids=lambda case: case["sql"])
+def test_mended(sa, case):
+    answer = sa.fix(case["sql"], question=case.get("question"), use_model=False)
+    assert answer.status == "answered", answer.sql
+    assert Counter(answer.rows) == Counter(sa.run(case["like"]).rows), answer.sql
+    codes = {finding.code for finding in answer.findings}
+    assert "guessed" in codes if case.get("guessed") else "repaired" in codes and "guessed" not in codes
+
+
+@pytest.mark.parametrize("sql", cases("untouched"))
+def test_untouched(sa, sql):
+    assert sa.fix(sql, use_model=False).sql == sql
+
+
+def test_a_join_that_the_question_may_call_for_stays(sa):
+    sql = "SELECT SUM(b.pages) FROM books b JOIN loans l ON l.book_id = b.id"
+    assert "loans" in sa.fix(sql, question="How many pages were borrowed?", use_model=False).sql
+
+
+@pytest.mark.parametrize(
+    ("sql", "question", "expected"),
+    [
+        ("SELECT ports.name FROM ports JOIN trips", "Which ports are a destination?", "Cork"),
+        ("SELECT ports.name FROM ports JOIN trips", "Which ports are an origin?", "Oslo"),
+        ("SELECT ports.name FROM ports JOIN cranes", "Which ports have a crane?", "Cork"),
+        ("SELECT safe load FROM cranes", "What can a crane lift?", 40),
+    ],
+)
+def test_keys_are_chosen_by_the_question_or_inferred(make_db, sql, question, expected):
+    path = make_db("""
+        CREATE TABLE ports (id INTEGER PRIMARY KEY, name TEXT);
+        CREATE TABLE trips (origin_id INTEGER REFERENCES ports, destination_id INTEGER REFERENCES ports);
+        CREATE TABLE cranes (port_id INTEGER, "safe load" INTEGER);
+        INSERT INTO ports VALUES (1, 'Oslo'), (2, 'Cork');
+        INSERT INTO trips VALUES (1, 2);
+        INSERT INTO cranes VALUES (2, 40);
+    """)
+    with sqlagent.connect(path) as sa:
+        assert sa.fix(sql, question=question, use_model=False).rows == [(expected,)]
