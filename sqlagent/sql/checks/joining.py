@@ -25,6 +25,8 @@ def fanout(query: Query) -> Iterator[Fault]:
                 continue
             if not isinstance(call, exp.Sum) and settled(query, select, grouped).issuperset(own):
                 continue  # with one row to a group, its mean is itself and its count is of what it joins
+            if all(field and len(field.table.columns) == 2 and not field.table.foreign_keys for field in fields):
+                continue  # a lookup of code and value exists to be applied to each row
             single = settled(query, select, grouped, own)
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue
@@ -77,10 +79,11 @@ def wrong_join_key(query: Query) -> Iterator[Fault]:
 def outer_reference(query: Query) -> Iterator[Fault]:
     for test in query.tree.find_all(exp.In):
         column = listed(test)
-        if isinstance(column, exp.Column) and (owners := query.owners(column)) and (inner := column.parent_select):
-            if owners[0] not in query.sources(inner):
-                message = f"The subquery's tables have no {query.text(column)}, so it reads the outer query's own row."
-                yield Fault("outer_reference", message, test)
+        if not isinstance(column, exp.Column) or not (inner := column.parent_select):
+            continue
+        if any(owner not in query.sources(inner) for owner in query.owners(column)):
+            message = f"The subquery's tables have no {query.text(column)}, so it reads the outer query's own row."
+            yield Fault("outer_reference", message, test)
 
 
 def left_join(query: Query) -> Iterator[Fault]:
@@ -94,10 +97,10 @@ def left_join(query: Query) -> Iterator[Fault]:
         grouped = [field for each in group_keys(query, select) if (field := query.field(each))]
         counts = [c for c in aggregates(select) if isinstance(c, exp.Count) and isinstance(c.this, exp.Star)]
         per_row = query.sources(select)[0] in settled(query, select, grouped)
-        if counts and grouped and per_row and len(aggregates(select)) == len(counts):
-            if any_group(query, select, f"COUNT({key[0]}) = 0"):
-                message = f"COUNT(*) gives 1 where no row of {_label(optional[0])} matches. Count its key instead."
-                yield Fault("left_join", message, counts[0])
+        only_counts = counts and len(aggregates(select)) == len(counts)
+        if only_counts and grouped and per_row and any_group(query, select, f"COUNT({key[0]}) = 0"):
+            message = f"COUNT(*) gives 1 where no row of {_label(optional[0])} matches. Count its key instead."
+            yield Fault("left_join", message, counts[0])
 
 
 def listed(test: exp.In) -> exp.Expr | None:

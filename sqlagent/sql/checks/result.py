@@ -39,9 +39,10 @@ def empty_result(query: Query, result: Rows) -> Iterator[Finding]:
     select = query.tree
     if not result.rows:
         yield Finding("empty_result", "info", f"No rows match.{_reason(query)}")
-    elif isinstance(select, exp.Select) and aggregates(select) and not select.args.get("group"):
-        if all(value in (0, None) for value in result.rows[0]) and (reason := _reason(query)):
-            yield Finding("empty_result", "info", f"No rows match.{reason}")
+        return
+    lone = isinstance(select, exp.Select) and aggregates(select) and not select.args.get("group")
+    if lone and all(value in (0, None) for value in result.rows[0]) and (reason := _reason(query)):
+        yield Finding("empty_result", "info", f"No rows match.{reason}")
 
 
 def partial_period(query: Query, result: Rows) -> Iterator[Finding]:

@@ -69,10 +69,12 @@ def epoch_as_date(query: Query) -> Iterator[Fault]:
         message = f"{field} holds {str(storage).removeprefix('epoch_')} since 1970, and is not read as such."
         call, values = query.text(user), operands(user) if user.this is column else []
         if isinstance(user, exp.Predicate):
-            if values and all(v.is_string and _DAY.match(v.name) for v in values):
-                reading = "DATE" if all(map(_is_day, values)) else "DATETIME"
-                right = _with_subject(query, user, f"{reading}({seconds}, 'unixepoch')")
+            forms = {_time_form(query, value) for value in values}
+            if forms and forms <= {"DATE", "DATETIME"}:
+                right = _with_subject(query, user, f"{max(forms)}({seconds}, 'unixepoch')")
                 yield Fault("type_mismatch", message, user, right)
+            elif forms == {"seconds"} and storage == "epoch_milliseconds":
+                yield Fault("type_mismatch", message, user, _with_subject(query, user, f"CAST({seconds} AS INTEGER)"))
         elif call.partition("(")[0].upper() in _DATE_CALLS and "'auto'" not in call.lower():
             if "'unixepoch'" not in call.lower():
                 moment = parse_one(f"DATETIME({seconds}, 'unixepoch')", read=query.dialect)
@@ -108,6 +110,18 @@ def operands(test: exp.Expr) -> list[exp.Expr]:
     if isinstance(test, exp.Between):
         return [test.args["low"], test.args["high"]]
     return [test.expression] if test.expression else list(test.expressions)
+
+
+def _time_form(query: Query, value: exp.Expr) -> str:
+    """How a value states a moment: as DATE, DATETIME or seconds, or in none of these ways."""
+    if value.is_string and _DAY.match(value.name):
+        return "DATE" if _is_day(value) else "DATETIME"
+    if value.is_int:
+        return "seconds" if len(value.name) == 10 else ""
+    call = query.text(value).partition("(")[0].upper() if isinstance(value, exp.Func) else ""
+    if call == "UNIXEPOCH" or (call == "STRFTIME" and value.text("format") == "%s"):
+        return "seconds"
+    return call if call in ("DATE", "DATETIME") else ""
 
 
 def _is_day(node: exp.Expr) -> bool:

@@ -62,15 +62,16 @@ def _stored_as(query: Query, mention: Mention) -> list[Any]:
     column, wanted = mention.field.column, _plain(mention.text)
     if codes := [code for code, meaning in column.codes.items() if _plain(meaning) == wanted and code != mention.text]:
         return codes
-    values = texts(query, mention.field)
+    # A column can hold more values than are read.
+    values = list(dict.fromkeys([*other_spellings(query, mention), *texts(query, mention.field)]))
     if same := [value for value in values if _plain(value) == wanted]:
         return same
     if any(map(str.isdigit, wanted)) or len(wanted) < 3 or len(values) > 100:
         return []
     # Only a category has a plural: Adam is not Adams.
-    if not {"name", "title"} & set(words(column.name)):
-        if plural := [v for v in values if wanted in _plurals(_plain(v)) or _plain(v) in _plurals(wanted)]:
-            return plural
+    plural = [value for value in values if wanted in _plurals(_plain(value)) or _plain(value) in _plurals(wanted)]
+    if plural and not {"name", "title"} & set(words(column.name)):
+        return plural
     if len(values) > _CATEGORIES or not _STATES.intersection(words(column.name)):
         return []
     # 'cancelled' covers 'cancelled by user', but 'paid' does not cover 'not paid'.

@@ -1,0 +1,5 @@
+code: type_mismatch
+caught:
+- SELECT MAX(copies) FROM books
+quiet:
+- SELECT SUM(copies) FROM books
