@@ -31,6 +31,8 @@ class Mention:
 
 def unknown_value(query: Query) -> Iterator[Fault]:
     for mention in mentions(query):
+        if isinstance(mention.test, exp.NEQ) and mention.text.lower() == "null":
+            continue  # this leaves out missing values however they are stored
         shown = query.text(mention.value)
         if is_absent(query, mention):
             message = f"No row has {shown} in {mention.field}.{_advice(query, mention)}"

@@ -6,3 +6,4 @@ caught:
 quiet:
 - SELECT COUNT(*) FROM members WHERE city IN ('Lyon', 'Lyon ')
 - SELECT COUNT(*) FROM members WHERE name LIKE 'ana%'
+- SELECT COUNT(*) FROM members WHERE city <> 'null'
