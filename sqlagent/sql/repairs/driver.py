@@ -21,6 +21,7 @@ _RULES: tuple[Rule, ...] = (
     naming.near_table,
     naming.duplicate_alias,
     naming.wrong_qualifier,
+    naming.undefined_alias,
     joining.missing_join,
     keys.wrong_join_key,
     naming.misplaced_column,

@@ -111,7 +111,7 @@ def _linked_group(query: Query, select: exp.Select, keys_only: bool) -> set[Sour
         links += [_tied(query, test) for test in tests]
     for index, join in enumerate(joins, 1):
         # An ON that cannot be traced yet is for the rules on names.
-        if (on := join.args.get("on")) and not all(query.owners(column) for column in on.find_all(exp.Column)):
+        if (on := join.args.get("on")) and any(len(query.owners(c)) != 1 for c in on.find_all(exp.Column)):
             links.append(set(sources[: index + 1]))
     group = {sources[0]}
     for _ in links:

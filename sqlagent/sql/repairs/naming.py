@@ -65,6 +65,26 @@ def wrong_qualifier(query: Query, question: str) -> Finding | None:
     return None
 
 
+def undefined_alias(query: Query, question: str) -> Finding | None:
+    """An alias whose table was never joined: the nearest table that has all the columns read through it."""
+    for column in unknown_columns(query):
+        select, scope = column.parent_select, _in_scope(query, column)
+        if not select or not column.table or _named(scope, column) or query.catalog.table(column.table):
+            continue
+        columns = [other for other in own_columns(select) if other.table.lower() == column.table.lower()]
+        sources = query.sources(select)
+        present = [source.table.name for source in sources if source.table]
+        fitting = [table.name for table in query.catalog.tables if all(table.column(c.name) for c in columns)]
+        if set(fitting) & set(present) and not _counts_ones(query, select, column):
+            continue
+        if home := _nearest(query, present, [name for name in fitting if name not in present], question):
+            alias = column.table
+            for each in columns:
+                each.set("table", identifier(home[0], query.dialect))
+            return note(f"Read the undefined alias {alias} as {home[0]}.", guessed=home[1])
+    return None
+
+
 def misplaced_column(query: Query, question: str) -> Finding | None:
     """A column that another table has, or that is spelt a little differently."""
     if next(unknown_tables(query), None):
@@ -94,12 +114,36 @@ def ambiguous_column(query: Query, question: str) -> Finding | None:
     for column in ambiguous_columns(query):
         owners = query.owners(column)
         select = owners[0].node.parent_select
-        if select is None or column.find_ancestor(exp.Join, exp.Select) is not select or not owners[0].alias:
+        if select is None or not all(owner.alias for owner in owners):
             continue
+        if isinstance(join := column.find_ancestor(exp.Join, exp.Select), exp.Join):
+            # An ON links the table that it joins to an earlier one.
+            sources = query.sources(select)
+            reach = next((index for index, source in enumerate(sources) if source.node is join.this), len(sources))
+            owners = [s for s in owners if s in sources[: reach + 1] and not _compared_with(query, column, s)]
+            owners = [source for source in owners if source.node is join.this] or owners
+            if not owners:
+                continue
         if _equated(query, select, owners, column.name):
             return _rename(query, column, owners[0].alias, column.name)
         return _rename(query, column, _likeliest(owners, column, question).alias, column.name, guessed=True)
     return None
+
+
+def _counts_ones(query: Query, select: exp.Select, column: exp.Column) -> bool:
+    """Grouping a lone table by its own key makes every count 1, so another table was meant."""
+    tables = [source.table for source in query.sources(select)]
+    key = [name.lower() for name in tables[0].primary_key] if len(tables) == 1 and tables[0] else []
+    return isinstance(column.parent, exp.Group) and key == [column.name.lower()] and bool(select.find(exp.Count))
+
+
+def _nearest(query: Query, starts: list[str], homes: list[str], question: str) -> tuple[str, bool] | None:
+    """The table to bring in, and whether it had rivals."""
+    routes = {home: best_route(query.data, starts, [home], question, ()) for home in homes}
+    steps = {home: len(route.keys) for home, route in routes.items() if route and len(route.keys) <= _FARTHEST_TABLE}
+    if not steps:
+        return None
+    return min(steps, key=lambda name: (not mentions(question, name), steps[name])), len(steps) > 1
 
 
 def _in_scope(query: Query, column: exp.Column) -> list[Source]:
@@ -113,7 +157,7 @@ def _named(sources: list[Source], column: exp.Column) -> list[Source]:
 def _compared_with(query: Query, column: exp.Column, source: Source) -> bool:
     """Moving one side of `a.x = b.x` to the other's table would make a condition that is always true."""
     sides = column.parent.iter_expressions() if isinstance(column.parent, exp.EQ) else ()
-    return any(isinstance(side, exp.Column) and side is not column and source in query.owners(side) for side in sides)
+    return any(isinstance(side, exp.Column) and side is not column and query.owners(side) == [source] for side in sides)
 
 
 def _spelt(written: str, table: Table, least: int) -> str | None:
@@ -131,13 +175,14 @@ def _from_sources(query: Query, column: exp.Column, pool: list[Source], least: i
         return None
     sure = len(found) == 1 or _equated(query, column.parent_select, list(found), column.name)
     source = next(iter(found)) if sure else _likeliest(list(found), column, question)
+    # An undefined alias beside defined ones may stand for a table that was forgotten.
+    sure &= not (column.table and source.node.alias and not _named(_in_scope(query, column), column))
     alias = source.alias if column.table or len(query.sources(column.parent_select)) > 1 else ""
     return _rename(query, column, alias, found[source], guessed=not sure)
 
 
 def _from_afar(query: Query, column: exp.Column, near: list[Source], question: str) -> Finding | None:
     """Name the nearest table that has the column; the rule on missing joins then brings it in."""
-    select = column.parent_select
     present = [source.table.name for source in _in_scope(query, column) if source.table]
     starts = [source.table.name for source in near if source.table]
     tables = [table for table in query.catalog.tables if table.name not in present]
@@ -147,12 +192,8 @@ def _from_afar(query: Query, column: exp.Column, near: list[Source], question: s
         for table in tables
         if mentions(column.name, table.name) and (name := _spelt(column.name, table, 2))
     }
-    routes = {home: best_route(query.data, starts, [home], question, ()) for home in homes}
-    steps = {home: len(route.keys) for home, route in routes.items() if route and len(route.keys) <= _FARTHEST_TABLE}
-    if not steps or select is None:
-        return None
-    home = min(steps, key=lambda name: (not mentions(question, name), steps[name]))
-    return _rename(query, column, home, homes[home], guessed=len(steps) > 1)
+    home = _nearest(query, starts, list(homes), question)
+    return _rename(query, column, home[0], homes[home[0]], guessed=home[1]) if home else None
 
 
 def _equated(query: Query, select: exp.Select, owners: list[Source], name: str) -> bool:

@@ -52,3 +52,5 @@
 - {sql: SELECT TOP 1 title FROM books ORDER BY price, like: SELECT 'Small Hours'}
 - {sql: SELECT LEN(title) FROM books WHERE title ILIKE 'orb%', like: SELECT 5}
 - {sql: "SELECT copies::int FROM books WHERE id = 1", like: SELECT 9}
+- {sql: SELECT T1.title FROM books T1 WHERE T2.stars = 2, like: SELECT 'Orbit'}
+- {sql: SELECT title FROM books JOIN reviews ON id = reviews.book_id WHERE stars = 2, like: SELECT 'Orbit'}
