@@ -2,12 +2,14 @@
 
 from sqlglot import exp
 
+from sqlagent.core.catalog import ForeignKey
 from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems, stems
 from sqlagent.sql.joins import equalities, points_at
 from sqlagent.sql.query import Field, Query, Source, conjuncts
 from sqlagent.sql.repairs.joining import own_columns
 from sqlagent.sql.repairs.notes import note
+from sqlagent.sql.repairs.routes import match_rate
 from sqlagent.sql.repairs.spelling import closeness
 
 _PLAIN_WORDS = "total sum average mean overall combined per maximum minimum highest lowest number"
@@ -63,7 +65,7 @@ def _side(query: Query, select: exp.Select, column: exp.Expr) -> Source | None:
 def _is_wrong(query: Query, test: exp.EQ, left: Source, right: Source) -> bool:
     first, second = query.field(test.left), query.field(test.right)
     if first and second:
-        return _unrelated_keys(query, first, second)
+        return _unrelated_keys(query, first, second) or _never_equal(query, first, second)
     for source, column, field in ((left, test.left, first), (right, test.right, second)):
         if field and not field.table.is_key(field.column.name) and not column.name.lower().endswith("id"):
             return False  # it may be one of the asker's conditions
@@ -89,6 +91,18 @@ def _unrelated_keys(query: Query, first: Field, second: Field) -> bool:
     # Without a declared key between them, two ids may be an undeclared one-to-one link.
     direct = any(key.other(first.table.name) == second.table.name for key in query.catalog.keys_of(first.table.name))
     return not alike and (direct or any(len(root) > 1 for root in roots))
+
+
+def _never_equal(query: Query, first: Field, second: Field) -> bool:
+    """A numeric key against words, such as an id against a name."""
+    key, text = (first, second) if first.column.is_numeric else (second, first)
+    if not (key.column.is_numeric and key.table.is_key(key.column.name) and text.column.kind == "text"):
+        return False
+    if points_at(key, text) or points_at(text, key):
+        return False
+    profile = query.data.profile(text.table.name, text.column.name)
+    written = ForeignKey(text.table.name, (text.column.name,), key.table.name, (key.column.name,))
+    return profile.distinct > 0 and profile.storage != "numeric_text" and match_rate(query.data, written) == 0
 
 
 def _identified(query: Query, field: Field) -> set[tuple[str, str]]:

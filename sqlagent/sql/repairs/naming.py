@@ -132,9 +132,12 @@ def ambiguous_column(query: Query, question: str) -> Finding | None:
 
 def _counts_ones(query: Query, select: exp.Select, column: exp.Column) -> bool:
     """Grouping a lone table by its own key makes every count 1, so another table was meant."""
-    tables = [source.table for source in query.sources(select)]
-    key = [name.lower() for name in tables[0].primary_key] if len(tables) == 1 and tables[0] else []
-    return isinstance(column.parent, exp.Group) and key == [column.name.lower()] and bool(select.find(exp.Count))
+    sources = query.sources(select)
+    table = sources[0].table if len(sources) == 1 else None
+    key = table and table.column(column.name)
+    if not (table and key and isinstance(column.parent, exp.Group) and select.find(exp.Count)):
+        return False
+    return query.data.profile(table.name, key.name).is_unique
 
 
 def _nearest(query: Query, starts: list[str], homes: list[str], question: str) -> tuple[str, bool] | None:

@@ -49,7 +49,7 @@ def best_route(
         # Of two keys to one table, a query that shows or filters one is usually joined by the other.
         if len({(key.table, key.target) for _, keys in chains for key in keys}) == 1:
             chains = _best(chains, lambda chain: (chain[1][0].table, chain[1][0].columns[0]) not in used)
-        chains = _best(chains, lambda chain: round(min(_match_rate(data, key) for key in chain[1]), 1))
+        chains = _best(chains, lambda chain: round(min(match_rate(data, key) for key in chain[1]), 1))
     return Route(*chains[0], guessed)
 
 
@@ -94,7 +94,7 @@ def _shared_parents(keys: Chain) -> int:
     return len(keys) - len({key.target for key in keys})
 
 
-def _match_rate(data: Data, key: ForeignKey) -> float:
+def match_rate(data: Data, key: ForeignKey) -> float:
     """The share of the first rows whose key finds a partner."""
     child, column, parent, target = (
         quote(name, data.catalog.dialect) for name in (key.table, key.columns[0], key.target, key.target_columns[0])
@@ -114,7 +114,7 @@ def _all_keys(data: Data, name: str) -> list[ForeignKey]:
     table = data.catalog.table(name)
     others = [other for other in data.catalog.tables if other is not table]
     named = [key for other in others if table for key in (*_named_keys(table, other), *_named_keys(other, table))]
-    borne_out = [key for key in named if _is_unique(data, key) and _match_rate(data, key) >= 0.5]
+    borne_out = [key for key in named if _is_unique(data, key) and match_rate(data, key) >= 0.5]
     # A one-to-one pair is found from both ends.
     pairs = {frozenset(((key.table, key.columns), (key.target, key.target_columns))): key for key in borne_out}
     return [*data.catalog.keys_of(name), *pairs.values()]

@@ -54,3 +54,4 @@
 - {sql: "SELECT copies::int FROM books WHERE id = 1", like: SELECT 9}
 - {sql: SELECT T1.title FROM books T1 WHERE T2.stars = 2, like: SELECT 'Orbit'}
 - {sql: SELECT title FROM books JOIN reviews ON id = reviews.book_id WHERE stars = 2, like: SELECT 'Orbit'}
+- {sql: SELECT b.title FROM books b JOIN reviews r ON b.title = r.book_id WHERE r.stars = 2, like: SELECT 'Orbit'}
