@@ -5,13 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
-from typing import Literal, Self, TypeVar, get_args
+from typing import Self, TypeVar, get_args
 
-from sqlagent.agents.expert import SQLExpert
+from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
 from sqlagent.agents.reporter import Reporter
+from sqlagent.agents.review import check_sql
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Event, Finding, Outcome
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share
 from sqlagent.core.settings import model_settings
 from sqlagent.db.database import Database
 from sqlagent.db.sample import sample_database, sample_knowledge
@@ -26,7 +27,6 @@ from sqlagent.results.dashboard import Dashboard
 from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.semantics.load import load_knowledge
 
-Share = Literal["schema", "values", "rows"]
 _T = TypeVar("_T")
 
 
@@ -39,13 +39,29 @@ def connect(
     share: Share = "values",
     max_rows: int = 10_000,
     timeout: float = 30,
+    effort: Effort = "balanced",
 ) -> "Assistant":
     """Open a database read-only. With no `source`, open the sample shop and its knowledge base.
 
     No model is loaded until a question needs one.
     """
-    if share not in get_args(Share):
-        raise SetupError(f"share must be one of {', '.join(get_args(Share))}, not {share!r}.")
+    chat_model = select_model(model_settings(model, base_url, api_key))
+    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout)
+
+
+def assemble(
+    source: DataSource | None,
+    knowledge: str | os.PathLike[str] | None,
+    model: ChatModel,
+    share: Share = "values",
+    effort: Effort = "balanced",
+    max_rows: int = 10_000,
+    timeout: float = 30,
+) -> "Assistant":
+    """`connect` with a model that is already chosen. Internal."""
+    for name, value, allowed in (("share", share, get_args(Share)), ("effort", effort, get_args(Effort))):
+        if value not in allowed:
+            raise SetupError(f"{name} must be one of {', '.join(allowed)}, not {value!r}.")
     if not isinstance(max_rows, int) or max_rows < 1:
         raise SetupError(f"max_rows must be a whole number above 0, not {max_rows!r}.")
     if not isinstance(timeout, int | float) or not timeout > 0:
@@ -53,16 +69,16 @@ def connect(
     if source is None:
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
-    chat_model = select_model(model_settings(model, base_url, api_key))
-    return Assistant(Database(source, max_rows, timeout, known.annotate), known, chat_model)
+    return Assistant(Database(source, max_rows, timeout, known.annotate), known, model, Policy(share, effort))
 
 
 class Assistant:
     """Made by `connect`."""
 
-    def __init__(self, database: Database, knowledge: Knowledge, model: ChatModel) -> None:
+    def __init__(self, database: Database, knowledge: Knowledge, model: ChatModel, policy: Policy) -> None:
         self._database = database
-        self._expert = SQLExpert().bind(database).bind(knowledge).bind(model).bind(Memory(knowledge.examples)).build()
+        memory = Memory(knowledge.examples)
+        self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
         self._planner = Planner().bind(database).bind(knowledge).bind(model).build()
         self._reporter = Reporter().build()
         notes = (*database.catalog.skipped, *knowledge.warnings, *knowledge.stale(database.catalog))
@@ -70,9 +86,7 @@ class Assistant:
 
     def ask(self, text: str) -> Answer:
         """Answer a question. It stands alone, whatever was asked before."""
-        answer = deque(self.stream(text), maxlen=1).pop()
-        assert isinstance(answer, Answer)
-        return answer
+        return _last(self.stream(text))
 
     def stream(self, text: str) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
@@ -86,6 +100,17 @@ class Assistant:
         self._database.refresh()
         return self._answer(self._expert.run(sql), [], started)
 
+    def check(self, sql: str) -> list[Finding]:
+        """What is wrong or misleading in a query. The query itself is not run."""
+        _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        self._database.refresh()
+        return check_sql(sql, self._database)
+
+    def fix(self, sql: str, question: str | None = None, use_model: bool = True) -> Answer:
+        """Mend a query in code, then with the model if it still fails, and run it."""
+        _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        return _last(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
+
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables and columns that a question is about, with no model."""
         question = _required(question, "question", "Which products sell best?")
@@ -97,6 +122,8 @@ class Assistant:
         goal = _required(goal, "goal", "Sales overview")
         self._database.refresh()
         tiles, notes = _drain(build_dashboard(goal, self._planner, self._expert, self._reporter), progress)
+        if not tiles:
+            raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
         return Dashboard(goal, tiles, notes)
 
     def close(self) -> None:
@@ -108,7 +135,7 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answering(self, steps: Generator[Event, None, Outcome]) -> Iterator[Event | Answer]:
+    def _answering(self, steps: Generator[Event, None, Outcome], intent: str = "query") -> Iterator[Event | Answer]:
         started, trace = time.perf_counter(), []
         self._database.refresh()
         try:
@@ -117,17 +144,23 @@ class Assistant:
                 yield trace[-1]
         except StopIteration as end:
             outcome = end.value
-        yield self._answer(outcome, trace, started)
+        yield self._answer(outcome, trace, started, intent)
 
-    def _answer(self, outcome: Outcome, trace: list[Event], started: float) -> Answer:
+    def _answer(self, outcome: Outcome, trace: list[Event], started: float, intent: str = "query") -> Answer:
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
-        return Answer(replace(outcome, usage=usage, findings=outcome.findings + self._notes), trace)
+        return Answer(replace(outcome, usage=usage, findings=outcome.findings + self._notes), trace, intent)
 
 
 def _required(text: str, what: str, example: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise SetupError(f'The {what} is empty. Give some text, such as "{example}".')
     return text.strip()
+
+
+def _last(steps: Iterator[Event | Answer]) -> Answer:
+    answer = deque(steps, maxlen=1).pop()
+    assert isinstance(answer, Answer)
+    return answer
 
 
 def _drain(steps: Generator[Event, None, _T], progress: Callable[[Event], object]) -> _T:

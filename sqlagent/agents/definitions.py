@@ -4,22 +4,64 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlagent.agents.prompts import definition
+from sqlagent.agents.brief import Brief
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
 from sqlagent.semantics.knowledge import Filter, Metric
+from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import quote
+from sqlagent.sql.repairs import complete_joins
+from sqlagent.sql.repairs.printing import read, survives_printing, write
 
 
-def ignored_definitions(query: Query, terms: Sequence[Metric | Filter]) -> Iterator[Finding]:
+def definition(term: Metric | Filter) -> str:
+    where = f" WHERE {term.where}" if isinstance(term, Metric) and term.where else ""
+    return f"{term.name} means {term.sql}{where}"
+
+
+def apply_definitions(sql: str, brief: Brief, data: Data) -> tuple[str, list[Finding]]:
+    """Add a forgotten condition where it can only belong to the whole query: one SELECT, with one figure."""
+    terms = brief.grounding.terms
+    try:
+        query = read(Query(sql, data)) if terms and survives_printing(sql, data.catalog.dialect) else None
+    except RefusedError:
+        query = None
+    if query is None or not isinstance(select := query.tree, exp.Select) or len(query.selects()) > 1:
+        return sql, []
+    figures = {query.text(call) for call in select.find_all(exp.AggFunc)}
+    findings = []
+    for term, defined in list(_ignored(query, terms)):
+        partial = not isinstance(term, Metric) and brief.cues & {"negation", "percentage", "either"}
+        if len(figures) <= 1 and not partial:
+            condition = defined.tree.expressions[0]
+            aliases = {source.table.name: source.alias for source in query.sources(select) if source.table}
+            for column, field in [(column, defined.field(column)) for column in defined.columns()]:
+                if field:
+                    column.set(
+                        "table",
+                        exp.parse_identifier(
+                            quote(aliases.get(field.table.name, field.table.name), query.dialect), query.dialect
+                        ),
+                    )
+            select.where(condition, copy=False)
+            findings.append(Finding("repaired", "info", f"Applied the definition: {definition(term)}."))
+    return (complete_joins(write(query), data, brief.question) if findings else sql), findings
+
+
+def ignored_definitions(query: Query, terms: Sequence[Metric | Filter]) -> list[Finding]:
+    messages = (f"The query ignores a definition: {definition(term)}." for term, _ in _ignored(query, terms))
+    return [Finding("ignored_definition", "warning", message) for message in messages]
+
+
+def _ignored(query: Query, terms: Sequence[Metric | Filter]) -> Iterator[tuple[Metric | Filter, Query]]:
     """A definition's condition may be spelt in many ways, but none can do without its columns."""
-    tested = {str(query.field(c)) for c in query.columns() if c.find_ancestor(exp.Predicate)}
+    tested = {str(query.field(c)) for c in query.columns() if c.find_ancestor(exp.Predicate, exp.Group)}
     for term in terms:
         condition = term.where if isinstance(term, Metric) else term.sql
         defined = _parsed(query, term, condition) if condition else None
         if defined and not {str(defined.field(column)) for column in defined.columns()} <= tested:
-            yield Finding("ignored_definition", "warning", f"The query ignores a definition: {definition(term)}.")
+            yield term, defined
 
 
 def metric_units(query: Query, names: list[str], metrics: Sequence[Metric]) -> dict[str, str]:

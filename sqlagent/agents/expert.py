@@ -1,33 +1,44 @@
-"""The SQL expert: think, review, act and verify, with any failure fed into the next try."""
+"""The SQL expert: think, review, act and verify, and spend another call only on doubt."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import replace
+from collections.abc import Generator
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+from sqlagent.agents import prompts
 from sqlagent.agents.agent import Agent, Profile
-from sqlagent.agents.definitions import ignored_definitions, metric_units
-from sqlagent.agents.prompts import expert_prompt
-from sqlagent.core.errors import QueryError, RefusedError
-from sqlagent.core.records import Event, Finding, Outcome, Usage
+from sqlagent.agents.brief import X, Brief
+from sqlagent.agents.choice import Candidate, confidence, leaders
+from sqlagent.agents.paths import EmbeddedPaths, Path, ServerPaths, told
+from sqlagent.agents.review import mend_and_run, review_reply, run_sql, with_findings
+from sqlagent.agents.reviewer import Reviewer
+from sqlagent.agents.schema_text import fitting_tables
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Usage
 from sqlagent.db.database import Database
-from sqlagent.linking.linker import Grounding, Linker
-from sqlagent.llm.chat import ChatModel, Message, PromptTooLongError, Reply, Request
+from sqlagent.linking.cues import cues
+from sqlagent.linking.linker import Linker
+from sqlagent.linking.values import ValueIndex
+from sqlagent.llm.chat import ChatModel, PromptTooLongError
 from sqlagent.memory.memory import Memory
-from sqlagent.semantics.knowledge import Filter, Knowledge, Metric
-from sqlagent.sql.extract import extract_sql, without_thinking
-from sqlagent.sql.meanings import output_meanings
-from sqlagent.sql.names import check_names
-from sqlagent.sql.query import Query
-from sqlagent.sql.reading import read_aloud
+from sqlagent.semantics.knowledge import Knowledge
 
 _TRIES = 3
+_EMBEDDED_COLUMNS = 50
+_TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
+
+Steps = Generator[Event, None, Outcome]
+
+
+@dataclass(frozen=True)
+class Policy:
+    share: Share = "values"
+    effort: Effort = "balanced"
 
 
 class SQLExpert(Agent):
     profile = Profile(
         "SQL expert",
         "a SQLite expert",
-        "Answer each question about the database below with one SELECT statement, and nothing else.",
+        "Answer each question about the tables with one SELECT statement.",
         ("Use only the tables, columns and conditions that the question needs.",),
     )
     needs: ClassVar = {"database": Database, "knowledge": Knowledge, "model": ChatModel, "memory": Memory}
@@ -35,94 +46,93 @@ class SQLExpert(Agent):
     knowledge: Knowledge
     model: ChatModel
     memory: Memory
-    _linker: Linker | None = None
+
+    def __init__(self, policy: Policy | None = None) -> None:
+        self.policy = policy or Policy()
+        self._linker: Linker | None = None
 
     def build(self) -> Self:
         super().build()
         self.profile = replace(self.profile, **self.knowledge.profile.model_dump(exclude_defaults=True))
+        self._reviewer = Reviewer().bind(self.model).build()
         return self
 
     @property
     def linker(self) -> Linker:
         if self._linker is None or self._linker.catalog is not self.database.catalog:
-            self._linker = Linker(self.database.catalog, self.knowledge)
+            self._linker = Linker(self.database.catalog, self.knowledge, ValueIndex(self.database))
         return self._linker
 
-    def answer(self, question: str) -> Generator[Event, None, Outcome]:
+    def run(self, sql: str, title: str = "") -> Outcome:
+        return run_sql(sql, self.database, self.knowledge.metrics, title)
+
+    def fix(self, sql: str, question: str, use_model: bool) -> Steps:
+        """Code first. The model is asked only about what still fails or misleads."""
+        yield Event("repair", "Mending the query")
+        given = Candidate(sql, mend_and_run(sql, self.database, self.knowledge.metrics, question))
+        if not use_model or not given.faults or given.outcome.status == "refused":
+            return given.outcome
+        outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
+        if outcome.sql == given.outcome.sql:
+            return replace(given.outcome, usage=outcome.usage)
+        rewritten = Finding(
+            "rewritten", "info", "The model rewrote the query. Check that it still asks what you meant."
+        )
+        return with_findings(replace(outcome, question=question), [rewritten])
+
+    def answer(self, question: str, given: Candidate | None = None) -> Steps:
         yield Event("link", "Finding the tables")
-        grounding = self.linker.ground(question)
+        room = _EMBEDDED_COLUMNS if self.model.embedded else self.model.context // _TOKENS_PER_COLUMN
+        brief, notices = self._brief(question, room), []
         yield Event("load", f"Using {self.model.name}")
         self.model.load()
-        budget, usage = 3_000 if self.model.embedded else self.model.context * 2, Usage()
-        feedback: list[Message] = []
-        tried: list[Outcome] = []
-        notices: list[Finding] = []
-        while len(tried) < _TRIES:
-            yield Event("think", "Writing the query again" if tried else "Writing the query")
+        while True:
             try:
-                completion = self.model.complete(self._request(question, grounding, budget, feedback, len(tried)))
+                return with_findings((yield from self._search(brief, given)), notices)
             except PromptTooLongError:
-                if budget < 500:
+                if room < 8:
                     raise
-                budget //= 4
+                room = min(room, sum(len(table.columns) for table in brief.tables)) // 3
+                brief = self._brief(question, room)
                 notices = [Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")]
-                continue
+
+    def _brief(self, question: str, room: int) -> Brief:
+        grounding = self.linker.ground(question)
+        tables = fitting_tables(self.database.catalog, [*grounding.focus.tables, *grounding.tables], room)
+        shares_values = self.model.embedded or self.policy.share != "schema"
+        return Brief(question, cues(question), grounding, tables, self.memory.recall(question, 2), shares_values)
+
+    def _search(self, brief: Brief, given: Candidate | None) -> Steps:
+        paths = (EmbeddedPaths if self.model.embedded else ServerPaths)(self.profile, brief, self.database)
+        tried, usage = [given] if given else [], Usage()
+        planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
+        while planned or self._is_doubted(tried):
+            path = planned.pop(0) if planned else paths.correct(tried) if given else paths.retry(tried)
+            yield Event("think", f"Writing the query {path.name}".strip())
+            completion = self.model.complete(path.request)
             usage += completion.usage
             yield Event("review", "Checking and running the query")
-            tried.append(outcome := self._try(question, completion.replies[0], grounding.terms))
-            faults = [finding.message for finding in outcome.findings if finding.severity != "info"]
-            if not faults or outcome.status == "refused":
-                break
-            yield Event("verify", faults[0])
-            feedback += [
-                {"role": "assistant", "content": outcome.sql or "(no query)"},
-                {"role": "user", "content": "\n".join([*faults, f"Write the corrected query for: {question}"])},
-            ]
-        best = min(reversed(tried), key=lambda each: (each.status != "answered", each.confidence == "low"))
-        return replace(best, usage=usage, findings=(*best.findings, *notices))
+            tried.append(review_reply(completion.replies[0], path.complete, brief, self.database, self.knowledge))
+            if tried[-1].outcome.status == "refused":
+                return replace(tried[-1].outcome, usage=usage)
+            for fault in tried[-1].faults[:1]:
+                yield Event("verify", fault.message)
+        best = leaders(tried)
+        if len(best) > 1 and self.policy.effort == "thorough":
+            yield Event("choose", "Choosing between answers that tie")
+            choice, cost = self._reviewer.choose(brief.question, best, brief.shares_values)
+            best, usage = [choice], usage + cost
+        return replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
 
-    def run(self, sql: str, question: str = "", terms: Sequence[Metric | Filter] = ()) -> Outcome:
-        """Review and execute SQL exactly as it is written."""
-        try:
-            query = Query(sql, self.database)
-            if findings := check_names(query):
-                return Outcome(question, "failed", sql, findings=tuple(findings))
-            result = self.database.execute(sql)
-        except QueryError as error:
-            finding = Finding(error.code, "error", str(error))
-            return Outcome(
-                question, "refused" if isinstance(error, RefusedError) else "failed", sql, findings=(finding,)
-            )
-        findings += ignored_definitions(query, terms)
-        units, codes = output_meanings(query, result.columns)
-        units |= metric_units(query, result.columns, self.knowledge.metrics)
-        confidence = "low" if findings else "medium"
-        return Outcome(
-            question, "answered", sql, result, read_aloud(query), tuple(findings), confidence, Usage(), units, codes
-        )
-
-    def _request(
-        self, question: str, grounding: Grounding, budget: int, feedback: list[Message], tries: int
-    ) -> Request:
-        small, examples = self.model.embedded, self.memory.recall(question, limit=2)
-        messages = expert_prompt(self.profile, self.database.catalog, question, grounding, examples, budget, small)
-        return Request(
-            (*messages, *feedback),
-            max_tokens=300 if small else 4_000,
-            temperature=0.3 * tries,
-            prefill="SELECT" if small else "",
-            stop=("\n\n",),
-        )
-
-    def _try(self, question: str, reply: Reply, terms: Sequence[Metric | Filter]) -> Outcome:
-        sql = extract_sql(reply.text, self.database.catalog.dialect)
-        if reply.cut_off:
-            fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
-        elif sql is None:
-            said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
-            fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
-        else:
-            outcome = self.run(sql, question, terms)
-            garbled = any(finding.code == "syntax_error" for finding in outcome.findings)
-            return replace(outcome, status="failed") if garbled else outcome
-        return Outcome(question, "failed", sql, findings=(fault,))
+    def _is_doubted(self, tried: list[Candidate]) -> bool:
+        best = leaders(tried)[0]
+        if len(tried) >= _TRIES or best.outcome.status != "answered":
+            return len(tried) < _TRIES
+        if X.get("all"):
+            return True
+        if (
+            self.policy.effort == "fast"
+            or sum(each.rows == best.rows for each in tried if each.outcome.result.columns) > 1
+        ):
+            return False
+        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or best.hesitant))

@@ -1,45 +1,84 @@
-"""The SQL expert's prompt: stable text first and the question last, so that a cached prefix is reused."""
+"""The SQL expert's prompts: stable text first and the question last, so that a cached prefix is reused."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from sqlagent.agents.agent import Profile
-from sqlagent.agents.schema_text import field_note, schema_text
-from sqlagent.core.catalog import Catalog
-from sqlagent.linking.linker import Grounding
+from sqlagent.agents.brief import Brief
+from sqlagent.agents.definitions import definition
+from sqlagent.agents.schema_text import create_table, field_note, outline
 from sqlagent.llm.chat import Message
-from sqlagent.semantics.knowledge import Example, Filter, Metric
-
-_RELATIVE_TIME = re.compile(
-    r"\b(today|yesterday|now|ago|recent\w*|current\w*|ytd|to date|(last|this|past|next|previous)\b.{0,12}"
-    r"\b(day|week|month|quarter|year)s?)\b|今|昨|本[周月季年]|上[个周月季]|去年|最近",
-    re.I,
-)
+from sqlagent.memory.patterns import patterns, with_tables
+from sqlagent.semantics.knowledge import Example
+from sqlagent.sql.data import Data
+from sqlagent.sql.grammar import Sketch
+from sqlagent.sql.quoting import literal, short_name
 
 
-def expert_prompt(
-    profile: Profile,
-    catalog: Catalog,
-    question: str,
-    grounding: Grounding,
-    examples: Sequence[Example],
-    budget: int,
-    small: bool,
-) -> list[Message]:
-    schema = schema_text(catalog, grounding, budget, notes=not small)
-    messages = [{"role": "system", "content": f"{profile.system_prompt()}\n\n{schema}"}]
-    for example in reversed(examples):
-        messages += [{"role": "user", "content": example.question}, {"role": "assistant", "content": example.sql + ";"}]
-    hints = [definition(term) for term in grounding.terms] + [note.text for note in grounding.notes]
-    if small:  # it would lose a note in the middle of the schema
-        noted = ((t, c, field_note(c, catalog.dialect)) for t, c in grounding.columns[:6])
-        hints += [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
-    if not small or _RELATIVE_TIME.search(question):
-        hints.append(f"Today is {date.today():%A %Y-%m-%d}.")
-    return [*messages, {"role": "user", "content": "\n".join([*hints, question])}]
+def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list[Message]:
+    """For a capable model."""
+    schema = "\n".join(create_table(table, data, brief.shares_values) for table in brief.tables)
+    values = _values(brief, data.catalog.dialect)
+    hints = [*_definitions(brief), f"Today is {date.today():%A %Y-%m-%d}."]
+    hints += [f"Stored values that the question may mean: {values}"] if values else []
+    return [
+        {"role": "system", "content": f"{profile.system_prompt()}\n\n{schema}"},
+        *_turns(reversed(brief.confirmed)),
+        _user(*hints, f"Question: {brief.question}", method),
+    ]
 
 
-def definition(term: Metric | Filter) -> str:
-    where = f" WHERE {term.where}" if isinstance(term, Metric) and term.where else ""
-    return f"{term.name} means {term.sql}{where}"
+def lessons(profile: Profile) -> list[Message]:
+    """How every prompt for the embedded model starts. It learns from examples and not from rules."""
+    return [{"role": "system", "content": profile.system_prompt()}, *_turns(map(with_tables, patterns().basic))]
+
+
+def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str, similar: Sequence[Example]) -> list[Message]:
+    """Only the columns that the grammar allows: on a CPU, reading a token costs half as much as writing one."""
+    shown = {*sketch.columns, *(test.place for slot in sketch.where for test in slot.tests)}
+    if "absence" in sketch.may:
+        shown |= {end for k in sketch.keys for end in ((k.table, k.columns[0]), (k.target, k.target_columns[0]))}
+    if sketch.may & {"periods", "recent"}:
+        shown |= set(sketch.dates)
+    tables = (outline(t, [c for c in t.columns if (t.name, c.name) in shown], dialect) for t in sketch.tables)
+    tables = (line for line in tables if not line.endswith("()"))
+    hints = [f"{term.name} means {term.sql}" for term in brief.grounding.terms if term.sql in sketch.formulas]
+    return [*_turns(map(with_tables, reversed(similar))), _user(*tables, *hints, brief.question)]
+
+
+def open_prompt(brief: Brief, dialect: str, similar: Sequence[Example], method: str) -> list[Message]:
+    """For the embedded model, when it writes freely."""
+    tables = (outline(table, table.columns, dialect) for table in brief.tables)
+    noted = ((table, column, field_note(column, dialect)) for table, column in brief.grounding.columns[:4])
+    hints = _definitions(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
+    hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []
+    values = _values(brief, dialect)
+    examples = brief.confirmed or [with_tables(example) for example in similar]
+    return [*_turns(reversed(examples)), _user(*tables, *hints, brief.question + (values and f" ({values})"), method)]
+
+
+def feedback(written: str, faults: Sequence[str], question: str) -> list[Message]:
+    task = f"Write the corrected query{question and f' for: {question}'}\nIf it was right, repeat it. Keep every condition."
+    return [{"role": "assistant", "content": written or "(no query)"}, _user(*faults, task)]
+
+
+def _definitions(brief: Brief) -> list[str]:
+    return [*map(definition, brief.grounding.terms), *(note.text for note in brief.grounding.notes)]
+
+
+def _values(brief: Brief, dialect: str) -> str:
+    shown = {table.name for table in brief.tables}
+    matches = [match for match in brief.grounding.values if match.table in shown and brief.shares_values]
+    return ", ".join(
+        f"{short_name(m.table, dialect)}.{short_name(m.column, dialect)} = {literal(m.value, dialect)}"
+        for m in matches[:6]
+    )
+
+
+def _user(*lines: str) -> Message:
+    return {"role": "user", "content": "\n".join(filter(None, lines))}
+
+
+def _turns(examples: Iterable[Example]) -> list[Message]:
+    pairs = ((_user(each.question), {"role": "assistant", "content": each.sql + ";"}) for each in examples)
+    return [message for pair in pairs for message in pair]

@@ -3,24 +3,51 @@
 from collections.abc import Sequence
 
 from sqlagent.core.catalog import Catalog, Column, Table
-from sqlagent.linking.linker import Grounding
-from sqlagent.sql.quoting import literal, quote
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import literal, quote, short_name
+
+_STORAGE_NOTES = {"epoch_seconds": "Unix time in seconds", "epoch_milliseconds": "Unix time in milliseconds"}
 
 
-def table_text(table: Table, dialect: str, notes: bool) -> str:
-    targets = {
-        column: f" REFERENCES {quote(key.target, dialect)}({quote(target, dialect)})"
-        for key in table.foreign_keys
-        for column, target in zip(key.columns, key.target_columns, strict=True)
-    }
-    columns = []
+def fitting_tables(catalog: Catalog, linked: Sequence[Table], most_columns: int) -> list[Table]:
+    """The whole schema if it fits, which keeps the prompt's start stable. Otherwise the linked tables, best
+    first, with those that join them."""
+    if _columns(catalog.tables) <= most_columns:
+        return list(catalog.tables)
+    chosen: dict[str, Table] = {}
+    for table in linked or catalog.tables:
+        path = catalog.path(chosen, table.name) or []
+        bridges = [catalog.table(end) for key in path for end in (key.table, key.target)] if len(path) <= 3 else []
+        grown = chosen | {each.name: each for each in (table, *bridges) if each}
+        if chosen and _columns(list(grown.values())) > most_columns:
+            break
+        chosen = grown
+    return list(chosen.values())
+
+
+def outline(table: Table, columns: Sequence[Column], dialect: str) -> str:
+    """For a small model, on which every token costs time: names alone."""
+    return f"{short_name(table.name, dialect)}({', '.join(short_name(column.name, dialect) for column in columns)})"
+
+
+def create_table(table: Table, data: Data, samples: bool) -> str:
+    """For a capable model: types, keys, the team's notes and, where they may be shared, a few values."""
+    dialect = data.catalog.dialect
+
+    def names(columns: Sequence[str]) -> str:
+        return ", ".join(quote(name, dialect) for name in columns)
+
+    lines = []
     for column in table.columns:
-        key = " PRIMARY KEY" if table.primary_key == (column.name,) else ""
-        note = field_note(column, dialect).replace("*/", "") if notes else ""
-        declared = f"{quote(column.name, dialect)} {column.type.partition('(')[0].lower()}".strip()
-        columns.append(f"{declared}{key}{targets.get(column.name, '')}{f' /* {note} */' if note else ''}")
+        notes = [field_note(column, dialect), stored_note(table, column, data) if samples else ""]
+        note = " ".join("; ".join(filter(None, notes)).split())
+        lines.append(f"{quote(column.name, dialect)} {column.type}".strip() + (f", -- {note}" if note else ","))
+    lines += [f"PRIMARY KEY ({names(table.primary_key)}),"] if table.primary_key else []
+    for key in table.foreign_keys:
+        target = f"{quote(key.target, dialect)} ({names(key.target_columns)})"
+        lines.append(f"FOREIGN KEY ({names(key.columns)}) REFERENCES {target},")
     about = f" -- {' '.join(table.description.split())}" if table.description else ""
-    return f"CREATE TABLE {quote(table.name, dialect)} ({', '.join(columns)});{about}"
+    return "\n  ".join([f"CREATE TABLE {quote(table.name, dialect)} ({about}", *lines]).removesuffix(",") + "\n);"
 
 
 def field_note(column: Column, dialect: str) -> str:
@@ -28,24 +55,14 @@ def field_note(column: Column, dialect: str) -> str:
     return "; ".join(filter(None, (" ".join(column.description.split()), column.unit and f"in {column.unit}", codes)))
 
 
-def schema_text(catalog: Catalog, grounding: Grounding, budget: int, notes: bool) -> str:
-    """The whole schema if it fits in `budget` characters, which keeps the prompt's start stable.
-    Otherwise the linked tables, best first, with those that join them."""
+def stored_note(table: Table, column: Column, data: Data) -> str:
+    profile = data.profile(table.name, column.name)
+    if profile.storage in _STORAGE_NOTES:
+        return _STORAGE_NOTES[profile.storage]
+    texts = [value for value in profile.common if isinstance(value, str) and len(value) <= 40]
+    shown = texts if profile.distinct <= 6 else texts[:2]
+    return "such as " + ", ".join(literal(value, data.catalog.dialect) for value in shown) if shown else ""
 
-    def render(tables: Sequence[Table]) -> str:
-        return "\n".join(table_text(table, catalog.dialect, notes) for table in tables)
 
-    if (
-        sum(len(table.columns) for table in catalog.tables) * 8 < budget
-        and len(text := render(catalog.tables)) <= budget
-    ):
-        return text
-    chosen: list[Table] = []
-    for table in grounding.tables or catalog.tables:
-        path = catalog.path([each.name for each in chosen], table.name) or []
-        bridges = [catalog.table(end) for key in path for end in (key.table, key.target)] if len(path) <= 3 else []
-        added = [each for each in dict.fromkeys([table, *bridges]) if each and each not in chosen]
-        if chosen and len(render([*chosen, *added])) > budget:
-            break
-        chosen += added
-    return render(chosen)
+def _columns(tables: Sequence[Table]) -> int:
+    return sum(len(table.columns) for table in tables)

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 Severity = Literal["error", "warning", "info"]
 Status = Literal["answered", "needs_input", "refused", "failed"]
+Share = Literal["schema", "values", "rows"]
+Effort = Literal["fast", "balanced", "thorough"]
 Confidence = Literal["verified", "high", "medium", "low"]
 
 

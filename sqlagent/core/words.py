@@ -12,7 +12,7 @@ _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+|\d+")
 _FILLER = (
     "a an the of in on at to for from by with and or is are was were be been do does did have has had what which who "
     "whose how many much that this these those their its it they them me we our us all each every there show list give "
-    "find return tell please s"
+    "find return tell please s where when than any some can as been being also if then but more less ever whom only into about he she his her you i"
 )
 
 

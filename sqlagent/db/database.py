@@ -67,9 +67,12 @@ class Database:
     def execute(self, sql: str, max_rows: int | None = None) -> Rows:
         guard(sql, self.catalog.dialect)
         cap = max_rows or self._max_rows
-        with self._connect() as connection, sqlite.reading(connection, self._timeout):
-            with connection.exec_driver_sql(sql, execution_options={"no_parameters": True}) as result:
-                names, rows = _distinct(result.keys()), [tuple(row) for row in result.fetchmany(cap + 1)]
+        with (
+            self._connect() as connection,
+            sqlite.reading(connection, self._timeout),
+            connection.exec_driver_sql(sql, execution_options={"no_parameters": True}) as result,
+        ):
+            names, rows = _distinct(result.keys()), [tuple(row) for row in result.fetchmany(cap + 1)]
         return Rows(names, rows[:cap], len(rows) > cap)
 
     def profile(self, table: str, column: str) -> ColumnProfile:

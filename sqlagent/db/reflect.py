@@ -50,7 +50,7 @@ def _table(inspector: Inspector, name: str, is_view: bool) -> Table:
 
 
 def _column(found: Mapping[str, Any]) -> Column:
-    kind = next((kind for family, kind in _KINDS if isinstance(found["type"], family)), "other")
+    kind: Kind = next((kind for family, kind in _KINDS if isinstance(found["type"], family)), "other")
     declared = "" if isinstance(found["type"], types.NullType) else str(found["type"])
     return Column(found["name"], declared, kind, found["nullable"])
 

@@ -71,5 +71,6 @@ def file_stamp(engine: Engine) -> tuple[int, ...]:
 
 def _authorize(action: int, name: str | None, value: str | None, *_: str | None) -> int:
     # A read-only connection can still create files, by ATTACH or VACUUM INTO.
-    denied = action == sqlite3.SQLITE_ATTACH or (action == sqlite3.SQLITE_PRAGMA and value is not None)
+    sets = action == sqlite3.SQLITE_PRAGMA and value is not None and not str(name).endswith(("info", "list"))
+    denied = action == sqlite3.SQLITE_ATTACH or sets
     return sqlite3.SQLITE_DENY if denied else sqlite3.SQLITE_OK

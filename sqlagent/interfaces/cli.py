@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,8 @@ import typer
 
 import sqlagent
 from sqlagent.core.errors import ModelError, SetupError, SqlAgentError
+from sqlagent.interfaces.eval_command import evaluate
+from sqlagent.interfaces.options import BaseUrl, Db, Effort, Json, Knowledge, MaxRows, Model, Output, Share, Timeout
 
 if TYPE_CHECKING:
     from sqlagent import Answer, Assistant
@@ -19,15 +22,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-Db = Annotated[str | None, typer.Option(help="A SQLite file or URL.")]
-Knowledge = Annotated[str | None, typer.Option(help="A folder or file that describes the data.")]
-Model = Annotated[str | None, typer.Option(help="A server's model, a .gguf file or a Hugging Face name.")]
-BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible server. The key is OPENAI_API_KEY.")]
-MaxRows = Annotated[int, typer.Option(help="The most rows to fetch.")]
-Timeout = Annotated[float, typer.Option(help="Seconds after which a query is stopped.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")]
 
 _EXIT_STATUS = {"answered": 0, "failed": 1, "refused": 3}
 _DEMO_QUESTIONS = (
@@ -62,6 +56,8 @@ def ask(
     knowledge: Knowledge = None,
     model: Model = None,
     base_url: BaseUrl = None,
+    effort: Effort = "balanced",
+    share: Share = "values",
     max_rows: MaxRows = 10_000,
     timeout: Timeout = 30,
     as_json: Json = False,
@@ -69,7 +65,8 @@ def ask(
     """Answer a question."""
     from sqlagent.interfaces import terminal
 
-    with _connect(db, knowledge, model=model, base_url=base_url, max_rows=max_rows, timeout=timeout) as assistant:
+    limits = {"effort": effort, "share": share, "max_rows": max_rows, "timeout": timeout}
+    with _connect(db, knowledge, model=model, base_url=base_url, **limits) as assistant:
         _finish(terminal.follow(assistant.stream(question)), as_json)
 
 
@@ -88,20 +85,63 @@ def run(
 
 
 @app.command()
+def check(sql: str, db: Db = None, knowledge: Knowledge = None, timeout: Timeout = 30, as_json: Json = False) -> None:
+    """Name what is wrong or misleading in a query, without running it."""
+    from sqlagent.interfaces import terminal
+
+    with _connect(db, knowledge, timeout=timeout) as assistant:
+        findings = assistant.check(sql)
+    if as_json:
+        terminal.show_json([asdict(finding) for finding in findings])
+    elif findings:
+        terminal.show_findings(findings)
+    else:
+        terminal.say("No findings.")
+    raise typer.Exit(any(finding.severity != "info" for finding in findings))
+
+
+@app.command()
+def fix(
+    sql: str,
+    question: Annotated[str | None, typer.Option(help="What the query should answer.")] = None,
+    use_model: Annotated[bool, typer.Option("--use-model/--no-model", help="For what code cannot mend.")] = True,
+    db: Db = None,
+    knowledge: Knowledge = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    share: Share = "values",
+    max_rows: MaxRows = 10_000,
+    timeout: Timeout = 30,
+    as_json: Json = False,
+) -> None:
+    """Mend a query, and run it."""
+    limits = {"share": share, "max_rows": max_rows, "timeout": timeout}
+    with _connect(db, knowledge, model=model, base_url=base_url, **limits) as assistant:
+        _finish(assistant.fix(sql, question, use_model), as_json)
+
+
+@app.command()
 def dashboard(
     goal: str,
     db: Db = None,
     knowledge: Knowledge = None,
     model: Model = None,
     base_url: BaseUrl = None,
+    effort: Effort = "balanced",
+    share: Share = "values",
     output: Output = Path("dashboard.html"),
     timeout: Timeout = 30,
     as_json: Json = False,
 ) -> None:
     """Write a dashboard as one HTML file."""
     _check_output(output)
-    with _connect(db, knowledge, model=model, base_url=base_url, timeout=timeout) as assistant:
+    with _connect(
+        db, knowledge, model=model, base_url=base_url, effort=effort, share=share, timeout=timeout
+    ) as assistant:
         _write_dashboard(assistant, goal, output, as_json)
+
+
+app.command("eval")(evaluate)
 
 
 def main() -> None:

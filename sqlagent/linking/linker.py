@@ -4,10 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from sqlagent.core.catalog import Catalog, Column, Table
-from sqlagent.core.words import mentions
+from sqlagent.core.words import mentions, stems
+from sqlagent.linking.focus import Focus, focus
+from sqlagent.linking.values import ValueIndex, ValueMatch
 from sqlagent.semantics.knowledge import Filter, Knowledge, Metric, Note
 
 _NEIGHBOUR_SHARE = 0.2
+_VALUE_SCORE = 1.0
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,20 @@ class Grounding:
     columns: list[tuple[Table, Column]]
     terms: list[Metric | Filter]
     notes: list[Note]
+    values: list[ValueMatch]
+    focus: Focus
 
 
 class Linker:
-    def __init__(self, catalog: Catalog, knowledge: Knowledge) -> None:
+    def __init__(self, catalog: Catalog, knowledge: Knowledge, values: ValueIndex) -> None:
         from sqlagent.linking.keywords import KeywordRetriever
 
         self.catalog = catalog
         self._knowledge = knowledge
+        self._values = values
         self._columns = [(table, column) for table in catalog.tables for column in table.columns]
+        names = [*(table.name for table in catalog.tables), *(column.name for _, column in self._columns)]
+        self._schema_terms = frozenset(term for name in names for term in stems(name))
         self._table_index = KeywordRetriever([_table_text(table) for table in catalog.tables])
         self._column_index = KeywordRetriever([_column_text(column) for _, column in self._columns])
         self._note_index = KeywordRetriever([note.text for note in knowledge.notes]) if knowledge.notes else None
@@ -54,12 +62,17 @@ class Linker:
             table = self.catalog.tables[position]
             named = any(mentions(text, name) for name in (table.name, *table.synonyms))
             scores[table.name] += score * (2 if named else 1)
+        values = self._values.find(question, self._schema_terms)
+        for name in {match.table for match in values}:
+            scores[name] += _VALUE_SCORE
         for name, score in list(scores.items()):
             for key in self.catalog.keys_of(name):
                 scores[key.other(name)] += _NEIGHBOUR_SHARE * score / len(self.catalog.keys_of(name))
         columns = sorted(column_scores, key=lambda i: -column_scores[i] - scores[self._columns[i][0].name])
-        tables = [table for name in sorted(scores, key=lambda n: -scores[n]) if (table := self.catalog.table(name))]
-        return Grounding(tables, [self._columns[i] for i in columns], terms, notes)
+        tables = [found for name in sorted(scores, key=lambda n: -scores[n]) if (found := self.catalog.table(name))]
+        ranked = [self._columns[i] for i in columns]
+        narrow = focus(text, self.catalog, list(dict.fromkeys([*tables[:30], *self.catalog.tables[:30]])), values)
+        return Grounding(tables, ranked, terms, notes, values, narrow)
 
     def _terms(self, question: str) -> list[Metric | Filter]:
         terms: tuple[Metric | Filter, ...] = (*self._knowledge.metrics, *self._knowledge.filters)

@@ -15,15 +15,19 @@ class Request:
     max_tokens: int
     temperature: float = 0.0
     n: int = 1
+    logprobs: bool = False  # given where the server has them
     # Only the embedded model honours these.
     prefill: str = ""  # the reply's first words
     stop: tuple[str, ...] = ()
+    stable: int = 0  # how many of the first messages never change; their state is kept between runs
+    grammar: str = ""  # in GBNF; it governs what follows the prefill
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str  # the whole reply, prefill included
     cut_off: bool = False
+    logprobs: tuple[float, ...] = ()  # of each token written
 
 
 @dataclass(frozen=True)

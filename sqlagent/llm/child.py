@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import secrets
 import shutil
 import signal
@@ -10,20 +11,22 @@ import subprocess
 import sys
 import tempfile
 import weakref
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from sqlagent.core.errors import ModelError
-from sqlagent.llm.chat import PromptTooLongError
+from sqlagent.llm.chat import Message, PromptTooLongError
 
 _SCRIPT = Path(__file__).with_name("runtime.py")
 _LONGEST_SOCKET_PATH = 100
 
 
 class Child:
-    def __init__(self, model: Path, context: int) -> None:
-        self._model = model
+    def __init__(self, model: Path, context: int, saved: Path) -> None:
+        self.model = model
+        self.primed: set[str] = set()
         self._key = secrets.token_urlsafe()
         folder = tempfile.mkdtemp(prefix="sqlagent-")  # only its owner can enter it
         path = str(Path(folder, "model.sock"))
@@ -39,7 +42,8 @@ class Child:
         self.stop = weakref.finalize(self, _stop, self.process, self._log, folder)
         host = self._socket or "127.0.0.1"
         try:
-            self._address = self._start(model=str(model), context=context, host=host, key=self._key, folder=folder)
+            paths = {"model": str(model), "folder": folder, "saved": f"{saved}{os.sep}"}
+            self._address = self._start(context=context, host=host, key=self._key, **paths)
         except BaseException:
             self.stop()
             raise
@@ -61,6 +65,11 @@ class Child:
             kind = PromptTooLongError if error.get("type") == "exceed_context_size_error" else ModelError
             raise kind(f"The embedded model refused the request: {' '.join(error['message'].split())[:300]}")
         return reply
+
+    def render(self, messages: Sequence[Message]) -> str:
+        """The prompt, by the model's own template. A reply's first words can then simply be appended."""
+        chat = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        return str(self.post("/apply-template", chat)["prompt"])
 
     def _start(self, **options: object) -> str:
         assert self.process.stdin and self.process.stdout
@@ -88,7 +97,7 @@ class Child:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(5)
         self._log.seek(0)
-        cause = _cause(self.process.returncode, self._log.read().decode(errors="replace"), self._model)
+        cause = _cause(self.process.returncode, self._log.read().decode(errors="replace"), self.model)
         self.stop()
         return ModelError(f"The embedded model cannot run: {cause}, or name a model server with OPENAI_BASE_URL.")
 

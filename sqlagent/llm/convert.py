@@ -13,6 +13,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from sqlagent.llm.progress import progress_bar
+from sqlagent.llm.quantize import q4_k
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 
@@ -44,7 +45,9 @@ class _Tensor:
     def kind(self) -> _Kind:
         if len(self.shape) == 1:
             return _Kind.F32
-        return _Kind.Q8_0 if self.name in ("token_embd.weight", "output.weight") else _Kind.Q4_0
+        if self.name in ("token_embd.weight", "output.weight"):
+            return _Kind.Q8_0
+        return _Kind.Q4_0 if self.shape[-1] % 256 else _Kind.Q4_K
 
 
 def describe(folder: Path) -> Description:
@@ -61,7 +64,7 @@ def describe(folder: Path) -> Description:
 
 
 def convert(folder: Path, target: Path) -> None:
-    """Write the model in `folder` to `target`, as Q4_0 with Q8_0 embeddings."""
+    """Write the model in `folder` to `target`, as Q4_K (Q4_0 where rows are too short for it) with Q8_0 embeddings."""
     model = describe(folder)
     writer = gguf.GGUFWriter(target, "llama")
     try:
@@ -119,7 +122,7 @@ def _heads(config: dict[str, Any]) -> tuple[int, int]:
 def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     heads, key_heads = _heads(config)
     head_size = config.get("head_dim") or config["hidden_size"] // heads
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_K_S)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -182,7 +185,8 @@ def _write_tensors(writer: gguf.GGUFWriter, tensors: list[_Tensor], config: dict
     writer.write_ti_data_to_file()
     with progress_bar("Converting", sum(math.prod(tensor.shape) for tensor in tensors), " weights") as bar:
         for tensor in tensors:
-            writer.write_tensor_data(gguf.quantize(_values(tensor, config), tensor.kind))
+            values = _values(tensor, config)
+            writer.write_tensor_data(q4_k(values) if tensor.kind == _Kind.Q4_K else gguf.quantize(values, tensor.kind))
             bar.update(math.prod(tensor.shape))
 
 

@@ -54,7 +54,7 @@ def _download(model: HubModel) -> Path:
             raise ModelError(f"{name} is one part of a model. Download all parts, and name the first one's path.")
         [made] = _fetch_weights(model.repo, [name], work, spare=0)
     else:
-        name, made = f"{Path(model.repo).name}-q4_0.gguf", _fetch_and_convert(model.repo, names, work)
+        name, made = f"{Path(model.repo).name}-q4_k.gguf", _fetch_and_convert(model.repo, names, work)
     target = model.folder / name
     target.parent.mkdir(parents=True, exist_ok=True)
     made.replace(target)

@@ -3,11 +3,13 @@
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from sqlagent.core.records import Usage
 from sqlagent.llm.cache import default_model, model_file
 from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request
 from sqlagent.llm.child import Child
+from sqlagent.llm.prefixes import prime, saved_prefixes
 
 # Shared by every assistant in the process. One model works at a time, since it takes every core.
 _lock = threading.RLock()
@@ -33,18 +35,20 @@ class EmbeddedModel:
     def complete(self, request: Request) -> Completion:
         with _lock:
             child, started = self._child(), time.perf_counter()
-            # Rendered apart from the completion, so that the prefill is simply the prompt's last words.
-            chat = {"messages": request.messages, "chat_template_kwargs": {"enable_thinking": False}}
+            if request.stable:
+                prime(child, request.messages[: request.stable])
             body = {
-                "prompt": child.post("/apply-template", chat)["prompt"] + request.prefill,
+                "prompt": child.render(request.messages) + request.prefill,
                 "n_predict": request.max_tokens,
                 "temperature": request.temperature,
                 "stop": request.stop,
+                "grammar": request.grammar,
+                "n_probs": int(request.logprobs),
             }
-            results = [child.post("/completion", body) for _ in range(request.n)]
+            results = [child.post("/completion", body | {"seed": seed}) for seed in range(request.n)]
         if any(result["truncated"] for result in results):
             raise PromptTooLongError(f"The prompt leaves no room for a reply in {self.context} tokens.")
-        replies = (Reply(request.prefill + result["content"], result["stop_type"] == "limit") for result in results)
+        replies = (_reply(request, result) for result in results)
         usage = Usage(
             calls=len(results),
             prompt_tokens=sum(result["tokens_evaluated"] for result in results),
@@ -59,5 +63,10 @@ class EmbeddedModel:
             if path is None or not path.exists():
                 path = _files[self._name] = model_file(self._name)
             if path not in _children or not _children[path].alive:
-                _children[path] = Child(path, self.context)
+                _children[path] = Child(path, self.context, saved_prefixes())
             return _children[path]
+
+
+def _reply(request: Request, result: dict[str, Any]) -> Reply:
+    logprobs = tuple(token["logprob"] for token in result.get("completion_probabilities") or [])
+    return Reply(request.prefill + result["content"], result["stop_type"] == "limit", logprobs)

@@ -38,6 +38,7 @@ def _serve(options: dict[str, Any]) -> Any:
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.cache_ram_mib = 512  # earlier prompts, kept for when their prefix returns
     params.n_batch = params.n_ubatch = 256  # a cancelled request is noticed between batches
+    params.slot_save_path = options["saved"]
     params.n_threads_http = 2
     params.fit_params = params.warmup = params.ui = params.endpoint_slots = False
     params.verbosity = 1  # errors only

@@ -13,7 +13,7 @@ from sqlagent.llm.endpoint import Endpoint, RejectedError
 from sqlagent.llm.wire import Response, parse_response
 
 _LIMITS = ("max_tokens", "max_completion_tokens")
-_OPTIONAL = ("temperature", "n", *_LIMITS)
+_OPTIONAL = ("temperature", "n", "logprobs", *_LIMITS)
 _SMALLEST_CONTEXT = 256
 
 # What each (URL, model) has shown about itself: the parameters to leave out, and _MISCOUNTS.
@@ -89,6 +89,8 @@ class ServerModel:
         }
         if request.n > 1:
             body["n"] = request.n
+        if request.logprobs:
+            body["logprobs"] = True
         return {key: value for key, value in body.items() if key not in quirks}
 
     def _read(self, text: str) -> Response:

@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlagent.llm.chat import Reply
 
+_UNFINISHED = ("length", "content_filter", "error")
+
 
 @dataclass(frozen=True)
 class Response:
@@ -39,6 +41,7 @@ def _chunks(text: str) -> list[dict[str, Any]]:
 def _merge(chunks: list[dict[str, Any]]) -> Response:
     texts: dict[int, str] = {}
     endings: dict[int, str | None] = {}
+    logprobs: dict[int, tuple[float, ...]] = {}
     usage: dict[str, Any] = {}
     thought, error = False, None
     for chunk in chunks:
@@ -48,19 +51,25 @@ def _merge(chunks: list[dict[str, Any]]) -> Response:
             message = choice.get("message") or choice.get("delta") or {}
             texts[index] = texts.get(index, "") + _text(message.get("content"))
             endings[index] = choice.get("finish_reason") or endings.get(index)
+            logprobs[index] = logprobs.get(index, ()) + _logprobs(choice.get("logprobs"))
             thought = thought or bool(message.get("reasoning_content") or message.get("reasoning"))
     cached = _count(usage.get("prompt_tokens_details"), "cached_tokens") + sum(
         _count(usage, key) for key in ("cache_read_input_tokens", "cache_creation_input_tokens")
     )
     thought = thought or bool(_count(usage.get("completion_tokens_details"), "reasoning_tokens"))
     return Response(
-        replies=tuple(Reply(text, endings[i] in ("length", "content_filter", "error")) for i, text in texts.items()),
+        replies=tuple(Reply(text, endings[i] in _UNFINISHED, logprobs[i]) for i, text in texts.items()),
         prompt_tokens=_count(usage, "prompt_tokens"),
         cached_tokens=cached,
         completion_tokens=_count(usage, "completion_tokens"),
         thought=thought or any("<think>" in text for text in texts.values()),
         error=error,
     )
+
+
+def _logprobs(given: Any) -> tuple[float, ...]:
+    tokens = given.get("content") or [] if isinstance(given, dict) else []
+    return tuple(token["logprob"] for token in tokens if isinstance(token.get("logprob"), int | float))
 
 
 def _text(content: Any) -> str:

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 class Answer:
     """The rows, the SQL that ran, and the reasons to trust or doubt it."""
 
-    def __init__(self, outcome: Outcome, trace: list[Event]) -> None:
+    def __init__(self, outcome: Outcome, trace: list[Event], intent: str) -> None:
         self._outcome = outcome
         self.status = outcome.status
-        self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else "query"
+        self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else intent
         self.sql = outcome.sql
         self.columns = outcome.result.columns
         self.rows = outcome.result.rows

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sqlagent.core.errors import RefusedError
 from sqlagent.sql.guard import guard
@@ -49,7 +50,7 @@ def extract_sql(reply: str, dialect: str) -> str | None:
     if not spans:
         return None
     chosen = spans[0]
-    for before, span in zip(spans, spans[1:], strict=False):
+    for before, span in pairwise(spans):
         between = text[before.end : span.start]
         if _CORRECTS.search(between) and not _OFFERS.search(between):
             chosen = span

@@ -25,3 +25,8 @@ def quote(name: str, dialect: str) -> str:
 
 def literal(value: Any, dialect: str) -> str:
     return exp.convert(value).sql(dialect)
+
+
+def short_name(name: str, dialect: str) -> str:
+    """The spelling that costs a small model the fewest tokens: lower case, unless capitals part its words."""
+    return quote(name if re.search("[a-z][A-Z]", name) or dialect != "sqlite" else name.lower(), dialect)

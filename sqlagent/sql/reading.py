@@ -8,9 +8,9 @@ from sqlagent.core.words import phrase
 from sqlagent.sql.joins import grain, is_key_join
 from sqlagent.sql.query import Field, Query, conjuncts
 
-_AGGREGATES = {exp.Sum: "sum of", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
-_OPERATORS = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷", exp.And: "and", exp.Or: "or"}
-_COMPARISONS = {
+_AGGREGATES: dict[type, str] = {exp.Sum: "sum of", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
+_OPERATORS: dict[type, str] = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷", exp.And: "and", exp.Or: "or"}
+_COMPARISONS: dict[type, str] = {
     exp.EQ: "is",
     exp.Is: "is",
     exp.NEQ: "is not",
@@ -21,7 +21,7 @@ _COMPARISONS = {
     exp.Like: "is like",
     exp.ILike: "is like",
 }
-_DATE_COMPARISONS = {exp.GT: "is after", exp.GTE: "is from", exp.LT: "is before", exp.LTE: "is up to"}
+_DATE_COMPARISONS: dict[type, str] = {exp.GT: "is after", exp.GTE: "is from", exp.LT: "is before", exp.LTE: "is up to"}
 _PERIODS = {"%Y": "year", "%Y-%m": "month", "%Y-%m-%d": "day", "%m": "month of year", "%w": "weekday", "%H": "hour"}
 _SET_OPERATIONS = {exp.Union: "together with", exp.Intersect: "that are also", exp.Except: "except"}
 _TRANSPARENT = (exp.Alias, exp.Cast, exp.Round, exp.TsOrDsToTimestamp, exp.Subquery, exp.Where)
@@ -52,24 +52,42 @@ class _Reader:
         return ", ".join(filter(None, parts))
 
     def select(self, select: exp.Select) -> list[str]:
-        group, joins = select.args.get("group"), select.args.get("joins") or []
-        groups = [self.say(self.query.expand(key)) for key in group.expressions] if group else []
-        outputs = [self.say(output) for output in select.expressions]
-        shown = [output for output in outputs if output not in groups]
+        groups, outputs = self.groups(select), [self.say(output) for output in select.expressions]
+        head = ("distinct " if select.args.get("distinct") else "") + _listed(
+            [o for o in outputs if o not in groups] or outputs
+        )
         sources = self.query.sources(select)
-        head = ("distinct " if select.args.get("distinct") else "") + _listed(shown or outputs)
-        plain = not any(output.find(exp.AggFunc) for output in select.expressions)
-        if plain and (table := grain(self.query, select)) and phrase(table.name) not in head:
-            head += f" of {phrase(table.name)}"
-        conditions = [c for j in joins for c in conjuncts(j.args.get("on")) if not is_key_join(self.query, c)]
-        conditions += [c for c in conjuncts(select.args.get("where")) if not is_key_join(self.query, c)]
+        shown = {field.table.name for output in select.expressions if (field := self.query.field(output.unalias()))}
+        subject = shown or {source.table.name for source in sources if source.table}
+        if len(subject) == 1 and not any(output.find(exp.AggFunc) for output in select.expressions):
+            head += f" of {phrase(subject.pop())}"
+        clauses = [*(join.args.get("on") for join in select.args.get("joins") or []), select.args.get("where")]
+        conditions = [c for clause in clauses for c in conjuncts(clause) if not is_key_join(self.query, c)]
         return [
             head,
             *(f"from ({self.statement(source.inner)})" for source in sources if source.inner),
+            *(f"joined with {name}" for name in self.silent_table(select) if name not in head),
             f"by {_listed(groups)}" if groups else "",
             *self.filters(conditions),
             *(f"where {self.say(condition)}" for condition in conjuncts(select.args.get("having"))),
         ]
+
+    def groups(self, select: exp.Select) -> list[str]:
+        """A key beside a name of the same row only keeps namesakes apart, and is not said."""
+        keys = [self.query.expand(key) for key in select.args["group"].expressions] if select.args.get("group") else []
+        fields = [self.query.field(key) for key in keys]
+        named = [field.source for field in fields if field and field.column.name not in field.table.primary_key]
+        silent = [bool(f and f.source in named and f.column.name in f.table.primary_key) for f in fields]
+        return [self.say(key) for key, skip in zip(keys, silent, strict=True) if not skip]
+
+    def silent_table(self, select: exp.Select) -> list[str]:
+        """The table that sets the number of rows, if nothing else in the line would give it away."""
+        table = grain(self.query, select) if len(self.query.sources(select)) > 1 else None
+        used = (self.query.field(c) for c in select.find_all(exp.Column) if not c.find_ancestor(exp.Join))
+        counted = any(count.this is None or count.this.is_star for count in select.find_all(exp.Count))
+        return (
+            [phrase(table.name)] if table and not counted and all(not f or f.table is not table for f in used) else []
+        )
 
     def ranking(self, node: exp.Expr) -> list[str]:
         order, limit, offset = (node.args.get(key) for key in ("order", "limit", "offset"))
@@ -79,7 +97,8 @@ class _Reader:
             return [f"first {count}" if count else "", skipped]
         key, descending = self.say(self.query.expand(order.expressions[0].this)), order.expressions[0].args.get("desc")
         if count:
-            return [f"{'top' if descending else 'bottom'} {count} by {key}", skipped]
+            figures = [self.say(output) for output in node.expressions if output.find(exp.AggFunc)]
+            return [f"{'top' if descending else 'bottom'} {count}{'' if figures == [key] else f' by {key}'}", skipped]
         return [] if node.args.get("group") else [f"in {'descending ' if descending else ''}order of {key}"]
 
     def filters(self, conditions: list[exp.Expr]) -> list[str]:
@@ -120,6 +139,8 @@ class _Reader:
             return f"number of {self.counted(node)}"
         if type(node) in _AGGREGATES and not node.expressions:
             return f"{_AGGREGATES[type(node)]} {self.say(node.this)}"
+        if isinstance(node, exp.Div) and node.expression.name == "100.0" and self.in_cents(node.this):
+            return self.say(node.this)
         if type(node) in _OPERATORS:
             return f"{self.say(node.this)} {_OPERATORS[type(node)]} {self.say(node.expression)}"
         if isinstance(node, exp.TimeToStr) and node.text("format") in _PERIODS:
@@ -156,12 +177,23 @@ class _Reader:
         vague = several and field.column.spoken in _PLAIN_NAMES
         return f"{_singular(phrase(field.table.name))} {field.column.spoken}" if vague else field.column.spoken
 
+    def in_cents(self, node: exp.Expr) -> bool:
+        fields = (self.query.field(column) for column in node.find_all(exp.Column))
+        return any(field and field.column.unit == "cents" for field in fields) and not node.find(exp.Div)
+
     def counted(self, count: exp.Count) -> str:
+        distinct = isinstance(count.this, exp.Distinct)
+        field = self.query.field(count.this.expressions[0] if distinct else count.this)
+        finest = count.parent_select and grain(self.query, count.parent_select)
+        if field and field.table.primary_key == (field.column.name,) and (distinct or field.table is finest):
+            return _plural(field.table.name)
         if count.this is not None and not count.this.is_star and not isinstance(count.this, exp.Literal):
             return f"{self.say(count.this)} values"
-        table = count.parent_select and grain(self.query, count.parent_select)
-        name = phrase(table.name) if table else ""
-        return name if name.endswith("s") else f"{name} rows".strip()
+        return _plural(finest.name) if finest else "rows"
+
+
+def _plural(table: str) -> str:
+    return phrase(table) if table.lower().endswith("s") else f"{phrase(table)} rows"
 
 
 def _meaning(field: Field, value: exp.Expr) -> str:

@@ -47,7 +47,7 @@ def _is_deliberate(query: Query, division: exp.Div) -> bool:
     if division.left.find(exp.Sum):
         return False
     select = division.parent_select
-    remainder = select and any(mod.right == division.right for mod in select.find_all(exp.Mod))
+    remainder = select and select.find(exp.Mod)  # whole units beside what is left over
     shown = isinstance(parent, exp.Alias | exp.Select | exp.Round)
     return bool(remainder or not shown or (select and select.args.get("group")) or division.left.find(exp.Add, exp.Sub))
 

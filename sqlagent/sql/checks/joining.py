@@ -31,7 +31,11 @@ def fanout(query: Query) -> Iterator[Fault]:
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue
             keys = [row_key(query, source) for source in own]
-            if all(keys) and any_group(query, select, "COUNT(*) > 1", [part for key in keys for part in key]):
+            # The keys allow repeats, so only the data can clear it. A probe that fails clears nothing.
+            if (
+                all(keys)
+                and any_group(query, select, "COUNT(*) > 1", [part for key in keys for part in key]) is not False
+            ):
                 message = (
                     f"{query.text(call)} counts a row of {_label(own[0])} once for each matching row of "
                     f"{_label(many[0])}. Aggregate before joining, or filter with EXISTS."
@@ -52,7 +56,16 @@ def cartesian(query: Query) -> Iterator[Fault]:
                     islands.setdefault(source, {source})  # an outer table can link two inner ones
                 merged = {other for source in named for other in islands[source]}
                 islands.update(dict.fromkeys(merged, merged))
-        single = settled(query, select, ())
+        # A table that is filtered to one row is a constant, unless a key shows that a join was forgotten.
+        present = {source.table.name for source in sources if source.table}
+        keyed = {
+            s
+            for s in sources
+            if s.table
+            and any(k.table != k.target and {k.table, k.target} <= present for k in query.catalog.keys_of(s.table.name))
+        }
+        twice = len(present) < sum(bool(source.table) for source in sources)
+        single = settled(query, select, ()) - (set() if twice else keyed)
         # CROSS JOIN says that every pair is meant, unless a measure is then added up.
         if not any(isinstance(call, exp.Sum) for call in aggregates(select)) or any(j.side for j in joins):
             written = "CROSS" in query.sql.upper()

@@ -1,0 +1,3 @@
+from sqlagent.interfaces.cli import main
+
+main()

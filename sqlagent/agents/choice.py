@@ -1,0 +1,62 @@
+"""Choose among a question's candidate answers, and say how far the evidence supports the choice."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from sqlagent.core.cells import is_number
+from sqlagent.core.records import Confidence, Finding, Outcome
+
+_HESITANT = -3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    written: str  # as the model wrote it, before any repair brought in stored values
+    outcome: Outcome
+    least_logprob: float | None = None
+    unexplained: bool = False  # the question has words that only the model's guess accounts for
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.outcome.findings if finding.severity != "info"]
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
+
+    @property
+    def hesitant(self) -> bool:
+        return self.least_logprob is not None and self.least_logprob < _HESITANT
+
+    @property
+    def rows(self) -> Hashable:
+        """The result, whatever the order of its rows and columns."""
+        cells = ((round(float(v), 6) if is_number(v) else v for v in row) for row in self.outcome.result.rows)
+        return frozenset(Counter(tuple(sorted(map(repr, row))) for row in cells).items())
+
+
+def leaders(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Prune by the checks, group the rest by their rows, and give the first of each largest group."""
+    rank = [(each.outcome.status != "answered", len(each.faults)) for each in candidates]
+    kept = [each for each, own in zip(candidates, rank, strict=True) if own == min(rank)]
+    if kept[0].outcome.status != "answered":
+        return [next((each for each in reversed(candidates) if each.outcome.sql), candidates[-1])]
+    groups: dict[Hashable, list[Candidate]] = {}
+    for each in kept:
+        groups.setdefault(each.rows, []).append(each)
+    most = max(map(len, groups.values()))
+    return [group[0] for group in groups.values() if len(group) == most]
+
+
+def confidence(chosen: Candidate, candidates: Sequence[Candidate]) -> Confidence:
+    if chosen.outcome.status != "answered" or chosen.faults:
+        return "low"
+    sound = [each for each in candidates if each.outcome.status == "answered" and not each.faults]
+    agreeing = sum(each.rows == chosen.rows for each in sound)
+    if agreeing * 2 <= len(sound):
+        return "low"
+    if chosen.is_empty or agreeing < len(candidates) * 2 / 3:
+        return "medium"
+    sure = chosen.least_logprob is not None and not chosen.hesitant and not chosen.unexplained
+    return "high" if sure or agreeing > 1 else "medium"

@@ -1,0 +1,129 @@
+"""The ways of asking a model for one question's query."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sqlagent.agents import prompts
+from sqlagent.agents.agent import Profile
+from sqlagent.agents.brief import X, Brief
+from sqlagent.agents.choice import Candidate
+from sqlagent.agents.finishing import finish
+from sqlagent.agents.sketch import can_sketch, sketch
+from sqlagent.llm.chat import Message, Request
+from sqlagent.memory.patterns import same_shape
+from sqlagent.sql.data import Data
+from sqlagent.sql.grammar import grammar
+from sqlagent.sql.repairs import complete_joins
+
+_METHODS = {
+    "step by step": "First reason step by step: the tables, the joins, the filters, the grouping. Then give the query.",
+    "by sub-questions": "First split the question into simpler ones and write a query for each. "
+    "Then combine them, and end with the final query.",
+}
+# These messages can quote stored values.
+_WITHOUT_VALUES = {
+    "unknown_value": "A text value in the query matches no stored value.",
+    "execution_error": "The database rejected the query.",
+    "guessed": "A name or a join in the query was unclear.",
+}
+
+
+@dataclass(frozen=True)
+class Path:
+    name: str
+    request: Request
+    complete: Callable[[str], str] = str  # makes a whole query of what the model wrote
+
+
+@dataclass(frozen=True)
+class ServerPaths:
+    """A capable model is given the whole schema, writes freely, and is told what was wrong."""
+
+    profile: Profile
+    brief: Brief
+    data: Data
+
+    def first(self) -> Path:
+        return self._path("directly")
+
+    def retry(self, tried: Sequence[Candidate]) -> Path:
+        return self.correct(tried)
+
+    def correct(self, tried: Sequence[Candidate]) -> Path:
+        said = [
+            m for each in tried for m in prompts.feedback(each.written, told(each, self.brief), self.brief.question)
+        ]
+        return self._path("again", said, temperature=0.3 * (len(tried) - 1))
+
+    def others(self) -> list[Path]:
+        return [self._path(name) for name in _METHODS]
+
+    def _path(self, name: str, more: Sequence[Message] = (), temperature: float = 0.0) -> Path:
+        messages = prompts.full_prompt(self.profile, self.brief, self.data, _METHODS.get(name, ""))
+        return Path(name, Request((*messages, *more), 4_000, temperature, logprobs=True))
+
+
+@dataclass(frozen=True)
+class EmbeddedPaths:
+    """A small model chooses within a sketch. It cannot act on feedback, so a retry asks in another way."""
+
+    profile: Profile
+    brief: Brief
+    data: Data
+
+    def first(self) -> Path:
+        return (
+            self._sketched("from a sketch", X.get("shaped", 0)) if can_sketch(self.brief) else self._open("freely", 1)
+        )
+
+    def retry(self, tried: Sequence[Candidate]) -> Path:
+        if can_sketch(self.brief):
+            return self._sketched("from similar examples", 2) if len(tried) == 1 else self._open("freely", 1)
+        return self._open("from similar examples", 3, temperature=0.5 * (len(tried) - 1))
+
+    def correct(self, tried: Sequence[Candidate]) -> Path:
+        """For a query that the user brought."""
+        path = self._open("again", 0, temperature=0.5 * (len(tried) - 1))
+        said = prompts.feedback(tried[0].written, told(tried[0], self.brief), "")
+        return replace(path, request=replace(path.request, messages=(*path.request.messages, *said)))
+
+    def others(self) -> list[Path]:
+        second = self._sketched("from similar examples", 2) if can_sketch(self.brief) else self._open("again", 3)
+        return [second, *(self._open(name, 1) for name in ("freely", *_METHODS))]
+
+    def _sketched(self, name: str, examples: int) -> Path:
+        brief, data, dialect = self.brief, self.data, self.data.catalog.dialect
+        outline = sketch(brief, data)
+        asked = prompts.sketch_prompt(brief, outline, dialect, same_shape(brief.question, brief.grounding)[:examples])
+        return Path(
+            name, self._request(asked, grammar(outline, dialect)), lambda sql: finish(sql, brief, outline, data)
+        )
+
+    def _open(self, name: str, examples: int, temperature: float = 0.0) -> Path:
+        brief, data = self.brief, self.data
+        similar = same_shape(brief.question, brief.grounding)[:examples]
+        asked = prompts.open_prompt(brief, data.catalog.dialect, similar, _METHODS.get(name, ""))
+        request = self._request(asked, "", temperature, "Steps:\n1." if name in _METHODS else "SELECT")
+        return Path(name, request, lambda sql: complete_joins(sql, data, brief.question))
+
+    def _request(self, asked: list[Message], rules: str, temperature: float = 0.0, prefill: str = "SELECT") -> Request:
+        start = prompts.lessons(self.profile)
+        return Request(
+            (*start, *asked),
+            max_tokens=160 if prefill == "SELECT" else 300,
+            temperature=temperature,
+            logprobs=True,
+            prefill=prefill,
+            stop=(";",) if prefill == "SELECT" and ";" not in asked[-1]["content"] + rules.replace('";"', "") else (),
+            stable=len(start),
+            grammar=rules,
+        )
+
+
+def told(candidate: Candidate, brief: Brief) -> list[str]:
+    """What a model may hear about its last query."""
+    hidden = {} if brief.shares_values else _WITHOUT_VALUES
+    faults = [hidden.get(finding.code, finding.message) for finding in candidate.faults]
+    if not faults and candidate.is_empty:
+        return ["The query found nothing. That may be the true answer: check the tables and the joins."]
+    return faults or ["Check the query against each part of the question."]

@@ -1,0 +1,174 @@
+"""An index of stored text values. It only gives hints, so it may lag behind the data."""
+
+import hashlib
+import json
+import os
+import re
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz import fuzz, process
+
+from sqlagent.core.catalog import Column, Table
+from sqlagent.core.errors import QueryError
+from sqlagent.core.settings import home
+from sqlagent.core.words import content_stems, fold, has_chinese, stem
+from sqlagent.db.database import Database
+from sqlagent.sql.quoting import quote
+
+# The budget.
+_ROWS_PER_COLUMN = 200_000
+_VALUES_PER_COLUMN = 20_000
+_VALUES = 200_000
+_SECONDS = 10
+_LONGEST_VALUE = 80
+
+_FORMAT = 1
+_LONGEST_PHRASE = 8
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+
+Stored = list[tuple[str, str, list[str]]]  # table, column, values
+
+
+@dataclass(frozen=True)
+class ValueMatch:
+    table: str
+    column: str
+    value: str
+    phrase: str  # the question's words for it
+    exact: bool
+
+
+class ValueIndex:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._stamp: tuple[int, ...] | None = None
+        self._rests_until = 0.0
+        self._places: dict[str, list[tuple[str, str, str]]] = {}
+        self._by_initial: dict[str, list[str]] = {}
+
+    def find(self, question: str, schema_terms: frozenset[str]) -> list[ValueMatch]:
+        """The values that a question mentions. Longer phrases win, and exact spellings win over near ones."""
+        with self._lock:
+            self._refresh()
+            places, by_initial = self._places, self._by_initial
+        tokens = list(_TOKEN.finditer(question))
+        found: list[ValueMatch] = []
+        taken: set[int] = set()
+        spans = [(i, i + n) for n in range(_LONGEST_PHRASE, 0, -1) for i in range(len(tokens) - n + 1)]
+        for exact in (True, False):
+            for start, end in spans:
+                phrase = question[tokens[start].start() : tokens[end - 1].end()]
+                if taken.issuperset(range(start, end)) or not _could_be_value(phrase, start, exact, schema_terms):
+                    continue
+                key = _key(phrase) if exact else _nearest(phrase, by_initial)
+                if key in places and not any(_key(match.value) == key for match in found):
+                    found += [ValueMatch(*place, phrase, exact) for place in places[key]]
+                    taken.update(range(start, end))
+        catalog = self._database.catalog
+        return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
+
+    def _refresh(self) -> None:
+        stamp = self._database.stamp
+        if self._stamp is not None and (stamp == self._stamp or time.monotonic() < self._rests_until):
+            return
+        started = time.monotonic()
+        name = hashlib.sha256(self._database.location.encode(errors="replace")).hexdigest()[:24]
+        path = home() / "values" / f"{name}.json"
+        stored = _load(path, stamp) if stamp else None
+        if stored is None:
+            stored = _read_values(self._database)
+            if stamp:
+                _save(path, stamp, stored)
+        places, by_initial = defaultdict(list), defaultdict(list)
+        for table, column, values in stored:
+            for value in values:
+                places[_key(value)].append((table, column, value))
+        for key in filter(None, places):
+            by_initial[key[0]].append(key)
+        self._places, self._by_initial, self._stamp = dict(places), dict(by_initial), stamp
+        took = time.monotonic() - started
+        # On a large database that is always being written to, do not spend every question on this.
+        self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0
+
+
+def _key(text: str) -> str:
+    return " ".join(_TOKEN.findall(fold(text)))
+
+
+def _could_be_value(phrase: str, position: int, exact: bool, schema_terms: frozenset[str]) -> bool:
+    terms, stressed = content_stems(phrase), position > 0 and not phrase.islower() and phrase != "I"
+    if not any(character.isalpha() for character in phrase):
+        return False
+    if exact:
+        return (stressed and not has_chinese(phrase)) or (len(phrase) > 1 and not schema_terms.issuperset(terms))
+    # A code or a number is never approximated.
+    edges = (content_stems(phrase.split()[0]), content_stems(phrase.split()[-1]))
+    return (
+        (phrase.isupper() or (len(phrase) > 3 and all(edges)))
+        and not (terms and schema_terms.issuperset(terms))
+        and not re.search(r"\d", phrase)
+    )
+
+
+def _nearest(phrase: str, by_initial: dict[str, list[str]]) -> str | None:
+    key = _key(phrase)
+    if phrase.isupper() and len(key) < 4:
+        spelt_out = [each for each in by_initial.get(key[:1], []) if "".join(w[0] for w in each.split()) == key]
+        return spelt_out[0] if len(spelt_out) == 1 and len(key) > 1 else None
+    if phrase.istitle() and " " in key:  # "United States" for 'USA'
+        initials = "".join(word[0] for word in content_stems(key))
+        if short := [each for each in by_initial.get(key[:1], []) if each in (initials, f"{initials}a")]:
+            return short[0]
+    for near, score, _ in process.extract(key, by_initial.get(key[:1], []), scorer=fuzz.ratio, score_cutoff=75):
+        inflected = list(map(stem, near.split())) == list(map(stem, key.split()))
+        derived = len(near) > 3 and key.removeprefix(near) in ("n", "an", "ian", "ese")  # a place's adjective
+        if inflected or derived or (score >= 86 and len(key) > 5):
+            return near
+    return None
+
+
+def _read_values(database: Database) -> Stored:
+    deadline, room = time.monotonic() + _SECONDS, _VALUES
+    stored: Stored = []
+    for table, column in ((t, c) for t in database.catalog.tables if not t.is_view for c in t.columns):
+        if time.monotonic() > deadline or room <= 0:
+            break
+        if column.kind in ("text", "other"):
+            values = _distinct(database, table, column, min(room, _VALUES_PER_COLUMN))
+            stored.append((table.name, column.name, values))
+            room -= len(values)
+    return stored
+
+
+def _distinct(database: Database, table: Table, column: Column, most: int) -> list[str]:
+    dialect = database.catalog.dialect
+    rows = f"SELECT {quote(column.name, dialect)} AS v FROM {quote(table.name, dialect)} LIMIT {_ROWS_PER_COLUMN}"
+    try:
+        result = database.execute(f"SELECT DISTINCT v FROM ({rows}) AS t WHERE LENGTH(v) <= {_LONGEST_VALUE}", most)
+    except QueryError:
+        return []
+    return [value for (value,) in result.rows if isinstance(value, str) and any(c.isalpha() for c in value)]
+
+
+def _load(path: Path, stamp: tuple[int, ...]) -> Stored | None:
+    with suppress(OSError, ValueError, KeyError, TypeError):  # it is only a cache
+        saved = json.loads(path.read_text("utf-8"))
+        if (saved["format"], tuple(saved["stamp"])) == (_FORMAT, stamp):
+            return [(table, column, values) for table, column, values in saved["columns"]]
+    return None
+
+
+def _save(path: Path, stamp: tuple[int, ...], stored: Stored) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            json.dump({"format": _FORMAT, "stamp": stamp, "columns": stored}, file)
+        Path(draft).replace(path)

@@ -1,0 +1,138 @@
+import json
+from datetime import date
+
+import pytest
+from scripted import Fails, Says
+
+import sqlagent
+from sqlagent.agents.expert import SQLExpert
+from sqlagent.agents.reporter import Reporter
+from sqlagent.db.database import Database
+
+COUNT = "SELECT COUNT(*) FROM books"
+QUESTION = "How many books are there?"
+
+
+def codes(answer):
+    return [finding.code for finding in answer.findings]
+
+
+def test_a_clean_question_costs_one_call(sa, server):
+    server.replies[:] = [COUNT]
+    answer = sa.ask(QUESTION)
+    assert (answer.status, answer.intent, answer.sql, answer.rows) == ("answered", "query", COUNT, [(4,)])
+    assert (answer.text, answer.reading, answer.findings) == ("4.", "number of books", [])
+    assert answer.usage.calls == len(server.requests) == 1
+    assert answer.df.iloc[0, 0] == 4
+
+
+def test_stream_gives_the_steps_and_then_the_answer(sa, server):
+    server.replies[:] = [COUNT]
+    *events, answer = sa.stream(QUESTION)
+    assert {"link", "think", "review"} <= {event.kind for event in events}
+    assert answer.trace == events
+    assert answer.rows == [(4,)]
+
+
+@pytest.mark.parametrize(
+    ("first", "told"),
+    [
+        ("SELECT COUNT(publisher) FROM books", "no column publisher"),
+        ("SELECT COUNT(*) FROM volumes", "no table volumes"),
+        ("SELECT COUNT(*) FROM books WHERE", "does not parse"),
+        ("SELECT frobnicate(id) FROM books", "no such function"),
+        ("I would rather not.", "wrote no query"),
+        (Says(None), "wrote no query"),
+        (Says("SELECT COUNT(*) FROM loans", "length"), "cut off"),
+    ],
+)
+def test_a_failure_is_fed_into_the_next_try(sa, server, first, told):
+    server.replies[:] = [first, COUNT]
+    answer = sa.ask(QUESTION)
+    assert (answer.rows, answer.usage.calls, answer.findings) == ([(4,)], 2, [])
+    assert told in server.requests[1]["messages"][-1]["content"]
+
+
+def test_three_failures_end_in_a_failed_answer(sa, server):
+    server.replies[:] = ["SELECT COUNT(publisher) FROM books"]
+    answer = sa.ask(QUESTION)
+    assert (answer.status, answer.rows, answer.figure, len(server.requests)) == ("failed", [], None, 3)
+    assert "publisher" in answer.sql
+    assert "no column publisher" in answer.text
+
+
+def test_a_write_from_the_model_is_refused_at_once(sa, server):
+    server.replies[:] = ["DELETE FROM books"]
+    answer = sa.ask("Remove all books")
+    assert (answer.status, answer.intent, len(server.requests)) == ("refused", "write_request", 1)
+    assert sa.run(COUNT).rows == [(4,)]
+
+
+def test_an_outage_raises_and_is_not_taken_for_bad_sql(sa, server):
+    server.replies[:] = [Fails(401, "bad key")]
+    with pytest.raises(sqlagent.SqlAgentError, match="OPENAI_API_KEY"):
+        sa.ask(QUESTION)
+    assert len(server.requests) == 1
+
+
+def test_a_prompt_that_the_server_cut_is_sent_again_with_less(make_db, server):
+    columns = ", ".join(f"field_{n} TEXT" for n in range(20))
+    path = make_db("".join(f"CREATE TABLE area_{n}({columns});" for n in range(30)) + "CREATE TABLE books(id);")
+    server.replies[:] = [Says("SELECT 99", usage={"prompt_tokens": 300}), COUNT]
+    answer = sqlagent.connect(path, **server.settings).ask(QUESTION)
+    first, second = (json.dumps(request["messages"]) for request in server.requests[:2])
+    assert len(second) < len(first) / 2
+    assert "books" in second
+    assert answer.rows == [(0,)]
+    assert "prompt_cut" in codes(answer)
+
+
+def test_questions_share_a_prefix_and_know_the_date(sa, server):
+    server.replies[:] = [COUNT]
+    sa.ask(QUESTION)
+    sa.ask("Count the books")
+    first, second = (request["messages"] for request in server.requests)
+    assert first[:-1] == second[:-1]
+    assert date.today().isoformat() in first[-1]["content"]
+
+
+def test_knowledge_reaches_the_prompt_and_the_answer(server):
+    server.replies[:] = [
+        "SELECT c.country, SUM(o.total_cents) / 100.0 AS revenue FROM orders o JOIN customers c ON c.id = o.customer_id "
+        "WHERE o.status <> 9 AND o.ordered_at >= '2025-01-01' AND o.ordered_at < '2026-01-01' GROUP BY 1"
+    ]
+    answer = sqlagent.connect(**server.settings).ask("What was the revenue by country in 2025?")
+    prompt = json.dumps(server.requests[0]["messages"])
+    assert "9 = cancelled" in prompt
+    assert "revenue means SUM(orders.total_cents) / 100.0" in prompt
+    assert "revenue by customer segment" in prompt
+    assert answer.reading == "sum of order total, by country, for 2025 (order date), cancelled orders left out"
+    assert "USD" in answer.text
+    assert answer.figure.data[0].type == "bar"
+
+
+def test_a_definition_that_the_model_forgets_is_applied(server):
+    server.replies[:] = ["SELECT SUM(total_cents) / 100.0 FROM orders"]
+    shop = sqlagent.connect(**server.settings)
+    answer = shop.ask("What is our total revenue?")
+    assert answer.rows == shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows
+    assert codes(answer) == ["repaired"]
+
+
+def test_the_knowledge_folder_overrides_the_profile(library, server, tmp_path):
+    (tmp_path / "notes.yaml").write_text("version: 1\nprofile:\n  role: our librarian\n")
+    server.replies[:] = [COUNT]
+    sqlagent.connect(library, tmp_path / "notes.yaml", **server.settings).ask(QUESTION)
+    assert server.requests[0]["messages"][0]["content"].startswith("You are our librarian.")
+
+
+def test_a_chinese_question_is_answered_in_chinese(sa, server):
+    server.replies[:] = ["SELECT id FROM loans"]
+    assert sa.ask("列出所有借阅").text.startswith("共 6 行")
+
+
+def test_an_agent_takes_only_the_resources_that_it_needs(library):
+    with pytest.raises(sqlagent.SqlAgentError, match="knowledge, model, memory"):
+        SQLExpert().bind(Database(library)).build()
+    with pytest.raises(sqlagent.SqlAgentError, match="no use for a Database"):
+        Reporter().bind(Database(library))

@@ -1,0 +1,48 @@
+import pytest
+
+Q = "SELECT COUNT(*) FROM books WHERE genre = 'Fiction'"
+DRAFT = "SELECT COUNT(*) FROM books"
+LINES = "SELECT COUNT(*)\nFROM books\n\nWHERE genre = 'Fiction'"
+QUESTION = "How many books are fiction?"
+
+
+@pytest.mark.parametrize(
+    ("reply", "sql"),
+    [
+        (f"{Q};", Q),
+        (Q.replace("SELECT", "select"), Q.replace("SELECT", "select")),
+        (f"```sql {Q}```", Q),
+        (f"```\r\n{Q}\r\n```", Q),
+        (f"{Q}\n```", Q),
+        (f"Let me select the right rows.\n\n{LINES}\n\nThat counts them.", LINES),
+        (f"It uses `genre`:\n{Q};", Q),
+        (f"Run `{Q}` for that.", Q),
+        (f"<think>{DRAFT};</think>{Q}", Q),
+        (f"<sql>{Q}</sql>", Q),
+        (f'```json\n{{"query": "{Q}"}}\n```', Q),
+        (f"SQL: {Q}\nResult: 17", Q),
+        (f"```sql\n{DRAFT}\n```\nMy mistake:\n```sql\n{Q}\n```", Q),
+        (f"```sql\n{Q}\n```\nIf you want them all instead:\n```sql\n{DRAFT}\n```", Q),
+        (Q.replace("(*)", "（*）") + "；", Q),
+    ],
+)
+def test_the_query_is_found(sa, server, reply, sql):
+    server.replies[:] = [reply]
+    answer = sa.ask(QUESTION)
+    assert (answer.sql, answer.rows) == (sql, [(2,)])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        f"<think>Perhaps {DRAFT};",
+        "Select a genre from the list, please.",
+        f"INSERT INTO reviews(id) {DRAFT}",
+        f"Do this:\nCREATE TABLE copy AS\n{DRAFT};",
+        f"{DRAFT}; DROP TABLE books",
+    ],
+)
+def test_nothing_runs(sa, server, reply):
+    server.replies[:] = [reply]
+    assert sa.ask(QUESTION).status in ("failed", "refused")
