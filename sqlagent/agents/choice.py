@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Confidence, Finding, Outcome
 
-_HESITANT = -3
+_SURE = -1.0  # no token had less than a third of the model's belief
+_HESITANT = -6.0
 
 
 @dataclass(frozen=True)
@@ -58,5 +59,5 @@ def confidence(chosen: Candidate, candidates: Sequence[Candidate]) -> Confidence
         return "low"
     if chosen.is_empty or agreeing < len(candidates) * 2 / 3:
         return "medium"
-    sure = chosen.least_logprob is not None and not chosen.hesitant and not chosen.unexplained
+    sure = chosen.least_logprob is not None and chosen.least_logprob > _SURE and not chosen.unexplained
     return "high" if sure or agreeing > 1 else "medium"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import date
 
 from sqlglot import exp
 
@@ -9,6 +10,7 @@ from sqlagent.agents.brief import Brief
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, phrase
 from sqlagent.linking.cues import cues, is_english, quoted
+from sqlagent.linking.periods import periods
 from sqlagent.linking.quantities import quantities
 from sqlagent.sql.query import Query
 
@@ -46,7 +48,11 @@ def _operations(query: Query, brief: Brief) -> Iterator[str]:
 
 def _numbers(query: Query, brief: Brief) -> Iterator[str]:
     written = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", query.sql)}
-    for quantity in quantities(brief.question):
+    dated = periods(brief.question, date.today())
+    tests = (node for node in query.tree.find_all(exp.Predicate) if not node.find_ancestor(exp.Join))
+    if dated and not any(re.search(r"\d|now|current|like", query.text(node), re.I) for node in tests):
+        yield f"The question says “{brief.question[dated[0].start : dated[0].end]}”, but the query tests no date."
+    for quantity in (each for each in quantities(brief.question) if all(p.start != each.start for p in dated)):
         for text in filter(None, (quantity.value, quantity.upper)):
             number = abs(float(text[:4] if quantity.is_date else text))
             # Other units, and the next whole number after a strict comparison.

@@ -4,17 +4,15 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from sqlagent.agents import prompts
 from sqlagent.agents.agent import Agent, Profile
-from sqlagent.agents.brief import X, Brief
+from sqlagent.agents.brief import Brief, X
 from sqlagent.agents.choice import Candidate, confidence, leaders
-from sqlagent.agents.paths import EmbeddedPaths, Path, ServerPaths, told
+from sqlagent.agents.paths import EmbeddedPaths, ServerPaths
 from sqlagent.agents.review import mend_and_run, review_reply, run_sql, with_findings
 from sqlagent.agents.reviewer import Reviewer
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Usage
 from sqlagent.db.database import Database
-from sqlagent.linking.cues import cues
 from sqlagent.linking.linker import Linker
 from sqlagent.linking.values import ValueIndex
 from sqlagent.llm.chat import ChatModel, PromptTooLongError
@@ -100,7 +98,7 @@ class SQLExpert(Agent):
         grounding = self.linker.ground(question)
         tables = fitting_tables(self.database.catalog, [*grounding.focus.tables, *grounding.tables], room)
         shares_values = self.model.embedded or self.policy.share != "schema"
-        return Brief(question, cues(question), grounding, tables, self.memory.recall(question, 2), shares_values)
+        return Brief(question, grounding, tables, self.memory.recall(question, 2), shares_values)
 
     def _search(self, brief: Brief, given: Candidate | None) -> Steps:
         paths = (EmbeddedPaths if self.model.embedded else ServerPaths)(self.profile, brief, self.database)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlagent.agents import prompts
 from sqlagent.agents.agent import Profile
-from sqlagent.agents.brief import X, Brief
+from sqlagent.agents.brief import Brief, X
 from sqlagent.agents.choice import Candidate
-from sqlagent.agents.finishing import finish
-from sqlagent.agents.sketch import can_sketch, sketch
+from sqlagent.agents.sketching import finish, sketch
 from sqlagent.llm.chat import Message, Request
 from sqlagent.memory.patterns import same_shape
 from sqlagent.sql.data import Data
-from sqlagent.sql.grammar import grammar
+from sqlagent.sql.grammar import Sketch, grammar
 from sqlagent.sql.repairs import complete_joins
 
 _METHODS = {
@@ -71,15 +71,17 @@ class EmbeddedPaths:
     brief: Brief
     data: Data
 
+    @cached_property
+    def _sketch(self) -> Sketch | None:
+        return sketch(self.brief, self.data)
+
     def first(self) -> Path:
-        return (
-            self._sketched("from a sketch", X.get("shaped", 0)) if can_sketch(self.brief) else self._open("freely", 1)
-        )
+        return self._sketched("from a sketch", X.get("shaped", 0)) or self._open("freely", 1)
 
     def retry(self, tried: Sequence[Candidate]) -> Path:
-        if can_sketch(self.brief):
-            return self._sketched("from similar examples", 2) if len(tried) == 1 else self._open("freely", 1)
-        return self._open("from similar examples", 3, temperature=0.5 * (len(tried) - 1))
+        if self._sketch and len(tried) == 1:
+            return self._open("freely", 1)
+        return self._open("again", 3, temperature=0.5 * (len(tried) - 1))
 
     def correct(self, tried: Sequence[Candidate]) -> Path:
         """For a query that the user brought."""
@@ -88,21 +90,22 @@ class EmbeddedPaths:
         return replace(path, request=replace(path.request, messages=(*path.request.messages, *said)))
 
     def others(self) -> list[Path]:
-        second = self._sketched("from similar examples", 2) if can_sketch(self.brief) else self._open("again", 3)
-        return [second, *(self._open(name, 1) for name in ("freely", *_METHODS))]
+        return [self._open("freely" if self._sketch else "again", 2), *(self._open(name, 1) for name in _METHODS)]
 
-    def _sketched(self, name: str, examples: int) -> Path:
-        brief, data, dialect = self.brief, self.data, self.data.catalog.dialect
-        outline = sketch(brief, data)
+    def _sketched(self, name: str, examples: int) -> Path | None:
+        brief, data, dialect, outline = self.brief, self.data, self.data.catalog.dialect, self._sketch
+        if outline is None:
+            return None
         asked = prompts.sketch_prompt(brief, outline, dialect, same_shape(brief.question, brief.grounding)[:examples])
-        return Path(
-            name, self._request(asked, grammar(outline, dialect)), lambda sql: finish(sql, brief, outline, data)
-        )
+        request = self._request(asked, grammar(outline, dialect))
+        return Path(name, request, lambda sql: finish(sql, brief, outline, data))
 
     def _open(self, name: str, examples: int, temperature: float = 0.0) -> Path:
-        brief, data = self.brief, self.data
+        brief, data, focus = self.brief, self.data, self.brief.grounding.focus
         similar = same_shape(brief.question, brief.grounding)[:examples]
-        asked = prompts.open_prompt(brief, data.catalog.dialect, similar, _METHODS.get(name, ""))
+        # A word that no name accounts for may mean something in any table.
+        tables = brief.tables if len(focus.unexplained) > 1 or name == "again" else focus.tables
+        asked = prompts.open_prompt(brief, tables, data.catalog.dialect, similar, _METHODS.get(name, ""))
         request = self._request(asked, "", temperature, "Steps:\n1." if name in _METHODS else "SELECT")
         return Path(name, request, lambda sql: complete_joins(sql, data, brief.question))
 

@@ -7,6 +7,7 @@ from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.definitions import definition
 from sqlagent.agents.schema_text import create_table, field_note, outline
+from sqlagent.core.catalog import Table
 from sqlagent.llm.chat import Message
 from sqlagent.memory.patterns import patterns, with_tables
 from sqlagent.semantics.knowledge import Example
@@ -38,7 +39,7 @@ def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str, similar: Sequence[
     shown = {*sketch.columns, *(test.place for slot in sketch.where for test in slot.tests)}
     if "absence" in sketch.may:
         shown |= {end for k in sketch.keys for end in ((k.table, k.columns[0]), (k.target, k.target_columns[0]))}
-    if sketch.may & {"periods", "recent"}:
+    if "periods" in sketch.may:
         shown |= set(sketch.dates)
     tables = (outline(t, [c for c in t.columns if (t.name, c.name) in shown], dialect) for t in sketch.tables)
     tables = (line for line in tables if not line.endswith("()"))
@@ -46,9 +47,9 @@ def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str, similar: Sequence[
     return [*_turns(map(with_tables, reversed(similar))), _user(*tables, *hints, brief.question)]
 
 
-def open_prompt(brief: Brief, dialect: str, similar: Sequence[Example], method: str) -> list[Message]:
+def open_prompt(brief: Brief, shown: Sequence[Table], dialect: str, similar: Sequence[Example], method: str) -> list[Message]:
     """For the embedded model, when it writes freely."""
-    tables = (outline(table, table.columns, dialect) for table in brief.tables)
+    tables = (outline(table, table.columns, dialect) for table in shown)
     noted = ((table, column, field_note(column, dialect)) for table, column in brief.grounding.columns[:4])
     hints = _definitions(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
     hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []

@@ -7,13 +7,13 @@ from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.coverage import uncovered
 from sqlagent.agents.definitions import apply_definitions, ignored_definitions, metric_units
-from sqlagent.llm.chat import Reply
-from sqlagent.sql.extract import extract_sql, without_thinking
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.llm.chat import Reply
 from sqlagent.semantics.knowledge import Knowledge, Metric
 from sqlagent.sql.checks import check, check_result
 from sqlagent.sql.data import Data
+from sqlagent.sql.extract import extract_sql, without_thinking
 from sqlagent.sql.meanings import output_meanings
 from sqlagent.sql.query import Query
 from sqlagent.sql.reading import read_aloud

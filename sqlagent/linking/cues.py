@@ -16,18 +16,18 @@ _PATTERNS = {
     "sum": r"totals?|sum\w*|how much|combined|altogether|overall|cumulative|in all",
     "average": r"averag\w+|mean|avg|typical\w*",
     "extreme": rf"(?<!at )(?:most|least)|{_NOT_SUPERLATIVE}\w+est|max\w*|min|minim\w+|top|bottom|worst|peak|leading"
-    r"|(?:first|last)(?! ?(?:and (?:the )?last |, middle,? (?:and )?last )?names?)|majority",
+    r"|(?<!that )(?:first|last)(?! (?:\w+ )?(?:day|week|month|quarter|year)s?\b)(?! ?(?:and (?:the )?last |, middle,? (?:and )?last )?names?)|majority",
     "sorted": r"sort\w*|ordered (?:\w+ ){0,2}by|order (?:them |these |it |(?:the )?(?:results?|list) )?by|in (?:(?!each|an? )\w+ ){0,3}order|by order|ordered (?:from|in|according)|\w+scending|alphabetic\w*"
     r"|lexicograph\w+|(?:in|de)creasing|rank(?:ed)? by|from (?:the )?(?:\w+ ){1,2}to (?:the )?(?:\w+est|least|most|low|high|old|young)",
     "negation": r"not(?! (?:more|less|fewer|later|earlier) than)|no(?! (?:more|less|fewer|later|earlier) than)|never|without|\w+n't|except|exclud\w+|other than|besides|neither|nor|none|non|outside"
     r"|cannot|apart from|lack\w*|missing|unsold|unused",
     "comparison": r"than|over|under|above|below|at (?:least|most)|between|exceed\w*|before|after|since|until"
     r"|or (?:more|less|fewer|later|earlier|higher|lower)|within|prior|multiple|several|up to",
-    "both": r"both|as well as|also",
+    "both": r"both|as well as|also|shared by|in common",
     "either": r"or|either",
     "distinct": r"distinct\w*|different|unique",
     "percentage": r"percent(?:age)?s?|ratio|share of|proportion|fraction",
-    "arithmetic": r"differences? (?:between|in)|divided|multiplied|minus|plus|growth|median|running total|cumulative|how long",
+    "arithmetic": r"differences? (?:between|in)|divided|multiplied|minus|plus|growth|median|running total|cumulative|how long|(?:by|per|each) quarter|quarterly|compared?|versus|vs",
     "pattern": r"contain\w*|includ\w+|(?:start|begin|end)\w* (?:with|in)|letters?|substring|words?|like|prefix|suffix|in (?:its|their)",
     "everything": r"information|info|everything|all (?:the )?(?:details?|data|records|rows|columns)",
     "every_group": r"each|per|for (?:all )?different|by|breakdown|monthly|yearly|daily|weekly|trend|over time",
@@ -35,7 +35,7 @@ _PATTERNS = {
     "asks_count": r"^(?:how many|count|(?:what is|find|give|give me|show|return|tell me|list) the (?:total )?(?:number|count) of)",
     "benchmark": r"(?:than|above|below|over|under|exceed\w*) (?:the |that of |those of )*(?:\w+ )?(?:average|mean|m..imum|\w+est|any|all|every|some|at least one)"
     r"|\w+er than (?!(?:\w+ ){0,3}(?:\W?\d|(?:one|two|three|four|five|once|twice|or)\b))\w+",
-    "relative_time": r"today|yesterday|now|ago|ytd|to date|so far"
+    "relative_time": r"today|yesterday|ago|ytd|to date|so far"
     r"|(?:last|this|past|next|previous|current) (?:\w+ ){0,2}(?:day|week|month|quarter|year)s?",
 }
 _CUES = {cue: re.compile(rf"\b(?:{pattern})\b", re.I) for cue, pattern in _PATTERNS.items()}
@@ -45,7 +45,7 @@ _IMPLIED = {
     r"\b(heav(y|ier|iest)|light(er|est)|weighs?)\b": "weight",
     r"\b(tall(er|est)?|short(er|est))\b": "height",
     r"\b(long|short)(er|est)\b|how long": "length duration distance",
-    r"\b(cheap\w*|expensive|costs?|priciest)\b": "price cost",
+    r"\b(cheap\w*|expensive|costs?|pric(y|ey|iest))\b": "price cost",
     r"\b(earli(er|est)|lat(er|est)|recent\w*|newest|when)\b": "date year time",
     r"\b(earn\w*|paid)\b": "salary wage",
     r"\b(first|given)\b.*\bname|full name": "fname",

@@ -3,20 +3,27 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import dropwhile, takewhile
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.linking.cues import after, implied_words, subject_words, without_cues
+from sqlagent.linking.periods import periods
 from sqlagent.linking.values import ValueMatch
 
 _COUNTING = re.compile(
     r"\b(?:how many|(?:number|count|amount)s? of|count|most|fewest|least|more|fewer|\d+|one|two|three|four|five)"
     r"(?=((?: \w+){1,4}))"
 )
+# Verbs, and words about the request itself, seldom stand for a column.
 _VERB = re.compile(
-    r"\w+(ed|ing|ly)$|belongs?$|works?$|lives?$|uses?$|gets?$|got$|ma[kd]es?$|comes?$|takes?$|took$|appears?$|exists?$|results?$|along$|together$|their$|respective$|whether$|order$|want$|know$|display$|provide$|select$|compute$|calculate$|report$|kinds?$|types?$|full$|among$"
+    r"\w+(?:ed|ing|ly)|(?:belong|work|live|use|get|make|come|take|appear|exist|result|kind|type|record)s?|got|made"
+    r"|took|along|together|respective|whether|order|want|know|display|provide|select|compute|calculate|report|full"
+    r"|among|database|table"
 )
+_PREFIX = re.compile(r"^(?:ref|tbl|dim|fact|fct|stg|lkp|t|v)_", re.I)
+_COMMON_NAMES = frozenset(stems("name id code description details"))
 _SKIPPED = frozenset(("the", "all", "different", "distinct", "unique", "total", "or", "more", "fewer", "less"))
 
 
@@ -31,7 +38,6 @@ class Focus:
 
 def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: Sequence[ValueMatch]) -> Focus:
     said = subject_words(question) + implied_words(question)
-    in_values = {term for match in values for term in stems(match.phrase)}
     named = _named(stems(question), candidates)
     # A word that is only implied brings in no table when a named one can account for it.
     sought = subject_words(question) if columns_said(named, implied_words(question)) else said
@@ -46,18 +52,14 @@ def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: 
         chosen += children[:3] if covers.get(chosen[0], {}).keys().isdisjoint(content_stems(denial)) else []
     tables = [table for name in dict.fromkeys(chosen) if (table := catalog.table(name))] or list(candidates[:3])
     explained = {word for table in tables for word in covers.get(table.name, {})}
-    nouns = " ".join(word for word in words(without_cues(question)) if not _VERB.match(word))
-    return Focus(
-        tables,
-        named,
-        _counted(question, tables),
-        columns_said(tables, said),
-        [
-            word
-            for word in subject_words(nouns)
-            if word not in explained and word not in in_values and not word.isdigit()
-        ],
-    )
+    unexplained = _unexplained(question, explained | {term for match in values for term in stems(match.phrase)})
+    return Focus(tables, named, _counted(question, tables), columns_said(tables, said), unexplained)
+
+
+def _unexplained(question: str, explained: set[str]) -> list[str]:
+    dates = {term for p in periods(question, date.today()) for term in stems(question[p.start : p.end])}
+    nouns = (word for word in words(without_cues(question)) if not _VERB.fullmatch(word) and not word.isdigit())
+    return [word for word in dict.fromkeys(nouns) if not (explained | dates).issuperset(content_stems(word))]
 
 
 def columns_said(tables: Sequence[Table], said: Sequence[str]) -> dict[tuple[str, str], float]:
@@ -90,8 +92,14 @@ def _match(name: str, said: Collection[str], free: Collection[str] = ()) -> tupl
     return share, set().union(*hits.values()) if share else set()
 
 
+def _table_names(table: Table) -> tuple[str, ...]:
+    return _PREFIX.sub("", table.name), *table.synonyms
+
+
 def _column_match(table: Table, column: Column, said: Collection[str]) -> tuple[float, set[str]]:
     names = (column.name, column.label, *column.synonyms, *column.codes.values())
+    if stems(column.name)[-1:] == stems("title") and not any("name" in c.name.lower() for c in table.columns):
+        names += ("name",)
     return max((_match(name, said, stems(table.name)) for name in names), key=lambda found: found[0])
 
 
@@ -99,7 +107,7 @@ def _cover(table: Table, said: Collection[str], values: Sequence[ValueMatch]) ->
     """How well a table accounts for each word and each value."""
     cover: dict[str, float] = {}
     pointers = {column for key in table.foreign_keys for column in key.columns}
-    matches = [(*_match(name, said), 1.2) for name in (table.name, *table.synonyms)]
+    matches = [(*_match(name, said), 1.2) for name in _table_names(table)]
     matches += [(*_column_match(table, c, said), 0.6 if c.name in pointers else 1.0) for c in table.columns]
     for share, hit, weight in matches:
         for word in hit:
@@ -118,7 +126,8 @@ def _cover_all(covers: dict[str, dict[str, float]], chosen: list[str], catalog: 
         gains = {}
         for name, cover in covers.items():
             gain = sum(more for word, weight in cover.items() if (more := weight - best.get(word, 0)) > 0.25)
-            if gain > 0.3:
+            # Many tables have a name; that alone is no reason to bring one in beside a table that has one too.
+            if gain > 0.3 and not all(w in _COMMON_NAMES and w in best for w in cover if cover[w] - best.get(w, 0) > 0.25):
                 path = catalog.path(chosen, name) if chosen else []
                 gains[name] = gain + sum(cover.values()) / 20 - 0.1 * (3 if path is None else len(path))
         if not gains:
@@ -133,7 +142,7 @@ def _named(terms: Sequence[str], tables: Sequence[Table]) -> list[Table]:
     spans = [
         (range(start, start + len(name)), table)
         for table in tables
-        for name in map(content_stems, (table.name, *table.synonyms))
+        for name in map(content_stems, _table_names(table))
         for start in range(len(content))
         if name and tuple(content[start : start + len(name)]) == name
     ]

@@ -10,6 +10,7 @@ from sqlagent.linking.values import ValueIndex, ValueMatch
 from sqlagent.semantics.knowledge import Filter, Knowledge, Metric, Note
 
 _NEIGHBOUR_SHARE = 0.2
+_ASKING = "number count total average name first last top order date year time"  # seldom meant as a value
 _VALUE_SCORE = 1.0
 
 
@@ -42,7 +43,7 @@ class Linker:
         self._values = values
         self._columns = [(table, column) for table in catalog.tables for column in table.columns]
         names = [*(table.name for table in catalog.tables), *(column.name for _, column in self._columns)]
-        self._schema_terms = frozenset(term for name in names for term in stems(name))
+        self._schema_terms = frozenset(term for name in (*names, _ASKING) for term in stems(name))
         self._table_index = KeywordRetriever([_table_text(table) for table in catalog.tables])
         self._column_index = KeywordRetriever([_column_text(column) for _, column in self._columns])
         self._note_index = KeywordRetriever([note.text for note in knowledge.notes]) if knowledge.notes else None

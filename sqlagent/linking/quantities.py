@@ -1,9 +1,11 @@
 """The numbers and dates in a question, each with the words around it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from sqlagent.linking.cues import SPELT
+from sqlagent.linking.periods import periods
 
 _NUMBER = re.compile(
     r"(?<![\w.:/-])(?:(?P<date>\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d(?::\d\d)?)?)"
@@ -11,6 +13,7 @@ _NUMBER = re.compile(
     rf"|(?P<word>{'|'.join(SPELT)}))(?![\w/-]|:\d)",
     re.I,
 )
+_RANGE = re.compile(r"\b(?:between|from|range(?: of)?) (?:\w+ ){0,3}\W?$")
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _UP = "more|greater|higher|larger|bigger|later"
 _DOWN = "less|fewer|lower|smaller|earlier"
@@ -47,20 +50,30 @@ class Quantity:
 
 
 def quantities(question: str) -> list[Quantity]:
-    found: list[Quantity] = []
+    """A period in words, such as "last month", is one date with its last day."""
+    named = periods(question, date.today())
+    spans = [(p.start, p.end, str(p.first or ""), str(p.last or ""), False) for p in named]
     for match in _NUMBER.finditer(question):
-        before, after = question[: match.start()].lower(), question[match.end() :].lower()
-        value = match["date"] or _plain(match)
-        if found and re.search(
-            r"\b(?:between (?:\w+ )*?\S+ and|(?:from|range(?: of)?) (?:\w+ )?\S+ (?:to|through)) \S?$", before
-        ):
-            first = found.pop()
-            found.append(Quantity(first.value, ("BETWEEN",), first.start, first.before, after, False, value))
+        if not any(period.start <= match.start() < period.end for period in named):
+            spans.append((*match.span(), *(_dates(match["date"]) if match["date"] else (_plain(match), "")), bool(match["word"])))
+    found: list[Quantity] = []
+    for start, end, value, last, spelt in sorted(span for span in spans if span[2]):
+        before, after = question[:start].lower(), question[end:].lower()
+        if found and _RANGE.search(before[: found[-1].start]) and re.fullmatch(r"\W?(?: \w+)? ?(?:and|to|through|until) \W?", before[len(question) - len(found[-1].after) :]):
+            found.append(replace(found.pop(), operators=("BETWEEN",), after=after, upper=last or value, spelt=False))
             continue
         operators = [ops for pattern, ops in _AFTER if re.match(pattern, after)]
         operators += [ops for pattern, ops in _BEFORE if re.search(pattern, before)]
-        found.append(Quantity(value, (*operators, ("=",))[0], match.start(), before, after, bool(match["word"])))
+        signs = (*operators, ("=",))[0]
+        if last and last != value and signs == ("=",):
+            found.append(Quantity(value, ("BETWEEN",), start, before, after, spelt, last))
+        else:  # "after March" starts from its last day, and "before March" from its first
+            found.append(Quantity(last if last and signs[0] in (">", "<=") else value, signs, start, before, after, spelt))
     return found
+
+
+def _dates(text: str) -> tuple[str, str]:
+    return (f"{text}-01", f"{text}-31") if len(text) == len("2025-01") else (text, "")
 
 
 def _plain(match: re.Match[str]) -> str:

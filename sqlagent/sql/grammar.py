@@ -27,6 +27,8 @@ class Slot:
 
     tests: tuple[Test, ...]
     required: bool
+    alternative: bool = False  # whether "or" joins it to the one before
+    denied: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Sketch:
     formulas: Sequence[str]  # the SQL of the metrics that are asked for
     where: Sequence[Slot]
     having: Sequence[str]
-    limit: str
+    limits: Sequence[str]
     may: Collection[str]  # features of SQL, by the names used below
     must: Collection[str]
 
@@ -74,7 +76,8 @@ class _Writer:
     def test(self, test: Test) -> str:
         column = self.columns([test.place])
         if test.date_format:
-            column = _text(f"strftime('{test.date_format}', ") + f' {column} ")"'
+            call = "date(" if test.date_format == "%Y-%m-%d" else f"strftime('{test.date_format}', "
+            column = f'{_text(call)} {column} ")"'
         return f"{column} {_text(test.rest)}"
 
     def values(self) -> dict[str, str]:
@@ -116,12 +119,13 @@ class _Writer:
                 f'amount (" > " | " < ") "(SELECT " (("AVG(" | "MAX(" | "MIN(") amount ")" | amount) from {inner} ")"',
             ),
             may("at_extreme", 'column " = (SELECT " ("MAX(" | "MIN(") column ")" from ")"'),
-            may("recent", 'day (" >= " | " < ") "date(\'now\'" (", \'" [-+a-z0-9 ]{5,16} "\'"){0,3} ")"'),
         )
         # With nothing nested, every stated condition appears once, in the question's order.
         marks = [(name, "" if slot.required else "?") for name, slot in zip(slots, sketch.where, strict=True)]
         starts = next((i + 1 for i, (_, mark) in enumerate(marks) if not mark), len(marks))
-        chains = [marks[i][0] + "".join(f" (joiner {n}){mark}" for n, mark in marks[i + 1 :]) for i in range(starts)]
+        joiners = ['" OR "' if slot.alternative else '" AND "' for slot in sketch.where]
+        links = [f" ({joiner} {name}){mark}" for joiner, (name, mark) in zip(joiners, marks, strict=True)]
+        chains = [marks[i][0] + "".join(links[i + 1 :]) for i in range(starts)]
         if "absence" in sketch.may or "null" in sketch.may:
             chains = [f'{chain} " AND " nested' for chain in chains] + ["nested"] * all(mark for _, mark in marks)
         elif nested:  # a stated condition may belong inside it
@@ -130,7 +134,7 @@ class _Writer:
         return slots | {
             "stated": _either(*slots),
             "nested": nested,
-            "joiner": _either('" AND "', may("or", '" OR "')),
+            "joiner": _either('" AND "', *joiners),
             "where": f'" WHERE " {_either(*chains)}' if chains else "",
             "having": f'" HAVING " {"count" if "having" in sketch.must else "(count | figure)"} {_either(*map(_text, sketch.having))}',
         }
@@ -154,12 +158,12 @@ class _Writer:
             "outputs": _either("plains", may("star", '"*"')),
             "plains": f'plain (", " plain){{0,{min(len(self.sketch.outputs) - 1 + ("periods" in self.sketch.may), 9)}}}',
             "figures": 'figure (", " figure){0,3}',
-            "mixed": 'plains ", " figures (", " plains)? | figures ", " plains',
+            "mixed": 'plains ", " figures (", " plains)? | figures (", " plains)?',
             "group": '" GROUP BY " term (", " term)?',
             "direction": '" DESC" | " ASC" | ""',
             "bycolumn": f'" ORDER BY " rank direction (", " rank direction){{0,{2 if "order" in must else 0}}} {clause("limit")}',
             "byfigure": f'" ORDER BY " total direction {clause("limit")}',
-            "limit": f'" LIMIT " {self.sketch.limit}',
+            "limit": f'" LIMIT " {_either(*map(_text, self.sketch.limits))}',
         }
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sqlglot import exp
+
 from sqlagent.core.records import Finding
 from sqlagent.sql.data import Data
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
-from sqlagent.sql.repairs import aggregates, dialects, joining, keys, naming, subqueries
+from sqlagent.sql.repairs import aggregates, dialects, inference, joining, keys, naming, subqueries
 from sqlagent.sql.repairs.meaning import MEANING_RULES
 from sqlagent.sql.repairs.printing import read, survives_printing, write
 from sqlagent.sql.repairs.text import mend_text
@@ -26,6 +28,9 @@ _RULES: tuple[Rule, ...] = (
     keys.wrong_join_key,
     naming.misplaced_column,
     naming.ambiguous_column,
+    inference.table_by_columns,
+    inference.column_by_value,
+    inference.column_by_words,
     subqueries.bracketed_branch,
     subqueries.quantified_comparison,
     aggregates.distinct_pairs,
@@ -57,6 +62,10 @@ def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_reso
     done, seen = Repaired(sql), {sql}
     try:
         query = read(Query(sql, data))
+        if once_resolved and any(finding.code == "unknown_column" for finding in check_names(query)):
+            # Only where a column was misplaced: in a query that ran, these joins may be meant.
+            written = {table.name.lower() for table in query.tree.find_all(exp.Table)}
+            once_resolved = (inference.idle_join, lambda q, _: inference.filtering_join(q, written), *once_resolved)
         for _ in range(_MOST_CHANGES):
             finding = _first(rules, query, question)
             if not finding and once_resolved and not check_names(query):

@@ -50,6 +50,9 @@ def duplicate_alias(query: Query, question: str) -> Finding | None:
 
 def wrong_qualifier(query: Query, question: str) -> Finding | None:
     """A table's name where it has an alias, or a near miss of it."""
+    for column in query.columns():  # `o.customer.name` follows a key as if it were an object
+        if any(source.alias.lower() == column.db.lower() for source in _in_scope(query, column) if column.db):
+            return _rename(query, column, column.table, column.name)
     for column in unknown_columns(query):
         sources = _in_scope(query, column)
         if (
@@ -232,6 +235,7 @@ def _likeliest(sources: list[Source], column: exp.Column, question: str) -> Sour
 def _rename(query: Query, column: exp.Column, alias: str, name: str, guessed: bool = False) -> Finding:
     before = query.text(column)
     column.set("table", identifier(alias, query.dialect) if alias else None)
+    column.set("db", None)
     if name.lower() != column.name.lower():
         column.set("this", identifier(name, query.dialect))
     return note(f"Read {before} as {query.text(column)}.", guessed)

@@ -22,6 +22,10 @@ def mend_text(sql: str, data: Data) -> tuple[str, list[Finding]]:
     if top and not re.search(r"\b(union|intersect|except|limit)\b|--", sql, re.I):
         text = f"{top[1]}{top[4]} LIMIT {top[2] or top[3]}"
         findings.append(note("Wrote TOP as LIMIT."))
+    if re.search("[“‘]", text) and not _resolves(text, data):
+        curly = rf"({_QUOTED})|[“‘]([^”’']*)[”’]"
+        text = re.sub(curly, lambda found: found[1] or f"'{found[2]}'", text)
+        findings.append(note("Straightened the quotation marks."))
     names = {name for table in data.catalog.tables for name in (table.name, *(c.name for c in table.columns))}
     odd = [name for name in names if re.search(r"\W|^\d+[^\W\d]", name) and name.lower() in sql.lower()]
     for name in sorted(odd, key=lambda name: (-len(name), name)):

@@ -55,3 +55,25 @@
 - {sql: SELECT T1.title FROM books T1 WHERE T2.stars = 2, like: SELECT 'Orbit'}
 - {sql: SELECT title FROM books JOIN reviews ON id = reviews.book_id WHERE stars = 2, like: SELECT 'Orbit'}
 - {sql: SELECT b.title FROM books b JOIN reviews r ON b.title = r.book_id WHERE r.stars = 2, like: SELECT 'Orbit'}
+- sql: SELECT SUM(pages) FROM books WHERE status = 'RETURNED'
+  like: SELECT 530
+- sql: SELECT title FROM books WHERE status <> 'RETURNED'
+  like: SELECT title FROM books WHERE id IN (3, 4)
+  guessed: true
+- sql: SELECT pages FROM books WHERE heading = 'Orbit'
+  like: SELECT 450
+  guessed: true
+- sql: SELECT due FROM loans WHERE id = 1
+  like: SELECT '2024-02-15'
+  guessed: true
+- sql: SELECT v.title, v.pages FROM volumes v WHERE v.id = 3
+  like: SELECT 'Orbit', 450
+  guessed: true
+- sql: SELECT r.title FROM books b JOIN reviews r ON r.book_id = b.id WHERE b.pages < 300
+  question: Which books have under 300 pages?
+  like: SELECT title FROM books WHERE pages < 300
+  guessed: true
+- sql: SELECT pages FROM books WHERE title = “Orbit”
+  like: SELECT 450
+- sql: SELECT l.fee FROM loans l WHERE l.books.title = 'Salt Roads'
+  like: SELECT 0.0

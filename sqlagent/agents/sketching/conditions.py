@@ -3,22 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from sqlagent.agents.brief import Brief
 from sqlagent.core.catalog import Column, Table
+from sqlagent.core.errors import QueryError
 from sqlagent.core.words import content_stems, stems, words
-from sqlagent.linking.cues import after, quoted
+from sqlagent.linking.cues import after, implied_words, quoted
 from sqlagent.linking.focus import says
+from sqlagent.linking.periods import periods
 from sqlagent.linking.quantities import Quantity, quantities
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place, Slot, Test
-from sqlagent.sql.quoting import literal
+from sqlagent.sql.quoting import literal, quote
 
+_MOST_PROBES = 40
 _YES = frozenset(("1", "y", "t", "yes", "true"))
 _FLAGS = _YES | {"0", "n", "f", "no", "false"}
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _OPPOSITES = {"=": "!=", ">": "<=", "<": ">=", ">=": "<", "<=": ">", "LIKE": "NOT LIKE", "BETWEEN": "NOT BETWEEN"}
+_OR = r"\bor\b(?! (?:more|less|fewer|equal|later|earlier|higher|lower|above|below)\b(?! than))"
+_TOTALLED = re.compile(r"\b(average|total|sum|mean|number|count|m..imum)\b")
 _CAPITALISED = re.compile(r"(?<=[^.?!] )[A-Z][\w&-]*(?: [A-Z\d][\w&-]*)*|\S+@\S*\w|\b\d+[-/A-Za-z][\w/-]*")
 
 
@@ -28,6 +34,7 @@ class Conditions:
     having: list[str] = field(default_factory=list)  # such as "> 3"
     counts_rows: bool = False  # whether HAVING is certain, as in "more than three orders"
     limit: str = ""
+    whole: bool = True  # whether every condition found a column
     denies: bool = False  # whether a condition carries the question's "not"
 
 
@@ -36,30 +43,41 @@ def conditions(brief: Brief, data: Data) -> Conditions:
     slots = [*_stored_values(brief, data), *_flags(brief, data), *_unmatched_text(brief, data)]
     spans = [match.phrase for match in brief.grounding.values] + quoted(brief.question)
     for quantity in quantities(brief.question):
-        if any(quantity.value in words(span) and not span.isdigit() and not quantity.is_date for span in spans):
+        if any(quantity.value in words(span) and not span.isdigit() for span in spans):
             continue
-        compared = quantity.operators != ("=",)
-        following = content_stems(quantity.after)[:2]
-        if not compared and "extreme" in brief.cues and _is_rank(quantity, brief):
+        compared, noun = quantity.operators != ("=",), content_stems(quantity.after)[:1]
+        names_column = quantity.value != "1" and any(noun == stems(c.name)[:1] for _, c in _columns(brief))
+        if not compared and "extreme" in brief.cues and _is_rank(quantity):
             found.limit = quantity.value
-        elif _counts_rows(quantity, following, brief):
+        elif _counts_rows(quantity, brief):
             found.having += _comparisons(quantity, quantity.value, quantity.upper)
             found.counts_rows = True
-        elif compared or not quantity.spelt or any(following[:1] == stems(c.name)[:1] for _, c in _columns(brief)):
-            totalled = compared and re.search(r"\b(average|total|sum|mean|number|count|m..imum)\b", quantity.before)
+        elif compared or not quantity.spelt or names_column:
+            totalled = compared and not quantity.is_date and _TOTALLED.search(quantity.before)
             found.having += _comparisons(quantity, quantity.value, quantity.upper) if totalled else []
             slots.append((quantity.start, Slot(tuple(_number_tests(quantity, brief, data)), not totalled)))
-    ordered = sorted((pair for pair in slots if pair[1].tests), key=lambda pair: pair[0])
-    found.where = [slot for _, slot in ordered]
-    if denial := after("negation", brief.question):
-        start = len(brief.question) - len(denial)
-        end = start + len(re.split(r"[.?;] | but ", denial)[0])
-        denied = [i for i, (at, slot) in enumerate(ordered) if start <= at <= end]
-        # "Not in Oslo or Bergen" rules out both, but "not in Oslo and over 30" only the first.
-        for i in (i for i in denied if _places(found.where[i]) == _places(found.where[denied[0]])):
-            found.where[i] = Slot(tuple(map(_denied, found.where[i].tests)), True)
-            found.denies = True
+    found.whole = all(slot.tests or not slot.required for _, slot in slots)
+    found.where = _connected(sorted((pair for pair in slots if pair[1].tests), key=lambda pair: pair[0]), brief)
+    found.denies = any(slot.denied for slot in found.where)
     return found
+
+
+def _connected(slots: list[tuple[int, Slot]], brief: Brief) -> list[Slot]:
+    """Apply the question's "not" and "or" to the conditions, which come with their places in it."""
+    denial = after("negation", brief.question)
+    start = len(brief.question) - len(denial)
+    reach = range(start, start + len(re.split(r"[.?;] | but ", denial)[0]))
+    connected: list[Slot] = []
+    for (before, _), (at, slot) in zip([(0, None), *slots], slots, strict=False):
+        same = bool(connected) and not _places(slot).isdisjoint(_places(connected[-1]))
+        # "Not in Oslo or Bergen" rules out both, but "not in Oslo and over 30" only the first.
+        if at in reach and ((same and connected[-1].denied) or not any(each.denied for each in connected)):
+            connected.append(Slot(tuple(map(_denied, slot.tests)), required=True, denied=True))
+            continue
+        between = brief.question[before:at] if connected else ""
+        listed = same and "either" in brief.cues and " and " not in between
+        connected.append(replace(slot, alternative=listed or bool(re.search(_OR, between))))
+    return connected
 
 
 def is_measure(table: Table, column: Column, data: Data) -> bool:
@@ -128,7 +146,7 @@ def _flags(brief: Brief, data: Data) -> Iterator[tuple[int, Slot]]:
                 certain = len(values) == 1
             elif focus.columns.get(place, 0) >= 0.5 and {str(value).lower() for value in profile.common} <= _FLAGS:
                 values = [value for value in profile.common if str(value).lower() in _YES]
-                certain = focus.columns[place] == 1
+                certain = says(column.name, stems(after("negation", brief.question)))
         tests = [test for value in values for test in _equal(place, literal(value, dialect))]
         names = stems(" ".join((column.name, *(column.codes.get(value, "") for value in values), "female male")))
         places = (
@@ -148,12 +166,13 @@ def _unmatched_text(brief: Brief, data: Data) -> Iterator[tuple[int, Slot]]:
     schema = {term for table in brief.grounding.tables for each in (table, *table.columns) for term in stems(each.name)}
     in_quotes, taken = quoted(brief.question), [match.phrase for match in brief.grounding.values]
     taken += [quantity.value for quantity in quantities(brief.question)]
+    taken += [brief.question[period.start : period.end] for period in periods(brief.question, date.today())]
     spelt_out = re.findall(r"\b(?:letter|word|substring|(?:start|begin|end)\w* with) (?!the\b)(\w+)", brief.question)
     for text in (*in_quotes, *spelt_out, *_CAPITALISED.findall(brief.question)):
         stressed = text in in_quotes or text in spelt_out
         known = any(text == each if stressed else each in text or text in each for each in taken)
         known |= all(any(word in words(each) for each in taken) for word in words(text)) and len(words(text)) > 1
-        if known or text.lower() in _MONTHS or (not stressed and schema.issuperset(content_stems(text))):
+        if known or (not stressed and schema.issuperset(content_stems(text))):
             continue
         taken.append(text)
         tests = []
@@ -161,46 +180,44 @@ def _unmatched_text(brief: Brief, data: Data) -> Iterator[tuple[int, Slot]]:
         for place in [each for each in places if not set(stems(each[1])).isdisjoint(near)] or places:
             tests += _equal(place, literal(text, data.catalog.dialect)) if not spelt_out else []
             tests += _like(place, text, brief) if stressed or "pattern" in brief.cues else []
-        yield brief.question.find(text), Slot(tuple(tests), stressed)
+        # Where some column holds the text, the others are not meant.
+        held = [test for test in tests if _matches_a_row(test, data)] if len(tests) <= _MOST_PROBES else []
+        yield brief.question.find(text), Slot(tuple(held or tests), stressed or bool(held))
+
+
+def _matches_a_row(test: Test, data: Data) -> bool:
+    table, column = (quote(name, data.catalog.dialect) for name in test.place)
+    with suppress(QueryError):
+        return bool(data.execute(f"SELECT 1 FROM (SELECT {column} FROM {table} LIMIT 200000) WHERE {column}{test.rest}", 1).rows)
+    return False
 
 
 def _text_places(brief: Brief, data: Data) -> list[Place]:
     return [(t.name, c.name) for t, c in _columns(brief) if not c.is_numeric and not is_measure(t, c, data)]
 
 
-def _is_rank(quantity: Quantity, brief: Brief) -> bool:
+def _is_rank(quantity: Quantity) -> bool:
     """As in "top 5", "the 3 oldest" and "which two shops"."""
     leads = re.search(r"\b(top|bottom|first|last|the|which|what|\w+est|list|show|find) $", quantity.before)
     leads = leads or re.match(r" (most|least|\w+est)\b", quantity.after)
     return bool(leads) and quantity.value.isdigit() and not quantity.is_year
 
 
-def _counts_rows(quantity: Quantity, following: tuple[str, ...], brief: Brief) -> bool:
-    focus = brief.grounding.focus
-    if quantity.is_date or quantity.is_year or not quantity.value.isdigit():
+def _counts_rows(quantity: Quantity, brief: Brief) -> bool:
+    """As in "more than two orders" and "twice"."""
+    if quantity.is_year or not quantity.value.isdigit():
         return False
-    plural = re.match(r" ?(?:or \w+ )?(?:different |distinct )?(\w+)(?: (\w+))?", quantity.after)
-    tables = {term for table in focus.tables for term in stems(table.name)}
-    measures = {term for t, c in _columns(brief) if c.is_numeric and not t.is_key(c.name) for term in stems(c.name)}
-    nouns = [word for word in (plural.groups() if plural else ()) if word]
-    if re.search(r"\b(once|twice)$", brief.question[quantity.start :].split()[0].strip("?.,")) or nouns[:1] in (
-        ["times"],
-        ["time"],
-    ):
+    if re.match(r"(once|twice)\b(?! an? )", brief.question[quantity.start :]) or re.match(r" times?\b", quantity.after):
         return True
-    exact = re.search(r"\b(exactly|just|only) $", quantity.before)
-    if (
-        not nouns
-        or not content_stems(nouns[0])
-        or (quantity.operators == ("=",) and not exact and not nouns[0].endswith("s"))
-    ):
+    noun = re.match(r" ?(?:or \w+ )?(?:different |distinct )?(\w+)( \w+)?", quantity.after)
+    if not noun or not content_stems(noun[1]):
         return False
-    named = [term for noun in nouns for term in content_stems(noun)]
-    if measures.intersection(named[:1]) and not any(
-        says(t.name, named) or says(t.name.split("_")[-1], named) for t in focus.tables
-    ):
+    exact = re.search(r"\b(exactly|just|only) $", quantity.before) or (quantity.spelt and noun[1].endswith("s"))
+    named, tables = content_stems(noun[1] + (noun[2] or "")), brief.grounding.focus.tables
+    measures = (c for t, c in _columns(brief) if c.is_numeric and not t.is_key(c.name))
+    if any(named[0] in stems(c.name) for c in measures) and not any(stems(t.name)[-1] in named for t in tables):
         return False
-    return bool(tables.intersection(named)) and (quantity.operators != ("=",) or quantity.spelt or bool(exact))
+    return any(term in named for t in tables for term in stems(t.name)) and bool(quantity.operators != ("=",) or exact)
 
 
 def _comparisons(quantity: Quantity, low: str, high: str) -> list[str]:
@@ -213,25 +230,25 @@ def _number_tests(quantity: Quantity, brief: Brief, data: Data) -> Iterator[Test
     as_number = _comparisons(quantity, quantity.value, quantity.upper)
     dates = [(t.name, c.name) for t, c in columns if is_date(t, c, data)]
     if quantity.is_date:
-        form = {7: "%Y-%m", 10: "%Y-%m-%d"}.get(len(quantity.value), "") if quantity.operators == ("=",) else ""
-        yield from (Test(place, rest, form) for place in dates or _text_places(brief, data) for rest in as_text)
+        form = "%Y-%m-%d" if len(quantity.value) == len("2025-01-31") else ""  # so that the last day's hours count
+        named = [place for place in dates if focus.columns.get(place, 0) > 0.7]
+        yield from (Test(place, rest, form) for place in named or dates for rest in as_text)
         return
     measures = [(t.name, c.name) for t, c in columns if is_measure(t, c, data)]
     if quantity.is_year:
-        month = next((n for n, name in enumerate(_MONTHS, 1) if re.search(rf"{name}(,| of)? $", quantity.before)), 0)
-        texts = _comparisons(quantity, f"'{quantity.value}-{month:02}'", f"'{quantity.upper}'") if month else as_text
-        yield from (Test(place, rest, "%Y-%m" if month else "%Y") for place in dates for rest in texts)
+        yield from (Test(place, rest, "%Y") for place in dates for rest in as_text)
         years = [(t.name, c.name) for t, c in columns if _holds_years(t, c, data)]
         if years or (dates and not any(focus.columns.get(place, 0) > 0.7 for place in measures)):
             yield from (Test(place, rest) for place in years for rest in as_number)
             return
     near = tuple(term for term in content_stems(quantity.before) if term not in ("equal", "number", "not"))[-2:]
     around = (*near, *content_stems(quantity.after.split(" and ")[0])[:1])
-    equal = [(t, c) for t, c in columns if quantity.operators == ("=",)]
+    equal = [(t, c) for t, c in columns if quantity.operators == ("=",) or "id" in near]
     labelled = [
         (t.name, c.name) for t, c in equal if says(c.name, near) or (c.name in t.primary_key and says(t.name, near))
     ]
-    labelled = labelled or [(t.name, c.name) for t, c in equal if not set(stems(c.name)).isdisjoint(near[-1:])]
+    labelled = labelled or [(t.name, c.name) for t, c in equal if not set(stems(c.name)).isdisjoint(near)]
+    around += tuple(implied_words(" ".join(quantity.before.split()[-3:])))
     beside = [place for place in measures if says(place[1], around)]
     named = [place for place in measures if place in focus.columns or focus.unexplained]
     places = [*labelled, *beside] or named or measures or [(t.name, c.name) for t, c in columns]

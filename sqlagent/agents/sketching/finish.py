@@ -1,0 +1,36 @@
+"""Turn what the model wrote under the grammar into a whole query."""
+
+from sqlagent.agents.brief import Brief
+from sqlagent.agents.sketching import filters, outputs, tables
+from sqlagent.agents.sketching.draft import Draft
+from sqlagent.core.errors import RefusedError
+from sqlagent.sql.data import Data
+from sqlagent.sql.grammar import Sketch
+from sqlagent.sql.query import Query
+from sqlagent.sql.repairs import complete_joins
+from sqlagent.sql.repairs.printing import write
+
+_STEPS = (
+    outputs.add_named_columns,
+    outputs.add_named_figures,
+    outputs.add_distinct,
+    outputs.settle_order,
+    outputs.settle_groups,
+    filters.bind_alternatives,
+)
+
+
+def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> str:
+    try:
+        draft = Draft(Query(sql, data), brief, sketch)
+    except RefusedError:
+        return sql  # the guard will say why
+    for step in _STEPS:
+        step(draft)
+    formulas = [draft.query.text(output) for output in draft.select.expressions]
+    tables.choose_tables(draft)
+    outputs.name_outputs(draft, formulas)
+    draft.query.tree = filters.rule_out(draft) or filters.split_both(draft) or draft.select
+    joined = Query(complete_joins(write(draft.query), data, brief.question), data)
+    tables.count_once(draft, joined)
+    return write(joined)

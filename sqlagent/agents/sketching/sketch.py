@@ -1,0 +1,109 @@
+"""Narrow the embedded model's choices to what a question could need, so that it cannot invent or forget."""
+
+import re
+from datetime import date
+from itertools import takewhile
+
+from sqlagent.agents.brief import Brief
+from sqlagent.agents.sketching.conditions import conditions, is_date, is_measure
+from sqlagent.agents.sketching.features import FORMS, features
+from sqlagent.core.catalog import Column, ForeignKey, Table
+from sqlagent.core.words import content_stems, phrase, stems, words
+from sqlagent.linking.cues import after, cues, implied_words, is_english
+from sqlagent.linking.focus import columns_said, says
+from sqlagent.linking.periods import periods
+from sqlagent.semantics.knowledge import Metric
+from sqlagent.sql.data import Data
+from sqlagent.sql.grammar import Place, Sketch
+
+_PERIOD = re.compile(
+    r"\b((by|per|each|every|which|what) (year|month|week|day|hour|weekday)s?|daily|weekly|monthly|yearly|trend|over time)\b", re.I
+)
+_LABELS = frozenset(stems("name title label fname lname"))
+
+
+def sketch(brief: Brief, data: Data) -> Sketch | None:
+    """None if the question does not fit one: the model then writes freely."""
+    focus, stated = brief.grounding.focus, conditions(brief, data)
+    if not stated.whole or not _fits(brief):
+        return None
+    every = [(table, column) for table in focus.tables for column in table.columns]
+    outputs = _outputs(brief, every)
+    numeric = [(t.name, c.name) for t, c in every if is_measure(t, c, data)]
+    named = [place for place in numeric if focus.columns.get(place, 0) >= 0.5]
+    measures = named or (numeric if brief.cues & {"sum", "average", "extreme", "comparison", "sorted"} else [])
+    dates = [(t.name, c.name) for t, c in every if is_date(t, c, data)]
+    keys, ranks = _absences(brief), _ranks(brief, every)
+    allowed = features(brief, stated, named, bool(keys))
+    may = allowed.may
+    if dates and _PERIOD.search(brief.question) and not any("year" in stems(c) for _, c in focus.columns):
+        may |= {"periods"}
+    if formulas := [term.sql for term in brief.grounding.terms if isinstance(term, Metric)]:
+        grouped = brief.cues & {"every_group", "extreme"} or "periods" in may
+        may = may - {"minmax", "group_extremes"} - FORMS | {"groups" if grouped else "totals"}
+    if ranks and "extreme" in brief.cues and not brief.cues & {"count", "sum", "average", "most_often"} and "rows" in may:
+        may -= set() if "sum" in may else {"ranked_groups", "count"}  # a column is ranked, and not a count
+    grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
+    return Sketch(
+        tables=focus.tables,
+        keys=keys,
+        columns=[*outputs, *measures, *ranks, *grouping],
+        ranks=ranks or [*outputs, *measures * bool(focus.unexplained or "extreme" in brief.cues)],
+        outputs=outputs,
+        measures=measures,
+        dates=dates,
+        formulas=formulas,
+        where=stated.where,
+        having=stated.having,
+        limits=[stated.limit] if stated.limit else ["1", "10"] if "top" in words(brief.question) else ["1"],
+        may=may,
+        must=allowed.must,
+    )
+
+
+def _fits(brief: Brief) -> bool:
+    """The cues are English, and a sketch has no room for arithmetic, a definition in prose or a vague date."""
+    named = cues(" ".join(phrase(column) for _, column in brief.grounding.focus.columns))
+    dated = periods(brief.question, date.today())
+    vague = any(not period.first for period in dated) or ("relative_time" in brief.cues and not dated)
+    computes = (brief.cues - named) & {"percentage", "arithmetic"}
+    return is_english(brief.question) and not (brief.grounding.notes or vague or computes)
+
+
+def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
+    """The columns that the question names, and those that say which row is which."""
+    focus = brief.grounding.focus
+    chosen = [(t.name, c.name) for t, c in every if (t.name, c.name) in focus.columns]
+    for table in focus.named or focus.tables:
+        labels = [c for c in table.columns if not _LABELS.isdisjoint(stems(c.name)) or c.name.lower().endswith("name")]
+        labels = labels or [c for c in table.columns if c.name in table.primary_key or c.kind == "text"][:2]
+        chosen += [(table.name, column.name) for column in labels]
+    if focus.unexplained or not chosen:
+        chosen += [(t.name, c.name) for t, c in every if not t.is_key(c.name)]
+    return list(dict.fromkeys(chosen)) or [(t.name, c.name) for t, c in every]
+
+
+def _ranks(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
+    """The columns named just after "highest" or "sorted by", or implied by a word such as "oldest"."""
+    tables, found = brief.grounding.focus.tables, []
+    if tail := after("extreme", brief.wording):
+        noun = " ".join(takewhile(lambda word: word in ("and", "of", "the") or content_stems(word), words(tail)[:7]))
+        found += columns_said(tables, [*content_stems(noun), *implied_words(tail)])
+    if tail := after("sorted", brief.wording):
+        found += columns_said(tables, [*content_stems(tail), *implied_words(tail)])
+    ids = {(table.name, column.name) for table, column in every if table.is_key(column.name)}
+    return [place for place in found if place not in ids or "id" in stems(brief.question)]
+
+
+def _absences(brief: Brief) -> list[ForeignKey]:
+    """The keys along which "no orders" could mean that no row points at the subject."""
+    focus, denied = brief.grounding.focus, stems(after("negation", brief.question))
+    subject = stems(brief.question)[: -len(denied)]
+    keys = [key for table in focus.tables for key in table.foreign_keys if key.target in (t.name for t in focus.tables)]
+
+    def fit(key: ForeignKey) -> tuple[bool, int]:
+        return says(key.target, subject), len(set(content_stems(key.table)) & set(denied) - set(stems(key.target)))
+
+    return [key for key in keys if fit(key) == max(map(fit, keys))] if denied else []
+
+
