@@ -1,7 +1,5 @@
 """Everything that is gathered for one question before the model is asked."""
 
-import json
-import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +10,6 @@ from sqlagent.linking.cues import cues
 from sqlagent.linking.linker import Grounding
 from sqlagent.semantics.knowledge import Example
 
-X = json.loads(os.environ.get("X", "{}"))
-
 
 @dataclass(frozen=True)
 class Brief:
@@ -21,6 +17,7 @@ class Brief:
     grounding: Grounding
     tables: list[Table]  # those that fit the model's prompt
     confirmed: list[Example]
+    embedded: bool
     shares_values: bool
 
     @cached_property

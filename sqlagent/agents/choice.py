@@ -1,14 +1,16 @@
 """Choose among a question's candidate answers, and say how far the evidence supports the choice."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Confidence, Finding, Outcome
+from sqlagent.core.words import fold
 
+_LITERAL = re.compile(r"'([^']*)'|(?<=[=<>]) *(\d+(?:\.\d+)?)")
 _SURE = -1.0  # no token had less than a third of the model's belief
-_HESITANT = -6.0
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Candidate:
     written: str  # as the model wrote it, before any repair brought in stored values
     outcome: Outcome
     least_logprob: float | None = None
-    unexplained: bool = False  # the question has words that only the model's guess accounts for
+    complete: bool = False  # whether it accounts for every word of the question
 
     @property
     def faults(self) -> list[Finding]:
@@ -25,10 +27,6 @@ class Candidate:
     @property
     def is_empty(self) -> bool:
         return all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
-
-    @property
-    def hesitant(self) -> bool:
-        return self.least_logprob is not None and self.least_logprob < _HESITANT
 
     @property
     def rows(self) -> Hashable:
@@ -59,5 +57,16 @@ def confidence(chosen: Candidate, candidates: Sequence[Candidate]) -> Confidence
         return "low"
     if chosen.is_empty or agreeing < len(candidates) * 2 / 3:
         return "medium"
-    sure = chosen.least_logprob is not None and chosen.least_logprob > _SURE and not chosen.unexplained
-    return "high" if sure or agreeing > 1 else "medium"
+    sure = chosen.least_logprob is not None and chosen.least_logprob > _SURE
+    return "high" if chosen.complete and (sure or agreeing > 1) else "medium"
+
+
+def loosens(later: Candidate, earlier: Candidate, asked: str) -> bool:
+    """Whether a new query has lost a value which was asked for, and which an earlier one tested."""
+    values = [fold(text or number).strip("%") for text, number in _LITERAL.findall(earlier.written)]
+    kept = fold(f"{later.written} {later.outcome.sql}")
+    return any(
+        re.search(rf"(?<!\w){re.escape(v)}(?!\w)", fold(asked)) and v not in kept
+        for v in values
+        if v not in ("", "0", "1")
+    )

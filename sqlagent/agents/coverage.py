@@ -8,8 +8,9 @@ from sqlglot import exp
 
 from sqlagent.agents.brief import Brief
 from sqlagent.core.records import Finding
-from sqlagent.core.words import fold, phrase
+from sqlagent.core.words import fold, phrase, stems
 from sqlagent.linking.cues import cues, is_english, quoted
+from sqlagent.linking.focus import says
 from sqlagent.linking.periods import periods
 from sqlagent.linking.quantities import quantities
 from sqlagent.sql.query import Query
@@ -31,8 +32,33 @@ _ANSWERED_BY: dict[str, tuple[tuple[type[exp.Expr], ...], str]] = {
 
 
 def uncovered(query: Query, brief: Brief) -> list[Finding]:
-    rules: tuple[Callable[[Query, Brief], Iterator[str]], ...] = (_operations, _numbers, _values, _unasked_filters)
+    rules: tuple[Callable[[Query, Brief], Iterator[str]], ...] = (
+        _operations,
+        _numbers,
+        _cents,
+        _values,
+        _unasked_filters,
+    )
     return [Finding("uncovered", "warning", message) for rule in rules for message in rule(query, brief)]
+
+
+def accounts_for_question(sql: str, brief: Brief) -> bool:
+    """Whether every noun of the question names something, and every column that it names is in the query."""
+    focus, used = brief.grounding.focus, stems(sql)
+    named = (name for (_, name), share in focus.columns.items() if share == 1 and says(name, stems(brief.question)))
+    return not focus.unexplained and all(says(name, used) for name in named)
+
+
+def unmatched_words(sql: str, brief: Brief) -> list[Finding]:
+    """A small model passes over a word that it cannot place. That matters most in a condition or a measure."""
+    words = [word for word in brief.grounding.focus.unexplained if not says(word, stems(sql))]
+    if not words or not is_english(brief.question) or brief.grounding.notes:
+        return []
+    lead = r"\b(in|on|from|during|total|average|much|sum of)( the| our)?"
+    weighty = any(re.search(rf"{lead} {re.escape(word)}\b", brief.question, re.I) for word in words)
+    listed = ", ".join(f"“{word}”" for word in words)
+    message = f"No table, column, value or term matches {listed}. Check how the question was read."
+    return [Finding("unmatched_word", "warning" if weighty else "info", message)]
 
 
 def _operations(query: Query, brief: Brief) -> Iterator[str]:
@@ -60,6 +86,14 @@ def _numbers(query: Query, brief: Brief) -> Iterator[str]:
             plain = not quantity.spelt and number > 1 and not re.match(r" ?decimal", quantity.after)
             if plain and not any(abs(form - each) < 1e-9 for form in forms for each in written):
                 yield f"The question gives the number {text}, but the query does not use it."
+
+
+def _cents(query: Query, brief: Brief) -> Iterator[str]:
+    given = {each.value for each in quantities(brief.question)} - {"0"}
+    for node in _literals(query) if "cent" not in brief.question.lower() else []:
+        field = query.field(node.parent.this) if isinstance(node.parent, exp.Predicate) else None
+        if field and field.column.in_cents and node.name in given:
+            yield f"{field} is in cents, but the query compares it with {node.name} as the question gives it."
 
 
 def _values(query: Query, brief: Brief) -> Iterator[str]:

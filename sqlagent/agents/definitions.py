@@ -7,11 +7,13 @@ from sqlglot import exp
 from sqlagent.agents.brief import Brief
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
+from sqlagent.core.words import mentions
 from sqlagent.semantics.knowledge import Filter, Metric
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import quote
 from sqlagent.sql.repairs import complete_joins
+from sqlagent.sql.repairs.joining import identifier
 from sqlagent.sql.repairs.printing import read, survives_printing, write
 
 
@@ -21,46 +23,45 @@ def definition(term: Metric | Filter) -> str:
 
 
 def apply_definitions(sql: str, brief: Brief, data: Data) -> tuple[str, list[Finding]]:
-    """Add a forgotten condition where it can only belong to the whole query: one SELECT, with one figure."""
-    terms = brief.grounding.terms
+    """Add a forgotten condition where it can only belong to the whole query: one figure, over inner joins."""
     try:
-        query = read(Query(sql, data)) if terms and survives_printing(sql, data.catalog.dialect) else None
+        query = read(Query(sql, data))
     except RefusedError:
-        query = None
-    if query is None or not isinstance(select := query.tree, exp.Select) or len(query.selects()) > 1:
+        return sql, []
+    select, ignored = query.tree, list(_ignored(query, brief))
+    if not ignored or not isinstance(select, exp.Select) or len(query.selects()) > 1:
         return sql, []
     figures = {query.text(call) for call in select.find_all(exp.AggFunc)}
+    outer = any(join.side for join in select.args.get("joins") or [])
+    if len(figures) > 1 or outer or not survives_printing(sql, query.dialect):
+        return sql, []
+    aliases = {source.table.name: source.alias for source in query.sources(select) if source.table}
     findings = []
-    for term, defined in list(_ignored(query, terms)):
-        partial = not isinstance(term, Metric) and brief.cues & {"negation", "percentage", "either"}
-        if len(figures) <= 1 and not partial:
-            condition = defined.tree.expressions[0]
-            aliases = {source.table.name: source.alias for source in query.sources(select) if source.table}
+    for term, defined in ignored:
+        if isinstance(term, Metric) or not brief.cues & {"negation", "percentage", "either"}:
             for column, field in [(column, defined.field(column)) for column in defined.columns()]:
                 if field:
-                    column.set(
-                        "table",
-                        exp.parse_identifier(
-                            quote(aliases.get(field.table.name, field.table.name), query.dialect), query.dialect
-                        ),
-                    )
-            select.where(condition, copy=False)
+                    column.set("table", identifier(aliases.get(field.table.name, field.table.name), query.dialect))
+            select.where(defined.tree.expressions[0], copy=False)
             findings.append(Finding("repaired", "info", f"Applied the definition: {definition(term)}."))
     return (complete_joins(write(query), data, brief.question) if findings else sql), findings
 
 
-def ignored_definitions(query: Query, terms: Sequence[Metric | Filter]) -> list[Finding]:
-    messages = (f"The query ignores a definition: {definition(term)}." for term, _ in _ignored(query, terms))
+def ignored_definitions(query: Query, brief: Brief) -> list[Finding]:
+    messages = (f"The query ignores a definition: {definition(term)}." for term, _ in _ignored(query, brief))
     return [Finding("ignored_definition", "warning", message) for message in messages]
 
 
-def _ignored(query: Query, terms: Sequence[Metric | Filter]) -> Iterator[tuple[Metric | Filter, Query]]:
+def _ignored(query: Query, brief: Brief) -> Iterator[tuple[Metric | Filter, Query]]:
     """A definition's condition may be spelt in many ways, but none can do without its columns."""
     tested = {str(query.field(c)) for c in query.columns() if c.find_ancestor(exp.Predicate, exp.Group)}
-    for term in terms:
+    for term in brief.grounding.terms:
         condition = term.where if isinstance(term, Metric) else term.sql
         defined = _parsed(query, term, condition) if condition else None
-        if defined and not {str(defined.field(column)) for column in defined.columns()} <= tested:
+        fields = [field for column in defined.columns() if (field := defined.field(column))] if defined else []
+        # "Including cancelled orders" overrides the definition.
+        overridden = any(mentions(brief.question, f"including {m}") for f in fields for m in f.column.codes.values())
+        if defined and not overridden and not set(map(str, fields)) <= tested:
             yield term, defined
 
 

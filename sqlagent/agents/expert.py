@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from sqlagent.agents.agent import Agent, Profile
-from sqlagent.agents.brief import Brief, X
-from sqlagent.agents.choice import Candidate, confidence, leaders
+from sqlagent.agents.brief import Brief
+from sqlagent.agents.choice import Candidate, confidence, leaders, loosens
+from sqlagent.agents.coverage import unmatched_words
 from sqlagent.agents.paths import EmbeddedPaths, ServerPaths
 from sqlagent.agents.review import mend_and_run, review_reply, run_sql, with_findings
 from sqlagent.agents.reviewer import Reviewer
@@ -20,6 +21,8 @@ from sqlagent.memory.memory import Memory
 from sqlagent.semantics.knowledge import Knowledge
 
 _TRIES = 3
+_HESITANT = -3.0  # the log of a token's probability: under a twentieth
+_OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
 _EMBEDDED_COLUMNS = 50
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
 
@@ -71,7 +74,7 @@ class SQLExpert(Agent):
         if not use_model or not given.faults or given.outcome.status == "refused":
             return given.outcome
         outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
-        if outcome.sql == given.outcome.sql:
+        if outcome.sql == given.outcome.sql or outcome.status != "answered":
             return replace(given.outcome, usage=outcome.usage)
         rewritten = Finding(
             "rewritten", "info", "The model rewrote the query. Check that it still asks what you meant."
@@ -98,7 +101,7 @@ class SQLExpert(Agent):
         grounding = self.linker.ground(question)
         tables = fitting_tables(self.database.catalog, [*grounding.focus.tables, *grounding.tables], room)
         shares_values = self.model.embedded or self.policy.share != "schema"
-        return Brief(question, grounding, tables, self.memory.recall(question, 2), shares_values)
+        return Brief(question, grounding, tables, self.memory.recall(question, 2), self.model.embedded, shares_values)
 
     def _search(self, brief: Brief, given: Candidate | None) -> Steps:
         paths = (EmbeddedPaths if self.model.embedded else ServerPaths)(self.profile, brief, self.database)
@@ -110,7 +113,8 @@ class SQLExpert(Agent):
             completion = self.model.complete(path.request)
             usage += completion.usage
             yield Event("review", "Checking and running the query")
-            tried.append(review_reply(completion.replies[0], path.complete, brief, self.database, self.knowledge))
+            candidate = review_reply(completion.replies[0], path.complete, brief, self.database, self.knowledge)
+            tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
             if tried[-1].outcome.status == "refused":
                 return replace(tried[-1].outcome, usage=usage)
             for fault in tried[-1].faults[:1]:
@@ -120,17 +124,27 @@ class SQLExpert(Agent):
             yield Event("choose", "Choosing between answers that tie")
             choice, cost = self._reviewer.choose(brief.question, best, brief.shares_values)
             best, usage = [choice], usage + cost
-        return replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
+        outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
+        guesses = brief.embedded and outcome.status == "answered" and not given
+        return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
 
     def _is_doubted(self, tried: list[Candidate]) -> bool:
         best = leaders(tried)[0]
         if len(tried) >= _TRIES or best.outcome.status != "answered":
             return len(tried) < _TRIES
-        if X.get("all"):
-            return True
-        if (
-            self.policy.effort == "fast"
-            or sum(each.rows == best.rows for each in tried if each.outcome.result.columns) > 1
-        ):
+        confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
+        if self.policy.effort == "fast" or confirmed:
             return False
-        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or best.hesitant))
+        hesitant = (best.least_logprob or 0) < (_OVERRULED if self.model.embedded else _HESITANT)
+        # A small model that was wrong twice is seldom right the third time.
+        warned = bool(best.faults) and (len(tried) == 1 or not self.model.embedded)
+        return warned or (len(tried) == 1 and (best.is_empty or hesitant))
+
+
+def _unless_loosened(candidate: Candidate, earlier: list[Candidate], asked: str) -> Candidate:
+    """The easy way to satisfy a check is to drop the condition that it doubts."""
+    if candidate.outcome.status != "answered" or not any(loosens(candidate, each, asked) for each in earlier):
+        return candidate
+    fault = Finding("dropped_condition", "error", "The query drops a condition that was asked for.")
+    failed = Outcome(candidate.outcome.question, "failed", candidate.outcome.sql, findings=(fault,))
+    return Candidate(candidate.written, failed)

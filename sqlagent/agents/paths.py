@@ -6,9 +6,10 @@ from functools import cached_property
 
 from sqlagent.agents import prompts
 from sqlagent.agents.agent import Profile
-from sqlagent.agents.brief import Brief, X
+from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.sketching import finish, sketch
+from sqlagent.core.records import Finding
 from sqlagent.llm.chat import Message, Request
 from sqlagent.memory.patterns import same_shape
 from sqlagent.sql.data import Data
@@ -20,12 +21,11 @@ _METHODS = {
     "by sub-questions": "First split the question into simpler ones and write a query for each. "
     "Then combine them, and end with the final query.",
 }
-# These messages can quote stored values.
-_WITHOUT_VALUES = {
-    "unknown_value": "A text value in the query matches no stored value.",
-    "execution_error": "The database rejected the query.",
-    "guessed": "A name or a join in the query was unclear.",
-}
+# These findings quote nothing but names and the question. Any other may quote stored values.
+_FREE_OF_VALUES = frozenset((
+    "syntax_error", "unknown_table", "unknown_column", "ambiguous_column", "no_sql", "cut_off", "timeout",
+    "uncovered", "ignored_definition", "dropped_condition",
+))  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class EmbeddedPaths:
         return sketch(self.brief, self.data)
 
     def first(self) -> Path:
-        return self._sketched("from a sketch", X.get("shaped", 0)) or self._open("freely", 1)
+        return self._sketched() or self._open("freely", 1)
 
     def retry(self, tried: Sequence[Candidate]) -> Path:
         if self._sketch and len(tried) == 1:
@@ -92,13 +92,13 @@ class EmbeddedPaths:
     def others(self) -> list[Path]:
         return [self._open("freely" if self._sketch else "again", 2), *(self._open(name, 1) for name in _METHODS)]
 
-    def _sketched(self, name: str, examples: int) -> Path | None:
+    def _sketched(self) -> Path | None:
         brief, data, dialect, outline = self.brief, self.data, self.data.catalog.dialect, self._sketch
         if outline is None:
             return None
-        asked = prompts.sketch_prompt(brief, outline, dialect, same_shape(brief.question, brief.grounding)[:examples])
+        asked = prompts.sketch_prompt(brief, outline, dialect)
         request = self._request(asked, grammar(outline, dialect))
-        return Path(name, request, lambda sql: finish(sql, brief, outline, data))
+        return Path("from a sketch", request, lambda sql: finish(sql, brief, outline, data))
 
     def _open(self, name: str, examples: int, temperature: float = 0.0) -> Path:
         brief, data, focus = self.brief, self.data, self.brief.grounding.focus
@@ -125,8 +125,11 @@ class EmbeddedPaths:
 
 def told(candidate: Candidate, brief: Brief) -> list[str]:
     """What a model may hear about its last query."""
-    hidden = {} if brief.shares_values else _WITHOUT_VALUES
-    faults = [hidden.get(finding.code, finding.message) for finding in candidate.faults]
+    faults = [each.message if brief.shares_values else _without_values(each) for each in candidate.faults]
     if not faults and candidate.is_empty:
         return ["The query found nothing. That may be the true answer: check the tables and the joins."]
     return faults or ["Check the query against each part of the question."]
+
+
+def _without_values(finding: Finding) -> str:
+    return finding.message if finding.code in _FREE_OF_VALUES else f"A check found a fault of the kind {finding.code}."

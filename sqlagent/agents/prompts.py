@@ -34,7 +34,7 @@ def lessons(profile: Profile) -> list[Message]:
     return [{"role": "system", "content": profile.system_prompt()}, *_turns(map(with_tables, patterns().basic))]
 
 
-def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str, similar: Sequence[Example]) -> list[Message]:
+def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str) -> list[Message]:
     """Only the columns that the grammar allows: on a CPU, reading a token costs half as much as writing one."""
     shown = {*sketch.columns, *(test.place for slot in sketch.where for test in slot.tests)}
     if "absence" in sketch.may:
@@ -44,10 +44,12 @@ def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str, similar: Sequence[
     tables = (outline(t, [c for c in t.columns if (t.name, c.name) in shown], dialect) for t in sketch.tables)
     tables = (line for line in tables if not line.endswith("()"))
     hints = [f"{term.name} means {term.sql}" for term in brief.grounding.terms if term.sql in sketch.formulas]
-    return [*_turns(map(with_tables, reversed(similar))), _user(*tables, *hints, brief.question)]
+    return [_user(*tables, *hints, brief.question)]
 
 
-def open_prompt(brief: Brief, shown: Sequence[Table], dialect: str, similar: Sequence[Example], method: str) -> list[Message]:
+def open_prompt(
+    brief: Brief, shown: Sequence[Table], dialect: str, similar: Sequence[Example], method: str
+) -> list[Message]:
     """For the embedded model, when it writes freely."""
     tables = (outline(table, table.columns, dialect) for table in shown)
     noted = ((table, column, field_note(column, dialect)) for table, column in brief.grounding.columns[:4])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
-from sqlagent.agents.coverage import uncovered
+from sqlagent.agents.coverage import accounts_for_question, uncovered
 from sqlagent.agents.definitions import apply_definitions, ignored_definitions, metric_units
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
@@ -69,12 +69,14 @@ def review_reply(
         if reply.cut_off:
             fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
         return Candidate(written or "", Outcome(brief.question, "failed", written, findings=(fault,)))
-    defined, applied = apply_definitions(complete(written), brief, data)
+    whole = complete(written)
+    # A capable model may have had a reason, so it is told and left to decide.
+    defined, applied = apply_definitions(whole, brief, data) if brief.embedded else (whole, [])
     outcome = with_findings(mend_and_run(defined, data, knowledge.metrics, brief.question), applied)
     if outcome.status == "answered" and outcome.sql:
         query = Query(outcome.sql, data)
-        outcome = with_findings(outcome, [*ignored_definitions(query, brief.grounding.terms), *uncovered(query, brief)])
+        outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])
     # In a reply that also holds prose, an unlikely word says nothing about the query.
     bare = len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
-    return Candidate(written, outcome, least, bool(brief.grounding.focus.unexplained))
+    return Candidate(written, outcome, least, accounts_for_question(outcome.sql or "", brief))

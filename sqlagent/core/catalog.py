@@ -30,6 +30,10 @@ class Column:
         return self.label or phrase(self.name)
 
     @property
+    def in_cents(self) -> bool:
+        return self.unit == "cents" or "cents" in phrase(self.name).split()
+
+    @property
     def is_numeric(self) -> bool:
         return self.kind in ("integer", "number")
 

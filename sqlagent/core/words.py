@@ -9,10 +9,11 @@ import snowballstemmer
 _HAN = "\u3400-\u9fff"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+|\d+")
-_FILLER = (
-    "a an the of in on at to for from by with and or is are was were be been do does did have has had what which who "
-    "whose how many much that this these those their its it they them me we our us all each every there show list give "
-    "find return tell please s where when than any some can as been being also if then but more less ever whom only into about he she his her you i"
+_FILLER = frozenset(
+    """a an the of in on at to for from by with and or is are was were be been being do does did have has had having
+    what which who whose whom where when how many much that this these those their its it they them me we our us he she
+    his her you i all each every any some there show list give find return tell please s than can as also if then but
+    more less ever only into about listed shown given""".split()  # noqa: SIM905
 )
 
 
@@ -60,6 +61,7 @@ def mentions(text: str, name: str) -> bool:
     return bool(want) and any(have[i : i + len(want)] == want for i in range(len(have)))
 
 
+@lru_cache(maxsize=65_536)
 def content_stems(text: str) -> tuple[str, ...]:
-    """The terms that carry a text's subject."""
-    return tuple(term for term in stems(text) if term not in stems(_FILLER))
+    """The terms that carry a text's subject. "Return" asks, but "returns" and "returned" are subjects."""
+    return stems(" ".join(word for word in words(text) if word not in _FILLER))

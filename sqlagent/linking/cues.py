@@ -2,7 +2,7 @@
 
 import re
 
-from sqlagent.core.words import content_stems, words
+from sqlagent.core.words import content_stems, stems, words
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 SPELT = {word: number for number, word in enumerate(_NUMBER_WORDS)} | {
@@ -16,7 +16,7 @@ _PATTERNS = {
     "sum": r"totals?|sum\w*|how much|combined|altogether|overall|cumulative|in all",
     "average": r"averag\w+|mean|avg|typical\w*",
     "extreme": rf"(?<!at )(?:most|least)|{_NOT_SUPERLATIVE}\w+est|max\w*|min|minim\w+|top|bottom|worst|peak|leading"
-    r"|(?<!that )(?:first|last)(?! (?:\w+ )?(?:day|week|month|quarter|year)s?\b)(?! ?(?:and (?:the )?last |, middle,? (?:and )?last )?names?)|majority",
+    r"|(?<!that )(?<!first and )(?:first|last)(?! and last)(?! (?:\w+ )?(?:day|week|month|quarter|year)s?\b)(?! ?(?:and (?:the )?last.|, middle,? (?:and )?last.)?names?)|majority",
     "sorted": r"sort\w*|ordered (?:\w+ ){0,2}by|order (?:them |these |it |(?:the )?(?:results?|list) )?by|in (?:(?!each|an? )\w+ ){0,3}order|by order|ordered (?:from|in|according)|\w+scending|alphabetic\w*"
     r"|lexicograph\w+|(?:in|de)creasing|rank(?:ed)? by|from (?:the )?(?:\w+ ){1,2}to (?:the )?(?:\w+est|least|most|low|high|old|young)",
     "negation": r"not(?! (?:more|less|fewer|later|earlier) than)|no(?! (?:more|less|fewer|later|earlier) than)|never|without|\w+n't|except|exclud\w+|other than|besides|neither|nor|none|non|outside"
@@ -27,10 +27,11 @@ _PATTERNS = {
     "either": r"or|either",
     "distinct": r"distinct\w*|different|unique",
     "percentage": r"percent(?:age)?s?|ratio|share of|proportion|fraction",
-    "arithmetic": r"differences? (?:between|in)|divided|multiplied|minus|plus|growth|median|running total|cumulative|how long|(?:by|per|each) quarter|quarterly|compared?|versus|vs",
+    "arithmetic": r"differences? (?:between|in)|divided|multiplied|minus|plus|growth|median|running total|cumulative|how long|(?:by|per|each) quarter|quarterly|compared?|versus|vs"
+    r"|rates?|average (?:number|count) of|half|weekends?|(?:second|third|fourth|fifth)(?! quarter)",
     "pattern": r"contain\w*|includ\w+|(?:start|begin|end)\w* (?:with|in)|letters?|substring|words?|like|prefix|suffix|in (?:its|their)",
     "everything": r"information|info|everything|all (?:the )?(?:details?|data|records|rows|columns)",
-    "every_group": r"each|per|for (?:all )?different|by|breakdown|monthly|yearly|daily|weekly|trend|over time",
+    "every_group": r"each|per|(?:for|in) (?:all )?different|by|breakdown|monthly|yearly|daily|weekly|trend|over time",
     "most_often": r"(?:most|least) (?:\w+ )?(?:common|frequent|popular|often)\w*|majority",
     "asks_count": r"^(?:how many|count|(?:what is|find|give|give me|show|return|tell me|list) the (?:total )?(?:number|count) of)",
     "benchmark": r"(?:than|above|below|over|under|exceed\w*) (?:the |that of |those of )*(?:\w+ )?(?:average|mean|m..imum|\w+est|any|all|every|some|at least one)"
@@ -48,9 +49,9 @@ _IMPLIED = {
     r"\b(cheap\w*|expensive|costs?|pric(y|ey|iest))\b": "price cost",
     r"\b(earli(er|est)|lat(er|est)|recent\w*|newest|when)\b": "date year time",
     r"\b(earn\w*|paid)\b": "salary wage",
-    r"\b(first|given)\b.*\bname|full name": "fname",
-    r"\b(last|family) name|full name|surname": "lname surname",
     r"full name": "first last",
+    r"surname|family name": "last surname",
+    r"given name": "first",
     r"^where\b": "address location city",
     r"\b(fast|slow)(er|est)\b": "speed",
     r"\b(people|populous|residents|inhabitants)\b": "population",
@@ -84,9 +85,8 @@ def after(cue: str, question: str) -> str:
 
 def is_descending(question: str, by_age: bool) -> bool | None:
     """Which end comes first, or None if the question does not plainly say. The oldest date is the lowest."""
-    if said := re.search(r"\b(?:(desc|decreasing|revers)|asc(?:ending)?\b|increasing)", question, re.I):
-        if not said[1] or not question[said.start() :].lower().startswith("descri"):
-            return bool(said[1])
+    if said := re.search(r"\b(?:(desc\b|descending|decreasing|revers)|asc\b|ascending|increasing)", question, re.I):
+        return bool(said[1])
     high = "most|highest|largest|greatest|biggest|longest|latest|newest|max|maximum|heaviest|tallest|high"
     low = "least|fewest|lowest|smallest|shortest|earliest|min|minimum|cheapest|lightest|low"
     old, young = "oldest|eldest|old", "youngest|young"
@@ -117,13 +117,11 @@ def subject_words(question: str) -> list[str]:
 
 
 def implied_words(question: str) -> list[str]:
-    """What "oldest" or "cheaper" is a measure of."""
-    return [
-        term
-        for pattern, nouns in _IMPLIED.items()
-        if re.search(pattern, question, re.I)
-        for term in content_stems(nouns)
-    ]
+    """What "oldest" or "cheaper" is a measure of, and "first name" as it is often clipped."""
+    nouns = " ".join(nouns for pattern, nouns in _IMPLIED.items() if re.search(pattern, question, re.I))
+    said = words(f"{question} {nouns}")
+    clipped = [f"{word[0]}name" for word in ("first", "last") if word in said and "name" in stems(question)]
+    return [*content_stems(nouns), *clipped]
 
 
 def without_cues(question: str) -> str:

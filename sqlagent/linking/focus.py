@@ -38,7 +38,7 @@ class Focus:
 
 def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: Sequence[ValueMatch]) -> Focus:
     said = subject_words(question) + implied_words(question)
-    named = _named(stems(question), candidates)
+    named = _named(content_stems(question), candidates)
     # A word that is only implied brings in no table when a named one can account for it.
     sought = subject_words(question) if columns_said(named, implied_words(question)) else said
     covers = {table.name: _cover(table, sought, values) for table in candidates}
@@ -75,7 +75,7 @@ def says(name: str, terms: Collection[str]) -> bool:
 
 
 def _alike(term: str, word: str) -> bool:
-    """Names are often clipped or run together: `dept`, `fname`, `countrycode`."""
+    """Names are often clipped or run together: `dept`, `desc`, `zipcode`."""
     if term == word:
         return True
     clipped = len(term) > 2 and word.startswith(term) and len(word) > len(term) + 1
@@ -85,7 +85,7 @@ def _alike(term: str, word: str) -> bool:
 
 def _match(name: str, said: Collection[str], free: Collection[str] = ()) -> tuple[float, set[str]]:
     """The share of a name's terms that are said, leaving out the `free` ones, and the words that say them."""
-    terms = content_stems(name.lower() if re.fullmatch("[A-Z]{2}[a-z]+", name) else name)  # `FName`
+    terms = content_stems(name.lower() if re.fullmatch("[A-Z]{2}[a-z]+", name) else name)  # `XRef` is one word
     hits = {term: {word for word in said if _alike(term, word)} for term in terms}
     needed = [term for term in terms if not any(_alike(term, word) for word in free)] or terms
     share = sum(1 if term in said else 0.8 * bool(hits[term]) for term in needed) / max(1, len(needed))
@@ -127,7 +127,9 @@ def _cover_all(covers: dict[str, dict[str, float]], chosen: list[str], catalog: 
         for name, cover in covers.items():
             gain = sum(more for word, weight in cover.items() if (more := weight - best.get(word, 0)) > 0.25)
             # Many tables have a name; that alone is no reason to bring one in beside a table that has one too.
-            if gain > 0.3 and not all(w in _COMMON_NAMES and w in best for w in cover if cover[w] - best.get(w, 0) > 0.25):
+            if gain > 0.3 and not all(
+                w in _COMMON_NAMES and w in best for w in cover if cover[w] - best.get(w, 0) > 0.25
+            ):
                 path = catalog.path(chosen, name) if chosen else []
                 gains[name] = gain + sum(cover.values()) / 20 - 0.1 * (3 if path is None else len(path))
         if not gains:
@@ -136,9 +138,8 @@ def _cover_all(covers: dict[str, dict[str, float]], chosen: list[str], catalog: 
     return chosen
 
 
-def _named(terms: Sequence[str], tables: Sequence[Table]) -> list[Table]:
+def _named(content: Sequence[str], tables: Sequence[Table]) -> list[Table]:
     """In "order items", the longer name wins over "orders"."""
-    content = [term for term in terms if content_stems(term)]
     spans = [
         (range(start, start + len(name)), table)
         for table in tables
@@ -159,6 +160,8 @@ def _counted(question: str, tables: Sequence[Table]) -> list[Table]:
     for phrase in _COUNTING.findall(" ".join(words(question))):
         following = dropwhile(_SKIPPED.__contains__, phrase.split())
         noun = stems(" ".join(takewhile(content_stems, following)))
-        # The last word of a name says what its rows are: "visits" for `engineer_visits`.
-        found += _named(noun, tables)[:1] or [table for table in tables if stems(table.name)[-1] in noun[:2]][:1]
+        # The last word of a name says what its rows are: "lines" for `order_lines`.
+        found += (
+            _named(noun, tables)[:1] or [table for table in tables if set(stems(table.name)[-1:]) & set(noun[:2])][:1]
+        )
     return found

@@ -1,5 +1,6 @@
 """Keyword retrieval for llama-index. Importing this module takes over a second, so do it late."""
 
+import logging
 from collections.abc import Sequence
 
 import bm25s
@@ -7,6 +8,8 @@ from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
 from sqlagent.core.words import content_stems
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
 
 
 class KeywordRetriever(BaseRetriever):

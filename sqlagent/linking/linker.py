@@ -77,7 +77,12 @@ class Linker:
 
     def _terms(self, question: str) -> list[Metric | Filter]:
         terms: tuple[Metric | Filter, ...] = (*self._knowledge.metrics, *self._knowledge.filters)
-        return [term for term in terms if any(mentions(question, name) for name in (term.name, *term.synonyms))]
+        nouns = [name for table in self.catalog.tables for name in (table.name, *table.synonyms)]
+
+        def uses(name: str) -> bool:  # "sales channels" are channels, and not sales
+            return mentions(question, name) and not any(mentions(question, f"{name} {noun}") for noun in nouns)
+
+        return [term for term in terms if any(map(uses, (term.name, *term.synonyms)))]
 
     def _notes(self, question: str) -> list[Note]:
         """Notes whose title the question uses. A stray shared word would put a wrong rule in the prompt."""

@@ -10,7 +10,8 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = "|".join(name.title() if name in ("may", "march") else f"(?i:{name})" for name in _MONTHS)
 _COUNT = rf"\d+|{'|'.join(SPELT)}"
 _PERIOD = re.compile(
-    rf"\b(?:(?i:(?P<which>this|last|previous|past) (?:(?P<count>{_COUNT}) )?(?P<unit>day|week|month|quarter|year)s?)"
+    rf"\b(?:(?i:(?P<which>this|last|previous|past) (?:(?P<count>{_COUNT}) )?(?P<unit>day|week|month|quarter|year)s?"
+    r"(?P<of> (?:of|in) \d{4})?)"
     r"|(?i:(?P<day>today|yesterday))"
     r"|(?i:(?:q(?P<q>[1-4])|(?P<nth>first|second|third|fourth) quarter) (?:of )?(?P<q_year>\d{4}))"
     rf"|(?<!^)(?:(?P<early>\d\d?)(?:st|nd|rd|th)? )?(?P<month>{_MONTH})"
@@ -38,6 +39,8 @@ def periods(question: str, today: date) -> list[Period]:
 
 
 def _days(match: re.Match[str], today: date) -> tuple[date, ...]:
+    if match["of"]:  # "the last month of 2024" is not counted from today
+        return ()
     if match["day"]:
         return (today - timedelta(match["day"].lower() == "yesterday"),) * 2
     if match["q_year"]:
@@ -47,7 +50,9 @@ def _days(match: re.Match[str], today: date) -> tuple[date, ...]:
         month, day = _MONTHS.index(match["month"].lower()), match["early"] or match["late"]
         if not match["year"]:
             return ()
-        return (date(int(match["year"]), month + 1, int(day)),) * 2 if day else _months(int(match["year"]) * 12 + month, 1)
+        return (
+            (date(int(match["year"]), month + 1, int(day)),) * 2 if day else _months(int(match["year"]) * 12 + month, 1)
+        )
     unit, which, now = match["unit"].lower(), match["which"].lower(), today.year * 12 + today.month - 1
     if match["count"] or which == "past" or unit == "day":  # counted back from today
         count = int(SPELT.get((match["count"] or "one").lower(), match["count"]))

@@ -55,11 +55,19 @@ def quantities(question: str) -> list[Quantity]:
     spans = [(p.start, p.end, str(p.first or ""), str(p.last or ""), False) for p in named]
     for match in _NUMBER.finditer(question):
         if not any(period.start <= match.start() < period.end for period in named):
-            spans.append((*match.span(), *(_dates(match["date"]) if match["date"] else (_plain(match), "")), bool(match["word"])))
+            spans.append(
+                (*match.span(), *(_dates(match["date"]) if match["date"] else (_plain(match), "")), bool(match["word"]))
+            )
     found: list[Quantity] = []
     for start, end, value, last, spelt in sorted(span for span in spans if span[2]):
         before, after = question[:start].lower(), question[end:].lower()
-        if found and _RANGE.search(before[: found[-1].start]) and re.fullmatch(r"\W?(?: \w+)? ?(?:and|to|through|until) \W?", before[len(question) - len(found[-1].after) :]):
+        if (
+            found
+            and _RANGE.search(before[: found[-1].start])
+            and re.fullmatch(
+                r"\W?(?: \w+)? ?(?:and|to|through|until) \W?", before[len(question) - len(found[-1].after) :]
+            )
+        ):
             found.append(replace(found.pop(), operators=("BETWEEN",), after=after, upper=last or value, spelt=False))
             continue
         operators = [ops for pattern, ops in _AFTER if re.match(pattern, after)]
@@ -68,7 +76,9 @@ def quantities(question: str) -> list[Quantity]:
         if last and last != value and signs == ("=",):
             found.append(Quantity(value, ("BETWEEN",), start, before, after, spelt, last))
         else:  # "after March" starts from its last day, and "before March" from its first
-            found.append(Quantity(last if last and signs[0] in (">", "<=") else value, signs, start, before, after, spelt))
+            found.append(
+                Quantity(last if last and signs[0] in (">", "<=") else value, signs, start, before, after, spelt)
+            )
     return found
 
 

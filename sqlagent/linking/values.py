@@ -30,6 +30,8 @@ _LONGEST_VALUE = 80
 
 _FORMAT = 1
 _LONGEST_PHRASE = 8
+_CROWD = 500
+_NAMING = re.compile(r"\b(named|called|titled|name|is|of|in|for|from|by) \W?$")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 Stored = list[tuple[str, str, list[str]]]  # table, column, values
@@ -51,13 +53,14 @@ class ValueIndex:
         self._stamp: tuple[int, ...] | None = None
         self._rests_until = 0.0
         self._places: dict[str, list[tuple[str, str, str]]] = {}
+        self._crowded: set[tuple[str, str]] = set()
         self._by_initial: dict[str, list[str]] = {}
 
     def find(self, question: str, schema_terms: frozenset[str]) -> list[ValueMatch]:
         """The values that a question mentions. Longer phrases win, and exact spellings win over near ones."""
         with self._lock:
             self._refresh()
-            places, by_initial = self._places, self._by_initial
+            places, by_initial, crowded = self._places, self._by_initial, self._crowded
         tokens = list(_TOKEN.finditer(question))
         found: list[ValueMatch] = []
         taken: set[int] = set()
@@ -68,8 +71,11 @@ class ValueIndex:
                 if taken.issuperset(range(start, end)) or not _could_be_value(phrase, start, exact, schema_terms):
                     continue
                 key = _key(phrase) if exact else _nearest(phrase, by_initial)
-                if key in places and not any(_key(match.value) == key for match in found):
-                    found += [ValueMatch(*place, phrase, exact) for place in places[key]]
+                # Among thousands of titles, almost any one word is some title.
+                plain = phrase.islower() and " " not in phrase and not _NAMING.search(question[: tokens[start].start()])
+                held = [place for place in places.get(key or "", []) if not (plain and place[:2] in crowded)]
+                if held and not any(_key(match.value) == key for match in found):
+                    found += [ValueMatch(*place, phrase, exact) for place in held]
                     taken.update(range(start, end))
         catalog = self._database.catalog
         return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
@@ -93,6 +99,7 @@ class ValueIndex:
         for key in filter(None, places):
             by_initial[key[0]].append(key)
         self._places, self._by_initial, self._stamp = dict(places), dict(by_initial), stamp
+        self._crowded = {(table, column) for table, column, values in stored if len(values) > _CROWD}
         took = time.monotonic() - started
         # On a large database that is always being written to, do not spend every question on this.
         self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0

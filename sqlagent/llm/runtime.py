@@ -22,7 +22,7 @@ def usable_cores() -> int:
     return cores
 
 
-def _serve(options: dict[str, Any]) -> Any:
+def serve(options: dict[str, Any]) -> Any:
     # By default a waiting thread spins for long, which slows replies several times over when a core is shared.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     import xllamacpp
@@ -57,7 +57,7 @@ def main() -> None:
     threading.Thread(target=_exit_with_parent, args=(options["folder"],), daemon=True).start()
     with os.fdopen(os.dup(1), "w") as parent:
         os.dup2(2, 1)  # whatever llama.cpp prints belongs in the log
-        server = _serve(options)
+        server = serve(options)
         print(server.listening_address, file=parent)
     threading.Event().wait()
 

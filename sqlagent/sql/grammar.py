@@ -96,7 +96,7 @@ class _Writer:
             "count": '"COUNT(" '
             + _either(may("count_rows", '"*"'), may("count_distinct", '"DISTINCT " column'))
             + ' ")"',
-            "total": _either(*map(_text, sketch.formulas))
+            "total": _either(*map(_text, sketch.formulas), may("count_too", "count") if sketch.formulas else "")
             or _either(may("count", "count"), may("sum", '"SUM(" amount ")"'), may("avg", '"AVG(" amount ")"'))
             or '"COUNT(*)"',
             "figure": _either("total" * totals, may("minmax", '("MAX(" | "MIN(") rank ")"')) or '"COUNT(*)"',
@@ -158,7 +158,7 @@ class _Writer:
             "outputs": _either("plains", may("star", '"*"')),
             "plains": f'plain (", " plain){{0,{min(len(self.sketch.outputs) - 1 + ("periods" in self.sketch.may), 9)}}}',
             "figures": 'figure (", " figure){0,3}',
-            "mixed": 'plains ", " figures (", " plains)? | figures (", " plains)?',
+            "mixed": 'plains ", " figures (", " plains)? | figures (", " plains)' + may("each", "?"),
             "group": '" GROUP BY " term (", " term)?',
             "direction": '" DESC" | " ASC" | ""',
             "bycolumn": f'" ORDER BY " rank direction (", " rank direction){{0,{2 if "order" in must else 0}}} {clause("limit")}',

@@ -179,7 +179,7 @@ class _Reader:
 
     def in_cents(self, node: exp.Expr) -> bool:
         fields = (self.query.field(column) for column in node.find_all(exp.Column))
-        return any(field and field.column.unit == "cents" for field in fields) and not node.find(exp.Div)
+        return any(field and field.column.in_cents for field in fields) and not node.find(exp.Div)
 
     def counted(self, count: exp.Count) -> str:
         distinct = isinstance(count.this, exp.Distinct)

@@ -111,12 +111,19 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
     assert answer.figure.data[0].type == "bar"
 
 
-def test_a_definition_that_the_model_forgets_is_applied(server):
-    server.replies[:] = ["SELECT SUM(total_cents) / 100.0 FROM orders"]
-    shop = sqlagent.connect(**server.settings)
-    answer = shop.ask("What is our total revenue?")
-    assert answer.rows == shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows
-    assert codes(answer) == ["repaired"]
+@pytest.mark.parametrize(
+    ("question", "sql", "found"),
+    [
+        ("What is our total revenue?", "SELECT SUM(total_cents) / 100.0 FROM orders", ["ignored_definition"]),
+        ("What are total sales including cancelled orders?", "SELECT SUM(total_cents) / 100.0 FROM orders", []),
+        ("How many sales channels are there?", "SELECT COUNT(*) FROM channels", []),
+        ("How many orders are over $500?", "SELECT COUNT(*) FROM orders WHERE total_cents > 500", ["uncovered"]),
+    ],
+)
+def test_a_servers_query_is_held_against_the_knowledge_but_not_rewritten(server, question, sql, found):
+    server.replies[:] = [sql]
+    answer = sqlagent.connect(**server.settings).ask(question)
+    assert (answer.sql, codes(answer)) == (sql, found)
 
 
 def test_the_knowledge_folder_overrides_the_profile(library, server, tmp_path):

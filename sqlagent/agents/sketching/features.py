@@ -8,7 +8,7 @@ from itertools import takewhile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.sketching.conditions import Conditions
 from sqlagent.core.words import content_stems, phrase, stems, words
-from sqlagent.linking.cues import after, cues, implied_words
+from sqlagent.linking.cues import after, cues
 from sqlagent.linking.focus import says
 from sqlagent.sql.grammar import Place
 
@@ -25,9 +25,11 @@ _CALLED_FOR = {
     "order": {"sorted", "extreme"},
     "limit": {"extreme"},
     "distinct": {"distinct"},
+    "each": {"every_group"},
     "star": {"everything"},
 }
 _MOST = r"(?<!at )\b(?:most|fewest|least|\w+est (?:number|count|amount) of)"
+_GRADED = re.compile(r" (expensive|pric\w+|costly|recent\w*|populous|\w+ly)\b")
 _HOW_MANY = r"\b(?:how many|numbers? of)"
 _ALSO_A_COUNT = r"how many|(?:\band|,|\bwith) (?:the |their |its )?(?:total |corresponding )?(?:number|count) of"
 
@@ -43,7 +45,9 @@ def features(brief: Brief, stated: Conditions, measures: Sequence[Place], has_ab
     found = Features({"rows", "count_rows", *(name for name, called in _CALLED_FOR.items() if called & brief.cues)})
     if "benchmark" in brief.cues:  # "above the average": the figure belongs in a subquery
         opening = cues(" ".join(brief.wording.split()[:4]))
-        found.may = found.may - (set() if opening & {"count", "sum", "average"} else {"totals", "groups"}) | {"benchmark"}
+        found.may = found.may - (set() if opening & {"count", "sum", "average"} else {"totals", "groups"}) | {
+            "benchmark"
+        }
         found.must = {"nested", "where"} | ({"order"} if "sorted" in brief.cues else set())
         return found
     _filtering(found, brief, stated, has_absences)
@@ -78,7 +82,9 @@ def _ranking(found: Features, brief: Brief, stated: Conditions, measures: Sequen
         found.must.add("order")
         found.may -= {"totals"} | (set() if stated.limit else {"limit"})
         found.may |= {"ranked_groups"} if totalled else set()
-        found.may -= {"rows"} if brief.grounding.focus.counted and "count" in cues(after("sorted", brief.wording)) else set()
+        found.may -= (
+            {"rows"} if brief.grounding.focus.counted and "count" in cues(after("sorted", brief.wording)) else set()
+        )
     if stated.limit or ("extreme" in said - _in_names(brief) and "sorted" not in said):
         found.must.add("limit")
     if "most_often" in said or most == "table":
@@ -130,7 +136,7 @@ def _noun_after(lead: str, brief: Brief, measures: Sequence[Place]) -> str:
         is_count = stems(column) == stems(table) or {"number", "num", "count"} & set(stems(column))
         if not set(content_stems(column)).isdisjoint(noun) and (is_count or not tables):
             return "measure"
-    if implied_words(found[1]) and "number" not in found[0] and "many" not in found[0]:
+    if _GRADED.match(found[1]) and "number" not in found[0] and "many" not in found[0]:
         return ""  # "the most expensive product"
     if tables or noun[:1] == ("time",) or ("number" in found[0].removeprefix("number") and not focus.unexplained):
         return "table"

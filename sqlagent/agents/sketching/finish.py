@@ -8,7 +8,7 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch
 from sqlagent.sql.query import Query
 from sqlagent.sql.repairs import complete_joins
-from sqlagent.sql.repairs.printing import write
+from sqlagent.sql.repairs.printing import read, write
 
 _STEPS = (
     outputs.add_named_columns,
@@ -31,6 +31,6 @@ def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> str:
     tables.choose_tables(draft)
     outputs.name_outputs(draft, formulas)
     draft.query.tree = filters.rule_out(draft) or filters.split_both(draft) or draft.select
-    joined = Query(complete_joins(write(draft.query), data, brief.question), data)
+    joined = read(Query(complete_joins(write(draft.query), data, brief.question), data))
     tables.count_once(draft, joined)
     return write(joined)

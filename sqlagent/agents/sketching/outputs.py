@@ -56,12 +56,14 @@ def settle_groups(draft: Draft) -> None:
         select.set("expressions", [*plain, *select.expressions])
     subject = draft.home(plain[0]) if isinstance(plain[0], exp.Column) else None
     if subject and subject.primary_key and draft.focus.counted and subject not in draft.focus.counted:
-        noun = re.escape(stems(subject.name)[-1][:-1])
+        noun = re.escape("".join(stems(subject.name)[-1:])[:-1])
         owned = rf"\b(of|for) (the|all|each) (\w+ )?{noun}\w*( (that|which|who|with|the|having|has)\b|[?.,])"
         if re.search(owned, draft.brief.question, re.I):
             keys = [draft.column(subject.name, name) for name in subject.primary_key]
     names = {key.name.lower() for key in keys if isinstance(key, exp.Column)}
-    select.group_by(*keys, *(o.copy() for o in plain if o.name.lower() not in names and o not in keys), append=False, copy=False)
+    select.group_by(
+        *keys, *(o.copy() for o in plain if o.name.lower() not in names and o not in keys), append=False, copy=False
+    )
     if not select.args.get("order") and plain[0].find(exp.TimeToStr):
         select.order_by(plain[0].copy(), copy=False)
 
@@ -99,15 +101,28 @@ def name_outputs(draft: Draft, formulas: list[str]) -> None:
 def _is_asked_for(draft: Draft, table: Table, column: Column) -> bool:
     places = {(home.name, each.name.lower()) for each in draft.query.columns() if (home := draft.home(each))}
     own = tuple(term for term in content_stems(column.name) if term not in stems(table.name))
-    pointers = (k for k in draft.catalog.keys_of(table.name) if (k.target, k.target_columns) == (table.name, (column.name,)))
-    if not own or (table.name, column.name.lower()) in places or any((k.table, k.columns[0].lower()) in places for k in pointers):
+    pointers = (
+        k for k in draft.catalog.keys_of(table.name) if (k.target, k.target_columns) == (table.name, (column.name,))
+    )
+    if (
+        not own
+        or (table.name, column.name.lower()) in places
+        or any((k.table, k.columns[0].lower()) in places for k in pointers)
+    ):
         return False
     said, head = content_stems(draft.brief.question), stems(table.name)[-1:]
-    used = {term for name in (*(name for _, name in places), *(t.name for t in draft.focus.tables)) for term in stems(name)}
+    used = {
+        term for name in (*(name for _, name in places), *(t.name for t in draft.focus.tables)) for term in stems(name)
+    }
     if any(said[i : i + len(own) + 1] in (own + head, head + own) for i in range(len(said))):  # "names of shops"
         twin = any(name == column.name.lower() for _, name in places) and len(stems(column.name)) > 1
         return not twin and (table in draft.focus.named or len(stems(column.name)) > 1)
-    # By whole words: "hosted" does not ask for `hosts`.
+    # By whole words: "painted" does not ask for `paint`.
     spelt = {word.removesuffix("s") for word in words(draft.brief.question)}
     whole = all(word.removesuffix("s") in spelt for word in words(column.name) if set(stems(word)) <= set(own))
-    return whole and not table.is_key(column.name) and not used.issuperset(own)
+    return (
+        whole
+        and (own != ("name",) or table in draft.focus.named)
+        and not table.is_key(column.name)
+        and not used.issuperset(own)
+    )

@@ -5,34 +5,37 @@ from datetime import date
 from itertools import takewhile
 
 from sqlagent.agents.brief import Brief
-from sqlagent.agents.sketching.conditions import conditions, is_date, is_measure
+from sqlagent.agents.sketching import places
+from sqlagent.agents.sketching.conditions import conditions
 from sqlagent.agents.sketching.features import FORMS, features
 from sqlagent.core.catalog import Column, ForeignKey, Table
 from sqlagent.core.words import content_stems, phrase, stems, words
 from sqlagent.linking.cues import after, cues, implied_words, is_english
 from sqlagent.linking.focus import columns_said, says
 from sqlagent.linking.periods import periods
+from sqlagent.linking.quantities import quantities
 from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place, Sketch
 
 _PERIOD = re.compile(
-    r"\b((by|per|each|every|which|what) (year|month|week|day|hour|weekday)s?|daily|weekly|monthly|yearly|trend|over time)\b", re.I
+    r"\b((by|per|each|every|which|what) (year|month|week|day|hour|weekday)s?|daily|weekly|monthly|yearly|trend|over time)\b",
+    re.I,
 )
-_LABELS = frozenset(stems("name title label fname lname"))
+_LABELS = frozenset(stems("name title label"))
 
 
 def sketch(brief: Brief, data: Data) -> Sketch | None:
     """None if the question does not fit one: the model then writes freely."""
     focus, stated = brief.grounding.focus, conditions(brief, data)
-    if not stated.whole or not _fits(brief):
+    if not stated.whole or not _fits(brief, data):
         return None
-    every = [(table, column) for table in focus.tables for column in table.columns]
+    every = places.columns(brief)
     outputs = _outputs(brief, every)
-    numeric = [(t.name, c.name) for t, c in every if is_measure(t, c, data)]
+    numeric = places.measures(brief, data)
     named = [place for place in numeric if focus.columns.get(place, 0) >= 0.5]
     measures = named or (numeric if brief.cues & {"sum", "average", "extreme", "comparison", "sorted"} else [])
-    dates = [(t.name, c.name) for t, c in every if is_date(t, c, data)]
+    dates = places.dates(brief, data)
     keys, ranks = _absences(brief), _ranks(brief, every)
     allowed = features(brief, stated, named, bool(keys))
     may = allowed.may
@@ -41,8 +44,15 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     if formulas := [term.sql for term in brief.grounding.terms if isinstance(term, Metric)]:
         grouped = brief.cues & {"every_group", "extreme"} or "periods" in may
         may = may - {"minmax", "group_extremes"} - FORMS | {"groups" if grouped else "totals"}
-    if ranks and "extreme" in brief.cues and not brief.cues & {"count", "sum", "average", "most_often"} and "rows" in may:
+    if (
+        ranks
+        and "extreme" in brief.cues
+        and not brief.cues & {"count", "sum", "average", "most_often"}
+        and "rows" in may
+    ):
         may -= set() if "sum" in may else {"ranked_groups", "count"}  # a column is ranked, and not a count
+    if any(place not in ranks for place in _named_first(brief)) and not brief.cues & {"count", "sum", "average"}:
+        may -= {"totals"} if "rows" in may else set()  # "the town of the oldest baker" is a row, and not a MAX
     grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
     return Sketch(
         tables=focus.tables,
@@ -56,18 +66,24 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
         where=stated.where,
         having=stated.having,
         limits=[stated.limit] if stated.limit else ["1", "10"] if "top" in words(brief.question) else ["1"],
-        may=may,
+        may=may | ({"count_too"} if "count" in brief.cues else set()),
         must=allowed.must,
     )
 
 
-def _fits(brief: Brief) -> bool:
+def _fits(brief: Brief, data: Data) -> bool:
     """The cues are English, and a sketch has no room for arithmetic, a definition in prose or a vague date."""
     named = cues(" ".join(phrase(column) for _, column in brief.grounding.focus.columns))
     dated = periods(brief.question, date.today())
     vague = any(not period.first for period in dated) or ("relative_time" in brief.cues and not dated)
     computes = (brief.cues - named) & {"percentage", "arithmetic"}
-    return is_english(brief.question) and not (brief.grounding.notes or vague or computes)
+    denies_term = brief.cues & {"negation", "either"} and any(not isinstance(t, Metric) for t in brief.grounding.terms)
+    # "Shipped in 2025" may be about a status, or about a date of that name.
+    meanings = {term for _, c in places.columns(brief) for meaning in c.codes.values() for term in stems(meaning)}
+    events = {term for t in data.catalog.tables for c in t.columns if c.kind == "date" for term in stems(c.name)}
+    is_dated = any(each.is_date or each.is_year for each in quantities(brief.question))
+    two_ways = is_dated and meanings & events & set(content_stems(brief.question))
+    return is_english(brief.question) and not (brief.grounding.notes or vague or computes or denies_term or two_ways)
 
 
 def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
@@ -90,9 +106,17 @@ def _ranks(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
         noun = " ".join(takewhile(lambda word: word in ("and", "of", "the") or content_stems(word), words(tail)[:7]))
         found += columns_said(tables, [*content_stems(noun), *implied_words(tail)])
     if tail := after("sorted", brief.wording):
-        found += columns_said(tables, [*content_stems(tail), *implied_words(tail)])
+        said = columns_said(tables, [*content_stems(tail), *implied_words(tail)])
+        found += [place for place, share in said.items() if share > 0.7 or share == max(said.values())]
     ids = {(table.name, column.name) for table, column in every if table.is_key(column.name)}
     return [place for place in found if place not in ids or "id" in stems(brief.question)]
+
+
+def _named_first(brief: Brief) -> list[Place]:
+    """The columns that are wholly named before a word such as "highest"."""
+    tail, focus = after("extreme", brief.wording), brief.grounding.focus
+    before = stems(brief.wording.removesuffix(tail)) if tail else ()
+    return [place for place in focus.columns if says(place[1], before) and not says(place[0], stems(place[1]))]
 
 
 def _absences(brief: Brief) -> list[ForeignKey]:
@@ -105,5 +129,3 @@ def _absences(brief: Brief) -> list[ForeignKey]:
         return says(key.target, subject), len(set(content_stems(key.table)) & set(denied) - set(stems(key.target)))
 
     return [key for key in keys if fit(key) == max(map(fit, keys))] if denied else []
-
-

@@ -26,7 +26,9 @@ def choose_tables(draft: Draft) -> None:
             _require_partners(draft, tables, [*homes.values(), *inner])
         select.from_(draft.table(tables[0].name), copy=False)
         select.set("joins", [exp.Join(this=draft.table(table.name)) for table in tables[1:]])
-        for column in own if len(tables) > 1 or select.args["from_"].name.lower() != (start and start.name.lower()) else []:
+        for column in (
+            own if len(tables) > 1 or select.args["from_"].name.lower() != (start and start.name.lower()) else []
+        ):
             if table := homes[id(column)]:
                 column.set("table", draft.name(table.name))
 
@@ -53,7 +55,11 @@ def _counted(draft: Draft, tables: list[Table]) -> list[Table]:
     group = draft.select.args.get("group")
     for column in group.find_all(exp.Column) if group else []:
         table = draft.home(column)
-        if table and (found := table.column(column.name)) and draft.query.data.profile(table.name, found.name).is_unique:
+        if (
+            table
+            and (found := table.column(column.name))
+            and draft.query.data.profile(table.name, found.name).is_unique
+        ):
             keys = (key for key in draft.catalog.keys_of(table.name) if key.target == table.name)
             children = [child for key in keys if (child := draft.catalog.table(key.table))]
             near = [child for child in children if child in draft.focus.tables] or children

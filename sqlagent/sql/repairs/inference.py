@@ -95,7 +95,9 @@ def filtering_join(query: Query, written: Collection[str]) -> Finding | None:
         reads = [c for c in own_columns(select) if not c.find_ancestor(exp.Join) and set(query.owners(c)) & set(added)]
         links = [e for e in equalities(query, select) if (e.left.source in added) != (e.right.source in added)]
         parts = conjuncts(select.args.get("where"))
-        tests = [part for part in parts if any(column is read for column in part.find_all(exp.Column) for read in reads)]
+        tests = [
+            part for part in parts if any(column is read for column in part.find_all(exp.Column) for read in reads)
+        ]
         inside = [column for test in tests for column in test.find_all(exp.Column)]
         if not tests or len(links) != 1 or len(inside) != len(reads) or not all(map(query.field, inside)):
             continue
@@ -107,10 +109,18 @@ def filtering_join(query: Query, written: Collection[str]) -> Finding | None:
         # Said of the parent, "its tag is not red" means that it has no red tag.
         denied = len(tests) == 1 and isinstance(tests[0], exp.NEQ)
         condition = exp.EQ(this=tests[0].this, expression=tests[0].expression) if denied else exp.and_(*tests)
-        own, theirs = (exp.column(*(identifier(n, query.dialect) for n in (f.column.name, f.source.alias))) for f in (parent, child))
+        own, theirs = (
+            exp.column(*(identifier(n, query.dialect) for n in (f.column.name, f.source.alias)))
+            for f in (parent, child)
+        )
         test = own.isin(query=exp.select(theirs).from_(child.source.node.copy()).where(condition.copy()))
         select.set("joins", [join for join in select.args["joins"] if all(join.this is not s.node for s in added)])
-        select.where(*(p for p in parts if all(p is not t for t in tests)), test.not_() if denied else test, append=False, copy=False)
+        select.where(
+            *(p for p in parts if all(p is not t for t in tests)),
+            test.not_() if denied else test,
+            append=False,
+            copy=False,
+        )
         having = f"{'no' if denied else 'a'} matching row in {child.table.name}"
         return note(f"Kept each row of {parent.table.name} that has {having}, once.", guessed=denied)
     return None

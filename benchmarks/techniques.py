@@ -1,0 +1,42 @@
+"""What each technique adds on the embedded model: `techniques.py SUITE REPLIES [NAME ...]`.
+
+Every fifth question is asked with one technique switched off. Replies are recorded in REPLIES, so only the
+requests that the switch changes reach the model.
+"""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
+
+from sqlagent.evaluation.cases import load_cases
+from sqlagent.evaluation.runner import Settings, run_cases
+from sqlagent.llm.embedded import EmbeddedModel
+from sqlagent.memory.patterns import patterns
+from sqlagent.sql.repairs import Repaired
+
+WITHOUT = {
+    "nothing": nullcontext,
+    "retries": lambda: patch("sqlagent.agents.expert._TRIES", 1),
+    "repairs": lambda: patch("sqlagent.agents.review.repair", lambda sql, *_: Repaired(sql)),
+    "finishing": lambda: patch.object(import_module("sqlagent.agents.sketching.finish"), "_STEPS", ()),
+    "values": lambda: patch("sqlagent.linking.values.ValueIndex.find", lambda *_: []),
+    "sketch": lambda: patch("sqlagent.agents.paths.sketch", lambda *_: None),
+    "basic-examples": lambda: patch("sqlagent.agents.prompts.patterns", lambda: replace(patterns(), basic=())),
+    "shaped-examples": lambda: patch("sqlagent.agents.paths.same_shape", lambda *_: []),
+}
+
+
+def main(suite, replies, *names):
+    cases = load_cases(Path(suite), every=5)
+    for name in names or WITHOUT:
+        with WITHOUT[name]():
+            results = list(run_cases(cases, EmbeddedModel(None), Settings(), replies=Path(replies)))
+        right, seconds = sum(each.verdict == "right" for each in results), sum(each.usage.seconds for each in results)
+        print(f"without {name}: {right} of {len(results)} right, {seconds:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

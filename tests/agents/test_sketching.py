@@ -1,0 +1,128 @@
+"""The embedded model's path: code finishes a scripted draft, and real models write under the grammar."""
+
+from collections import Counter
+from datetime import date
+
+import pytest
+
+import sqlagent
+from sqlagent.assistant import assemble
+from sqlagent.core.records import Usage
+from sqlagent.linking.periods import periods
+from sqlagent.llm.chat import Completion, Reply
+
+# A question, a draft as the small model writes it, and the right rows.
+CASES = [
+    ("How many members live in Bergen?", "SELECT COUNT(*) FROM members WHERE city = 'Bergen'", [(2,)]),
+    ("Show the title and price of books with under 100 pages.", "SELECT title FROM books WHERE pages < 100", [("Small Hours", 8.0)]),
+    ("What are the highest and lowest price of books?", "SELECT MAX(price) FROM books", [(20.0, 8.0)]),
+    ("What is the name of the youngest member?", "SELECT name FROM members ORDER BY age DESC LIMIT 1", [("Ben Okafor",)]),
+    ("List the different plans.", "SELECT plan FROM members", [("gold",), ("basic",)]),
+    ("Give the title of the book with the most loans.", "SELECT title FROM books GROUP BY title ORDER BY COUNT(*) DESC LIMIT 1", [("The Glass Orchard",)]),
+    ("What are the titles of books that have reviews?", "SELECT title FROM books", [("The Glass Orchard",), ("Orbit",)]),
+    ("What are the titles of books with no loans?", "SELECT title FROM books WHERE id NOT IN (SELECT book_id FROM loans)", [("Small Hours",)]),
+    ("What are the titles of books that have no returned loan?", "SELECT title FROM books WHERE status != 'RETURNED'", [("Orbit",), ("Small Hours",)]),
+    ("How many books have a loan that is returned?", "SELECT COUNT(*) FROM books WHERE status = 'RETURNED'", [(2,)]),
+    ("What are the ages of members who have loans of both History and Fiction books?", "SELECT age FROM members WHERE genre = 'History' AND genre = 'Fiction'", [(34,)]),
+    ("What are the titles of books with over 300 pages in History or Fiction?", "SELECT title FROM books WHERE pages > 300 AND genre = 'History' OR genre = 'Fiction'", [("Salt Roads",)]),
+    ("What is the total fee of loans lent in March 2024?", "SELECT SUM(fee) FROM loans WHERE date(lent_at) BETWEEN '2024-03-01' AND '2024-03-31'", [(2.5,)]),
+]  # fmt: skip
+QUESTIONS = [case[0] for case in CASES]
+
+
+class Drafts:
+    name, embedded, context = "drafts", True, 4096
+
+    def __init__(self, sql):
+        self.sql, self.requests = sql, []
+
+    def load(self):
+        pass
+
+    def complete(self, request):
+        self.requests.append(request)
+        return Completion((Reply(self.sql),), Usage(1))
+
+
+@pytest.mark.parametrize(("question", "draft", "rows"), CASES, ids=QUESTIONS)
+def test_code_finishes_a_draft(library, question, draft, rows):
+    answer = assemble(library, None, Drafts(draft), effort="fast").ask(question)
+    assert Counter(answer.rows) == Counter(rows), answer.sql
+
+
+def test_a_metric_is_computed_as_defined():
+    shop = assemble(None, None, Drafts("SELECT SUM(orders.total_cents) / 100.0 FROM orders"))
+    answer = shop.ask("What is the total revenue?")
+    assert answer.columns == ["revenue"]
+    assert answer.rows == shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows
+
+
+@pytest.mark.parametrize(
+    ("question", "offered"),
+    [
+        ("How many orders are over $500?", ["total_cents > 50000"]),
+        ("How many orders used a coupon?", ["coupon IS NOT NULL"]),
+        ("How many orders without a coupon were placed in 2025?", ["coupon IS NULL", "ordered_at = '2025'"]),
+        ("How many reviews have 4 or 5 stars?", ["rating = 4", "or rating = 5"]),
+        ("How many orders were pending or shipped?", ["status = 1", "or status = 2"]),
+        ("How many customers with no orders are in France?", ["country = 'France'"]),
+        ("How many customers are not in France or Spain?", ["country != 'France'", "country != 'Spain'"]),
+        ("How many orders were placed after March 2024?", ["ordered_at > '2024-03-31'"]),
+    ],
+)
+def test_the_sketch_holds_each_condition(monkeypatch, question, offered):
+    sketches = []
+    monkeypatch.setattr("sqlagent.agents.paths.grammar", lambda sketch, _: sketches.append(sketch) or "")
+    assemble(None, None, Drafts("SELECT COUNT(*) FROM orders"), effort="fast").ask(question)
+    slots = [slot for slot in sketches[0].where if slot.required]
+    assert [f"{'or ' * s.alternative}{test.place[1]}{test.rest}" for s in slots for test in s.tests] == offered
+
+
+def test_a_word_that_nothing_accounts_for_is_named(library):
+    answer = assemble(library, None, Drafts("SELECT SUM(fee) FROM loans")).ask("What is the total profit of loans?")
+    assert answer.confidence == "low"
+    assert "profit" in answer.findings[0].message
+
+
+@pytest.mark.parametrize(
+    "question", ["What percentage of books are Fiction?", "How many loans were in March?", "有多少本书？"]
+)
+def test_what_no_sketch_can_hold_is_written_freely(library, question):
+    model = Drafts("SELECT COUNT(*) FROM books")
+    assemble(library, None, model, effort="fast").ask(question)
+    assert model.requests[0].grammar == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "first", "last"),
+    [
+        ("last month", "2024-02-01", "2024-02-29"),
+        ("this year", "2024-01-01", "2024-12-31"),
+        ("last quarter", "2023-10-01", "2023-12-31"),
+        ("last week", "2024-03-18", "2024-03-24"),
+        ("yesterday", "2024-03-30", "2024-03-30"),
+        ("the past one month", "2024-02-29", "2024-03-31"),
+        ("Q2 2023", "2023-04-01", "2023-06-30"),
+        ("May 5, 2021", "2021-05-05", "2021-05-05"),
+    ],
+)
+def test_periods(words, first, last):
+    [found] = periods(f"Loans in {words}", date(2024, 3, 31))
+    assert (str(found.first), str(found.last)) == (first, last)
+
+
+@pytest.mark.real_model
+def test_under_the_grammar_even_a_tiny_model_names_only_what_exists(library):
+    sa = sqlagent.connect(library, model="HuggingFaceTB/SmolLM2-135M-Instruct", effort="fast")
+    answers = [sa.ask(question) for question in QUESTIONS]
+    assert [(answer.sql, answer.usage.calls) for answer in answers if answer.usage.calls > 1] == []
+
+
+@pytest.mark.real_model
+def test_the_embedded_model_gets_most_of_them_right(library):
+    sa = sqlagent.connect(library)
+    answers = [(sa.ask(question), rows) for question, _, rows in CASES]
+    wrong = [
+        a.sql for a, rows in answers if len(a.rows) != len(rows) or not set(rows[0]) <= {v for r in a.rows for v in r}
+    ]
+    assert len(wrong) <= 3, wrong
