@@ -42,6 +42,7 @@ class Sketch:
     ranks: Sequence[Place]  # to sort by, or take the highest of
     measures: Sequence[Place]
     dates: Sequence[Place]
+    periods: Sequence[str]  # the strftime formats to group dates by
     formulas: Sequence[str]  # the SQL of the metrics that are asked for
     where: Sequence[Slot]
     having: Sequence[str]
@@ -89,7 +90,7 @@ class _Writer:
             "column": self.columns(sketch.columns),
             "amount": self.columns(sketch.measures or sketch.columns),
             "day": self.columns(sketch.dates),
-            "period": '"strftime(\'" ("%Y" | "%Y-%m" | "%m" | "%Y-%m-%d" | "%w" | "%H" | "%Y-%W") "\', " day ")"',
+            "period": f'"strftime(\'" {_either(*map(_text, sketch.periods))} "\', " day ")"',
             "term": _either("column", period),
             "rank": _either(self.columns(sketch.ranks), period),
             "plain": _either(self.columns(sketch.outputs), period),

@@ -18,10 +18,15 @@ from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place, Sketch
 
-_PERIOD = re.compile(
-    r"\b((by|per|each|every|which|what) (year|month|week|day|hour|weekday)s?|daily|weekly|monthly|yearly|trend|over time)\b",
-    re.I,
-)
+_EACH = r"\b(?:by|per|each|every|which|what) "
+_PERIODS = {
+    rf"{_EACH}years?\b|\b(yearly|annual)": "%Y",
+    rf"{_EACH}months?\b|\b(monthly|trend|over time)": "%Y-%m",
+    rf"{_EACH}weeks?\b|\bweekly": "%Y-%W",
+    rf"{_EACH}(weekday|day of the week)": "%w",
+    rf"{_EACH}days?\b(?! of the week)|\bdaily": "%Y-%m-%d",
+    rf"{_EACH}hours?\b": "%H",
+}
 _LABELS = frozenset(stems("name title label"))
 
 
@@ -39,7 +44,8 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     keys, ranks = _absences(brief), _ranks(brief, every)
     allowed = features(brief, stated, named, bool(keys))
     may = allowed.may
-    if dates and _PERIOD.search(brief.question) and not any("year" in stems(c) for _, c in focus.columns):
+    forms = [form for pattern, form in _PERIODS.items() if dates and re.search(pattern, brief.question, re.I)]
+    if forms and not any(stems(column) in (("year",), ("month",)) for _, column in focus.columns):
         may |= {"periods"}
     if formulas := [term.sql for term in brief.grounding.terms if isinstance(term, Metric)]:
         grouped = brief.cues & {"every_group", "extreme"} or "periods" in may
@@ -62,6 +68,7 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
         outputs=outputs,
         measures=measures,
         dates=dates,
+        periods=forms,
         formulas=formulas,
         where=stated.where,
         having=stated.having,
