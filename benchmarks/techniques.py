@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 from sqlagent.evaluation.cases import load_cases
 from sqlagent.evaluation.runner import Settings, run_cases
+from sqlagent.linking.patterns import patterns
 from sqlagent.llm.embedded import EmbeddedModel
-from sqlagent.memory.patterns import patterns
 from sqlagent.sql.repairs import Repaired
 
 WITHOUT = {

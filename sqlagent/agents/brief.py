@@ -29,6 +29,9 @@ class Brief:
         for parts in (words(name) for name in names if len(words(name)) > 1):
             pattern = rf"\b{' '.join(parts)}(?=s?\b)"
             text = re.sub(pattern, lambda found: found[0].replace(" ", "_"), text, flags=re.I)
+        for match in self.grounding.values:  # nor is the "Best" of a shop's name a cue to rank
+            if not match.phrase.islower() and cues(match.phrase) - {"number"}:
+                text = text.replace(match.phrase, "x" * len(match.phrase))
         return text
 
     @cached_property

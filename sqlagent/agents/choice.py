@@ -10,7 +10,7 @@ from sqlagent.core.records import Confidence, Finding, Outcome
 from sqlagent.core.words import fold
 
 _LITERAL = re.compile(r"'([^']*)'|(?<=[=<>]) *(\d+(?:\.\d+)?)")
-_SURE = -1.0  # no token had less than a third of the model's belief
+_SURE = -1.4  # the log of the least likely token's probability: a quarter
 
 
 @dataclass(frozen=True)

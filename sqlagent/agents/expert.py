@@ -84,7 +84,7 @@ class SQLExpert(Agent):
     def answer(self, question: str, given: Candidate | None = None) -> Steps:
         yield Event("link", "Finding the tables")
         room = _EMBEDDED_COLUMNS if self.model.embedded else self.model.context // _TOKENS_PER_COLUMN
-        brief, notices = self._brief(question, room), []
+        brief, notices = self._brief(question, room), list[Finding]()
         yield Event("load", f"Using {self.model.name}")
         self.model.load()
         while True:

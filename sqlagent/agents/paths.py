@@ -10,8 +10,8 @@ from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.sketching import finish, sketch
 from sqlagent.core.records import Finding
+from sqlagent.linking.patterns import same_shape
 from sqlagent.llm.chat import Message, Request
-from sqlagent.memory.patterns import same_shape
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch, grammar
 from sqlagent.sql.repairs import complete_joins

@@ -8,8 +8,8 @@ from sqlagent.agents.brief import Brief
 from sqlagent.agents.definitions import definition
 from sqlagent.agents.schema_text import create_table, field_note, outline
 from sqlagent.core.catalog import Table
+from sqlagent.linking.patterns import patterns, with_tables
 from sqlagent.llm.chat import Message
-from sqlagent.memory.patterns import patterns, with_tables
 from sqlagent.semantics.knowledge import Example
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch
@@ -61,7 +61,8 @@ def open_prompt(
 
 
 def feedback(written: str, faults: Sequence[str], question: str) -> list[Message]:
-    task = f"Write the corrected query{question and f' for: {question}'}\nIf it was right, repeat it. Keep every condition."
+    task = f"Write the corrected query{question and f' for: {question}'}"
+    task += "\nIf it was right, repeat it. Keep every condition."
     return [{"role": "assistant", "content": written or "(no query)"}, _user(*faults, task)]
 
 

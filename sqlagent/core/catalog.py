@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from sqlagent.core.words import phrase
+from sqlagent.core.words import phrase, stems
 
 Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
 Storage = Literal["date", "timestamp", "epoch_seconds", "epoch_milliseconds", "numeric_text"]
@@ -65,6 +65,11 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name.lower(): column for column in self.columns}
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The words of its name and of its columns' names."""
+        return frozenset(stems(" ".join((self.name, *(column.name for column in self.columns)))))
 
     def column(self, name: str) -> Column | None:
         return self._by_name.get(name.lower())

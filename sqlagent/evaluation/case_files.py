@@ -1,6 +1,5 @@
 """Read a JSON lines, YAML or CSV file as entries, each with the line that it starts on."""
 
-import codecs
 import csv
 import io
 import json
@@ -11,6 +10,7 @@ from typing import Any
 import yaml
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.text_files import decode
 
 Entries = Iterator[tuple[int, Any]]
 
@@ -20,23 +20,12 @@ def read_entries(path: Path) -> Entries:
     if path.suffix.lower() not in readers:
         raise SetupError(f"{path} is not a file of cases. Name a .jsonl, .yaml or .csv file, or a suite's folder.")
     try:
-        text = _decode(path.read_bytes())
+        text = decode(path.read_bytes())
     except OSError as error:
         raise SetupError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except UnicodeError:
         raise SetupError(f"{path} has an unknown encoding. Save it as UTF-8.") from None
     return readers[path.suffix.lower()](path, text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    if b"\0" in data:  # UTF-16 without a mark: zeros pad its ASCII
-        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 def _json_lines(path: Path, text: str) -> Entries:

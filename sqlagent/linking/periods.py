@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from sqlagent.linking.cues import SPELT
+from sqlagent.linking.lexicon import SPELT
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH = "|".join(name.title() if name in ("may", "march") else f"(?i:{name})" for name in _MONTHS)

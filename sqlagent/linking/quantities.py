@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from sqlagent.linking.cues import SPELT
+from sqlagent.linking.lexicon import SPELT
 from sqlagent.linking.periods import periods
 
 _NUMBER = re.compile(
@@ -70,7 +70,7 @@ def quantities(question: str) -> list[Quantity]:
         ):
             found.append(replace(found.pop(), operators=("BETWEEN",), after=after, upper=last or value, spelt=False))
             continue
-        operators = [ops for pattern, ops in _AFTER if re.match(pattern, after)]
+        operators: list[tuple[str, ...]] = [ops for pattern, ops in _AFTER if re.match(pattern, after)]
         operators += [ops for pattern, ops in _BEFORE if re.search(pattern, before)]
         signs = (*operators, ("=",))[0]
         if last and last != value and signs == ("=",):

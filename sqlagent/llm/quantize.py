@@ -25,7 +25,7 @@ def q4_k(weights: Floats) -> NDArray[np.uint8]:
         (steps[:, 4:] & 15) | ((offsets[:, 4:] & 15) << 4),
         (q[:, ::2] | (q[:, 1::2] << 4)).reshape(-1, 128),
     )
-    return np.concatenate(parts, axis=1).reshape(len(weights), -1)
+    return np.concatenate(parts, axis=1).view(np.uint8).reshape(len(weights), -1)
 
 
 def _fit(groups: Floats) -> tuple[Floats, Floats]:

@@ -1,20 +1,16 @@
 """A folder of YAML and Markdown files becomes one `Knowledge`."""
 
-import codecs
 import os
 from pathlib import Path
 
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import SetupError
+from sqlagent.core.text_files import decode
 from sqlagent.semantics.knowledge import Example, Filter, Knowledge, Metric, Note, Profile, TableInfo
 from sqlagent.semantics.markdown import read_notes
 from sqlagent.semantics.yaml_file import Entry, YamlFile
 
 _YAML, _MARKDOWN = (".yaml", ".yml"), (".md", ".markdown")
-_MARKS = (  # UTF-32 first, as its mark starts with that of UTF-16
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 
 
 def load_knowledge(path: str | Path) -> Knowledge:
@@ -72,19 +68,8 @@ def _find(root: Path, warnings: list[str]) -> dict[str, Path]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = next((name for marks, name in _MARKS if data.startswith(marks)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data.count(0) > len(data) / 8:  # UTF-16 without a mark: zeros pad its ASCII
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8-sig":
-            raise
-        text = data.decode("cp1252")
-    if "\0" in text:
-        raise UnicodeError("not text")
     # Text pasted from a web page has no-break spaces, which neither YAML nor Markdown takes for white space.
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _merge_tables(files: list[YamlFile], warnings: list[str]) -> dict[str, TableInfo]:

@@ -97,7 +97,9 @@ class _Writer:
             "count": '"COUNT(" '
             + _either(may("count_rows", '"*"'), may("count_distinct", '"DISTINCT " column'))
             + ' ")"',
-            "total": _either(*map(_text, sketch.formulas), may("count_too", "count") if sketch.formulas else "")
+            "total": _either(
+                *map(_text, sketch.formulas), may("count_beside_metric", "count") if sketch.formulas else ""
+            )
             or _either(may("count", "count"), may("sum", '"SUM(" amount ")"'), may("avg", '"AVG(" amount ")"'))
             or '"COUNT(*)"',
             "figure": _either("total" * totals, may("minmax", '("MAX(" | "MIN(") rank ")"')) or '"COUNT(*)"',
@@ -121,7 +123,7 @@ class _Writer:
             ),
             may("at_extreme", 'column " = (SELECT " ("MAX(" | "MIN(") column ")" from ")"'),
         )
-        # With nothing nested, every stated condition appears once, in the question's order.
+        # Every stated condition appears once, in the question's order.
         marks = [(name, "" if slot.required else "?") for name, slot in zip(slots, sketch.where, strict=True)]
         starts = next((i + 1 for i, (_, mark) in enumerate(marks) if not mark), len(marks))
         joiners = ['" OR "' if slot.alternative else '" AND "' for slot in sketch.where]
@@ -132,12 +134,13 @@ class _Writer:
         elif nested:  # a stated condition may belong inside it
             around = "(stated joiner){0,2} nested (joiner stated)?" if slots else "nested"
             chains = [around] if "nested" in sketch.must else [*chains, around]
+        counted = "count" if "having" in sketch.must else "(count | figure)"
         return slots | {
             "stated": _either(*slots),
             "nested": nested,
             "joiner": _either('" AND "', *joiners),
             "where": f'" WHERE " {_either(*chains)}' if chains else "",
-            "having": f'" HAVING " {"count" if "having" in sketch.must else "(count | figure)"} {_either(*map(_text, sketch.having))}',
+            "having": f'" HAVING " {counted} {_either(*map(_text, sketch.having))}',
         }
 
     def statements(self) -> dict[str, str]:
@@ -153,16 +156,18 @@ class _Writer:
             may("ranked_groups", f"plains {grouped} byfigure"),
             may("having", f"plains from where? group having {'' if optional else 'bycolumn'}"),
         )
+        more_outputs = min(len(self.sketch.outputs) - 1 + ("periods" in self.sketch.may), 9)
+        more_keys = 2 if "order" in must else 0
         return {
             "root": f'" " {_either(*forms)} ";"',
             "unique": '"DISTINCT "',
             "outputs": _either("plains", may("star", '"*"')),
-            "plains": f'plain (", " plain){{0,{min(len(self.sketch.outputs) - 1 + ("periods" in self.sketch.may), 9)}}}',
+            "plains": f'plain (", " plain){{0,{more_outputs}}}',
             "figures": 'figure (", " figure){0,3}',
             "mixed": 'plains ", " figures (", " plains)? | figures (", " plains)' + may("each", "?"),
             "group": '" GROUP BY " term (", " term)?',
             "direction": '" DESC" | " ASC" | ""',
-            "bycolumn": f'" ORDER BY " rank direction (", " rank direction){{0,{2 if "order" in must else 0}}} {clause("limit")}',
+            "bycolumn": f'" ORDER BY " rank direction (", " rank direction){{0,{more_keys}}} {clause("limit")}',
             "byfigure": f'" ORDER BY " total direction {clause("limit")}',
             "limit": f'" LIMIT " {_either(*map(_text, self.sketch.limits))}',
         }

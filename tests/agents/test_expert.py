@@ -98,7 +98,8 @@ def test_questions_share_a_prefix_and_know_the_date(sa, server):
 
 def test_knowledge_reaches_the_prompt_and_the_answer(server):
     server.replies[:] = [
-        "SELECT c.country, SUM(o.total_cents) / 100.0 AS revenue FROM orders o JOIN customers c ON c.id = o.customer_id "
+        "SELECT c.country, SUM(o.total_cents) / 100.0 AS revenue FROM orders o "
+        "JOIN customers c ON c.id = o.customer_id "
         "WHERE o.status <> 9 AND o.ordered_at >= '2025-01-01' AND o.ordered_at < '2026-01-01' GROUP BY 1"
     ]
     answer = sqlagent.connect(**server.settings).ask("What was the revenue by country in 2025?")

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from datetime import date
+from pathlib import Path
 
 import pytest
+import yaml
 
 import sqlagent
 from sqlagent.assistant import assemble
@@ -11,22 +13,10 @@ from sqlagent.core.records import Usage
 from sqlagent.linking.periods import periods
 from sqlagent.llm.chat import Completion, Reply
 
-# A question, a draft as the small model writes it, and the right rows.
 CASES = [
-    ("How many members live in Bergen?", "SELECT COUNT(*) FROM members WHERE city = 'Bergen'", [(2,)]),
-    ("Show the title and price of books with under 100 pages.", "SELECT title FROM books WHERE pages < 100", [("Small Hours", 8.0)]),
-    ("What are the highest and lowest price of books?", "SELECT MAX(price) FROM books", [(20.0, 8.0)]),
-    ("What is the name of the youngest member?", "SELECT name FROM members ORDER BY age DESC LIMIT 1", [("Ben Okafor",)]),
-    ("List the different plans.", "SELECT plan FROM members", [("gold",), ("basic",)]),
-    ("Give the title of the book with the most loans.", "SELECT title FROM books GROUP BY title ORDER BY COUNT(*) DESC LIMIT 1", [("The Glass Orchard",)]),
-    ("What are the titles of books that have reviews?", "SELECT title FROM books", [("The Glass Orchard",), ("Orbit",)]),
-    ("What are the titles of books with no loans?", "SELECT title FROM books WHERE id NOT IN (SELECT book_id FROM loans)", [("Small Hours",)]),
-    ("What are the titles of books that have no returned loan?", "SELECT title FROM books WHERE status != 'RETURNED'", [("Orbit",), ("Small Hours",)]),
-    ("How many books have a loan that is returned?", "SELECT COUNT(*) FROM books WHERE status = 'RETURNED'", [(2,)]),
-    ("What are the ages of members who have loans of both History and Fiction books?", "SELECT age FROM members WHERE genre = 'History' AND genre = 'Fiction'", [(34,)]),
-    ("What are the titles of books with over 300 pages in History or Fiction?", "SELECT title FROM books WHERE pages > 300 AND genre = 'History' OR genre = 'Fiction'", [("Salt Roads",)]),
-    ("What is the total fee of loans lent in March 2024?", "SELECT SUM(fee) FROM loans WHERE date(lent_at) BETWEEN '2024-03-01' AND '2024-03-31'", [(2.5,)]),
-]  # fmt: skip
+    (case["question"], case["draft"], [tuple(row) for row in case["rows"]])
+    for case in yaml.safe_load((Path(__file__).parent / "drafts.yaml").read_text("utf-8"))
+]
 QUESTIONS = [case[0] for case in CASES]
 
 

@@ -88,7 +88,7 @@ def _connected(slots: list[Placed], brief: Brief) -> list[Slot]:
 
 
 def _is_denied(at: int, slot: Slot, brief: Brief) -> bool:
-    denial = after("negation", brief.question)
+    denial = after("negation", brief.wording)
     start = len(brief.question) - len(denial)
     if not start <= at < start + len(re.split(r"[.?;] | but ", denial)[0]):
         return False

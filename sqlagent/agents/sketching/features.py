@@ -17,6 +17,7 @@ FORMS = frozenset(("rows", "totals", "groups", "group_extremes", "ranked_groups"
 _CALLED_FOR = {
     "count": {"count", "sum", "extreme", "every_group"},
     "count_distinct": {"count", "distinct"},
+    "count_beside_metric": {"count"},
     "sum": {"sum", "count", "every_group"},
     "avg": {"average"},
     "minmax": {"extreme"},

@@ -43,22 +43,13 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     dates = places.dates(brief, data)
     keys, ranks = _absences(brief), _ranks(brief, every)
     allowed = features(brief, stated, named, bool(keys))
-    may = allowed.may
+    may = allowed.may - _ruled_out_by(ranks, brief, allowed.may)
     forms = [form for pattern, form in _PERIODS.items() if dates and re.search(pattern, brief.question, re.I)]
     if forms and not any(stems(column) in (("year",), ("month",)) for _, column in focus.columns):
         may |= {"periods"}
     if formulas := [term.sql for term in brief.grounding.terms if isinstance(term, Metric)]:
         grouped = brief.cues & {"every_group", "extreme"} or "periods" in may
-        may = may - {"minmax", "group_extremes"} - FORMS | {"groups" if grouped else "totals"}
-    if (
-        ranks
-        and "extreme" in brief.cues
-        and not brief.cues & {"count", "sum", "average", "most_often"}
-        and "rows" in may
-    ):
-        may -= set() if "sum" in may else {"ranked_groups", "count"}  # a column is ranked, and not a count
-    if any(place not in ranks for place in _named_first(brief)) and not brief.cues & {"count", "sum", "average"}:
-        may -= {"totals"} if "rows" in may else set()  # "the town of the oldest baker" is a row, and not a MAX
+        may = may - {"minmax"} - FORMS | {"groups" if grouped else "totals"}
     grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
     return Sketch(
         tables=focus.tables,
@@ -73,7 +64,7 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
         where=stated.where,
         having=stated.having,
         limits=[stated.limit] if stated.limit else ["1", "10"] if "top" in words(brief.question) else ["1"],
-        may=may | ({"count_too"} if "count" in brief.cues else set()),
+        may=may,
         must=allowed.must,
     )
 
@@ -90,7 +81,8 @@ def _fits(brief: Brief, data: Data) -> bool:
     events = {term for t in data.catalog.tables for c in t.columns if c.kind == "date" for term in stems(c.name)}
     is_dated = any(each.is_date or each.is_year for each in quantities(brief.question))
     two_ways = is_dated and meanings & events & set(content_stems(brief.question))
-    return is_english(brief.question) and not (brief.grounding.notes or vague or computes or denies_term or two_ways)
+    plain = is_english(brief.question) or (brief.question.isascii() and not brief.grounding.focus.unexplained)
+    return plain and not (brief.grounding.notes or vague or computes or denies_term or two_ways)
 
 
 def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
@@ -108,7 +100,7 @@ def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
 
 def _ranks(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
     """The columns named just after "highest" or "sorted by", or implied by a word such as "oldest"."""
-    tables, found = brief.grounding.focus.tables, []
+    tables, found = brief.grounding.focus.tables, list[Place]()
     if tail := after("extreme", brief.wording):
         noun = " ".join(takewhile(lambda word: word in ("and", "of", "the") or content_stems(word), words(tail)[:7]))
         found += columns_said(tables, [*content_stems(noun), *implied_words(tail)])
@@ -117,6 +109,15 @@ def _ranks(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
         found += [place for place, share in said.items() if share > 0.7 or share == max(said.values())]
     ids = {(table.name, column.name) for table, column in every if table.is_key(column.name)}
     return [place for place in found if place not in ids or "id" in stems(brief.question)]
+
+
+def _ruled_out_by(ranks: list[Place], brief: Brief, may: set[str]) -> set[str]:
+    if "rows" not in may or brief.cues & {"count", "sum", "average"}:
+        return set()
+    ranks_a_column = ranks and "extreme" in brief.cues and "most_often" not in brief.cues and "sum" not in may
+    # "The town of the oldest baker" is a row, and not a MAX.
+    asks_for_a_row = any(place not in ranks for place in _named_first(brief))
+    return ({"ranked_groups", "count"} if ranks_a_column else set()) | ({"totals"} if asks_for_a_row else set())
 
 
 def _named_first(brief: Brief) -> list[Place]:
@@ -128,8 +129,8 @@ def _named_first(brief: Brief) -> list[Place]:
 
 def _absences(brief: Brief) -> list[ForeignKey]:
     """The keys along which "no orders" could mean that no row points at the subject."""
-    focus, denied = brief.grounding.focus, stems(after("negation", brief.question))
-    subject = stems(brief.question)[: -len(denied)]
+    focus, denied = brief.grounding.focus, stems(after("negation", brief.wording))
+    subject = stems(brief.wording)[: -len(denied)]
     keys = [key for table in focus.tables for key in table.foreign_keys if key.target in (t.name for t in focus.tables)]
 
     def fit(key: ForeignKey) -> tuple[bool, int]:

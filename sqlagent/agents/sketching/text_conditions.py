@@ -67,7 +67,7 @@ def codes(brief: Brief, data: Data) -> Iterator[Placed]:
                 yield _position(_SEXES[asked[0]], brief), Slot((_equal(place, stored[asked[0]], data),), True)
         elif stored.keys() <= _FLAGS and focus.columns.get(place, 0) >= 0.5:
             tests = tuple(_equal(place, value, data) for text, value in stored.items() if text in _YES)
-            denied = says(column.name, stems(after("negation", brief.question)))
+            denied = says(column.name, stems(after("negation", brief.wording)))
             yield _position(column.name, brief), Slot(tests, denied)
 
 
@@ -88,7 +88,7 @@ def presence(brief: Brief, data: Data) -> Iterator[Placed]:
 def unmatched_text(brief: Brief, data: Data) -> Iterator[Placed]:
     """Quoted and capitalised words may name a value that is absent, too rare to index, or only part of one."""
     question, spelt_out = brief.question, _SPELT_OUT.findall(brief.question)
-    schema = {term for table in brief.grounding.tables for each in (table, *table.columns) for term in stems(each.name)}
+    schema = {term for table in brief.grounding.tables for term in table.terms}
     schema |= {term for t in brief.grounding.terms for name in (t.name, *t.synonyms) for term in stems(name)}
     taken = [match.phrase for match in brief.grounding.values] + [each.value for each in quantities(question)]
     taken += [question[period.start : period.end] for period in periods(question, date.today())]

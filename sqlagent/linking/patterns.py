@@ -39,7 +39,7 @@ def with_tables(example: Example) -> Example:
 
 def same_shape(question: str, grounding: Grounding) -> list[Example]:
     """The examples, most like the question first."""
-    subject = {term for table in grounding.tables for c in (table, *table.columns) for term in stems(c.name)}
+    subject = {term for table in grounding.tables for term in table.terms}
     asked = _shape(question, subject, len({match.phrase for match in grounding.values}))
     return sorted(_shapes(), key=lambda example: -_likeness(asked, _shapes()[example]))
 
