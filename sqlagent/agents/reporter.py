@@ -1,5 +1,6 @@
 """The reporter: picks finished results and their display. It is bound to nothing that could write or run SQL."""
 
+import re
 from collections.abc import Sequence
 
 from sqlagent.agents.agent import Agent, Profile
@@ -20,7 +21,7 @@ class Reporter(Agent):
         tiles: list[Tile] = []
         sound = [outcome for outcome in proposed if _is_sound(outcome)]
         for outcome in sound:
-            _add(tiles, Tile(outcome.question, outcome, choose_chart(outcome), False))
+            _add(tiles, Tile(_title(outcome.question), outcome, choose_chart(outcome), False))
         for outcome in from_catalog:
             tile = Tile(outcome.question, outcome, choose_chart(outcome), True)
             if len(tiles) < 4 or sum(each.chart.kind == tile.chart.kind for each in tiles) < _PLACES[tile.chart.kind]:
@@ -28,6 +29,12 @@ class Reporter(Agent):
         tiles.sort(key=lambda tile: (list(_PLACES).index(tile.chart.kind), not tile.from_catalog))
         left_out = [outcome.question for outcome in proposed if not _is_sound(outcome)]
         return tiles, _notes(tiles, bool(proposed), left_out)
+
+
+def _title(question: str) -> str:
+    """A question such as "What is the revenue by month?" without its opening."""
+    found = re.fullmatch(r"(?:what|who) (?:is|are|was|were) the (.+)\?", question, re.I)
+    return found[1][0].upper() + found[1][1:] if found else question
 
 
 def _is_sound(outcome: Outcome) -> bool:

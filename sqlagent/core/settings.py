@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_cache_path, user_data_path
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.text_files import decode
 
 _FILE = "sqlagent.toml"
 _VARIABLES = {"model": "SQLAGENT_MODEL", "base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
@@ -34,11 +35,11 @@ def model_cache() -> Path:
 def file_settings() -> dict[str, str]:
     """The settings in the working folder's `sqlagent.toml`, if there is one."""
     try:
-        found = tomllib.loads(Path(_FILE).read_text("utf-8-sig"))
+        found = tomllib.loads(decode(Path(_FILE).read_bytes()))
     except FileNotFoundError:
         return {}
     except (OSError, ValueError) as error:
-        raise SetupError(f"{_FILE} cannot be read: {error}. Mend it, and save it as UTF-8.") from None
+        raise SetupError(f"{_FILE} cannot be read: {error}. Mend or remove it.") from None
     for key, value in found.items():
         if key not in _FILE_KEYS:
             raise SetupError(f"{_FILE} has no setting '{key}'. Use one of: {', '.join(_FILE_KEYS)}.")

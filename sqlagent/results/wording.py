@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlagent.core.cells import to_text
+from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import has_chinese, phrase
 from sqlagent.reports.charts import label_columns
@@ -13,6 +13,7 @@ _ENGLISH = {
     "refused": "Refused. {}",
     "none": "No rows match.",
     "many": "{} rows. The first is {}.",
+    "highest": "{} rows. The highest is {}.",
     "capped": "The first {} rows; there are more. The first is {}.",
     "end": ".",
 }
@@ -21,6 +22,7 @@ _CHINESE = {
     "refused": "已拒绝。{}",
     "none": "没有符合条件的记录。",
     "many": "共 {} 行。第一行是 {}。",
+    "highest": "共 {} 行。最高的是 {}。",
     "capped": "仅显示前 {} 行，还有更多。第一行是 {}。",
     "end": "。",
 }
@@ -33,6 +35,8 @@ def in_words(outcome: Outcome) -> str:
     if not result.rows:
         return say["none"]
     if result.truncated or len(result.rows) > _FEW or (len(result.rows) > 1 and len(result.columns) > 3):
+        if (highest := _highest(outcome)) is not None:
+            return say["highest"].format(f"{len(result.rows):,}", _row(outcome, shown_rows(outcome, highest + 1)[-1]))
         first = _row(outcome, shown_rows(outcome, 1)[0])
         return say["capped" if result.truncated else "many"].format(f"{len(result.rows):,}", first)
     return "; ".join(_row(outcome, row) for row in shown_rows(outcome, _FEW)) + say["end"]
@@ -47,6 +51,17 @@ def shown_rows(outcome: Outcome, limit: int) -> list[list[str]]:
         return f"{to_text(meaning)} ({text})" if meaning else text
 
     return [list(map(cell, outcome.result.columns, row)) for row in outcome.result.rows[:limit]]
+
+
+def _highest(outcome: Outcome) -> int | None:
+    """The row that stands out in a whole breakdown of one measure, unless it was sorted to put another first."""
+    result = outcome.result
+    if result.truncated or len(result.columns) != 2 or result.columns[1] in label_columns(result):
+        return None
+    if not all(isinstance(label, str) and is_number(value) for label, value in result.rows):
+        return None
+    values = [value for _, value in result.rows]
+    return values.index(max(values)) if values != sorted(values) and values.count(max(values)) == 1 else None
 
 
 def _row(outcome: Outcome, row: list[str]) -> str:

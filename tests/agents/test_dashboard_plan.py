@@ -21,11 +21,11 @@ def test_sound_proposals_become_tiles_and_the_rest_are_named(sa, server):
     server.replies[:] = [model]
     board = sa.dashboard("Lending overview")
     tiles = {tile.title: tile for tile in board.tiles}
-    assert tiles["What is the total fee?"].rows == [(10.5,)]
+    assert tiles["Total fee"].rows == [(10.5,)]
     assert tiles["How many books are there by genre?"].sql == SQL["How many books are there by genre?"]
     page = board.save("board.html").read_text("utf-8")
     for question in ("What is the total budget?", "What is the profit?"):
-        assert question not in tiles
+        assert SQL[question] not in [tile.sql for tile in board.tiles]
         assert question in page
 
 
