@@ -80,7 +80,7 @@ def test_only_we_can_call_it(unix, tmp_path, monkeypatch):
         deep = tmp_path / ("x" * 100)  # too long for a socket's name
         deep.mkdir()
         monkeypatch.setattr(tempfile, "tempdir", str(deep))
-    child = Child(model_file(SMALL), 256)
+    child = Child(model_file(SMALL), 256, tmp_path)
     try:
         process = psutil.Process(child.process.pid)
         assert [listener.laddr.ip for listener in process.net_connections()] == ([] if unix else ["127.0.0.1"])
