@@ -31,7 +31,7 @@ def main(words):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("sqlagent needs Python 3.11 or later.")
     testing = words[:1] == ["test"]
-    install("[dev]" if testing else "")
+    install("[dev,postgres,mysql,trino]" if testing else "")
     if testing:
         os.chdir(ROOT)
     command = [PYTHON, "-m", "pytest", *words[1:]] if testing else [PYTHON, "-m", "sqlagent", *words]

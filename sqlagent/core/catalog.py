@@ -53,7 +53,7 @@ class ForeignKey:
 
 @dataclass(frozen=True)
 class Table:
-    name: str
+    name: str  # `orders` in the connection's default schema, and `archive.orders` in any other
     columns: tuple[Column, ...]
     primary_key: tuple[str, ...] = ()
     foreign_keys: tuple[ForeignKey, ...] = ()
@@ -61,6 +61,13 @@ class Table:
     is_view: bool = False
     description: str = ""
     synonyms: tuple[str, ...] = ()
+    schema: str = ""  # empty for the default schema
+    definition: str = ""  # a view's query, where the account may read it
+
+    @property
+    def bare_name(self) -> str:
+        """The name without its schema."""
+        return self.name.removeprefix(f"{self.schema}.") if self.schema else self.name
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -81,9 +88,11 @@ class Table:
 
 @dataclass(frozen=True)
 class Catalog:
-    dialect: str
+    dialect: str  # as sqlglot names it
     tables: tuple[Table, ...]
     skipped: tuple[str, ...] = ()  # one note for each table that could not be read
+    default_schema: str = "main"
+    database: str = ""  # the name that may stand before a schema's, on engines that have one
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:
@@ -97,8 +106,12 @@ class Catalog:
                 edges.setdefault(end, []).append(key)
         return edges
 
-    def table(self, name: str) -> Table | None:
-        return self._by_name.get(name.lower())
+    def table(self, name: str, schema: str = "", database: str = "") -> Table | None:
+        """By its name in the catalog, or by the parts that a query gives."""
+        if database and database.lower() != self.database.lower():
+            return None
+        own = schema.lower() in ("", self.default_schema.lower())
+        return self._by_name.get((name if own else f"{schema}.{name}").lower())
 
     def keys_of(self, table: str) -> list[ForeignKey]:
         """The foreign keys that leave or reach a table."""

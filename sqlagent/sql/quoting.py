@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlglot import Dialect, exp
 
+from sqlagent.core.catalog import Table
+
 # Reserved by at least one engine, though sqlglot reads them as names.
 _RESERVED = frozenset(
     """add as by check collate column constraint deferrable foreign group having index order primary raise references
@@ -21,6 +23,11 @@ def quote(name: str, dialect: str) -> str:
     keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
     plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and name.lower() not in _RESERVED
     return exp.to_identifier(name, quoted=not plain or engine.case_sensitive(name)).sql(dialect)
+
+
+def quote_table(table: Table, dialect: str) -> str:
+    """A table as a FROM clause names it. Its columns are qualified by `bare_name` alone."""
+    return ".".join(quote(part, dialect) for part in (table.schema, table.bare_name) if part)
 
 
 def literal(value: Any, dialect: str) -> str:
