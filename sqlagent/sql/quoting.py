@@ -13,6 +13,17 @@ _RESERVED = frozenset(
     """add as by check collate column constraint deferrable foreign group having index order primary raise references
     to transaction unique user using cast nothing notnull isnull autoincrement""".split()  # noqa: SIM905
 )
+_ALSO_RESERVED = {
+    "postgres": """analyse asymmetric authorization both concurrently current_catalog current_role current_schema do
+        freeze initially leading localtime localtimestamp placing session_user similar symmetric system_user trailing
+        variadic verbose""",
+    "duckdb": "analyse at authorization columns concurrently freeze generated lambda map similar struct unpack verbose",
+    "mysql": """current_role delete_domain_id do_domain_ids dual general ignore_domain_ids ignore_server_ids
+        page_checksum parse_vcol_expr position ref_system_id slow stats_auto_recalc stats_persistent""",
+    "trino": """current_catalog current_path current_role current_schema deallocate extract grouping json_array
+        json_exists json_object json_query json_table json_value listagg localtime localtimestamp normalize prepare
+        skip trim uescape""",
+}
 _HARMLESS = frozenset(("date", "name", "text", "time", "year", "first", "last", "language", "comment", "format"))
 
 
@@ -21,13 +32,28 @@ def quote(name: str, dialect: str) -> str:
     """The name, quoted only where the dialect needs it."""
     engine = Dialect.get_or_raise(dialect)
     keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
-    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and name.lower() not in _RESERVED
-    return exp.to_identifier(name, quoted=not plain or engine.case_sensitive(name)).sql(dialect)
+    reserved = name.lower() in _RESERVED or name.lower() in _ALSO_RESERVED.get(dialect, "").split()
+    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and not reserved
+    return exp.to_identifier(name, quoted=not plain or (dialect != "mysql" and engine.case_sensitive(name))).sql(dialect)
 
 
 def quote_table(table: Table, dialect: str) -> str:
     """A table as a FROM clause names it. Its columns are qualified by `bare_name` alone."""
     return ".".join(quote(part, dialect) for part in (table.schema, table.bare_name) if part)
+
+
+def identifier(name: str, dialect: str) -> exp.Identifier:
+    return exp.to_identifier(name, quoted=quote(name, dialect) != name)
+
+
+def table_node(table: Table, dialect: str) -> exp.Table:
+    schema = identifier(table.schema, dialect) if table.schema else None
+    return exp.Table(this=identifier(table.bare_name, dialect), db=schema)
+
+
+def column_node(name: str, qualifier: str, dialect: str) -> exp.Column:
+    """A column after an alias or a table's `bare_name`, or alone if that is empty."""
+    return exp.Column(this=identifier(name, dialect), table=identifier(qualifier, dialect) if qualifier else None)
 
 
 def literal(value: Any, dialect: str) -> str:
