@@ -1,10 +1,10 @@
 """What is known about a database: its tables, keys and a profile of its values."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from sqlagent.core.words import phrase, stems
 
@@ -18,8 +18,9 @@ class Column:
     type: str
     kind: Kind
     nullable: bool = True
+    description: str = ""  # the database's comment, or the knowledge base's
+    expression: str = ""  # what a generated column is computed from
     # The rest comes from the knowledge base.
-    description: str = ""
     label: str = ""
     synonyms: tuple[str, ...] = ()
     unit: str = ""
@@ -63,6 +64,7 @@ class Table:
     synonyms: tuple[str, ...] = ()
     schema: str = ""  # empty for the default schema
     definition: str = ""  # a view's query, where the account may read it
+    estimated_rows: int | None = field(default=None, compare=False)  # the engine's guess, when the schema was read
 
     @property
     def bare_name(self) -> str:
@@ -71,7 +73,7 @@ class Table:
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
-        return {column.name.lower(): column for column in self.columns}
+        return _spellings(self.columns)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -79,7 +81,7 @@ class Table:
         return frozenset(stems(" ".join((self.name, *(column.name for column in self.columns)))))
 
     def column(self, name: str) -> Column | None:
-        return self._by_name.get(name.lower())
+        return self._by_name.get(name) or self._by_name.get(name.lower())
 
     def is_key(self, column: str) -> bool:
         """Whether the column is part of the primary key or of a foreign key."""
@@ -93,10 +95,11 @@ class Catalog:
     skipped: tuple[str, ...] = ()  # one note for each table that could not be read
     default_schema: str = "main"
     database: str = ""  # the name that may stand before a schema's, on engines that have one
+    fingerprint: str = field(default="", compare=False)  # changes when the schema does
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:
-        return {table.name.lower(): table for table in self.tables}
+        return _spellings(self.tables)
 
     @cached_property
     def _edges(self) -> dict[str, list[ForeignKey]]:
@@ -111,7 +114,8 @@ class Catalog:
         if database and database.lower() != self.database.lower():
             return None
         own = schema.lower() in ("", self.default_schema.lower())
-        return self._by_name.get((name if own else f"{schema}.{name}").lower())
+        full = name if own else f"{schema}.{name}"
+        return self._by_name.get(full) or self._by_name.get(full.lower())
 
     def keys_of(self, table: str) -> list[ForeignKey]:
         """The foreign keys that leave or reach a table."""
@@ -130,6 +134,14 @@ class Catalog:
                     seen.add(other)
                     queue.append((other, [*chain, key]))
         return None
+
+
+_Named = TypeVar("_Named", Column, Table)
+
+
+def _spellings(items: Sequence[_Named]) -> dict[str, _Named]:
+    """Any letter case finds a name. Where two differ only in case, each is found by its own spelling."""
+    return {item.name.lower(): item for item in items} | {item.name: item for item in items}
 
 
 @dataclass(frozen=True)

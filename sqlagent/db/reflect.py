@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Inspector, inspect, types
 from sqlalchemy.exc import DBAPIError, NoSuchTableError, SAWarning
 
 from sqlagent.core.catalog import Catalog, Column, ForeignKey, Kind, Table
+from sqlagent.core.state import digest
 
 _KINDS: tuple[tuple[Any, Kind], ...] = (
     (types.Boolean, "boolean"),
@@ -19,7 +20,13 @@ _KINDS: tuple[tuple[Any, Kind], ...] = (
 )
 
 
-def reflect(connection: Connection) -> Catalog:
+def fingerprint(connection: Connection, dialect: str) -> str:
+    if dialect == "sqlite":
+        return digest(connection.exec_driver_sql("SELECT group_concat(sql) FROM sqlite_master").scalar())
+    return digest(inspect(connection).get_table_names())
+
+
+def reflect(connection: Connection, dialect: str = "sqlite") -> Catalog:
     inspector = inspect(connection)
     views = inspector.get_view_names()
     tables, skipped = [], []
@@ -29,9 +36,9 @@ def reflect(connection: Connection) -> Catalog:
                 tables.append(_table(inspector, name, name in views))
             except (DBAPIError, NoSuchTableError) as error:
                 skipped.append(f"{name} cannot be read and was skipped: {getattr(error, 'orig', 'it has no columns')}.")
-    declared = Catalog("sqlite", tuple(tables))
+    declared = Catalog(dialect, tuple(tables))
     checked = (replace(table, foreign_keys=_sound_keys(table, declared)) for table in tables)
-    return Catalog("sqlite", tuple(checked), tuple(skipped))
+    return Catalog(dialect, tuple(checked), tuple(skipped))
 
 
 def _table(inspector: Inspector, name: str, is_view: bool) -> Table:

@@ -1,0 +1,75 @@
+"""Keep a database's catalog current, in memory and on disk."""
+
+import time
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import Connection, Engine
+
+from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.state import cache_path, read_cache, write_cache
+from sqlagent.db.reflect import fingerprint, reflect
+
+_FORMAT = 1
+_QUICK_TO_ASK = ("sqlite", "duckdb", "postgres", "mysql")
+_REST_SECONDS = 60  # between checks on any other engine, where a check costs as much as a query
+_checked: WeakKeyDictionary[Engine, tuple[str, float]] = WeakKeyDictionary()
+
+
+def current_catalog(connection: Connection, dialect: str, identity: str, known: Catalog | None) -> Catalog:
+    """`known` itself while the schema is unchanged. Without an identity, nothing is kept on disk."""
+    mark, due = _checked.get(connection.engine, ("", 0.0))
+    if known and known.fingerprint == mark and time.monotonic() < due:
+        return known
+    # Taken first, so that a change made during reflection is noticed the next time.
+    mark = fingerprint(connection, dialect)
+    if dialect not in _QUICK_TO_ASK:
+        _checked[connection.engine] = (mark, time.monotonic() + _REST_SECONDS)
+    if known and known.fingerprint == mark:
+        return known
+    path = cache_path("catalogs", identity)
+    catalog = _unpack(read_cache(path, _FORMAT, mark)) if identity else None
+    if catalog is None:
+        catalog = reflect(connection, dialect)
+        if identity:
+            write_cache(path, _FORMAT, mark, _pack(catalog))
+    return replace(catalog, fingerprint=mark)
+
+
+def _pack(catalog: Catalog) -> dict[str, Any]:
+    tables = [
+        {
+            "name": table.name,
+            "columns": [(c.name, c.type, c.kind, c.nullable, c.description, c.expression) for c in table.columns],
+            "primary_key": table.primary_key,
+            "foreign_keys": [(key.columns, key.target, key.target_columns) for key in table.foreign_keys],
+            "unique": table.unique,
+            "is_view": table.is_view,
+            "description": table.description,
+            "schema": table.schema,
+            "definition": table.definition,
+            "estimated_rows": table.estimated_rows,
+        }
+        for table in catalog.tables
+    ]
+    named = {"dialect": catalog.dialect, "default_schema": catalog.default_schema, "database": catalog.database}
+    return {**named, "tables": tables, "skipped": catalog.skipped}
+
+
+def _unpack(saved: Any) -> Catalog | None:
+    try:
+        return Catalog(**saved | {"tables": tuple(map(_table, saved["tables"])), "skipped": tuple(saved["skipped"])})
+    except (KeyError, TypeError, ValueError):  # absent or damaged
+        return None
+
+
+def _table(saved: dict[str, Any]) -> Table:
+    keys = saved["foreign_keys"]
+    parts: dict[str, Any] = {
+        "columns": tuple(Column(*column) for column in saved["columns"]),
+        "primary_key": tuple(saved["primary_key"]),
+        "foreign_keys": tuple(ForeignKey(saved["name"], tuple(own), to, tuple(theirs)) for own, to, theirs in keys),
+        "unique": tuple(map(tuple, saved["unique"])),
+    }
+    return Table(**saved | parts)
