@@ -1,9 +1,12 @@
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 
 import pytest
+import servers
+from scratch import ENGINES, Scratch, on_server
 from scripted import ScriptedServer
 
 import sqlagent
@@ -47,3 +50,39 @@ def server():
 def sa(library, server):
     with sqlagent.connect(library, **server.settings) as assistant:
         yield assistant
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "engines(*names): the engines that the `engine` fixture runs on; default all")
+
+
+def pytest_generate_tests(metafunc):
+    if "engine" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("engines")
+        metafunc.parametrize("engine", marker.args if marker else ENGINES, indirect=True)
+
+
+@pytest.fixture(scope="session")
+def server_url():
+    """Gives the URL of a database server by its name, starting the server on first use."""
+    with ExitStack() as stack:
+
+        @cache
+        def url(name):
+            try:
+                return stack.enter_context(servers.running(name))
+            except servers.Absent as absent:
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"No {name} server: {absent}")
+
+        yield url
+
+
+@pytest.fixture
+def engine(request, tmp_path, server_url):
+    """An empty database on each engine in turn."""
+    name = request.param
+    if name in ("sqlite", "duckdb"):
+        yield Scratch(name, f"{name}:///{tmp_path / f'scratch.{name}'}")
+    else:
+        with on_server(name, server_url(name)) as scratch:
+            yield scratch
