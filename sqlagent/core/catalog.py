@@ -19,12 +19,12 @@ class Column:
     kind: Kind
     nullable: bool = True
     description: str = ""  # the database's comment, or the knowledge base's
-    expression: str = ""  # what a generated column is computed from
-    # The rest comes from the knowledge base.
+    # These four come from the knowledge base.
     label: str = ""
     synonyms: tuple[str, ...] = ()
     unit: str = ""
     codes: Mapping[Any, str] = field(default_factory=dict, hash=False)
+    expression: str = ""  # what a generated column is computed from
 
     @property
     def spoken(self) -> str:

@@ -13,7 +13,8 @@ from sqlagent.db.reflect import fingerprint, reflect
 
 _FORMAT = 1
 _QUICK_TO_ASK = ("sqlite", "duckdb", "postgres", "mysql")
-_REST_SECONDS = 60  # between checks on any other engine, where a check costs as much as a query
+_SLOW_CHECK_SECONDS = 0.5
+_REST_SECONDS = 60  # where a check costs as much as a query: on other engines, and on a large MySQL schema
 _checked: WeakKeyDictionary[Engine, tuple[str, float]] = WeakKeyDictionary()
 
 
@@ -23,8 +24,9 @@ def current_catalog(connection: Connection, dialect: str, identity: str, known: 
     if known and known.fingerprint == mark and time.monotonic() < due:
         return known
     # Taken first, so that a change made during reflection is noticed the next time.
-    mark = fingerprint(connection, dialect)
-    if dialect not in _QUICK_TO_ASK:
+    started = time.monotonic()
+    mark = fingerprint(connection)
+    if dialect not in _QUICK_TO_ASK or (dialect == "mysql" and time.monotonic() - started > _SLOW_CHECK_SECONDS):
         _checked[connection.engine] = (mark, time.monotonic() + _REST_SECONDS)
     if known and known.fingerprint == mark:
         return known
@@ -67,7 +69,7 @@ def _unpack(saved: Any) -> Catalog | None:
 def _table(saved: dict[str, Any]) -> Table:
     keys = saved["foreign_keys"]
     parts: dict[str, Any] = {
-        "columns": tuple(Column(*column) for column in saved["columns"]),
+        "columns": tuple(Column(*fields, expression=expression) for *fields, expression in saved["columns"]),
         "primary_key": tuple(saved["primary_key"]),
         "foreign_keys": tuple(ForeignKey(saved["name"], tuple(own), to, tuple(theirs)) for own, to, theirs in keys),
         "unique": tuple(map(tuple, saved["unique"])),

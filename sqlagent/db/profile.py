@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlagent.core.catalog import Column, ColumnProfile, Storage, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import words
+from sqlagent.db.sampling import as_text, first_rows
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import quote
 
 SAMPLE_ROWS = 5_000
+_SAMPLE_CELLS = 1_000_000
 _COMMON_VALUES = 30
+_BULKY_TYPE = re.compile(r"\w*(blob|binary)", re.I)
 _TIME_WORDS = frozenset(("at", "date", "time", "timestamp", "ts", "epoch", "created", "updated", "modified", "on"))
 _EPOCH_SECONDS = (3e8, 4.2e9)  # 1979 to 2103
 _TEXT_FORMS: tuple[tuple[Storage, re.Pattern[str]], ...] = (
@@ -24,26 +28,41 @@ _TEXT_FORMS: tuple[tuple[Storage, re.Pattern[str]], ...] = (
 
 def profile_table(data: Data, table: Table) -> dict[str, ColumnProfile]:
     dialect = data.catalog.dialect
-    outputs = ", ".join(_sampled(column, dialect) for column in table.columns)
+    outputs = (f"{_sampled(column, dialect)} AS c{i}" for i, column in enumerate(table.columns))
+    size = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(table.columns))
     try:
-        sample = data.execute(f"SELECT {outputs} FROM {quote(table.name, dialect)}", SAMPLE_ROWS)
+        sample = data.execute(first_rows(table, outputs, size + 1, dialect), size)
         rows, complete = sample.rows, not sample.truncated
     except QueryError:  # a slow or broken view has no profile; queries on it can still be tried
         rows, complete = [], False
-    return {c.name: _profile(c, [row[i] for row in rows], complete) for i, c in enumerate(table.columns)}
+    return {c.name: _profile(c, [row[i] for row in rows], complete, dialect) for i, c in enumerate(table.columns)}
 
 
 def _sampled(column: Column, dialect: str) -> str:
-    name = quote(column.name, dialect)
-    bulky = column.kind == "text" or column.type == "BLOB"
-    return f"SUBSTR({name}, 1, 200)" if bulky else name
+    """Whatever may be long is cut short by the engine."""
+    if column.kind == "text" or column.type == "BLOB":
+        bulky = True
+    elif dialect in ("postgres", "duckdb"):  # any value can be cast to text
+        bulky = column.kind == "other"
+    else:
+        bulky = dialect in ("mysql", "trino") and bool(_BULKY_TYPE.match(column.type))
+    return f"SUBSTR({as_text(column, dialect)}, 1, 200)" if bulky else quote(column.name, dialect)
 
 
-def _profile(column: Column, values: Sequence[Any], complete: bool) -> ColumnProfile:
-    counts = Counter(values)
+def _profile(column: Column, values: Sequence[Any], complete: bool, dialect: str) -> ColumnProfile:
+    try:
+        counts = Counter(values)
+    except TypeError:  # arrays, maps and records
+        counts = Counter(None if value is None else str(value) for value in values)
     nulls = counts.pop(None, 0)
     common = tuple(value for value, _ in counts.most_common(_COMMON_VALUES))
-    return ColumnProfile(len(values), complete, nulls, len(counts), common, _storage(column, list(counts)))
+    storage: Storage | None = None
+    if dialect == "sqlite" or column.kind not in ("date", "other"):  # in SQLite a declared type promises nothing
+        storage = _storage(column, list(counts))
+    elif column.kind == "date":
+        timed = "time" in column.type.lower() or any(isinstance(value, datetime) for value in common)
+        storage = "timestamp" if timed else "date"
+    return ColumnProfile(len(values), complete, nulls, len(counts), common, storage)
 
 
 def _storage(column: Column, values: list[Any]) -> Storage | None:

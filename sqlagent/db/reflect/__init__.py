@@ -1,0 +1,35 @@
+"""Read a database's tables and keys, in a few queries however many tables it has."""
+
+from types import ModuleType
+
+from sqlalchemy import Connection
+
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.state import digest
+from sqlagent.db.reflect import duckdb, inspected, mysql, postgres, sqlite, trino
+from sqlagent.db.reflect.assemble import assemble
+from sqlagent.db.reflect.views import without_broken_views
+
+_READERS = {
+    "sqlite": sqlite,
+    "duckdb": duckdb,
+    "postgresql": postgres,
+    "mysql": mysql,
+    "mariadb": mysql,
+    "trino": trino,
+}
+
+
+def fingerprint(connection: Connection) -> str:
+    """Changes with anything that `reflect` would read differently, but for estimates of rows."""
+    return digest(_reader(connection).signs(connection))
+
+
+def reflect(connection: Connection, dialect: str = "sqlite") -> Catalog:
+    catalog = assemble(_reader(connection).listing(connection), dialect)
+    # SQLite compiles a view to list its columns, so it has already told which ones are broken.
+    return catalog if dialect == "sqlite" else without_broken_views(connection, catalog)
+
+
+def _reader(connection: Connection) -> ModuleType:
+    return _READERS.get(connection.dialect.name, inspected)
