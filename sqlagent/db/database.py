@@ -1,28 +1,38 @@
 """The one door to a user's database."""
 
+import hashlib
+import json
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, StaticPool
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.catalog import Catalog, ColumnProfile
-from sqlagent.core.errors import QueryError, SetupError
-from sqlagent.core.records import Rows
-from sqlagent.db import sqlite
+from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
+from sqlagent.core.records import Finding, Rows
+from sqlagent.db.catalogs import current_catalog
+from sqlagent.db.engines import adapter_for
+from sqlagent.db.fetch import fetch
 from sqlagent.db.profile import profile_table
-from sqlagent.db.reflect import reflect
-from sqlagent.db.source import DataSource, open_engine
+from sqlagent.db.source import DataSource, open_source, without_secrets
 from sqlagent.sql.guard import guard
 
-_CURES = {
-    "SQLITE_NOTADB": "Name a SQLite database file.",
-    "SQLITE_CORRUPT": "Restore it from a backup.",
-    "SQLITE_CANTOPEN": "Check that it exists and that you may read it.",
-    "SQLITE_BUSY": "Try again when the program that is writing to it has finished.",
-    "SQLITE_IOERR": "Check the disk that holds it.",
-}
+try:  # TEMP
+    from sqlagent.sql.hiding import Hiding
+except ImportError:
+
+    class Hiding:
+        def __init__(self, catalog, include, exclude):
+            self.catalog, self.conceal = catalog, lambda sql: sql
+# END
+
+T = TypeVar("T")
+_CHECK_ACCESS = "Check that it is there and that you may read it: its address, name, account and password."
 
 
 class Database:
@@ -32,48 +42,66 @@ class Database:
         max_rows: int = 10_000,
         timeout: float = 30,
         annotate: Callable[[Catalog], Catalog] = lambda catalog: catalog,
+        include: Iterable[str] = (),
+        exclude: Iterable[str] = (),
+        date_order: str | None = None,
+        decimal: str | None = None,
     ) -> None:
-        self._engine = open_engine(source)
-        self._owns_engine = self._engine is not source
         self._max_rows, self._timeout, self._annotate = max_rows, timeout, annotate
-        self._lock = threading.Lock()
+        self._include, self._exclude = _patterns(include), _patterns(exclude)
+        self.hiding = json.dumps([self._include, self._exclude]) if self._include or self._exclude else ""
+        self._source = open_source(source, date_order, decimal)
+        self._borrowed = self._source.engine is source
+        self._refreshing = threading.Lock()
+        self._turn = threading.RLock() if isinstance(self._source.engine.pool, StaticPool) else nullcontext()
         self._profiles: dict[str, dict[str, ColumnProfile]] = {}
-        self._version: int | None = None
-        self.location = self._engine.url.database or "The database"
-        self.stamp: tuple[int, ...] = ()
+        self._whole: Catalog | None = None
+        self.location: str = self._source.location
+        # A database in memory is nobody else's, and is not the same one next time.
+        self.identity = hashlib.sha256(ascii(self._source.identity_text or uuid.uuid4()).encode()).hexdigest()[:24]
+        self.stamp: tuple[Any, ...] = ()
         try:
+            self._adapter = adapter_for(self._source.engine.name)
             self.refresh()
-        except SetupError:
+        except BaseException:
             self.close()
             raise
 
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        """What the reader of data files had to guess or leave out."""
+        return tuple(self._source.notes)
+
     def refresh(self) -> None:
         """Notice what others have changed. Cheap when they changed nothing."""
-        with self._lock:
-            stamp = sqlite.file_stamp(self._engine)
-            if stamp[:1] != self.stamp[:1]:  # open connections still read the old file
-                self.close()
-                self._version = None
-            with self._connect() as connection:
-                version = sqlite.schema_version(connection)
-                if version != self._version:
-                    self.catalog = self._annotate(reflect(connection))
-            if not self.catalog.tables:
+        with self._refreshing:
+            if self._source.refresh():
+                self._whole = None
+            kept_as = self.identity if self._source.identity_text else ""
+            whole = self._using(lambda db: current_catalog(db, self._adapter.dialect, kept_as, self._whole))
+            if not whole.tables:
                 raise SetupError(f"{self.location} has no tables. Load data into it, or name another database.")
-            if (stamp, version) != (self.stamp, self._version):
+            if whole is not self._whole:
+                self._hiding = Hiding(whole, self._include, self._exclude)
+                if not self._hiding.catalog.tables:
+                    raise SetupError("include and exclude leave no table to read. Check their patterns.")
+                self.catalog = self._annotate(self._hiding.catalog)
+            stamp = (*self._source.stamp, whole.fingerprint)
+            if whole is not self._whole or stamp != self.stamp:
                 self._profiles = {}
-            self.stamp, self._version = stamp, version
+            self._whole, self.stamp = whole, stamp
 
     def execute(self, sql: str, max_rows: int | None = None) -> Rows:
+        if current().is_set:
+            raise Cancelled
         guard(sql, self.catalog.dialect)
-        cap = max_rows or self._max_rows
-        with (
-            self._connect() as connection,
-            sqlite.reading(connection, self._timeout),
-            connection.exec_driver_sql(sql, execution_options={"no_parameters": True}) as result,
-        ):
-            names, rows = _distinct(result.keys()), [tuple(row) for row in result.fetchmany(cap + 1)]
-        return Rows(names, rows[:cap], len(rows) > cap)
+        text = self._hiding.conceal(sql)
+
+        def read(connection: Connection) -> Rows:
+            with self._adapter.reading(connection, self._timeout) as reader:
+                return fetch(reader, text, max_rows or self._max_rows, self._timeout)
+
+        return self._using(read, users_sql=True)
 
     def profile(self, table: str, column: str) -> ColumnProfile:
         profiles, found = self._profiles, self.catalog.table(table)
@@ -82,30 +110,63 @@ class Database:
         return profiles[table][column]
 
     def close(self) -> None:
-        if self._owns_engine:
-            self._engine.dispose()
+        self._source.close()
 
-    @contextmanager
-    def _connect(self) -> Iterator[Connection]:
+    def _using(self, work: Callable[[Connection], T], users_sql: bool = False) -> T:
+        """Does `work` on a connection, and sorts its errors by who must act."""
+        connected = False
         try:
-            with self._engine.connect() as connection:
-                yield connection
-        except DBAPIError as error:
-            fault = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
-            if fault in _CURES or self._version is None:
-                cure = _CURES.get(fault, _CURES["SQLITE_CANTOPEN"])
-                raise SetupError(f"{self.location} cannot be read: {error.orig}. {cure}") from None
-            raise QueryError(f"The database rejected the query: {error.orig}.") from None
-        except UnicodeError as error:
-            raise QueryError(f"The query holds text that is not valid Unicode: {error}.") from None
+            with self._turn, self._source.engine.connect() as connection:
+                if self._borrowed and self._adapter.goes_stale:
+                    _revive(connection)
+                connected = True
+                try:
+                    return work(connection)
+                except Exception as error:
+                    if _lost(connection, error):
+                        connected = False
+                        connection.invalidate()
+                    raise
+        except SqlAgentError:
+            raise
+        except Exception as error:
+            driver_error = self._source.engine.dialect.loaded_dbapi.Error
+            expected = isinstance(error, (driver_error, SQLAlchemyError, OSError)) or self._adapter.cure(error)
+            if connected and not users_sql and not expected:
+                raise
+            failure = self._explain(getattr(error, "orig", None) or error, bad_sql=connected and users_sql)
+        raise failure  # out here it has no link to the driver's error, which may hold a password
+
+    def _explain(self, error: Exception, bad_sql: bool) -> SqlAgentError:
+        message, cure = self._adapter.message(error), self._adapter.cure(error)
+        if bad_sql and isinstance(error, UnicodeError):
+            return QueryError(f"The query or its result holds text that is not valid Unicode: {error}.")
+        if bad_sql and not cure:
+            return QueryError(f"The database rejected the query: {_one_line(message)}.")
+        message = _one_line(without_secrets(message, self._source.engine.url))
+        return SetupError(f"{self.location} cannot be read: {message}. {cure or _CHECK_ACCESS}")
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
-    given, taken = list(names), list[str]()
-    for name in given:
-        unique, number = name, 1
-        while unique in taken or (number > 1 and unique in given):
-            number += 1
-            unique = f"{name}_{number}"
-        taken.append(unique)
-    return taken
+def _patterns(given: Iterable[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
+
+
+def _revive(connection: Connection) -> None:
+    """A user's pool may hand out a dead connection. SQLAlchemy replaces it after one failure."""
+    try:
+        connection.exec_driver_sql("SELECT 1").close()
+    except DBAPIError:
+        connection.rollback()
+        connection.exec_driver_sql("SELECT 1").close()
+    connection.rollback()
+
+
+def _lost(connection: Connection, error: Any) -> bool:
+    dialect = connection.dialect
+    if not isinstance(error, dialect.loaded_dbapi.Error):
+        return False
+    return dialect.is_disconnect(error, None if connection.invalidated else connection.connection, None)
+
+
+def _one_line(message: str) -> str:
+    return " ".join(message.split()).rstrip(".")

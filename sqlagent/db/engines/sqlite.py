@@ -1,0 +1,62 @@
+"""SQLite: a read-only file, `query_only` and an authorizer."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine
+
+from sqlagent.db.engines.adapter import Adapter, Reader, driver_connection
+
+_CURES = {
+    "SQLITE_NOTADB": "Name a SQLite or DuckDB database, or a data file such as CSV, Excel or Parquet.",
+    "SQLITE_CORRUPT": "Restore it from a backup.",
+    "SQLITE_CANTOPEN": "Check that it exists and that you may read it.",
+    "SQLITE_BUSY": "Try again when the program that is writing to it has finished.",
+    "SQLITE_IOERR": "Check the disk that holds it.",
+}
+
+
+class SQLite(Adapter):
+    def create(self, url: URL) -> Engine:
+        def connect() -> sqlite3.Connection:
+            return sqlite3.connect(f"{Path(str(url.database)).as_uri()}?mode=ro", uri=True, check_same_thread=False)
+
+        return create_engine(url, creator=connect, max_overflow=-1)
+
+    @contextmanager
+    def reading(self, connection: Connection, timeout: float) -> Iterator[Reader]:
+        raw, stop = driver_connection(connection), threading.Event()
+        was_read_only, text_factory = raw.execute("PRAGMA query_only").fetchone()[0], raw.text_factory
+        raw.execute("PRAGMA query_only = 1")
+        raw.text_factory = lambda data: data.decode("utf-8", "replace")
+        raw.set_authorizer(_authorize)
+        raw.set_progress_handler(stop.is_set, 10_000)  # Python code, so Ctrl-C is noticed there too
+        try:
+            with closing(raw.cursor()) as cursor:
+                yield Reader(cursor.execute, cursor, stop.set)
+        except sqlite3.OperationalError as error:
+            if _fault(error) == "SQLITE_INTERRUPT" and not stop.is_set():  # sqlite3 swallowed the Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            raw.set_progress_handler(None, 0)
+            raw.set_authorizer(None)
+            raw.text_factory = text_factory
+            raw.execute(f"PRAGMA query_only = {was_read_only}")
+
+    def cure(self, error: Exception) -> str | None:
+        return _CURES.get(_fault(error))
+
+
+def _fault(error: Exception) -> str:
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def _authorize(action: int, name: str | None, value: str | None, *_: str | None) -> int:
+    # A read-only connection can still create files, by ATTACH or VACUUM INTO.
+    sets = action == sqlite3.SQLITE_PRAGMA and value is not None and not str(name).endswith(("info", "list"))
+    denied = action == sqlite3.SQLITE_ATTACH or sets
+    return sqlite3.SQLITE_DENY if denied else sqlite3.SQLITE_OK
