@@ -1,0 +1,94 @@
+"""The catalog without what is hidden, and without whatever is made from it."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from sqlagent.core.catalog import Catalog, Table
+from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.sql.guard import guard
+from sqlagent.sql.hiding.patterns import Place, matched, mentions, places
+from sqlagent.sql.hiding.reach import Reach
+
+_VIEW_HEAD = re.compile(r"""\s*create\b(?:"[^"]*"|`[^`]*`|\[[^]]*]|[^"`[])*?\bas\b""", re.I)
+# SQLite keeps the contents of a full-text or spatial table in ordinary tables that are named after it.
+_SHADOW = re.compile(r"(.+)_(?:content|data|idx|docsize|segments|segdir|node|rowid|parent)")
+
+
+def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[str]) -> Catalog:
+    if not include and not exclude:
+        return whole
+    include, exclude = ([given] if isinstance(given, str) else given for given in (include, exclude))
+    hidden = _with_derived(whole, matched(whole, exclude, "exclude"))
+    if include:
+        others = set[Place]().union(*map(places, whole.tables)) - matched(whole, include, "include")
+        # To include a view by its own name is to ask for what it shows of the tables that are left out.
+        named = {pattern.strip().lower().removeprefix(f"{whole.default_schema.lower()}.") for pattern in include}
+        hidden = _with_derived(whole, hidden | others, named)
+    words = [*exclude, *{name for place in hidden for name in place}]
+    notes = tuple(note for note in whole.skipped if not include and not any(mentions(note, word) for word in words))
+    if not hidden and notes == whole.skipped:
+        return whole
+    visible = replace(_without(whole, hidden), skipped=notes)
+    if not visible.tables:
+        raise SetupError("include and exclude leave no table visible. Hide less, or include a view by its own name.")
+    return visible
+
+
+def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] = ()) -> set[Place]:
+    """Adds the views and generated columns that read something hidden, until there are no more."""
+    while hidden:
+        visible, derived = _without(whole, hidden), set[Place]()
+        touched = {name for name, _ in hidden}
+        for table in visible.tables:
+            if table.is_view and table.name.lower() not in trusted and _reads_hidden(table, whole, visible):
+                derived |= places(table)
+            if whole.dialect == "sqlite" and _is_shadow(table, touched):
+                derived |= places(table)
+        for table in (table for table in whole.tables if table.name in touched):
+            gone = [name for _, name in places(table) & hidden]
+            made = [c for c in table.columns if c.expression and any(mentions(c.expression, name) for name in gone)]
+            derived |= {(table.name, column.name) for column in made}
+        if derived <= hidden:
+            break
+        hidden = hidden | derived
+    return hidden
+
+
+def _is_shadow(table: Table, owners: Collection[str]) -> bool:
+    shadow = _SHADOW.fullmatch(table.name)
+    inner = any(re.fullmatch(r"c0\w*|block|term|sz|start_block|nodeno", column.name) for column in table.columns)
+    return bool(shadow and shadow[1] in owners and inner)
+
+
+def _reads_hidden(view: Table, whole: Catalog, visible: Catalog) -> bool:
+    definition = (whole.table(view.name) or view).definition
+    sql = definition[head.end() :] if (head := _VIEW_HEAD.match(definition)) else definition
+    try:
+        return bool(Reach(sql, guard(sql, whole.dialect), whole, visible, view.schema).exposed(runs=False))
+    except QueryError:
+        return True
+
+
+def _without(whole: Catalog, hidden: set[Place]) -> Catalog:
+    gone = {(table.lower(), column.lower()) for table, column in hidden}
+
+    def shown(table: str, columns: Sequence[str]) -> bool:
+        return not any((table.lower(), column.lower()) in gone for column in columns)
+
+    tables = []
+    for table in whole.tables:
+        columns = tuple(column for column in table.columns if shown(table.name, [column.name]))
+        keys = (k for k in table.foreign_keys if shown(k.table, k.columns) and shown(k.target, k.target_columns))
+        if columns:
+            tables.append(
+                replace(
+                    table,
+                    columns=columns,
+                    primary_key=table.primary_key if shown(table.name, table.primary_key) else (),
+                    foreign_keys=tuple(key for key in keys if whole.table(key.target)),
+                    unique=tuple(names for names in table.unique if shown(table.name, names)),
+                    definition="",  # even a harmless view's text may name something hidden
+                )
+            )
+    return replace(whole, tables=tuple(tables))
