@@ -1,0 +1,197 @@
+"""The type of each column, decided on all of its cells. A column stays text unless every cell fits."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from sqlagent.db.files.dates import date_sql, is_date, parse_date, time_sql
+from sqlagent.db.files.numbers import Number, number_sql, parse_number
+from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, one_of, shape_of
+
+_ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
+_MISSING = re.compile(
+    r"n\.?/?a\.?|null|\(null\)|none|nil|nan|nat|<na>|\\n|missing|[$€£]? ?[-–—]+ ?€?|\?|\.{1,3}"
+    r"|#(n/a|nv|div/9!|value!|ref!|name\?|num!|null!)",
+    re.IGNORECASE,
+)
+_TRUE, _FALSE = {"true", "wahr", "vrai", "verdadero"}, {"false", "falsch", "faux", "falso"}
+_MOST_SHAPES = 5000
+_DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|(?-i:[a-z]Date$)", re.IGNORECASE)
+_LABEL_NAME = re.compile(r"phone|mobile|\bfax|\btel\b|zip|post_? ?code|postal|version", re.IGNORECASE)
+
+
+@dataclass
+class Column:
+    cell: str
+    name: str
+    sql: str = ""  # empty while it is text
+    is_number: bool = False
+    shapes: Counter[str] = field(default_factory=Counter)
+    zero_first: set[str] = field(default_factory=set)  # the shapes that have a cell whose first digit is 0
+    missing: set[str] = field(default_factory=set)  # the shapes that stand for no value
+
+    @property
+    def value(self) -> str:
+        if not self.missing:
+            return self.sql
+        missing = one_of(self.cell, {shape.replace("/9!", "/0!") for shape in self.missing})
+        return f"CASE WHEN {missing} THEN NULL ELSE {self.sql} END"
+
+
+def type_columns(sheet: Sheet) -> list[Column]:
+    columns = [_survey(sheet, Column(cell, name)) for cell, name in sheet.names.items()]
+    _type_dates(sheet, columns)
+    _type_numbers(sheet, [column for column in columns if not column.sql])
+    markers = {marker for column in columns if column.sql for marker in column.missing}
+    for column in columns:
+        if not column.sql:
+            _type_rest(sheet, column, markers)
+    if marked := [f'"{column.name}"' for column in columns if column.missing]:
+        sheet.note("missing", "info", f"marks for a missing value, such as N/A, are NULL in {', '.join(marked)}.")
+    return columns
+
+
+def _survey(sheet: Sheet, column: Column) -> Column:
+    cell = column.cell
+    shapes = f"SELECT {shape_of(cell)}, count(*), bool_or(regexp_matches({cell}, '^[^0-9]*0')) FROM"
+    # Words at the top already prove a column to be text, which saves grouping all of it.
+    for rows in (f"(FROM {CELLS} WHERE {cell} NOTNULL LIMIT 2000)", f"{CELLS} WHERE {cell} NOTNULL"):
+        found = sheet.all(f"{shapes} {rows} GROUP BY 1 LIMIT {_MOST_SHAPES}")
+        column.missing = {shape for shape, _, _ in found if _MISSING.fullmatch(shape)}
+        column.shapes = Counter({shape: count for shape, count, _ in found if shape not in column.missing})
+        column.zero_first = {shape for shape, _, zero in found if zero}
+        if len(found) == _MOST_SHAPES:
+            column.shapes["too many shapes"] = 1
+        words = sum("9" not in shape and shape.lower() not in _TRUE | _FALSE for shape in column.shapes)
+        if words > 2 or len(column.shapes) > 1000 or sum(count for _, count, _ in found) < 2000:
+            break
+    return column
+
+
+def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
+    proven, open_columns = set(), []
+    for column in columns:
+        dates = [found for found in map(parse_date, column.shapes) if found]
+        if not dates or len(dates) < len(column.shapes):
+            _type_numbered_dates(sheet, column)
+            continue
+        zoned = {bool(found["zone"]) for found in dates}
+        if len(zoned) > 1:
+            sheet.note("text", "warning", f'"{column.name}" stays text, as only some of its times have a time zone.')
+            continue
+        kind = "TIMESTAMPTZ" if True in zoned else "TIMESTAMP" if any(found["h"] for found in dates) else "DATE"
+        ways = {order: date_sql(column.cell, dates, order, kind) for order in ("dmy", "mdy")}
+        fitting = [order for order in ways if order == "dmy" or ways["dmy"] != ways["mdy"]]
+        fitting = [order for order in fitting if _all_convert(sheet, column, ways[order])]
+        if not fitting:
+            cause = "some of its dates do not exist, or it mixes day-first and month-first dates"
+            sheet.note("text", "warning", f'"{column.name}" stays text, as {cause}.')
+            continue
+        column.sql = ways[fitting[0]]
+        if len(fitting) == 1 and ways["dmy"] != ways["mdy"]:
+            proven.add(fitting[0])
+        elif len(fitting) == 2 and sheet.any(f"{ways['dmy']} != {ways['mdy']}"):
+            open_columns.append((column, ways, all(found.groupdict().get("mark", ".") == "." for found in dates)))
+        if any(len(found["y"]) == 2 for found in dates):
+            reading = "the last part of each date is taken as a year from 1930 to 2029"
+            sheet.note("short_year", "warning", f'in "{column.name}", {reading}.')
+        if kind == "TIMESTAMPTZ":
+            sheet.note("time_zone", "info", f'"{column.name}" holds instants, shown in this computer\'s time zone.')
+    for column, ways, dotted in open_columns:
+        order = sheet.date_order or (next(iter(proven)) if len(proven) == 1 else "dmy" if dotted else None)
+        cure = '--date-order dmy or mdy (date_order="dmy" or "mdy" in Python)'
+        if not order:
+            raise Unreadable(f'every date in "{column.name}" could be day first or month first. Say which with {cure}.')
+        if not sheet.date_order:
+            first = "day" if order == "dmy" else "month"
+            sheet.note("date_order", "info", f'"{column.name}" is read {first} first. To change that, use {cure}.')
+        column.sql = ways[order]
+
+
+def _type_numbered_dates(sheet: Sheet, column: Column) -> None:
+    """20250131, or Excel's count of days, under a heading that says it is a date."""
+    if not column.shapes or not _DATE_NAME.search(column.name):
+        return
+    days = f"TRY_CAST(ltrim({column.cell}, '{NATIVE}') AS DOUBLE)"
+    serial = f"CASE WHEN {days} BETWEEN 20000 AND 60000 THEN TIMESTAMP '1899-12-30' + to_seconds(round({days} * 86400))"
+    if set(column.shapes) == {"9" * 8}:
+        sql = f"CASE WHEN {column.cell}[:2] IN ('19', '20') THEN try_strptime({column.cell}, '%Y%m%d')::DATE END"
+    elif set(column.shapes) <= {"99999", "9999-99-99"}:
+        sql = f"({serial} ELSE TRY_CAST({column.cell} AS DATE) END)::DATE"
+    elif all(re.fullmatch(rf"{NATIVE}?9{{5}}(\.9+)?", shape) for shape in column.shapes):
+        sql = f"{serial} END"
+    else:
+        return
+    if set(column.shapes) != {"9999-99-99"} and _all_convert(sheet, column, sql):
+        column.sql = sql
+        sheet.note("numbered_dates", "info", f'the numbers in "{column.name}" are read as dates.')
+
+
+def _all_convert(sheet: Sheet, column: Column, sql: str) -> bool:
+    trial = Column(column.cell, column.name, f"({sql}) ISNULL", missing=column.missing)
+    return not sheet.any(f"{column.cell} NOTNULL AND {trial.value}")
+
+
+def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
+    proven, open_columns = set(), []
+    for column in columns:
+        numbers = {shape: number for shape in column.shapes if (number := parse_number(shape))}
+        if not numbers or len(numbers) < len(column.shapes) or _is_code(column, numbers):
+            continue
+        units = {number.unit for number in numbers.values()}
+        signs = [sign for sign in ".," if all(n.fits(sign, s in column.zero_first) for s, n in numbers.items())]
+        if len(units - {""}) > 1 or units == {"", "%"} or not signs:
+            mixed = "currencies or units" if signs else "decimal points and decimal commas"
+            sheet.note("text", "warning", f'"{column.name}" stays text and cannot be added up, as it mixes {mixed}.')
+            continue
+        if unit := max(units):
+            meaning = "holds percentages as fractions: 50% is 0.5" if unit == "%" else f"is in {unit}"
+            sheet.note("unit", "info", f'"{column.name}" {meaning}.')
+        column.sql, column.is_number = number_sql(column.cell, numbers, signs[0]), True
+        if len(signs) == 1:
+            proven.add(signs[0])
+        elif any(number.size(".") != number.size(",") for number in numbers.values()):
+            open_columns.append((column, numbers))
+    for column, numbers in open_columns:
+        sign = sheet.decimal or (next(iter(proven)) if len(proven) == 1 else None)
+        cure = '--decimal , or --decimal . (decimal="," or "." in Python)'
+        if not sign and sheet.separator == ";":
+            raise Unreadable(f'the mark in "{column.name}" could set off decimals or thousands. Say which with {cure}.')
+        if not sheet.decimal:
+            reading = "1,234 as a fraction and 1.234" if sign == "," else "1.234 as a fraction and 1,234"
+            message = f'"{column.name}" reads {reading} as over a thousand. To change that, use {cure}.'
+            sheet.note("decimal", "info" if sign else "warning", message)
+        column.sql = number_sql(column.cell, numbers, sign or ".")
+
+
+def _is_code(column: Column, numbers: dict[str, Number]) -> bool:
+    """Digits that name something: leading zeros, phone numbers, and ids too long for an integer."""
+    if _LABEL_NAME.search(column.name) and not any(number.unit for number in numbers.values()):
+        marks = r"[+(]|9\s9" + (r"|\." if column.name.lower().endswith("version") else "")
+        if any(re.search(marks, shape) and not number.native for shape, number in numbers.items()):
+            return True
+    return all(re.fullmatch(r"\+9{9,}", shape) for shape in numbers) or any(
+        (shape in column.zero_first and re.fullmatch("99+", shape)) or re.fullmatch("9{19,}", shape)
+        for shape in numbers
+    )
+
+
+def _type_rest(sheet: Sheet, column: Column, markers: set[str]) -> None:
+    cell = column.cell
+    if column.shapes and {shape.lower() for shape in column.shapes} <= _TRUE | _FALSE:
+        column.sql = one_of(f"lower({cell})", _TRUE)
+        return
+    if column.shapes and (sql := time_sql(cell, column.shapes)) and _all_convert(sheet, column, sql):
+        column.sql = sql
+        return
+    for kind, fits in (("numbers", parse_number), ("dates", is_date)):
+        count = sum(count for shape, count in column.shapes.items() if fits(shape))
+        if column.shapes.total() / 2 <= count < column.shapes.total():
+            sheet.note("text", "warning", f'"{column.name}" stays text, as some cells among its {kind} are not {kind}.')
+    column.sql = cell if sheet.separator else f"ltrim({cell}, '{NATIVE}')"
+    if not column.shapes or not all(map(parse_number, column.shapes)):
+        # Among words, a mark such as NA or None may be meant, unless the numbers of this table use it too.
+        codes = not column.shapes or any(re.fullmatch("[A-Z]{2,5}", shape) for shape in column.shapes)
+        candidates = (_ALWAYS_MISSING | markers) - ({"NA"} if codes else set())
+        present = sheet.all(f"SELECT DISTINCT {cell} FROM {CELLS} WHERE {one_of(cell, candidates)}")
+        column.missing = {marker for (marker,) in present}

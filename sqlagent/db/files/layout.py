@@ -1,0 +1,169 @@
+"""Where the table is among a sheet's cells: titles above it, its header and notes below it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+
+from sqlagent.db.files.dates import is_date
+from sqlagent.db.files.numbers import parse_number
+from sqlagent.db.files.paths import unused
+from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, literal
+
+Row = Sequence[str | None]
+_NOTE = re.compile(
+    r"[*#©†]+\s|\*+\w|-{3}|\(?\d+ (rows?|records?)\b|(sources?|notes?|quelle|stand|fuente|注|备注)\s*[:：]"
+    r"|(generated|exported|printed|created|downloaded|report generated|end of|page \d)\b|(grand )?totals?:?$",
+    re.IGNORECASE,
+)
+
+
+def is_value(cell: str | None) -> bool:
+    """A number or a date, which a heading seldom is."""
+    shape = re.sub("[0-9]", "9", cell or "")
+    return bool(parse_number(shape)) or is_date(shape)
+
+
+def find_table(sheet: Sheet) -> None:
+    """Name the columns, and leave only rows of data."""
+    top = sheet.all(f"FROM {CELLS} ORDER BY n LIMIT 60")
+    if not top:
+        raise Unreadable("it is empty. Name a file with a header and rows.")
+    numbers, rows = [row[0] for row in top], [row[1:] for row in top]
+    at = _header_index(numbers, rows)
+    header: Row = rows[at]
+    if at:
+        lost = any(sum(map(is_value, row)) > 1 for row in rows[:at])
+        sheet.note("title", "warning" if lost else "info", f"left out {at} row(s) of titles above row {numbers[at]}.")
+    if _is_data(header, rows[at + 1 :]):
+        sheet.note("no_header", "warning", "its first row looks like data, so the columns are named by position.")
+        sheet.delete(f"n < {numbers[at]}")
+        header = [None] * sheet.width
+    else:
+        sheet.delete(f"n <= {numbers[at]}")
+        _drop_repeats(sheet, header, rows[:at])
+        if at and numbers[at - 1] == numbers[at] - 1 and _filled(rows[at - 1]) > 1:
+            header = _under_groups(rows[at - 1], header)
+    _drop_footnotes(sheet, max(map(_filled, rows[at:])))
+    used = [i for i, name in enumerate(header) if name or sheet.any(f"c{i} NOTNULL")]
+    name_columns(sheet, {i: header[i] for i in used})
+    _report_ragged(sheet, header, used)
+
+
+def name_columns(sheet: Sheet, headings: Mapping[int, str | None]) -> None:
+    given = [" ".join((heading or "").replace("\0", "").split()) for heading in headings.values()]
+    for place, (i, name) in enumerate(zip(headings, given, strict=True), 1):
+        taken = list(sheet.names.values())
+        if not name or unused(name, taken) != name:
+            if name:
+                sheet.note("same_name", "info", f'several columns are headed "{name}", so the later have a number.')
+            name = unused(name or f"column_{place}", taken + given)
+        sheet.names[f"c{i}"] = name
+
+
+def _filled(row: Row) -> int:
+    return sum(cell is not None for cell in row)
+
+
+def _header_index(numbers: list[int], rows: list[Row]) -> int:
+    counts = sorted(map(_filled, rows))
+    usual = counts[len(counts) * 3 // 4]
+    for at, row in enumerate(rows[:-1]):
+        first, filled, below = next(filter(None, row)), _filled(row), rows[at + 1]
+        remark = first.startswith(("# ", "//")) and filled < usual
+        if filled == 1 < usual and not (row[0] is None and usual == 2 and any(map(is_value, below))):
+            continue
+        if remark or (first.endswith((":", "：")) and filled <= 2 < usual):
+            continue
+        # A narrower row is a title only if a row soon after it makes a better header.
+        for later in range(at + 1, min(at + 8, len(rows) - 1)):
+            other, after_gap = rows[later], numbers[later] > numbers[later - 1] + 1
+            if _filled(other) > filled and not any(map(is_value, other)):
+                typed = [i for i, cell in enumerate(rows[later + 1]) if is_value(cell)]
+                heads_values = typed and all(other[i] for i in typed)
+                if (heads_values and (later == at + 1 or filled <= 2)) or (after_gap and filled * 2 <= usual):
+                    break
+        else:
+            return at
+    return 0 if len(rows) == 1 or _filled(rows[0]) > 1 or usual == 1 else len(rows) - 1
+
+
+def _is_data(first: Row, below: list[Row]) -> bool:
+    values = {i: cell for i, cell in enumerate(first) if cell and is_value(cell)}
+    if not values or not below:
+        return False
+    columns = [[row[i] for row in below if row[i]] for i in range(len(first))]
+    typed = [i for i, cells in enumerate(columns) if first[i] and cells and all(map(is_value, cells))]
+    if any(i not in values for i in typed):
+        return False
+
+    def dated(cell: str | None) -> bool:
+        return bool(re.fullmatch(r"(19|20)\d\d", cell or "")) or is_date(re.sub("[0-9]", "9", cell or ""))
+
+    # Years, dates and 1, 2, 3 also head the columns of a cross table.
+    if all(map(dated, values.values())) and not all(dated(cell) for i in values for cell in columns[i]):
+        return False
+    counted = [int(cell) for cell in values.values() if cell.isdecimal()]
+    return not (len(counted) == len(values) > 2 and all(b == a + 1 for a, b in pairwise(counted)))
+
+
+def _under_groups(groups: Row, header: Row) -> Row:
+    """`Q1` over `Sales` and `Cost`, then `Q2` over the same, gives `Q1 Sales` and so on."""
+    repeated = {name for name in header if name and header.count(name) > 1}
+    spread = accumulate(groups, lambda left, cell: cell or left)
+    return [
+        f"{group} {name}" if group and name in repeated else name or own
+        for group, own, name in zip(spread, groups, header, strict=True)
+    ]
+
+
+def _drop_repeats(sheet: Sheet, header: Row, titles: list[Row]) -> None:
+    def same(row: Row) -> str:
+        return " AND ".join(f"lower(c{i}) = lower({literal(cell)})" for i, cell in enumerate(row) if cell)
+
+    if _filled(header) < 2:
+        return
+    if repeats := sheet.delete(same(header)):
+        for title in titles:
+            empty = "".join(f" AND c{i} ISNULL" for i, cell in enumerate(title) if not cell)
+            repeats += sheet.delete(same(title) + empty)
+        sheet.note("repeated_header", "info", f"left out {repeats} row(s) that repeat the header.")
+    rule = " AND ".join(f"regexp_full_match(coalesce(c{i}, '---'), '[-=]{{3,}}')" for i in range(sheet.width))
+    sheet.delete(f"n = (SELECT min(n) FROM {CELLS}) AND {rule}")  # a line drawn under the header
+
+
+def _drop_footnotes(sheet: Sheet, width: int) -> None:
+    tail = sheet.all(f"FROM {CELLS} ORDER BY n DESC LIMIT 30")
+    lone = next((i for i, row in enumerate(tail) if _filled(row[1:]) > 1), 0)
+    if width < 2 or not lone:
+        return
+    spaced = all(a[0] > b[0] + 1 for a, b in pairwise(tail[lone:])) and len(tail) > lone + 1
+    for i in reversed(range(lone)):
+        place, text = next((place, cell) for place, cell in enumerate(tail[i]) if place and cell)
+        above = [row[place] for row in tail[lone:] if row[place]]
+        if is_value(text) or text.startswith(NATIVE):
+            continue
+        marked = _NOTE.match(text) and not any(map(_NOTE.match, above))
+        apart = not spaced and tail[i][0] > tail[i + 1][0] + 1 and " " in text
+        unlike = all(map(is_value, above)) or len(text.split()) > 2 + max(len(cell.split()) for cell in above)
+        if marked or apart or (unlike and " " in text):
+            count = sheet.delete(f"n >= {tail[i][0]}")
+            sure = marked and count == 1
+            sheet.note("footnote", "info" if sure else "warning", f"left out {count} row(s) of notes below the table.")
+            return
+
+
+def _report_ragged(sheet: Sheet, header: Row, used: list[int]) -> None:
+    last = max((i for i, name in enumerate(header) if name), default=sheet.width)
+    if len(sheet.lengths.keys() - {0}) < 2:
+        return
+    beyond = ", ".join(f"c{i}" for i in used if i > last)
+    if beyond:
+        count, first = sheet.all(f"SELECT count(*), min(n) FROM {CELLS} WHERE coalesce({beyond}) NOTNULL")[0]
+        sheet.note(
+            "long_rows",
+            "warning",
+            f"{count} row(s), first row {first}, have more cells than the header, so values may be in the wrong "
+            "column. Put quotes around values that hold the separator.",
+        )
+    elif any(1 < length <= last for length in sheet.lengths) and sheet.any(f"c{min(last, sheet.width - 1)} ISNULL"):
+        sheet.note("short_rows", "info", "rows with fewer cells than the header have NULL in their last columns.")

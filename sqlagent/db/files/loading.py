@@ -1,0 +1,173 @@
+"""Writing the tables of files and DataFrames into one DuckDB file."""
+
+import csv
+import glob
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Finding
+from sqlagent.db.files.columns import Column, type_columns
+from sqlagent.db.files.delimited import read_delimited
+from sqlagent.db.files.json_records import read_json
+from sqlagent.db.files.layout import find_table
+from sqlagent.db.files.paths import data_files, kind_of, stem_of, table_name, unused
+from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable, literal, quoted
+from sqlagent.db.files.totals import type_without_totals
+from sqlagent.db.files.workbook import read_worksheet
+
+_FAULTS = (Unreadable, OSError, EOFError, ValueError, RecursionError, csv.Error, zlib.error, CalamineError, duckdb.Error)
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|工作表) ?\d*", re.IGNORECASE)
+Reader = Callable[[Sheet], str]  # gives the query for a table's rows
+
+
+def load_files(path: Path, target: Path, date_order: str | None, decimal: str | None) -> tuple[Finding, ...]:
+    notes, names, failures = list[Finding](), list[str](), list[str]()
+
+    def skip(name: str, label: str, error: Exception) -> None:
+        failures.append(f"{label} cannot be read: {_cause(error)}")
+        notes.append(Finding("file_skipped", "warning", f"{name}: skipped. {failures[-1]}"))
+
+    with _writing(target) as db:
+        for file in data_files(path):
+            try:
+                tables = _tables(file, alone=file == path)
+            except _FAULTS as error:
+                skip(table_name(stem_of(file)), file.name, error)
+                continue
+            for title, label, read in tables:
+                name, sheet = unused(table_name(title), names), Sheet(db, date_order, decimal)
+                try:
+                    db.execute(f"CREATE TABLE {quoted(name)} AS {read(sheet)}")
+                except _FAULTS as error:
+                    skip(name, label, error)
+                    continue
+                if name != table_name(title):
+                    sheet.note("name", "info", f"holds {label}, whose own name was taken.")
+                names.append(name)
+                notes += [replace(note, message=f"{name}: {note.message}") for note in dict.fromkeys(sheet.notes)]
+    if not names:
+        raise SetupError(failures[0])
+    return tuple(notes)
+
+
+def load_frames(frames: Mapping[str, Any], target: Path) -> tuple[Finding, ...]:
+    import pandas as pd
+
+    if not frames:
+        raise SetupError('No DataFrame was given. Pass at least one, as in {"sales": frame}.')
+    with _writing(target) as db:
+        db.execute("SET pandas_analyze_sample = 1000000000000")  # type a column of objects on all its rows
+        for name, given in frames.items():
+            if not isinstance(given, pd.DataFrame) or not isinstance(name, str) or not name:
+                raise SetupError(f'{name!r} does not name a pandas DataFrame. Pass them as in {{"sales": frame}}.')
+            try:
+                db.register("_frame", _plain(given))
+                db.execute(f"CREATE TABLE {quoted(name)} AS FROM _frame")
+            except (duckdb.Error, ValueError) as error:
+                cause = str(error).partition("\n")[0].rstrip(".")
+                raise SetupError(f"The DataFrame '{name}' cannot be loaded: {cause}. Change that and retry.") from None
+    return ()
+
+
+def _plain(frame: Any) -> Any:
+    """The frame with a meaningful index as columns, flat names, and only types that DuckDB has."""
+    import pandas as pd
+
+    labelled = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
+    repeated = all(name in frame.columns for name in frame.index.names)
+    frame = frame.reset_index(drop=not labelled or repeated or frame.index.empty, allow_duplicates=True)
+    columns: dict[str, Any] = {}
+    for heading, column in frame.items():
+        name = "_".join(filter(None, map(str, heading))) if isinstance(heading, tuple) else str(heading)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            column = column.astype(object)
+        if isinstance(given := frame.dtypes.iloc[len(columns)], pd.PeriodDtype | pd.IntervalDtype) or isinstance(
+            getattr(given, "categories", None), pd.IntervalIndex | pd.PeriodIndex
+        ):
+            column = column.map(str, na_action="ignore")
+        columns[unused(name or "column", columns)] = column
+    return pd.DataFrame(columns, copy=False)
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    config: dict[str, Any] = {"memory_limit": "900MB", "threads": 4, "autoinstall_known_extensions": False}
+    with duckdb.connect(target, config=config) as db:
+        db.execute("SET enable_progress_bar = false")
+        db.execute(f"ATTACH {literal(str(target.with_name('scratch.duckdb')))} AS _scratch (RECOVERY_MODE no_wal_writes)")
+        yield db
+        db.execute("CHECKPOINT")
+
+
+def _tables(file: Path, alone: bool) -> list[tuple[str, str, Reader]]:
+    """The name, the label for messages and the reader of each table in a file."""
+    kind, stem = kind_of(file), stem_of(file)
+    with file.open("rb") as opened:
+        if not opened.read(4).startswith(_WORKBOOK_STARTS):  # some programs save text under the name .xls
+            read = {"parquet": _parquet, "json": _json}.get(kind or "", _delimited)
+            return [(stem, file.name, partial(read, file))]
+        opened.seek(0)
+        with CalamineWorkbook.from_filelike(opened) as book:
+            listed = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
+            sheets = [(about, found) for about in listed if (found := book.get_sheet_by_name(about.name)).start]
+    if not sheets:
+        raise Unreadable("all its sheets are empty. Name a file with a header and rows.")
+    tables: list[tuple[str, str, Reader]] = []
+    for about, worksheet in sheets:
+        title = about.name if alone else f"{stem}_{about.name}"
+        if len(sheets) == 1 and (not alone or _DEFAULT_SHEET.fullmatch(about.name)):
+            title = stem
+        hidden = about.visible != SheetVisibleEnum.Visible
+        tables.append((title, f"Sheet '{about.name}' of {file.name}", partial(_worksheet, worksheet, hidden)))
+    return tables
+
+
+def _parquet(file: Path, _: Sheet) -> str:
+    return f"FROM read_parquet({literal(glob.escape(str(file)))}, hive_partitioning = false)"
+
+
+def _json(file: Path, sheet: Sheet) -> str:
+    read_json(file, sheet)
+    if not sheet.names:
+        raise Unreadable("it holds no records. Save one JSON object for each row.")
+    return _select(type_columns(sheet))
+
+
+def _delimited(file: Path, sheet: Sheet) -> str:
+    read_delimited(file, sheet)
+    find_table(sheet)
+    return _select(type_without_totals(sheet))
+
+
+def _worksheet(worksheet: CalamineSheet, hidden: bool, sheet: Sheet) -> str:
+    if hidden:
+        sheet.note("hidden_sheet", "info", "this sheet is hidden in the workbook.")
+    read_worksheet(worksheet, sheet)
+    find_table(sheet)
+    return _select(type_without_totals(sheet))
+
+
+def _select(columns: list[Column]) -> str:
+    return f"SELECT {', '.join(f'{column.value} AS {quoted(column.name)}' for column in columns)} FROM {CELLS}"
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, UnicodeError):
+        return "its text is in no one known encoding. Save it as UTF-8."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}. Check the path and its permissions."
+    cause = str(error).partition("\n")[0].rstrip(".")
+    return f"{cause}. Save it again, without a password, from the program that made it."

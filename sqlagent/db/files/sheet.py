@@ -1,0 +1,108 @@
+"""Cells as text in a scratch table, where every format meets."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from sqlagent.core.records import Finding, Severity
+
+NATIVE = "\x1f"  # starts a fraction that the file stores as a number, so that no locale applies to it
+CELLS = "_scratch.cells"
+_BATCH_CELLS = 400_000
+_BATCH_ROWS = 20_000
+
+
+class Unreadable(Exception):
+    """One file or sheet cannot be read. The message gives the cause and the cure."""
+
+
+@dataclass
+class Sheet:
+    """One table on its way in. `CELLS` has its row numbers in `n` and its cells in `c0`, `c1` and so on."""
+
+    db: DuckDBPyConnection
+    date_order: str | None
+    decimal: str | None
+    separator: str | None = None
+    width: int = 0
+    lengths: Counter[int] = field(default_factory=Counter)  # how many rows have so many cells
+    names: dict[str, str] = field(default_factory=dict)  # by scratch column
+    notes: list[Finding] = field(default_factory=list)
+
+    def note(self, code: str, severity: Severity, message: str) -> None:
+        self.notes.append(Finding(f"file_{code}", severity, message))
+
+    def all(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.db.execute(sql).fetchall()
+
+    def count(self, condition: str) -> int:
+        return int(self.all(f"SELECT count(*) FROM {CELLS} WHERE {condition}")[0][0])
+
+    def any(self, condition: str) -> bool:
+        return bool(self.all(f"SELECT 1 FROM {CELLS} WHERE {condition} LIMIT 1"))
+
+    def delete(self, condition: str) -> int:
+        return int(self.all(f"DELETE FROM {CELLS} WHERE {condition}")[0][0])
+
+    def fill(self, rows: Iterable[Sequence[str | None]]) -> None:
+        """Store the rows, trimmed, with NULL for an empty cell. Empty rows leave gaps in `n`."""
+        self.db.execute(f"CREATE OR REPLACE TABLE {CELLS} (n BIGINT)")
+        self.width, self.lengths = 0, Counter()
+        batch, cells = [], 0
+        for row in rows:
+            batch.append(row)
+            cells += len(row)
+            if cells >= _BATCH_CELLS or len(batch) >= _BATCH_ROWS:
+                self._append(batch)
+                batch, cells = [], 0
+        self._append(batch)
+
+    def _append(self, batch: list[Sequence[str | None]]) -> None:
+        first = self.lengths.total() + 1
+        self.lengths.update(map(len, batch))
+        while self.width < max(self.lengths, default=0):
+            self.db.execute(f"ALTER TABLE {CELLS} ADD COLUMN c{self.width} VARCHAR")
+            self.width += 1
+        if not batch or not self.width:
+            return
+        numbers = pa.array(range(first, first + len(batch)), pa.int64())
+        self.db.register("_batch", pa.table({"n": numbers, "cells": pa.array(batch, pa.list_(pa.string()))}))
+        columns = [f"c{i}" for i in range(self.width)]
+        cells = ", ".join(f"{_trimmed(f'cells[{i + 1}]')} AS {column}" for i, column in enumerate(columns))
+        self.db.execute(
+            f"INSERT INTO {CELLS} FROM (SELECT n, {cells} FROM _batch) WHERE coalesce({', '.join(columns)}) NOTNULL"
+        )
+        self.db.unregister("_batch")
+
+
+def _trimmed(cell: str) -> str:
+    """Also unwraps `="007"` and `'007`, the ways to keep Excel from dropping zeros."""
+    edge = r"[\s\p{Z}\x{feff}\x{200b}\x1a]+"
+    clean = f"regexp_replace({cell}, '^{edge}|{edge}$', '', 'g')"
+    clean = rf"""regexp_replace({clean}, '^="([^"]*)"$|^''(-?[0-9][0-9.,]*)$', '\1\2')"""
+    plain = f"ascii({cell}) BETWEEN 40 AND 126 AND ascii({cell}) != 61 AND ascii({cell}[-1]) BETWEEN 33 AND 126"
+    return f"CASE WHEN {plain} THEN {cell} ELSE nullif({clean}, '') END"
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def one_of(expression: str, texts: Iterable[str]) -> str:
+    listed = ", ".join(map(literal, sorted(texts)))
+    return f"{expression} IN ({listed})" if listed else "false"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def shape_of(column: str) -> str:
+    """SQL for a cell with every digit as 9. Millions of numbers or dates have only a few shapes."""
+    for digit in "012345678":
+        column = f"replace({column}, '{digit}', '9')"
+    return column
