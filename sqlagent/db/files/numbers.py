@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from sqlagent.db.files.sheet import NATIVE
 
-_NUMBER = re.compile(r"([^9]*?)([.,]?9(?:[9.,'’\s]*9)?)([eE][+-]9+|(?<=[.,]9)[eE]9+|)([^9]*)")
+_NUMBER = re.compile(r"([^9]*?)((?:(?<![a-z])[.,])?9(?:[9.,'’\s]*9)?)([eE][+-]9+|(?<=[.,]9)[eE]9+|)([^9]*)")
 _SIGNS = re.compile(r"[\s()+\-−–]|[.,](?=-?\s*$)")
 _CURRENCY_WORDS = re.compile(
     "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|KRW|SGD|HKD|RUB|TRY"
-    r"|(US|CA?|AU?|NZ|HK|S|R|MX)\$|kr\.?|zł|Kč|Fr\.|Rs\.?|元|円"
+    r"|(US|CA?|AU?|NZ|HK|S|R|MX)\$|kr|zł|Kč|Fr|Rs|元|円"
 )
 
 
@@ -59,8 +59,8 @@ def number_sql(column: str, shapes: dict[str, Number], decimal: str) -> str:
     whole, scale = (max(sizes) for sizes in zip(*(n.size(decimal) for n in numbers), strict=True))
     text = column
     if not all(re.fullmatch(r"-?9+(\.9+)?" if decimal == "." else "-?9+", shape) for shape in shapes):
-        digits = rf"regexp_extract({column}, '(?:^|[^\pL])([.,][0-9]+)|([0-9](?:.*[0-9])?)', ['a', 'b'])"
-        digits = f"regexp_replace({digits}.a || {digits}.b, '[^0-9eE+{decimal}-]', '', 'g')"
+        digits = rf"regexp_extract(regexp_replace({column}, '\pL\.', ''), '[.,]?[0-9](.*[0-9])?')"  # kr. has a dot
+        digits = f"regexp_replace({digits}, '[^0-9eE+{decimal}-]', '', 'g')"
         minus = f"CASE WHEN regexp_matches({column}, '^[^0-9]*[-−–(]|[0-9][^0-9.,]*[-−–][^0-9]*$') THEN '-' ELSE '' END"
         native = f"starts_with({column}, '{NATIVE}')"
         text = f"CASE WHEN {native} THEN {column}[2:] ELSE {minus} || replace({digits}, ',', '.') END"
