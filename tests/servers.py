@@ -61,7 +61,9 @@ def postgres(folder, port, start):
         account = {"user": "nobody"}
         shutil.chown(folder, **account)
     data = folder / "data"
-    start([programs / "initdb", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"], **account).wait()
+    start(
+        [programs / "initdb", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"], **account
+    ).wait()
     server = start([programs / "postgres", "-D", data, "-p", str(port), "-h", "127.0.0.1", "-k", "", "-F"], **account)
     _wait(engine, "SELECT 1", folder, server)
     return url

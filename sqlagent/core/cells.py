@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from datetime import date, time
+from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -24,6 +24,8 @@ def to_json(value: Any) -> Any:
         return float(value) if value.is_finite() and Decimal(repr(float(value))) == value else str(value)
     if isinstance(value, date | time):
         return value.isoformat()
+    if isinstance(value, timedelta) and value.days < 0:  # Python spells minus one hour "-1 day, 23:00:00"
+        return f"-{-value}"
     if isinstance(value, bytes | bytearray | memoryview):
         return "0x" + bytes(value).hex()
     if isinstance(value, Mapping):

@@ -21,15 +21,7 @@ from sqlagent.db.fetch import fetch
 from sqlagent.db.profile import profile_table
 from sqlagent.db.source import DataSource, open_source, without_secrets
 from sqlagent.sql.guard import guard
-
-try:  # TEMP
-    from sqlagent.sql.hiding import Hiding
-except ImportError:
-
-    class Hiding:
-        def __init__(self, catalog, include, exclude):
-            self.catalog, self.conceal = catalog, lambda sql: sql
-# END
+from sqlagent.sql.hiding import Hiding
 
 T = TypeVar("T")
 _CHECK_ACCESS = "Check that it is there and that you may read it: its address, name, account and password."

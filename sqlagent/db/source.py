@@ -14,12 +14,7 @@ from sqlalchemy.exc import NoSuchModuleError
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Finding
 from sqlagent.db.engines import adapter_for
-
-try:  # TEMP
-    from sqlagent.db.files import FileSource, is_file_source
-except ImportError:
-    is_file_source = lambda source: False
-# END
+from sqlagent.db.files import FileSource, is_file_source
 
 DataSource = str | os.PathLike[str] | Engine | Mapping[str, Any]
 _CURE = "Name a database file, a data file, a folder, or a URL such as postgresql://user@host/shop."

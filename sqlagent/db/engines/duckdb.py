@@ -1,25 +1,20 @@
 """DuckDB: a read-only file, cut off from other files, the network and extensions."""
 
 import tempfile
+import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 
 from sqlagent.core.errors import RefusedError
 from sqlagent.db.engines.adapter import Adapter, Reader, driver_connection
 
-# Connections to one file must agree on every setting. By default DuckDB would spill beside the user's file.
-_SETTINGS: dict[str, Any] = {
-    "temp_directory": str(Path(tempfile.gettempdir()) / f"sqlagent-{uuid.uuid4().hex}"),
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "enable_external_access": False,
-    "lock_configuration": True,
-}
+_LOCK_DOWN = """SET temp_directory = '{}'; SET autoinstall_known_extensions = false;
+SET autoload_known_extensions = false; SET enable_external_access = false; SET lock_configuration = true"""
+_opening = threading.Lock()  # connections to one file share their settings
 
 
 class DuckDB(Adapter):
@@ -28,7 +23,13 @@ class DuckDB(Adapter):
         from duckdb_sqlalchemy import ConnectionWrapper
 
         def connect() -> ConnectionWrapper:
-            return ConnectionWrapper(duckdb.connect(str(url.database), read_only=True, config=_SETTINGS))
+            spill = Path(tempfile.gettempdir()) / f"sqlagent-{uuid.uuid4().hex}"  # not beside the user's file
+            with _opening:
+                # The agent's name keeps us from sharing, and so locking, a connection of the user's own.
+                raw = duckdb.connect(str(url.database), read_only=True, config={"custom_user_agent": "sqlagent"})
+                if raw.execute("SELECT current_setting('lock_configuration')").fetchall() != [(True,)]:
+                    raw.execute(_LOCK_DOWN.format(str(spill).replace("'", "''")))
+            return ConnectionWrapper(raw)
 
         return create_engine(url, creator=connect, poolclass=NullPool)  # an open reader would lock writers out
 
