@@ -4,7 +4,7 @@ import hashlib
 import json
 import threading
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any, TypeVar
 
@@ -49,7 +49,8 @@ class Database:
         self._profiles: dict[str, dict[str, ColumnProfile]] = {}
         self._whole: Catalog | None = None
         self.location: str = self._source.location
-        # A database in memory is nobody else's, and is not the same one next time.
+        # A database in memory is not the same one next time, so nothing about it is kept on disk.
+        self.lasting = bool(self._source.identity_text) and not isinstance(source, Mapping)
         self.identity = hashlib.sha256(ascii(self._source.identity_text or uuid.uuid4()).encode()).hexdigest()[:24]
         self.stamp: tuple[Any, ...] = ()
         try:
@@ -69,7 +70,7 @@ class Database:
         with self._refreshing:
             if self._source.refresh():
                 self._whole = None
-            kept_as = self.identity if self._source.identity_text else ""
+            kept_as = self.identity if self.lasting else ""
             whole = self._using(lambda db: current_catalog(db, self._adapter.dialect, kept_as, self._whole))
             if not whole.tables:
                 raise SetupError(f"{self.location} has no tables. Load data into it, or name another database.")

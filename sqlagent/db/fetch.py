@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -16,22 +17,33 @@ _FIRST_BATCH, _BATCH_BYTES = 16, 8 * 2**20
 
 
 def fetch(reader: Reader, sql: str, cap: int, timeout: float) -> Rows:
-    rows: list[tuple[Any, ...]] = []
     with _watched(reader.interrupt, timeout) as stopped:
-        reader.execute(sql)
-        size, wanted = 0, _FIRST_BATCH
-        while len(rows) <= cap and not reader.finished and not stopped.is_set():
-            wanted = min(wanted, cap + 1 - len(rows))
-            batch = [tuple(row) for row in reader.cursor.fetchmany(wanted)]
-            reader.finished = not batch
-            rows += batch
-            size += _size(batch)
-            if size > MAX_RESULT_BYTES:
-                message = f"The result is larger than {MAX_RESULT_BYTES >> 20} MB. Select fewer rows or columns."
-                raise QueryError(message, "result_too_large")
-            wanted = max(1, min(wanted * 16, _BATCH_BYTES * len(rows) // size))  # wide rows come a few at a time
-        names = _distinct(column[0] for column in reader.cursor.description or ())
-    return Rows(names, rows[:cap], len(rows) > cap)
+        if not reader.deaf:
+            return _read(reader, sql, cap, stopped)
+        with ThreadPoolExecutor(1) as pool:  # leaves this thread free to hear Ctrl-C
+            reading = pool.submit(_read, reader, sql, cap, stopped)
+            try:
+                return reading.result()
+            finally:
+                while not reading.done():
+                    reader.interrupt()
+                    wait([reading], 0.05)
+
+
+def _read(reader: Reader, sql: str, cap: int, stopped: threading.Event) -> Rows:
+    reader.execute(sql)
+    rows: list[tuple[Any, ...]] = []
+    size, wanted = 0, _FIRST_BATCH
+    while len(rows) <= cap and not reader.finished and not stopped.is_set():
+        batch = [tuple(row) for row in reader.cursor.fetchmany(min(wanted, cap + 1 - len(rows)))]
+        reader.finished = not batch
+        rows += batch
+        size += _size(batch)
+        if size > MAX_RESULT_BYTES:
+            message = f"The result is larger than {MAX_RESULT_BYTES >> 20} MB. Select fewer rows or columns."
+            raise QueryError(message, "result_too_large")
+        wanted = max(1, min(wanted * 16, _BATCH_BYTES * len(rows) // size))  # wide rows come a few at a time
+    return Rows(_distinct(column[0] for column in reader.cursor.description or ()), rows[:cap], len(rows) > cap)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ class Reader:
     execute: Callable[[str], object]
     cursor: Any
     interrupt: Callable[[], object]  # called from another thread, perhaps more than once
+    deaf: bool = False  # the driver may not notice Ctrl-C until the query ends
     finished: bool = False  # every row has been read
 
 

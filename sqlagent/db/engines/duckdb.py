@@ -47,12 +47,7 @@ class DuckDB(Adapter):
 
         raw.execute("BEGIN TRANSACTION READ ONLY")
         try:
-            yield Reader(execute, raw, raw.interrupt)
-        except RuntimeError as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-                raw.interrupt()
-                raise KeyboardInterrupt from None
-            raise
+            yield Reader(execute, raw, raw.interrupt, deaf=True)
         finally:
             raw.execute("ROLLBACK")
 
