@@ -1,40 +1,21 @@
 """An index of stored text values. It only gives hints, so it may lag behind the data."""
 
-import hashlib
-import json
-import os
 import re
-import tempfile
 import threading
 import time
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from sqlagent.core.catalog import Column, Table
-from sqlagent.core.errors import QueryError
-from sqlagent.core.settings import home
 from sqlagent.core.words import content_stems, fold, has_chinese, stem
 from sqlagent.db.database import Database
-from sqlagent.sql.quoting import quote
+from sqlagent.linking.stored_values import StoredValues
 
-# The budget.
-_ROWS_PER_COLUMN = 200_000
-_VALUES_PER_COLUMN = 20_000
-_VALUES = 200_000
-_SECONDS = 10
-_LONGEST_VALUE = 80
-
-_FORMAT = 1
 _LONGEST_PHRASE = 8
 _CROWD = 500
 _NAMING = re.compile(r"\b(named|called|titled|name|is|of|in|for|from|by) \W?$")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
-
-Stored = list[tuple[str, str, list[str]]]  # table, column, values
 
 
 @dataclass(frozen=True)
@@ -50,7 +31,7 @@ class ValueIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        self._stamp: tuple[int, ...] | None = None
+        self._stored: StoredValues | None = None
         self._rests_until = 0.0
         self._places: dict[str, list[tuple[str, str, str]]] = {}
         self._crowded: set[tuple[str, str]] = set()
@@ -59,7 +40,7 @@ class ValueIndex:
     def find(self, question: str, schema_terms: frozenset[str]) -> list[ValueMatch]:
         """The values that a question mentions. Longer phrases win, and exact spellings win over near ones."""
         with self._lock:
-            self._refresh()
+            self._refresh(question)
             places, by_initial, crowded = self._places, self._by_initial, self._crowded
         tokens = list(_TOKEN.finditer(question))
         found: list[ValueMatch] = []
@@ -80,25 +61,21 @@ class ValueIndex:
         catalog = self._database.catalog
         return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
 
-    def _refresh(self) -> None:
-        stamp = self._database.stamp
-        if self._stamp is not None and (stamp == self._stamp or time.monotonic() < self._rests_until):
-            return
+    def _refresh(self, question: str) -> None:
         started = time.monotonic()
-        name = hashlib.sha256(self._database.location.encode(errors="replace")).hexdigest()[:24]
-        path = home() / "values" / f"{name}.json"
-        stored = _load(path, stamp) if stamp else None
-        if stored is None:
-            stored = _read_values(self._database)
-            if stamp:
-                _save(path, stamp, stored)
+        if self._stored is None or (self._stored.outdated and started >= self._rests_until):
+            self._stored = StoredValues(self._database)
+            self._stored.read_more(question)
+        elif self._stored.outdated or not self._stored.read_more(question):
+            return
+        stored = self._stored.columns()
         places, by_initial = defaultdict(list), defaultdict(list)
         for table, column, values in stored:
             for value in values:
                 places[_key(value)].append((table, column, value))
         for key in filter(None, places):
             by_initial[key[0]].append(key)
-        self._places, self._by_initial, self._stamp = dict(places), dict(by_initial), stamp
+        self._places, self._by_initial = dict(places), dict(by_initial)
         self._crowded = {(table, column) for table, column, values in stored if len(values) > _CROWD}
         took = time.monotonic() - started
         # On a large database that is always being written to, do not spend every question on this.
@@ -139,43 +116,3 @@ def _nearest(phrase: str, by_initial: dict[str, list[str]]) -> str | None:
         if inflected or derived or (score >= 86 and len(key) > 5):
             return near
     return None
-
-
-def _read_values(database: Database) -> Stored:
-    deadline, room = time.monotonic() + _SECONDS, _VALUES
-    stored: Stored = []
-    for table, column in ((t, c) for t in database.catalog.tables if not t.is_view for c in t.columns):
-        if time.monotonic() > deadline or room <= 0:
-            break
-        if column.kind in ("text", "other"):
-            values = _distinct(database, table, column, min(room, _VALUES_PER_COLUMN))
-            stored.append((table.name, column.name, values))
-            room -= len(values)
-    return stored
-
-
-def _distinct(database: Database, table: Table, column: Column, most: int) -> list[str]:
-    dialect = database.catalog.dialect
-    rows = f"SELECT {quote(column.name, dialect)} AS v FROM {quote(table.name, dialect)} LIMIT {_ROWS_PER_COLUMN}"
-    try:
-        result = database.execute(f"SELECT DISTINCT v FROM ({rows}) AS t WHERE LENGTH(v) <= {_LONGEST_VALUE}", most)
-    except QueryError:
-        return []
-    return [value for (value,) in result.rows if isinstance(value, str) and any(c.isalpha() for c in value)]
-
-
-def _load(path: Path, stamp: tuple[int, ...]) -> Stored | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):  # it is only a cache
-        saved = json.loads(path.read_text("utf-8"))
-        if (saved["format"], tuple(saved["stamp"])) == (_FORMAT, stamp):
-            return [(table, column, values) for table, column, values in saved["columns"]]
-    return None
-
-
-def _save(path: Path, stamp: tuple[int, ...], stored: Stored) -> None:
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump({"format": _FORMAT, "stamp": stamp, "columns": stored}, file)
-        Path(draft).replace(path)

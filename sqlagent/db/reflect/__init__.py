@@ -25,7 +25,7 @@ def fingerprint(connection: Connection) -> str:
     return digest(_reader(connection).signs(connection))
 
 
-def reflect(connection: Connection, dialect: str = "sqlite") -> Catalog:
+def reflect(connection: Connection, dialect: str) -> Catalog:
     catalog = assemble(_reader(connection).listing(connection), dialect)
     # SQLite compiles a view to list its columns, so it has already told which ones are broken.
     return catalog if dialect == "sqlite" else without_broken_views(connection, catalog)
