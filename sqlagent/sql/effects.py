@@ -41,6 +41,7 @@ def _any_of(*families: str) -> re.Pattern[str]:
 
 _UNSAFE = {dialect: _any_of(family) for dialect, family in _FAMILIES.items()}
 _UNSAFE_ANYWHERE = _any_of(*_FAMILIES.values(), _OTHERS)
+_PLAIN_WORD = re.compile(r"(?!nextval|setseed|dblink|unschedule)[a-z]+", re.I)  # `t.schedule` is a column
 # These read files only after FROM. Elsewhere they are an operator and an aggregate.
 _DUCKDB_READERS = ("glob", "histogram", "histogram_values")
 _FILE = re.compile(r"://|\.(csv|tsv|parquet|(nd|geo)?jsonl?|xlsx|avro|arrow|gz|zst|(duck|d)?db|sqlite3?)(\?.*)?$", re.I)
@@ -53,7 +54,7 @@ def side_effect(sql: str, tokens: list[Token], tree: exp.Expr, dialect: str) -> 
     for index, token in enumerate(tokens):
         called = index + 1 < len(tokens) and tokens[index + 1].token_type == TokenType.L_PAREN
         dotted = index > 0 and tokens[index - 1].token_type == TokenType.DOT
-        attribute = dotted and (dialect == "postgres" or token.text.lower() == "nextval")
+        attribute = dotted and dialect in ("postgres", "oracle") and not _PLAIN_WORD.fullmatch(token.text)
         if (called or attribute) and unsafe.fullmatch(token.text) and not _names_table(tree, token, called):
             return f"The function {token.text}"
         if token.token_type == TokenType.COLON_EQ and dialect == "mysql":

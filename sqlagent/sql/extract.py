@@ -9,14 +9,15 @@ from itertools import pairwise
 from sqlagent.core.errors import RefusedError
 from sqlagent.sql.guard import guard
 
-_QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`\n]*`|--[^\n]*|/\*.*?\*/"""
+_MOST_STATEMENTS = 200  # a model that is stuck in a loop writes thousands
+_QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`\n]*`|--[^\n]*|/\*.*?(?:\*/|\Z)"""
 _FULL_WIDTH = str.maketrans("，（）；＝＜＞＊　", ",();=<>* ")
 _START = (
     r"(?:select\b|with\s+(?:recursive\s+)?\S+\s*(?:\([^()]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\("
     r"|insert\s+(?:or\s+\w+\s+)?into\b|(?:replace|merge)\s+into\b|update\s+\S+\s+(?:\w+\s+){0,2}set\b|delete\s+from\b"
     r"|(?:drop|alter|truncate|create)\s+(?:\w+\s+){0,2}(?:table|view|index|trigger|database|schema)\b)"
 )
-_COMMENTS = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*+"
+_COMMENTS = r"(?:\s|--[^\n]*\n|/\*.*?(?:\*/|\Z))*+"
 _OPENS_STATEMENT = re.compile(rf"{_COMMENTS}[(\s]*{_START}", re.I | re.S)
 _FENCE = re.compile(r"```(?:[ \t]*(?!select\b|with\b)[\w+-]+[ \t]*(?=\n)|sql(?:ite)?\b)?(.*?)(?:```|\Z)", re.I | re.S)
 # In running text, a statement starts a line, follows a colon, or is in capitals.
@@ -71,7 +72,7 @@ def _fenced(text: str) -> list[_Span]:
 
 def _in_json(text: str) -> list[_Span]:
     spans = []
-    for found in re.finditer(r'"\w*(?:sql|query)\w*"\s*:\s*("(?:[^"\\]|\\.)*")', text, re.I | re.S):
+    for found in re.finditer(r'"\w{0,30}(?:sql|query)\w{0,30}"\s*:\s*("(?:[^"\\]|\\.)*")', text, re.I | re.S):
         try:
             sql = json.loads(found[1], strict=False)
         except ValueError:
@@ -82,7 +83,7 @@ def _in_json(text: str) -> list[_Span]:
 
 
 def _inline(text: str) -> list[_Span]:
-    if re.search(rf"^\s*{_START}", text, re.I | re.M):
+    if re.search(rf"^[ \t]*{_START}", text, re.I | re.M):
         return []  # then backticks quote names or fragments
     quoted = re.finditer(r"`([^`]+)`", text)
     return [_Span(*m.span(), m[1]) for m in quoted if _OPENS_STATEMENT.match(m[1]) and len(m[1].split()) > 3]
@@ -90,7 +91,9 @@ def _inline(text: str) -> list[_Span]:
 
 def _in_prose(text: str, dialect: str) -> Iterator[_Span]:
     position = 0
-    while found := _IN_PROSE.search(text, position):
+    for _ in range(_MOST_STATEMENTS):
+        if not (found := _IN_PROSE.search(text, position)):
+            return
         start = found.end()
         end = _statement_end(text, start)
         # Statements that follow at once belong together, and the guard must see them all.
@@ -106,11 +109,11 @@ def _in_prose(text: str, dialect: str) -> Iterator[_Span]:
 def _statement_end(text: str, start: int) -> int:
     """At a semicolon, a label, or a blank line that no clause follows. Never at a mere line's end: a
     condition could be lost there, and what was left would still run."""
-    for found in re.compile(rf"{_QUOTED}|(?P<end>[;；]|</\w+>)|(?P<line>\n)", re.S).finditer(text, start):
+    for found in re.compile(rf"{_QUOTED}|(?P<end>[;；]|</\w+>)|(?P<line>\n\s*)", re.S).finditer(text, start):
         at = found.start()
         if found["end"] or (found["line"] and _LABEL.match(text, at)):
             return at
-        if found["line"] and re.match(r"\n[ \t]*\n", text[at : at + 80]) and not _CLAUSE.match(text, at):
+        if found["line"] and found["line"].count("\n") > 1 and not _CLAUSE.match(text, at):
             return at
     return len(text)
 

@@ -59,12 +59,15 @@ def _parse(sql: str, dialect: str) -> tuple[list[Token], list[exp.Expr]]:
     try:
         tokens = reader.tokenize(sql)
         _check_nesting(tokens)
-        trees = reader.parser().parse(tokens, sql)
+        # The parser tries several readings of some constructs, so nesting them takes exponential time.
+        trees = reader.parser(max_nodes=20_000 + 3 * len(tokens)).parse(tokens, sql)
     except RefusedError:
         raise
     except RecursionError:
         raise _too_deep() from None
     except Exception as error:  # on odd input the parser also raises plain Python errors
+        if "Maximum number of AST nodes" in str(error):
+            raise RefusedError("The SQL is too intricate to check. Split it up with WITH.", "too_large") from None
         if verb := _WRITING_VERB.match(sql):
             raise RefusedError(_only_reads(verb[1]), "not_read_only") from None
         raise RefusedError(f"The SQL does not parse{_where(error)}.", "syntax_error") from None

@@ -1,4 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sqlagent.sql.extract import extract_sql
 
 Q = "SELECT COUNT(*) FROM books WHERE genre = 'Fiction'"
 DRAFT = "SELECT COUNT(*) FROM books"
@@ -46,3 +50,28 @@ def test_the_query_is_found(sa, server, reply, sql):
 def test_nothing_runs(sa, server, reply):
     server.replies[:] = [reply]
     assert sa.ask(QUESTION).status in ("failed", "refused")
+
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+PIECES = ["SELECT ", "select ", "with ", "```", "sql", "`", "'", '"', "/*", "--", ";", ":", "\n", " ", "(", "<think>"]
+
+
+@SEEDED
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=20).map("".join))
+def test_any_reply_gives_a_statement_or_nothing(reply):
+    assert extract_sql(reply, "sqlite") != ""
+
+
+@SEEDED
+@given(
+    st.text("ab ;,（'\"-/*\n:", max_size=20),
+    st.sampled_from(["{}", "{};", "Here:\n```sql\n{}\n```\nDone.", "It is:\n{};\n\nThat is all.", "<sql>{}</sql>"]),
+)
+def test_a_value_comes_through_whole(value, wrapping):
+    sql = "SELECT id FROM books WHERE title = '{}' AND id > 1".format(value.replace("'", "''"))
+    assert extract_sql(wrapping.format(sql), "sqlite") == sql
+
+
+@pytest.mark.parametrize("piece", ["\n", " ", "/* ", "sql", "with ", "select a;b\n", "`", "(", ":"])
+def test_a_runaway_reply_still_gives_its_query(piece):
+    assert extract_sql(f'Here:\n{Q};\nAnd "' + piece * 100_000, "sqlite") == Q

@@ -13,7 +13,7 @@ def _any_of(names: str) -> re.Pattern[str]:
 
 # These make rows from their arguments alone.
 _ROW_MAKERS = _any_of(
-    r"""unnest explode (exploding_)?generate_(series|subscripts) range sequence json_?table xml_?table
+    r"""unnest explode (exploding)?generate_?(series|subscripts) range sequence json_?table xml_?table
     jsonb?_(each|tree|array_elements|object_keys|to_record|to_recordset|path_query)(_text)?
     regexp_(matches|split_to_table) string_to_table"""
 )
@@ -50,7 +50,7 @@ def require_built_in(tree: exp.Expr, dialect: str) -> None:
     known = Dialect.get_or_raise(dialect).parser_class.FUNCTIONS
     for call in tree.find_all(exp.Func):
         unknown = isinstance(call, exp.Anonymous | exp.AnonymousAggFunc)
-        name, parent = call.name if unknown else call.sql_name(), call.parent
+        name, parent = call.name if unknown else call.key, call.parent
         dotted = isinstance(parent, exp.Dot) and call.arg_key == "expression"
         holder = parent if dotted and parent else call
         if isinstance(holder.parent, exp.Table | exp.Lateral) and holder.arg_key == "this":
