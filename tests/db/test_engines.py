@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import sys
 import threading
 import time
@@ -283,3 +284,59 @@ def test_a_negative_duration_reads_as_one(engine, door):
     kind = "INTERVAL" if engine.name == "postgres" else "TIME"
     [(duration,)] = door.execute(f"SELECT CAST('-1:00' AS {kind})").rows
     assert to_text(duration) == "-1:00:00"
+
+
+@pytest.mark.engines("postgres", "mysql")
+def test_an_account_that_may_only_select_can_read_and_cancel(engine, door, unguarded):
+    url, password = sqlalchemy.make_url(engine.url), "hun@ter2/%#"
+    user = url.database
+    make, drop = {
+        "postgres": (
+            f"CREATE ROLE {user} LOGIN PASSWORD '{password}'; GRANT SELECT ON t TO {user}",
+            f"DROP OWNED BY {user}; DROP ROLE {user}",
+        ),
+        "mysql": (
+            f"CREATE USER {user}@localhost IDENTIFIED BY '{password}'; GRANT SELECT ON {user}.* TO {user}@localhost",
+            f"DROP USER {user}@localhost",
+        ),
+    }[engine.name]
+    engine.run(make)
+    try:
+        source = url.set(username=user, password=password).render_as_string(hide_password=False)
+        with closing(Database(source, timeout=0.4)) as limited:
+            assert limited.execute(COUNT).rows == [(3,)]
+            assert "ter2" not in limited.location
+            assert limited.identity != door.identity
+            with pytest.raises(QueryError, match="stopped after"):
+                limited.execute(SLOW[engine.name])
+            assert_idle(engine)
+    finally:
+        engine.run(drop)
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "mysql", "trino"])
+def test_a_server_that_is_down_is_a_setup_error(scheme):
+    pytest.importorskip({"postgres": "psycopg", "mysql": "pymysql"}.get(scheme, scheme))
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(SetupError, match="cannot be read"):
+            sqlagent.connect(f"{scheme}://me@127.0.0.1:{silent.getsockname()[1]}/shop")
+
+
+def test_a_users_duckdb_in_memory_is_read_and_not_remembered():
+    theirs = sqlalchemy.create_engine("duckdb:///:memory:")
+    with theirs.begin() as connection:
+        connection.exec_driver_sql("CREATE TABLE t AS SELECT 1 AS a")
+    borrowed = Database(theirs)
+    assert (borrowed.execute(COUNT).rows, borrowed.lasting) == ([(1,)], False)
+
+
+def test_a_file_is_known_by_its_content(make_db, tmp_path):
+    assert Database(make_db("CREATE TABLE t (a)", "shop.csv")).catalog.dialect == "sqlite"
+    (tmp_path / "t.csv").write_text("name,a\nx,1\n")
+    with closing(Database(tmp_path / "t.csv")) as files:
+        identity, stamp = files.identity, files.stamp
+        (tmp_path / "t.csv").write_text("name,a\nx,1\ny,2\n")
+        files.refresh()
+        assert files.execute(COUNT).rows == [(2,)]
+        assert (files.identity == identity, files.stamp == stamp) == (True, False)
