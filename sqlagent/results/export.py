@@ -1,4 +1,4 @@
-"""Rows as CSV, Excel and Parquet. A value keeps its type where the format can hold it exactly, and is text otherwise."""
+"""Rows as CSV, Excel and Parquet. A value that the format cannot hold exactly is written as text."""
 
 import csv
 import io
@@ -179,7 +179,7 @@ def _parquet(result: Rows) -> bytes:
 
 
 def _is_uniform(values: list[Any]) -> bool:
-    """Whether one Arrow type holds them unchanged. Arrow itself would merge naive with zoned times, or text with bytes."""
+    """Whether one Arrow type holds them unchanged. Arrow would merge naive with zoned times, or text with bytes."""
     present = [value for value in values if value is not None]
     kinds = {type(value) for value in present}
     if kinds == {list}:

@@ -1,6 +1,7 @@
 """The type of each column, decided on all of its cells. A column stays text unless every cell fits."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -9,13 +10,13 @@ from sqlagent.db.files.numbers import Number, number_sql, parse_number
 from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, one_of, shape_of
 
 _ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
-_MISSING = re.compile(
+MISSING = re.compile(
     r"n\.?/?a\.?|null|\(null\)|none|nil|nan|nat|<na>|\\n|missing|[$€£]? ?[-–—]+ ?€?|\?|\.{1,3}"
     r"|#(n/a|nv|div/9!|value!|ref!|name\?|num!|null!)",
     re.IGNORECASE,
 )
 _TRUE, _FALSE = {"true", "wahr", "vrai", "verdadero"}, {"false", "falsch", "faux", "falso"}
-_MOST_SHAPES = 5000
+_MOST_SHAPES = 1500
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|(?-i:[a-z]Date$)", re.IGNORECASE)
 _LABEL_NAME = re.compile(r"phone|mobile|\bfax|\btel\b|zip|post_? ?code|postal|version", re.IGNORECASE)
 
@@ -57,13 +58,14 @@ def _survey(sheet: Sheet, column: Column) -> Column:
     # Words at the top already prove a column to be text, which saves grouping all of it.
     for rows in (f"(FROM {CELLS} WHERE {cell} NOTNULL LIMIT 2000)", f"{CELLS} WHERE {cell} NOTNULL"):
         found = sheet.all(f"{shapes} {rows} GROUP BY 1 LIMIT {_MOST_SHAPES}")
-        column.missing = {shape for shape, _, _ in found if _MISSING.fullmatch(shape)}
+        column.missing = {shape for shape, _, _ in found if MISSING.fullmatch(shape)}
         column.shapes = Counter({shape: count for shape, count, _ in found if shape not in column.missing})
         column.zero_first = {shape for shape, _, zero in found if zero}
         if len(found) == _MOST_SHAPES:
-            column.shapes["too many shapes"] = 1
+            column.shapes["more shapes than numbers or dates have"] = 1
+            break
         words = sum("9" not in shape and shape.lower() not in _TRUE | _FALSE for shape in column.shapes)
-        if words > 2 or len(column.shapes) > 1000 or sum(count for _, count, _ in found) < 2000:
+        if words > 2 or sum(count for _, count, _ in found) < 2000:
             break
     return column
 
@@ -195,3 +197,14 @@ def _type_rest(sheet: Sheet, column: Column, markers: set[str]) -> None:
         candidates = (_ALWAYS_MISSING | markers) - ({"NA"} if codes else set())
         present = sheet.all(f"SELECT DISTINCT {cell} FROM {CELLS} WHERE {one_of(cell, candidates)}")
         column.missing = {marker for (marker,) in present}
+        _warn_of_spellings(sheet, column)
+
+
+def _warn_of_spellings(sheet: Sheet, column: Column) -> None:
+    """Oslo and OSLO among a column's few labels split one group in two."""
+    labels = sheet.all(
+        f"SELECT DISTINCT {column.cell} FROM (FROM {CELLS} LIMIT 100000) WHERE {column.cell} NOTNULL LIMIT 200"
+    )
+    folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for (label,) in labels}
+    if len(folded) < len(labels) < 200:
+        sheet.note("spellings", "warning", f'some values of "{column.name}" differ only in case, width or a final dot.')

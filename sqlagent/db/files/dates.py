@@ -22,9 +22,7 @@ _MONTHS = (
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _DAY, _NAME, _YEAR = r"(?P<d>99?)(?:st|nd|rd|th)?", r"(?P<name>[^\W\d_]{3,})\.?", r"(?P<y>9999|99)"
-_TIME = (
-    r"(?P<h>99?)(?P<rest>:99(?P<s>:99(?:[.,]9+)?)?)\s?(?P<half>[ap]\.?m\.?)?\s?(?P<zone>Z|UTC|GMT|[+-]99(?::?99)?)?"
-)
+_TIME = r"(?P<h>99?)(?P<rest>:99(?P<s>:99(?:[.,]9+)?)?)\s?(?P<half>[ap]\.?m\.?)?\s?(?P<zone>Z|UTC|GMT|[+-]99(?::?99)?)?"
 _FORMS = [
     re.compile(rf"{_WEEKDAY}{date}(?:(?:T|,?\s+|\sat\s){_TIME})?", re.IGNORECASE)
     for date in (

@@ -33,7 +33,7 @@ def read_json(path: Path, sheet: Sheet) -> None:
         return [cells.get(place) for place in range(len(places))]
 
     with open_file(path, "rt", encoding=find_encoding(path, sheet)) as file:
-        sheet.fill(map(row, _records(file, sheet, "json" in path.name.lower().split(".")[-2:])))
+        sheet.fill(map(row, _records(file, sheet, may_wrap="json" in path.name.lower().split(".")[-2:])))
     if empty := sheet.lengths.total() - sheet.count("true"):
         sheet.note("empty_rows", "warning", f"left out {empty} record(s) with no values.")
     parents = {keys[:end] for keys in places for end in range(1, len(keys))}
@@ -60,7 +60,7 @@ def _records(file: IO[str], sheet: Sheet, may_wrap: bool) -> Iterator[Any]:
 
 def _values(file: IO[str]) -> Iterator[Any]:
     for number, line in enumerate(file, 1):
-        if line.lstrip().startswith(("#", "//")):
+        if line.lstrip().startswith(("#", "//", "```")):
             continue
         try:
             yield from _parse(line)

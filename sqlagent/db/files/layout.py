@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
+from sqlagent.db.files.columns import MISSING
 from sqlagent.db.files.dates import is_date
 from sqlagent.db.files.numbers import parse_number
 from sqlagent.db.files.paths import unused
@@ -11,7 +12,7 @@ from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, literal
 
 Row = Sequence[str | None]
 _NOTE = re.compile(
-    r"[*#©†]+\s|\*+\w|-{3}|\(?\d+ (rows?|records?)\b|(sources?|notes?|quelle|stand|fuente|注|备注)\s*[:：]"
+    r"[*#©†]+\s|\*+\w|-{3}|```|\(?\d+ (rows?|records?)\b|(sources?|notes?|quelle|stand|fuente|注|备注)\s*[:：]"
     r"|(generated|exported|printed|created|downloaded|report generated|end of|page \d)\b|(grand )?totals?:?$",
     re.IGNORECASE,
 )
@@ -43,6 +44,7 @@ def find_table(sheet: Sheet) -> None:
         _drop_repeats(sheet, header, rows[:at])
         if at and numbers[at - 1] == numbers[at] - 1 and _filled(rows[at - 1]) > 1:
             header = _under_groups(rows[at - 1], header)
+        _drop_units(sheet, numbers[at] + 1, rows[at + 2 :])
     _drop_footnotes(sheet, max(map(_filled, rows[at:])))
     used = [i for i, name in enumerate(header) if name or sheet.any(f"c{i} NOTNULL")]
     name_columns(sheet, {i: header[i] for i in used})
@@ -129,6 +131,17 @@ def _drop_repeats(sheet: Sheet, header: Row, titles: list[Row]) -> None:
         sheet.note("repeated_header", "info", f"left out {repeats} row(s) that repeat the header.")
     rule = " AND ".join(f"regexp_full_match(coalesce(c{i}, '---'), '[-=]{{3,}}')" for i in range(sheet.width))
     sheet.delete(f"n = (SELECT min(n) FROM {CELLS}) AND {rule}")  # a line drawn under the header
+
+
+def _drop_units(sheet: Sheet, number: int, below: list[Row]) -> None:
+    """A row such as `kg`, `(EUR)` between the header and columns of numbers."""
+    for _, *row in sheet.all(f"FROM {CELLS} WHERE n = {number}"):
+        units = {i: cell for i, cell in enumerate(row) if cell}
+        short = all(len(cell) < 12 and not is_value(cell) and not MISSING.fullmatch(cell) for cell in units.values())
+        columns = [[other[i] for other in below if other[i]] for i in units]
+        if short and len(row) > 1 and all(len(cells) > 1 and all(map(is_value, cells)) for cells in columns):
+            sheet.delete(f"n = {number}")
+            sheet.note("units_row", "warning", f"left out row {number}, which seems to give the columns' units.")
 
 
 def _drop_footnotes(sheet: Sheet, width: int) -> None:

@@ -1,10 +1,10 @@
-"""Writing the tables of files and DataFrames into one DuckDB file."""
+"""Writing the tables of files into one DuckDB file."""
 
 import csv
 import glob
 import re
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -23,9 +23,19 @@ from sqlagent.db.files.layout import find_table
 from sqlagent.db.files.paths import data_files, kind_of, stem_of, table_name, unused
 from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable, literal, quoted
 from sqlagent.db.files.totals import type_without_totals
-from sqlagent.db.files.workbook import read_worksheet
+from sqlagent.db.files.workbook import has_failed_formulas, read_worksheet
 
-_FAULTS = (Unreadable, OSError, EOFError, ValueError, RecursionError, csv.Error, zlib.error, CalamineError, duckdb.Error)
+_FAULTS = (
+    Unreadable,
+    OSError,
+    EOFError,
+    ValueError,
+    RecursionError,
+    csv.Error,
+    zlib.error,
+    CalamineError,
+    duckdb.Error,
+)
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|工作表) ?\d*", re.IGNORECASE)
 Reader = Callable[[Sheet], str]  # gives the query for a table's rows
@@ -38,7 +48,7 @@ def load_files(path: Path, target: Path, date_order: str | None, decimal: str | 
         failures.append(f"{label} cannot be read: {_cause(error)}")
         notes.append(Finding("file_skipped", "warning", f"{name}: skipped. {failures[-1]}"))
 
-    with _writing(target) as db:
+    with writing(target) as db:
         for file in data_files(path):
             try:
                 tables = _tables(file, alone=file == path)
@@ -61,51 +71,14 @@ def load_files(path: Path, target: Path, date_order: str | None, decimal: str | 
     return tuple(notes)
 
 
-def load_frames(frames: Mapping[str, Any], target: Path) -> tuple[Finding, ...]:
-    import pandas as pd
-
-    if not frames:
-        raise SetupError('No DataFrame was given. Pass at least one, as in {"sales": frame}.')
-    with _writing(target) as db:
-        db.execute("SET pandas_analyze_sample = 1000000000000")  # type a column of objects on all its rows
-        for name, given in frames.items():
-            if not isinstance(given, pd.DataFrame) or not isinstance(name, str) or not name:
-                raise SetupError(f'{name!r} does not name a pandas DataFrame. Pass them as in {{"sales": frame}}.')
-            try:
-                db.register("_frame", _plain(given))
-                db.execute(f"CREATE TABLE {quoted(name)} AS FROM _frame")
-            except (duckdb.Error, ValueError) as error:
-                cause = str(error).partition("\n")[0].rstrip(".")
-                raise SetupError(f"The DataFrame '{name}' cannot be loaded: {cause}. Change that and retry.") from None
-    return ()
-
-
-def _plain(frame: Any) -> Any:
-    """The frame with a meaningful index as columns, flat names, and only types that DuckDB has."""
-    import pandas as pd
-
-    labelled = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
-    repeated = all(name in frame.columns for name in frame.index.names)
-    frame = frame.reset_index(drop=not labelled or repeated or frame.index.empty, allow_duplicates=True)
-    columns: dict[str, Any] = {}
-    for heading, column in frame.items():
-        name = "_".join(filter(None, map(str, heading))) if isinstance(heading, tuple) else str(heading)
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            column = column.astype(object)
-        if isinstance(given := frame.dtypes.iloc[len(columns)], pd.PeriodDtype | pd.IntervalDtype) or isinstance(
-            getattr(given, "categories", None), pd.IntervalIndex | pd.PeriodIndex
-        ):
-            column = column.map(str, na_action="ignore")
-        columns[unused(name or "column", columns)] = column
-    return pd.DataFrame(columns, copy=False)
-
-
 @contextmanager
-def _writing(target: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def writing(target: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, Any] = {"memory_limit": "900MB", "threads": 4, "autoinstall_known_extensions": False}
     with duckdb.connect(target, config=config) as db:
         db.execute("SET enable_progress_bar = false")
-        db.execute(f"ATTACH {literal(str(target.with_name('scratch.duckdb')))} AS _scratch (RECOVERY_MODE no_wal_writes)")
+        db.execute(
+            f"ATTACH {literal(str(target.with_name('scratch.duckdb')))} AS _scratch (RECOVERY_MODE no_wal_writes)"
+        )
         yield db
         db.execute("CHECKPOINT")
 
@@ -124,12 +97,13 @@ def _tables(file: Path, alone: bool) -> list[tuple[str, str, Reader]]:
     if not sheets:
         raise Unreadable("all its sheets are empty. Name a file with a header and rows.")
     tables: list[tuple[str, str, Reader]] = []
+    failed = has_failed_formulas(file)
     for about, worksheet in sheets:
         title = about.name if alone else f"{stem}_{about.name}"
         if len(sheets) == 1 and (not alone or _DEFAULT_SHEET.fullmatch(about.name)):
             title = stem
         hidden = about.visible != SheetVisibleEnum.Visible
-        tables.append((title, f"Sheet '{about.name}' of {file.name}", partial(_worksheet, worksheet, hidden)))
+        tables.append((title, f"Sheet '{about.name}' of {file.name}", partial(_worksheet, worksheet, hidden, failed)))
     return tables
 
 
@@ -150,9 +124,11 @@ def _delimited(file: Path, sheet: Sheet) -> str:
     return _select(type_without_totals(sheet))
 
 
-def _worksheet(worksheet: CalamineSheet, hidden: bool, sheet: Sheet) -> str:
+def _worksheet(worksheet: CalamineSheet, hidden: bool, failed_formulas: bool, sheet: Sheet) -> str:
     if hidden:
         sheet.note("hidden_sheet", "info", "this sheet is hidden in the workbook.")
+    if failed_formulas:
+        sheet.note("formulas", "warning", "some formulas in this workbook failed or have no saved value, and are NULL.")
     read_worksheet(worksheet, sheet)
     find_table(sheet)
     return _select(type_without_totals(sheet))

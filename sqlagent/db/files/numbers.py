@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlagent.db.files.sheet import NATIVE
 
-_NUMBER = re.compile(r"([^9]*?)((?:(?<![a-z])[.,])?9(?:[9.,'’\s]*9)?)([eE][+-]9+|(?<=[.,]9)[eE]9+|)([^9]*)")
+_NUMBER = re.compile(r"([^9]*?)((?:(?<![a-z])[.,])?9(?:[9.,'’\s]*9)?)([eE][+-]?9+|)([^9]*)")
 _SIGNS = re.compile(r"[\s()+\-−–]|[.,](?=-?\s*$)")
 _CURRENCY_WORDS = re.compile(
     "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|KRW|SGD|HKD|RUB|TRY"
@@ -47,6 +47,8 @@ def parse_number(shape: str) -> Number | None:
     if around.count("(") != around.count(")") or "(" in after or len(re.findall("[-−–+(]", around)) > 1:
         return None
     if "+" in after or re.match(r"[A-Z]{3}-?$", before) or (exponent and unit):  # 65+, or a code such as CAD-12
+        return None
+    if exponent and (digits + exponent[1:]).strip("9") == "":  # 12E3 is more often a code
         return None
     number = Number(digits, unit, bool(exponent), shape.startswith(NATIVE))
     return number if number.fits(".", False) or number.fits(",", False) else None

@@ -72,20 +72,22 @@ class Sheet:
         numbers = pa.array(range(first, first + len(batch)), pa.int64())
         self.db.register("_batch", pa.table({"n": numbers, "cells": pa.array(batch, pa.list_(pa.string()))}))
         columns = [f"c{i}" for i in range(self.width)]
-        cells = ", ".join(f"{_trimmed(f'cells[{i + 1}]')} AS {column}" for i, column in enumerate(columns))
+        split = ", ".join(f"cells[{i + 1}] AS {column}" for i, column in enumerate(columns))
+        trimmed = ", ".join(f"{_trimmed(column)} AS {column}" for column in columns)
+        rows = f"SELECT n, {trimmed} FROM (SELECT n, {split} FROM _batch)"
         self.db.execute(
-            f"INSERT INTO {CELLS} FROM (SELECT n, {cells} FROM _batch) WHERE coalesce({', '.join(columns)}) NOTNULL"
+            f"INSERT INTO {CELLS} WITH r AS MATERIALIZED ({rows}) FROM r WHERE coalesce({', '.join(columns)}) NOTNULL"
         )
         self.db.unregister("_batch")
 
 
 def _trimmed(cell: str) -> str:
     """Also unwraps `="007"` and `'007`, the ways to keep Excel from dropping zeros."""
-    edge = r"[\s\p{Z}\x{feff}\x{200b}\x1a]+"
-    clean = f"regexp_replace({cell}, '^{edge}|{edge}$', '', 'g')"
+    edge = r"[\s\p{Z}\x{feff}\x{200b}\x1a\x00]+"
+    clean = f"regexp_replace(nfc_normalize(replace({cell}, chr(160), ' ')), '^{edge}|{edge}$', '', 'g')"
     clean = rf"""regexp_replace({clean}, '^="([^"]*)"$|^''(-?[0-9][0-9.,]*)$', '\1\2')"""
     plain = f"ascii({cell}) BETWEEN 40 AND 126 AND ascii({cell}) != 61 AND ascii({cell}[-1]) BETWEEN 33 AND 126"
-    return f"CASE WHEN {plain} THEN {cell} ELSE nullif({clean}, '') END"
+    return f"CASE WHEN {plain} AND strlen({cell}) = length({cell}) THEN {cell} ELSE nullif({clean}, '') END"
 
 
 def literal(text: str) -> str:

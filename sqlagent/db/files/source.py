@@ -89,11 +89,12 @@ class FileSource:
             self._remove_frames()
 
     def _load_frames(self, frames: Mapping[str, Any]) -> None:
-        from sqlagent.db.files.loading import load_frames
+        from sqlagent.db.files.frames import load_frames
 
         folder = Path(tempfile.mkdtemp(prefix="sqlagent-"))
         self._remove_frames = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self.notes = load_frames(frames, folder / "_frames.duckdb")
+        load_frames(frames, folder / "_frames.duckdb")
+        self.notes = ()
         self.engine = _open(folder / "_frames.duckdb")
         self.location = "The DataFrames"
         self.identity_text = json.dumps(sorted([str(name), *map(str, frames[name].columns)] for name in frames))

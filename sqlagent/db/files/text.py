@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import re
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -10,6 +11,7 @@ from sqlagent.core.text_files import encoding_of
 from sqlagent.db.files.sheet import Sheet, Unreadable
 
 _CHUNK = 1 << 20
+_NOT_TEXT = "it is not text. Check that its name has the right ending."
 
 
 def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
@@ -21,11 +23,13 @@ def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
 def find_encoding(path: Path, sheet: Sheet) -> str:
     with open_file(path, "rb") as file:
         start = file.read(_CHUNK)
-        if b"\0" in start:
+        if start.count(0) > len(start) / 8 or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             encoding = encoding_of(start)
             if not encoding.startswith(("utf-16", "utf-32")) or "\0" in start.decode(encoding, "ignore"):
-                raise Unreadable("it is not text. Check that its name has the right ending.")
+                raise Unreadable(_NOT_TEXT)
             return encoding
+        if len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > 2 + len(start) / 50:
+            raise Unreadable(_NOT_TEXT)
         decoder = codecs.getincrementaldecoder("utf-8")()
         try:
             while start:

@@ -1,7 +1,11 @@
 """Excel and OpenDocument sheets."""
 
+import re
+import zipfile
+from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from python_calamine import CalamineSheet
@@ -26,6 +30,14 @@ def read_worksheet(worksheet: CalamineSheet, sheet: Sheet) -> None:
     if counted_once:
         sheet.note("merged_cells", "warning", "a number merged over several rows counts for the first of them only.")
     sheet.fill([_text(cell) for cell in row] for row in rows)
+
+
+def has_failed_formulas(path: Path) -> bool:
+    """Whether an .xlsx has errors such as #REF!, or formulas never calculated. Calamine gives both as empty."""
+    failed = re.compile(rb'<c [^>]*t="e"|<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>|</c>)')
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as book:
+        return any(failed.search(book.read(name)) for name in book.namelist() if name.startswith("xl/worksheets/sheet"))
+    return False
 
 
 def _text(cell: Any) -> str:
