@@ -34,7 +34,9 @@ def dates(data: Data, joins: Reach) -> list[tuple[Table, Column]]:
     """When the rows happened. A parent's date counts only for its own lines: a sale is not dated by a sign-up."""
     found = []
     for table, chain in joins.chains.items():
-        own_lines = set(stems(table.name)) < set(stems(joins.root.name)) or has_word(table.name, _DOCUMENTS)
+        own_lines = set(stems(table.bare_name)) < set(stems(joins.root.bare_name)) or has_word(
+            table.bare_name, _DOCUMENTS
+        )
         if chain and not (len(chain) == 1 and own_lines):
             continue
         for column in table.columns:
@@ -57,7 +59,7 @@ def dimensions(data: Data, measure: Measure, goal: str) -> Iterator[Dimension]:
 def each_row(data: Data, table: Table) -> Dimension | None:
     """The table's own rows, where they have names."""
     names = _name_columns(data, table) if table.primary_key else ()
-    return Dimension(_singular(phrase(table.name)), table, names, table.primary_key) if names else None
+    return Dimension(_singular(phrase(table.bare_name)), table, names, table.primary_key) if names else None
 
 
 def _overlap(first: Dimension, second: Dimension) -> float:
@@ -68,11 +70,11 @@ def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterat
     chain = measure.reach.chains[table]
     # A key such as eye_colour_id says what the table stands for here.
     role = " ".join(word for word in words(chain[-1].columns[0]) if word != "id") if chain else ""
-    thing = role if len(role) > 3 and not has_word(role, "code key by to") else _singular(phrase(table.name))
+    thing = role if len(role) > 3 and not has_word(role, "code key by to") else _singular(phrase(table.bare_name))
     names = _name_columns(data, table) if chain else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25
-        score = _interest(thing, goal, (table.name, *table.synonyms)) + 0.5 + few - 0.5 * len(chain)
+        score = _interest(thing, goal, (table.bare_name, *table.synonyms)) + 0.5 + few - 0.5 * len(chain)
         yield score, Dimension(thing, table, names, chain[-1].target_columns)
     for column in table.columns:
         if column.name in names or not _is_category(data, table, column):

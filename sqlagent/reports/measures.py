@@ -63,7 +63,7 @@ def choose_measures(data: Data, metrics: Sequence[Metric], subject: str) -> list
     tables = [table for table in data.catalog.tables if _rows(data, table)]
     if known and is_named(subject, known[0][0].name, known[0][0].synonyms):
         return _around(data, defined)
-    named = [table for table in tables if is_named(subject, table.name, table.synonyms)]
+    named = [table for table in tables if is_named(subject, table.bare_name, table.synonyms)]
     if known and (not named or has_word(subject, _MONEY_GOALS)):
         return _around(data, defined)
     if not tables:
@@ -105,8 +105,8 @@ def _of_metric(catalog: Catalog, metric: Metric) -> Measure | None:
         return None
     joins, tables = reach(catalog, root), []
     for column in (c for tree in trees for c in tree.find_all(exp.Column) if not c.find_ancestor(exp.Select)):
-        table = catalog.table(column.table) if column.table else root
-        if table is None or table not in joins.chains or not table.column(column.name):
+        table = next((t for t in joins.chains if column.table.lower() in ("", t.bare_name.lower())), None)
+        if table is None or not table.column(column.name):
             return None
         tables.append(table)
     return Measure(metric.name, metric.sql, joins, tuple(tables), metric.where, metric.unit)
@@ -120,15 +120,16 @@ def _fact_score(data: Data, table: Table, subject: str) -> float:
     joins = reach(data.catalog, table)
     money = bool(_money(data, joins))
     return (
-        8 * is_named(subject, table.name, table.synonyms)
-        + money * (12 if has_word(subject, _MONEY_GOALS) and has_word(table.name, _SALES) else 4)
-        + 2 * has_word(table.name, _EVENTS)
+        8 * is_named(subject, table.bare_name, table.synonyms)
+        + money * (12 if has_word(subject, _MONEY_GOALS) and has_word(table.bare_name, _SALES) else 4)
+        + 2 * has_word(table.bare_name, _EVENTS)
         + any(column.kind == "date" for other in joins.chains for column in other.columns)
         + 0.3 * min(len(joins.chains), 8)
         + 0.2 * min(sum(not table.is_key(column.name) for column in table.columns), 8)
         + 0.5 * math.log10(_rows(data, table))
         - 4 * all(table.is_key(column.name) for column in table.columns)
         - 3 * table.is_view
+        + (4 * mentions(subject, table.schema) - 2 if table.schema else 0)
     )
 
 
@@ -155,11 +156,20 @@ def _quantity(data: Data, table: Table) -> Column | None:
     return next((c for c in counted if not has_word(c.name, "per stock hand price on available min max")), None)
 
 
-def _scaled(sql: str, column: Column) -> tuple[str, str]:
+def _value(joins: Reach, column: Column, averaged: bool = False) -> str:
+    """A column to aggregate. A sum of 4-byte floats drifts, and Trino rounds a mean of DECIMAL to its places."""
+    sql, declared = joins.column(joins.root.name, column.name), column.type.upper()
+    narrow = joins.dialect in ("postgres", "trino") and declared in ("REAL", "FLOAT4")
+    rounded = averaged and joins.dialect == "trino" and declared.startswith("DECIMAL")
+    return f"CAST({sql} AS DOUBLE PRECISION)" if narrow or rounded else sql
+
+
+def _scaled(joins: Reach, sql: str, column: Column) -> tuple[str, str]:
     """The aggregate in whole currency units, and that unit where it is known."""
     said = {*words(column.name), *words(column.unit)}
     currency = next((code.upper() for code in _CURRENCIES if code in said), "")
-    return (f"{sql} / 100.0", currency) if said & {"cents", "pence"} else (sql, column.unit or currency)
+    cents = f"CAST({sql} AS DOUBLE)" if joins.dialect == "trino" else sql  # or the quotient keeps one place
+    return (f"{cents} / 100.0", currency) if said & {"cents", "pence"} else (sql, column.unit or currency)
 
 
 def _spoken(column: Column) -> str:
@@ -182,15 +192,19 @@ def _money(data: Data, joins: Reach) -> Measure | None:
         return None
     if amounts:
         best = min(amounts, key=lambda c: [has_word(c.name, word) for word in _AMOUNTS.split()].index(True))
-        sql, unit = _scaled(f"SUM({joins.column(table.name, best.name)})", best)
+        sql, unit = _scaled(joins, f"SUM({_value(joins, best)})", best)
         name = _spoken(best)
         if name in ("total", "amount"):
             name = f"{phrase(table.name)} {name}"
         return Measure(name if has_word(name, "total revenue") else f"total {name}", sql, joins, unit=unit)
     assert price and quantity
-    product = " * ".join(joins.column(table.name, column.name) for column in (price, quantity))
-    sql, unit = _scaled(f"SUM({product})", price)
-    name = "revenue" if has_word(table.name, _SALES) and not has_word(table.name, "purchase supplier") else "value"
+    product = " * ".join(_value(joins, column) for column in (price, quantity))
+    sql, unit = _scaled(joins, f"SUM({product})", price)
+    name = (
+        "revenue"
+        if has_word(table.bare_name, _SALES) and not has_word(table.bare_name, "purchase supplier")
+        else "value"
+    )
     if any(has_word(column.name, "discount") for column in table.columns):
         name += " before discount"
     return Measure(name, sql, joins, unit=unit, formula=f"{_spoken(price)} × {quantity.spoken}")
@@ -200,11 +214,11 @@ def _totals(data: Data, joins: Reach) -> list[Measure]:
     totals = []
     if money := _money(data, joins):
         # Only the knowledge base can tell which statuses do not count.
-        events = (table for table in joins.chains if table == joins.root or has_word(table.name, _EVENTS))
+        events = (table for table in joins.chains if table == joins.root or has_word(table.bare_name, _EVENTS))
         staged = any(has_word(column.name, "status") for table in events for column in table.columns)
         totals.append(replace(money, formula=f"{money.formula}, all statuses".lstrip(", ")) if staged else money)
     if quantity := _quantity(data, joins.root):
-        sql = f"SUM({joins.column(joins.root.name, quantity.name)})"
+        sql = f"SUM({_value(joins, quantity)})"
         totals.append(Measure(f"total {quantity.spoken}", sql, joins, unit=quantity.unit))
     return totals
 
@@ -216,7 +230,7 @@ def _counts(data: Data, joins: Reach) -> list[Measure]:
     counts = [Measure(rows, "COUNT(*)", joins)]
     parents = [(table, chain[0]) for table, chain in joins.chains.items() if len(chain) == 1]
     for table, key in sorted(parents, key=lambda parent: not has_word(parent[0].name, f"{_EVENTS} customer")):
-        if len(key.columns) == 1 and _rows(data, table) > 1 and is_named(key.columns[0], table.name):
+        if len(key.columns) == 1 and _rows(data, table) > 1 and is_named(key.columns[0], table.bare_name):
             sql = f"COUNT(DISTINCT {joins.column(root.name, key.columns[0])})"
             having = " ".join(word for word in rows.split() if not has_word(word, table.name)) or rows
             counts.append(Measure(f"{plural(phrase(table.name))} with {having}", sql, joins))
@@ -229,6 +243,6 @@ def _averages(data: Data, joins: Reach) -> list[Measure]:
         # A whole number may be an undeclared key or a code, so its name must vouch for it.
         measured = column.kind == "number" or column.unit or has_word(column.name, _AVERAGED)
         if measured and not has_word(column.name, _NOT_AVERAGED):
-            sql, unit = _scaled(f"AVG({joins.column(joins.root.name, column.name)})", column)
+            sql, unit = _scaled(joins, f"AVG({_value(joins, column, averaged=True)})", column)
             averages.append(Measure(f"average {_spoken(column)}", sql, joins, unit=unit))
     return averages

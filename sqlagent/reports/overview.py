@@ -14,6 +14,7 @@ from sqlagent.reports.dimensions import Dimension, dates, dimensions, each_row
 from sqlagent.reports.measures import Measure, choose_measures, plural
 from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
+from sqlagent.sql.moments import formatted, from_epoch
 from sqlagent.sql.quoting import quote
 
 _HEADLINES = 4
@@ -66,6 +67,7 @@ def _headline(measure: Measure) -> Suggestion:
 
 def _trend(data: Data, measure: Measure, table: Table, column: Column) -> Suggestion | None:
     stored, profile = measure.reach.column(table.name, column.name), data.profile(table.name, column.name)
+    dialect = data.catalog.dialect
     epochs = {"epoch_seconds": f"{stored}, 'unixepoch'", "epoch_milliseconds": f"{stored} / 1000, 'unixepoch'"}
     moment = epochs.get(profile.storage or "", stored)
     if not profile.storage and any(isinstance(value, int | float) for value in profile.common):
@@ -73,7 +75,12 @@ def _trend(data: Data, measure: Measure, table: Table, column: Column) -> Sugges
     zoned = any(_ZONE.search(str(value)) for value in profile.common)  # STRFTIME would move these to UTC
 
     def period(pattern: str, length: int) -> str:
-        return f"SUBSTR({stored}, 1, {length})" if zoned else f"STRFTIME('{pattern}', {moment})"
+        if dialect == "sqlite":
+            return f"SUBSTR({stored}, 1, {length})" if zoned else f"STRFTIME('{pattern}', {moment})"
+        if column.kind == "text":
+            return f"NULLIF(SUBSTR({stored}, 1, {length}), '')"
+        native = from_epoch(stored, str(profile.storage), dialect) if profile.storage in epochs else stored
+        return formatted(native, pattern, dialect)
 
     day, source = period("%Y-%m-%d", 10), _source(measure, table)
     try:
@@ -85,10 +92,9 @@ def _trend(data: Data, measure: Measure, table: Table, column: Column) -> Sugges
         return None
     grain, _, pattern, length = next(grain for grain in _GRAINS if days <= grain[1])
     when = period(pattern, length)
-    sql = (
-        f"SELECT {when} AS {grain}, {_figure(measure, grain)}\n{source}\n"
-        f"GROUP BY {when}\nORDER BY 1{' NULLS LAST' if undated else ''}"
-    )
+    # The others put NULL last unasked.
+    order = {"sqlite": "1 NULLS LAST", "mysql": f"MIN({when}) IS NULL, 1"}.get(dialect, "1") if undated else "1"
+    sql = f"SELECT {when} AS {grain}, {_figure(measure, grain)}\n{source}\nGROUP BY {when}\nORDER BY {order}"
     which = f" ({column.spoken})" if len(dates(data, measure.reach)) > 1 else ""
     return _suggest(f"{measure.name} by {grain}{which}", measure, sql)
 
@@ -103,7 +109,8 @@ def _breakdown(data: Data, measure: Measure, dimension: Dimension) -> Suggestion
         return None
     alias = _alias(dimension.name)
     labels = ", ".join(shown) if shown[1:] else f"{shown[0]} AS {quote(alias, joins.dialect)}"
-    sql = f"SELECT {labels}, {_figure(measure, alias)}\n{source}\nGROUP BY {groups}\nORDER BY {len(shown) + 1} DESC, 1"
+    most = f"{len(shown) + 1} DESC{' NULLS LAST' if joins.dialect == 'postgres' else ''}"
+    sql = f"SELECT {labels}, {_figure(measure, alias)}\n{source}\nGROUP BY {groups}\nORDER BY {most}, 1"
     if count > _MOST_GROUPS:
         by = f"number of {measure.name}" if measure.sql == "COUNT(*)" and measure.name.endswith("s") else measure.name
         return _suggest(f"top {_TOP} {plural(dimension.name)} by {by}", measure, f"{sql}\nLIMIT {_TOP}")

@@ -38,8 +38,11 @@ def shape_of(outcome: Outcome) -> Shape:
     totals = {name: total for name, item in selected.items() if (total := _total(item))}
     partial = outcome.result.truncated or any(query.args.get(k) for k in ("limit", "offset", "having", "qualify"))
     overlapping = not group or group.find(exp.Rollup, exp.Cube, exp.GroupingSets) or query.args.get("distinct")
+    terms = group.expressions if group else []
+    if group and group.args.get("all") and not terms:
+        terms = [item.unalias() for item in query.selects if not item.find(exp.AggFunc)]
     return Shape(
-        grouped=frozenset(name for term in (group.expressions if group else ()) if (name := column(term))),
+        grouped=frozenset(name for term in terms if (name := column(term))),
         totals=frozenset(totals),
         additive=frozenset(n for n, t in totals.items() if not (partial or overlapping or t.find(exp.Distinct))),
         ordered=bool(order),
@@ -55,6 +58,7 @@ def _total(node: exp.Expr) -> exp.Expr | None:
     constant = other.name if isinstance(other, exp.Literal) and other.is_number else ""
     harmless = (
         isinstance(node, exp.Alias | exp.Paren)
+        or (isinstance(node, exp.Cast) and node.to.is_type("double"))
         or (isinstance(node, exp.Coalesce) and [item.sql() for item in node.expressions] == ["0"])
         or (isinstance(node, exp.Mul) and constant)
         or (isinstance(node, exp.Div) and "." in constant)  # integer division loses a remainder in each row

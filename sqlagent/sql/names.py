@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from rapidfuzz import fuzz, process
 from sqlglot import exp
 
+from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
-from sqlagent.sql.query import Query, Source
-
-_SQLITE_TABLES = ("sqlite_master", "sqlite_schema", "sqlite_sequence")
+from sqlagent.sql.builtins import is_builtin_column, is_builtin_table
+from sqlagent.sql.letter_case import miscased
+from sqlagent.sql.query import Query, Source, clause_of
 
 
 def check_names(query: Query) -> list[Finding]:
@@ -18,27 +19,99 @@ def check_names(query: Query) -> list[Finding]:
     for column in ambiguous_columns(query):
         choices = " or ".join(f"{source.alias}.{column.name}" for source in query.owners(column))
         findings.append(Finding("ambiguous_column", "error", f"{column.name} is ambiguous. Write {choices}."))
+    for written, right in miscased(query) if query.dialect == "postgres" else ():
+        code = "unknown_table" if isinstance(written.parent, exp.Table) else "unknown_column"
+        findings.append(Finding(code, "error", f"There is no {query.text(written)}. Write {query.text(right)}."))
     return list(dict.fromkeys(findings))
 
 
 def unknown_tables(query: Query) -> Iterator[Source]:
     for source in (source for select in query.selects() for source in query.sources(select)):
         named = isinstance(source.node, exp.Table) and isinstance(source.node.this, exp.Identifier)
-        if named and not source.table and not source.inner and source.node.name.lower() not in _SQLITE_TABLES:
+        if named and not source.table and not source.inner and not _exists(query, source.node):
             yield source
 
 
 def unknown_columns(query: Query) -> Iterator[exp.Column]:
     for column in query.columns():
-        if _in_select(column) and not query.owners(column) and not _names_output(query, column):
+        unowned = _in_select(column) and not query.owners(column) and not _names_output(query, column)
+        if unowned and not _engine_knows(query, column):
             yield column
 
 
 def ambiguous_columns(query: Query) -> Iterator[exp.Column]:
     for column in query.columns():
         owners = [source for source in query.owners(column) if source.names is not None]
-        if len(owners) > 1 and not column.table and not query.aliased(column) and not _merged(column, owners[0]):
+        shared = len(owners) > 1 and not column.table and not query.aliased(column) and not _merged(column, owners[0])
+        if shared and not _is_bound(column) and not _sorts_by_output(query, column):
             yield column
+
+
+def _exists(query: Query, node: exp.Expr) -> bool:
+    """The catalog does not list a server's system tables, partitions or other databases, so the server is asked."""
+    if is_builtin_table(node, query.dialect) or query.table_of(node):
+        return True
+    if query.dialect == "sqlite":
+        return False
+    name = exp.Table(**{part: node.args[part].copy() for part in ("this", "db", "catalog") if node.args.get(part)})
+    try:
+        query.data.execute(f"SELECT 1 FROM {query.text(name)} LIMIT 0")
+    except QueryError:
+        return False
+    return True
+
+
+def _engine_knows(query: Query, column: exp.Column) -> bool:
+    """A name that is no column and is still right: a keyword, a whole row, a field of a struct."""
+    if query.dialect == "sqlite":
+        return False
+    if is_builtin_column(column, query.dialect) or _is_bound(column) or _sorts_by_output(query, column):
+        return True
+    selects = list(query.visible(column))
+    sources = [source for select in selects for source in query.sources(select)]
+    if not column.table:
+        return query.dialect in ("postgres", "duckdb") and column.name.lower() in (s.alias.lower() for s in sources)
+    if any(not source.alias and source.names is None for source in sources):
+        return True  # a table function goes by its own name
+    aliases = {output.alias.lower() for select in selects for output in select.expressions}
+    heads = [part.name.lower() for part in column.parts[:-1]] if query.dialect not in ("postgres", "mysql") else []
+    return any(head in aliases or any(_may_nest(source, head) for source in sources) for head in heads)
+
+
+def _may_nest(source: Source, name: str) -> bool:
+    column = source.table.column(name) if source.table else None
+    return column.kind == "other" or "JSON" in column.type.upper() if column else source.has(name)
+
+
+def _is_bound(column: exp.Column) -> bool:
+    """Inside a construct that has names of its own."""
+    select = column.parent_select
+    own = column.find_ancestor(exp.Pivot, exp.Comprehension, exp.Lambda, exp.Columns, exp.Star)
+    return bool(own or (select and select.args.get("match")))
+
+
+def _sorts_by_output(query: Query, column: exp.Column) -> bool:
+    """`ORDER BY id` after `SELECT a.id`, or PostgreSQL's `ORDER BY count` after `SELECT COUNT(*)`."""
+    select = column.parent_select
+    if query.dialect == "sqlite" or select is None or column.table:
+        return False
+    lenient = ("group", "having") if query.dialect in ("mysql", "duckdb") else ()
+    if clause_of(column, select).arg_key not in (
+        "order",
+        "distinct",
+        *lenient,
+        *(() if query.owners(column) else ("group",)),
+    ):
+        return False
+    for output in select.expressions:
+        if output.is_star and output.text("table"):
+            return any(source.alias.lower() == output.text("table").lower() for source in query.owners(column))
+        while isinstance(output, exp.Cast) and query.dialect == "postgres":
+            output = output.this
+        called = query.text(output).partition("(")[0] if query.dialect == "postgres" else ""
+        if column.name.lower() in (output.output_name.lower(), called.lower()):
+            return True
+    return False
 
 
 def _in_select(column: exp.Column) -> bool:

@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlagent.core.catalog import Column, Table
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
+from sqlagent.sql.quoting import identifier
 
 _ROW_IDS = ("rowid", "oid", "_rowid_")
 
@@ -25,6 +26,12 @@ class Source:
 
     def has(self, name: str) -> bool:
         return self.names is None or name.lower() in self.names
+
+    @property
+    def identifier(self) -> exp.Identifier | None:
+        """Its alias or name, quoted as the query has it."""
+        name = (self.node.args.get("alias") or self.node).this
+        return name if isinstance(name, exp.Identifier) else None
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,28 @@ class Query:
     def text(self, node: exp.Expr) -> str:
         return node.sql(self.dialect)
 
+    def column_of(self, source: Source, name: str) -> exp.Column:
+        """A node for a source's column, in the catalog's spelling."""
+        quoted = exp.to_identifier(name, quoted=True) if self.dialect == "sqlite" else identifier(name, self.dialect)
+        column = exp.Column(this=quoted, table=source.identifier and source.identifier.copy())
+        if not source.node.alias and source.node.args.get("db") and self.dialect != "sqlite":
+            column.set("db", source.node.args["db"].copy())
+        return column
+
+    def table_of(self, node: exp.Expr) -> Table | None:
+        """The catalog's table for a name in FROM."""
+        schema, database = node.text("db"), node.text("catalog")
+        if self.dialect == "duckdb" and schema and schema.lower() == self.catalog.database.lower():
+            return self.catalog.table(node.name, schema, database) or self.catalog.table(node.name)
+        return self.catalog.table(node.name, schema, database)
+
+    def qualifier_table(self, column: exp.Column) -> Table | None:
+        """The table that a column's qualifier names, in FROM or not: of the default schema, or the only one."""
+        if table := self.catalog.table(column.table, column.db) or self.catalog.table(column.table):
+            return table
+        elsewhere = [t for t in self.catalog.tables if t.schema and t.bare_name.lower() == column.table.lower()]
+        return elsewhere[0] if len(elsewhere) == 1 else None
+
     def sources(self, select: exp.Select) -> list[Source]:
         if id(select) not in self._sources:
             self._sources[id(select)] = []  # a recursive CTE comes back here
@@ -72,6 +101,7 @@ class Query:
         hidden = False
         while node.parent:
             derived = isinstance(node, exp.Subquery) and isinstance(node.parent, exp.From | exp.Join)
+            derived &= not (self.dialect == "duckdb" and isinstance(node.parent, exp.Join))  # LATERAL is implied
             hidden |= isinstance(node, exp.CTE) or (derived and node.arg_key == "this" and bool(node.find(exp.Select)))
             node = node.parent
             if isinstance(node, exp.Select):
@@ -84,6 +114,8 @@ class Query:
         row_id = self.dialect == "sqlite" and column.name.lower() in _ROW_IDS
         for select in self.visible(column):
             named = [s for s in self.sources(select) if not column.table or s.alias.lower() == column.table.lower()]
+            if self.dialect != "sqlite":
+                named = self._in_reach(column, select, named)
             if found := [s for s in named if column.is_star or row_id or s.has(column.name)]:
                 return found
         return []
@@ -98,7 +130,9 @@ class Query:
             return None
         for output in select.expressions:
             named = isinstance(output, exp.Alias) and output.alias.lower() == column.name.lower()
-            if named and clause_of(column, select).arg_key != "expressions":
+            clause = clause_of(column, select) if named else None
+            earlier = clause and self.dialect == "duckdb" and (output.index or 0) < (clause.index or 0)
+            if clause and (clause.arg_key != "expressions" or earlier):
                 return output.unalias()
         return None
 
@@ -123,33 +157,59 @@ class Query:
 
     def outputs(self, query: exp.Expr) -> frozenset[str] | None:
         select = first_select(query)
-        if select is None:
+        if select is None or any(union.args.get("by_name") for union in query.find_all(exp.Union)):
             return None
-        names: set[str] = set()
+        names: list[str] = []
         for output in select.expressions:
             if not output.is_star or isinstance(output, exp.Subquery):
-                names.add((output.output_name or self.text(output)).lower())
+                unnamed = not isinstance(output, exp.Alias | exp.Column) or output.find(exp.Columns, exp.Explode)
+                if unnamed and self.dialect != "sqlite":
+                    return None  # each engine makes up names in its own way
+                names.append((output.output_name or self.text(output)).lower())
                 continue
-            for source in self.sources(select):
-                if output.text("table").lower() in ("", source.alias.lower()):
-                    if source.names is None:
-                        return None
-                    names |= source.names
-        return frozenset(names)
+            star = output.find(exp.Star) or output
+            starred = [s for s in self.sources(select) if output.text("table").lower() in ("", s.alias.lower())]
+            odd = not starred or star.args.get("rename") or not isinstance(output, exp.Star | exp.Column)
+            if any(source.names is None for source in starred) or (odd and self.dialect != "sqlite"):
+                return None
+            left_out = {column.name.lower() for column in star.args.get("except_") or [] if not column.text("table")}
+            names += [name for source in starred for name in source.names or () if name not in left_out]
+        renumbered = self.dialect == "duckdb" and len(set(names)) < len(names)
+        return None if renumbered else frozenset(names)
+
+    def _in_reach(self, column: exp.Column, select: exp.Select, named: list[Source]) -> list[Source]:
+        """Of the sources that answer to a column's qualifier, those that it can mean where it stands."""
+        clause = clause_of(column, select)
+        named = [source for source in named if clause_of(column, source.node).parent is not source.node]
+        if len(named) > 1 and column.db:
+            meant = self.catalog.table(column.table, column.db)
+            named = [source for source in named if source.table is meant] or named
+        if column.table:
+            return named
+        joins = {source: clause_of(source.node, select) for source in named}
+        named = [s for s in named if joins[s] is clause or joins[s].text("kind").upper() not in ("SEMI", "ANTI")]
+        if isinstance(clause, exp.Join):  # it does not see the tables after it
+            earlier = [s for s in named if (joins[s].index or 0) <= (clause.index or 0) and s.has(column.name)]
+            return earlier or named
+        return named
 
     def _source(self, node: exp.Expr) -> Source:
         alias, inner, listed = node.alias_or_name, None, node.alias_column_names
-        if isinstance(node, exp.Subquery):
+        if pivots := node.args.get("pivots"):
+            return Source(pivots[-1].alias or alias, node, inner=node.this if isinstance(node, exp.Subquery) else None)
+        if isinstance(node, exp.Subquery | exp.Lateral) and isinstance(node.this, exp.Query | exp.Table | exp.Values):
             inner = node.this
-        elif isinstance(node, exp.Table) and (cte := _cte_named(node)):
+        elif isinstance(node, exp.Table) and (cte := _cte_named(node, self.dialect)):
             inner, listed = cte.this, listed or cte.alias_column_names
         elif isinstance(node, exp.Table) and not isinstance(node.this, exp.Identifier):
-            alias = alias or node.this.name  # a table function
-        elif (
-            isinstance(node, exp.Table) and node.db.lower() in ("", "main") and (table := self.catalog.table(node.name))
-        ):
+            alias = alias or (node.this.name if node.this else "")  # a table function
+        elif isinstance(node, exp.Table) and not listed and (table := self.table_of(node)):
             return Source(alias, node, table, names=frozenset(column.name.lower() for column in table.columns))
-        names = frozenset(name.lower() for name in listed) if listed else self.outputs(inner) if inner else None
+        names = self.outputs(inner) if inner else None
+        if listed:  # other engines let the list cover only the first columns
+            select = first_select(inner) if inner else None
+            whole = self.dialect == "sqlite" or (select and not select.is_star and len(select.selects) == len(listed))
+            names = frozenset(name.lower() for name in listed) if whole else None
         return Source(alias, node, inner=inner, names=names)
 
     def _read_quoted_values(self) -> None:
@@ -162,7 +222,7 @@ class Query:
             and not any(source.names is not None for source in self.owners(column))
             and not self.aliased(column)
         ]
-        for column in [column for column in unknown if _stands_as_value(column, unknown)]:
+        for column in [column for column in unknown if stands_as_value(column, unknown)]:
             column.replace(exp.Literal.string(column.name))
 
 
@@ -198,17 +258,21 @@ def _unnest_joins(item: exp.Expr) -> Iterator[exp.Expr]:
         yield from _unnest_joins(join.this)
 
 
-def _cte_named(table: exp.Table) -> exp.CTE | None:
+def _cte_named(table: exp.Table, dialect: str) -> exp.CTE | None:
     node: exp.Expr | None = None if table.db else table
+    within = None
     while node is not None:
+        within = node if isinstance(node, exp.CTE) else within
         for cte in node.ctes if isinstance(node, exp.Query) else []:
+            if cte is within and dialect != "sqlite" and not node.args["with_"].args.get("recursive"):
+                break  # inside its own body, a CTE's name is still the table's
             if cte.alias.lower() == table.name.lower():
                 return cte
         node = node.parent
     return None
 
 
-def _stands_as_value(column: exp.Column, unknown: list[exp.Column]) -> bool:
+def stands_as_value(column: exp.Column, unknown: list[exp.Column]) -> bool:
     parent = column.parent
     if isinstance(parent, exp.Predicate):
         others = [other for other in parent.find_all(exp.Column) if not any(other is each for each in unknown)]

@@ -34,7 +34,9 @@ def quote(name: str, dialect: str) -> str:
     keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
     reserved = name.lower() in _RESERVED or name.lower() in _ALSO_RESERVED.get(dialect, "").split()
     plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and not reserved
-    return exp.to_identifier(name, quoted=not plain or (dialect != "mysql" and engine.case_sensitive(name))).sql(dialect)
+    return exp.to_identifier(name, quoted=not plain or (dialect != "mysql" and engine.case_sensitive(name))).sql(
+        dialect
+    )
 
 
 def quote_table(table: Table, dialect: str) -> str:

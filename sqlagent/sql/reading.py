@@ -5,7 +5,9 @@ import re
 from sqlglot import exp
 
 from sqlagent.core.words import phrase
+from sqlagent.sql.checks.probes import group_keys
 from sqlagent.sql.joins import grain, is_key_join
+from sqlagent.sql.moments import period_form, period_subject
 from sqlagent.sql.query import Field, Query, conjuncts
 
 _AGGREGATES: dict[type, str] = {exp.Sum: "sum of", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
@@ -63,6 +65,10 @@ class _Reader:
             head += f" of {phrase(subject.pop())}"
         clauses = [*(join.args.get("on") for join in select.args.get("joins") or []), select.args.get("where")]
         conditions = [c for clause in clauses for c in conjuncts(clause) if not is_key_join(self.query, c)]
+        qualify, each = (
+            select.args.get("qualify"),
+            select.args.get("distinct") and select.args["distinct"].args.get("on"),
+        )
         return [
             head,
             *(f"from ({self.statement(source.inner)})" for source in sources if source.inner),
@@ -70,11 +76,13 @@ class _Reader:
             f"by {_listed(groups)}" if groups else "",
             *self.filters(conditions),
             *(f"where {self.say(condition)}" for condition in conjuncts(select.args.get("having"))),
+            *(f"where {self.say(condition)}" for condition in conjuncts(qualify and qualify.this)),
+            f"one row for each {_listed([self.say(key) for key in each.expressions])}" if each else "",
         ]
 
     def groups(self, select: exp.Select) -> list[str]:
         """A key beside a name of the same row only keeps namesakes apart, and is not said."""
-        keys = [self.query.expand(key) for key in select.args["group"].expressions] if select.args.get("group") else []
+        keys = group_keys(self.query, select)
         fields = [self.query.field(key) for key in keys]
         named = [field.source for field in fields if field and field.column.name not in field.table.primary_key]
         silent = [bool(f and f.source in named and f.column.name in f.table.primary_key) for f in fields]
@@ -91,7 +99,8 @@ class _Reader:
 
     def ranking(self, node: exp.Expr) -> list[str]:
         order, limit, offset = (node.args.get(key) for key in ("order", "limit", "offset"))
-        count = self.say(limit.expression) if limit and limit.expression else ""
+        size = limit and (limit.expression or limit.args.get("count"))
+        count = self.say(size) if size else ""
         skipped = f"after skipping {self.say(offset.expression)}" if offset else ""
         if not order:
             return [f"first {count}" if count else "", skipped]
@@ -113,9 +122,9 @@ class _Reader:
         return f"{meaning} {phrase(field.table.name)} left out" if field and meaning else ""
 
     def period(self, condition: exp.Expr) -> str:
-        call = condition.this if isinstance(condition, exp.EQ) and condition.expression.is_string else None
-        if isinstance(call, exp.TimeToStr) and call.text("format").startswith("%Y"):
-            return f"for {condition.expression.name} ({self.say(call.this)})"
+        call = condition.this if isinstance(condition, exp.EQ) else None
+        if call and isinstance(condition.expression, exp.Literal) and period_form(call).startswith("%Y"):
+            return f"for {condition.expression.name} ({self.say(period_subject(call))})"
         return ""
 
     def say(self, node: exp.Expr, about: Field | None = None) -> str:
@@ -126,7 +135,8 @@ class _Reader:
         if isinstance(node, exp.Paren):
             return f"({self.say(node.this, about)})"
         if node.is_star:
-            return "all columns"
+            star = node.find(exp.Star)
+            return f"all columns{self.query.text(star)[1:] if star else ''}"
         if isinstance(node, exp.Column):
             return self.column(node)
         if isinstance(node, exp.Literal):
@@ -143,8 +153,8 @@ class _Reader:
             return self.say(node.this)
         if type(node) in _OPERATORS:
             return f"{self.say(node.this)} {_OPERATORS[type(node)]} {self.say(node.expression)}"
-        if isinstance(node, exp.TimeToStr) and node.text("format") in _PERIODS:
-            return f"{_PERIODS[node.text('format')]} of {self.say(node.this)}"
+        if period_form(node) in _PERIODS:
+            return f"{_PERIODS[period_form(node)]} of {self.say(period_subject(node))}"
         return self.predicate(node) or " ".join(self.query.text(node).split())
 
     def predicate(self, node: exp.Expr) -> str:

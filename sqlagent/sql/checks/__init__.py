@@ -1,7 +1,7 @@
 """Name SQL that runs but misleads."""
 
 from sqlagent.core.records import Finding, Rows
-from sqlagent.sql.checks import arithmetic, grouping, joining, logic, storage, values
+from sqlagent.sql.checks import arithmetic, engines, grouping, joining, logic, storage, values
 from sqlagent.sql.checks.fault import Rule
 from sqlagent.sql.checks.result import empty_result, partial_period, row_cap, tie
 from sqlagent.sql.names import check_names
@@ -13,6 +13,7 @@ RULES: tuple[Rule, ...] = (
     joining.wrong_join_key,
     joining.outer_reference,
     joining.left_join,
+    joining.undone_left_join,
     grouping.ungrouped_column,
     grouping.shared_name,
     logic.null_comparison,
@@ -27,12 +28,14 @@ RULES: tuple[Rule, ...] = (
     storage.number_as_text,
     values.unknown_value,
 )
+# Faults that SQLite does not have.
+ENGINE_RULES: tuple[Rule, ...] = (engines.nulls_first, engines.name_as_text, arithmetic.short_decimal)
 RESULT_RULES = (row_cap, tie, empty_result, partial_period)
 
 
 def check(query: Query) -> list[Finding]:
     """What is wrong with a query, found without running it."""
-    found = (Finding(fault.code, "warning", fault.message) for rule in RULES for fault in rule(query))
+    found = (Finding(fault.code, "warning", fault.message) for rule in (*RULES, *ENGINE_RULES) for fault in rule(query))
     return check_names(query) or list(dict.fromkeys(found))
 
 

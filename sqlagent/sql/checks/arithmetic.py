@@ -15,12 +15,21 @@ def integer_division(query: Query) -> Iterator[Fault]:
         whole = division.args.get("typed") and _is_whole(query, division.left) and _is_whole(query, division.right)
         if not whole or _is_deliberate(query, division):
             continue
-        right = division.copy()
-        right.set("this", exp.Mul(this=division.left.copy(), expression=exp.Literal.number("1.0")))
+        right = _with_fraction(query, division)
         # Dividing by a constant may be meant to count whole hours or pages.
         certain = not division.right.is_number or isinstance(division.parent, exp.Round)
         message = f"{query.text(division)} divides whole numbers, which drops the fraction."
         yield Fault("integer_division", message, division, right if certain else None)
+
+
+def short_decimal(query: Query) -> Iterator[Fault]:
+    """On Trino `1.0` is a DECIMAL with one place, and so is a quotient that it is part of."""
+    for division in query.tree.find_all(exp.Div) if query.dialect == "trino" else ():
+        factors = [*_factors(division.left), *_factors(division.right)]
+        decimals = [f for f in factors if _is_decimal(f)]
+        if decimals and all(_is_decimal(factor) or _is_whole(query, factor) for factor in factors):
+            message = f"{query.text(division)} keeps only as many decimal places as {decimals[0].name} has."
+            yield Fault("integer_division", message, division, _with_fraction(query, division))
 
 
 def key_arithmetic(query: Query) -> Iterator[Fault]:
@@ -28,6 +37,27 @@ def key_arithmetic(query: Query) -> Iterator[Fault]:
         field = query.field(call.this)
         if field and field.table.is_key(field.column.name) and words(field.column.name)[-1:] == ["id"]:
             yield Fault("key_arithmetic", f"{query.text(call)} treats the identifier {field} as a quantity.", call)
+
+
+def _factors(node: exp.Expr) -> list[exp.Expr]:
+    node = node.unnest()
+    return [*_factors(node.left), *_factors(node.right)] if isinstance(node, exp.Mul) else [node]
+
+
+def _is_decimal(node: exp.Expr) -> bool:
+    return node.is_number and "." in node.name and "e" not in node.name.lower()
+
+
+def _with_fraction(query: Query, division: exp.Div) -> exp.Expr:
+    right, scaled = division.copy(), exp.Mul(this=division.left.copy(), expression=exp.Literal.number("1.0"))
+    right.set("this", exp.cast(division.left, "DOUBLE") if query.dialect == "trino" else scaled)
+    return right
+
+
+def _sums_to_numeric(query: Query, call: exp.Sum) -> bool:
+    """PostgreSQL adds up BIGINT, which a count is, as NUMERIC."""
+    fields = [query.field(column) for column in call.find_all(exp.Column) if not column.find_ancestor(exp.Predicate)]
+    return bool(call.find(exp.Count)) or any(not field or "BIG" in field.column.type.upper() for field in fields)
 
 
 def _is_deliberate(query: Query, division: exp.Div) -> bool:
@@ -61,7 +91,11 @@ def _is_whole(query: Query, node: exp.Expr | None, depth: int = 0) -> bool:
         return True
     if isinstance(node, exp.Cast):
         return node.to.is_type(*exp.DataType.INTEGER_TYPES)
+    if isinstance(node, exp.Sum) and query.dialect == "postgres" and _sums_to_numeric(query, node):
+        return False
     if field := query.field(node):
+        if query.dialect != "sqlite":
+            return field.column.kind == "integer"
         values = profile(query, field).common  # SQLite keeps whole values of a NUMERIC column as integers
         return bool(values) and all(isinstance(value, int) for value in values)
     if isinstance(node, exp.Column):

@@ -37,7 +37,7 @@ def row_key(query: Query, source: Source) -> list[str]:
     if not source.table or source.table.is_view:
         return []
     names = source.table.primary_key or (("rowid",) if query.dialect == "sqlite" else ())
-    return [query.text(exp.column(name, source.alias, quoted=True)) for name in names]
+    return [query.text(query.column_of(source, name)) for name in names]
 
 
 def _pinned(query: Query, select: exp.Select) -> list[Field]:

@@ -12,13 +12,13 @@ from sqlagent.sql.query import Field, Query
 
 
 def ungrouped_column(query: Query) -> Iterator[Fault]:
-    for select in query.selects():
+    for select in query.selects() if query.dialect in ("sqlite", "mysql") else ():  # the others reject it
         calls, keys = aggregates(select), group_keys(query, select)
         extremes = {call for call in calls if isinstance(call, exp.Min | exp.Max)}
         if not (calls or keys) or (query.dialect == "sqlite" and len(extremes) == 1):
             continue  # SQLite takes a bare column from the row that holds the extreme
         grouped = [field for key in keys if (field := query.field(key))]
-        for column in _bare_columns(select, keys):
+        for column in bare_columns(select.expressions, keys):
             field = query.field(column)
             if field and (field in grouped or field.source in settled(query, select, grouped)):
                 continue
@@ -36,21 +36,23 @@ def shared_name(query: Query) -> Iterator[Fault]:
         for field in (field for field in parts if _names_its_row(query, field, parts)):
             if len(field.table.primary_key) != 1 or field.source in settled(query, select, grouped):
                 continue
-            key = exp.column(field.table.primary_key[0], field.source.alias, quoted=True)
+            key = query.column_of(field.source, field.table.primary_key[0])
             if any_group(query, select, f"COUNT(DISTINCT {query.text(key)}) > 1"):
                 group = select.args["group"]
                 right = group.copy()
+                if right.args.pop("all", None):
+                    right.set("expressions", [each.copy() for each in keys])
                 right.append("expressions", key)
                 message = f"Different rows of {field.table.name} share a {field.column.spoken} and would be merged."
                 yield Fault("shared_name", message, group, right)
                 break
 
 
-def _bare_columns(select: exp.Select, keys: list[exp.Expr]) -> Iterator[exp.Column]:
+def bare_columns(outputs: list[exp.Expr], keys: list[exp.Expr]) -> Iterator[exp.Column]:
     def covered(node: exp.Expr) -> bool:
         return isinstance(node, exp.AggFunc | exp.Query | exp.Filter | exp.Window | exp.Anonymous) or node in keys
 
-    for output in select.expressions:
+    for output in outputs:
         for node in output.walk(prune=covered):
             if isinstance(node, exp.Column) and not node.is_star and not covered(node):
                 yield node

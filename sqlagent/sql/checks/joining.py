@@ -5,10 +5,11 @@ from itertools import combinations
 
 from sqlglot import exp
 
+from sqlagent.core.catalog import Table
 from sqlagent.core.words import stems
 from sqlagent.sql.checks.dependence import aggregates, row_key, settled
 from sqlagent.sql.checks.fault import Fault
-from sqlagent.sql.checks.probes import any_group, group_keys, profile
+from sqlagent.sql.checks.probes import ROW_NUMBER, any_group, group_keys, profile
 from sqlagent.sql.joins import equalities
 from sqlagent.sql.query import Field, Query, Source, conjuncts
 
@@ -19,28 +20,48 @@ def fanout(query: Query) -> Iterator[Fault]:
         for call in aggregates(select):
             if not isinstance(call, exp.Sum | exp.Avg | exp.Count) or isinstance(call.this, exp.Distinct):
                 continue
-            fields = [query.field(column) for column in _measured(call)]
-            own = list(dict.fromkeys(field.source for field in fields if field))
-            if not own or not all(fields):
+            columns = _measured(call)
+            fields = [query.field(column) for column in columns]
+            own = list(dict.fromkeys(source for column in columns for source in query.owners(column)[:1]))
+            if not own or not set(own) <= set(query.sources(select)):
+                continue
+            if not all(fields) and not (isinstance(call, exp.Sum) and all(s.table or s.inner for s in own)):
                 continue
             if not isinstance(call, exp.Sum) and settled(query, select, grouped).issuperset(own):
                 continue  # with one row to a group, its mean is itself and its count is of what it joins
-            if all(field and len(field.table.columns) == 2 and not field.table.foreign_keys for field in fields):
+            if all(field and _is_lookup(field.table) for field in fields):
                 continue  # a lookup of code and value exists to be applied to each row
             single = settled(query, select, grouped, own)
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue
-            keys = [row_key(query, source) for source in own]
-            # The keys allow repeats, so only the data can clear it. A probe that fails clears nothing.
-            if (
-                all(keys)
-                and any_group(query, select, "COUNT(*) > 1", [part for key in keys for part in key]) is not False
-            ):
+            if _repeats(query, select, own, many):
                 message = (
                     f"{query.text(call)} counts a row of {_label(own[0])} once for each matching row of "
                     f"{_label(many[0])}. Aggregate before joining, or filter with EXISTS."
                 )
                 yield Fault("fanout", message, call)
+
+
+def _repeats(query: Query, select: exp.Select, own: list[Source], many: list[Source]) -> bool:
+    keys = [part for source in own for part in row_key(query, source)]
+    keyless = [source for source in own if not row_key(query, source)]
+    if not keyless:
+        # The keys allow repeats, so only the data can clear it. A probe that fails clears nothing.
+        return any_group(query, select, "COUNT(*) > 1", keys) is not False
+    numbers = [f"{query.text(s.identifier)}.{ROW_NUMBER}" for s in keyless if s.identifier]
+    if len(numbers) < len(keyless):
+        return False
+    repeated = any_group(query, select, f"COUNT({numbers[0]}) > 1", [*keys, *numbers], keyless)
+    if repeated is not None:
+        return repeated
+    # Too large to probe: a join column that repeats in its table's first rows repeats in the whole.
+    keyed = [s for key in group_keys(query, select) for c in key.find_all(exp.Column) for s in query.owners(c)]
+    for source in (source for source in many if source not in keyed):
+        pairs = [pair for e in equalities(query, select) for pair in ((e.left, e.right), (e.right, e.left))]
+        links = [theirs for mine, theirs in pairs if theirs.source is source and mine.source in own]
+        if len(links) == 1 and not profile(query, links[0]).is_unique:
+            return True
+    return False
 
 
 def cartesian(query: Query) -> Iterator[Fault]:
@@ -49,6 +70,10 @@ def cartesian(query: Query) -> Iterator[Fault]:
         if any(join.args.get("using") or join.method for join in joins):
             continue
         islands = {source: {source} for source in sources}
+        for lateral in (source for source in sources if not source.table and query.dialect != "sqlite"):
+            read = [s for column in lateral.node.find_all(exp.Column) for s in query.owners(column) if s in sources]
+            merged = {other for source in (lateral, *read) for other in islands[source]}
+            islands.update(dict.fromkeys(merged, merged))
         for clause in (select.args.get("where"), *(join.args.get("on") for join in joins)):
             for condition in conjuncts(clause):
                 named = [s for column in condition.find_all(exp.Column) for s in query.owners(column)]
@@ -116,10 +141,42 @@ def left_join(query: Query) -> Iterator[Fault]:
             yield Fault("left_join", message, counts[0])
 
 
+def undone_left_join(query: Query) -> Iterator[Fault]:
+    """A count for each row, written to keep the zeros, whose WHERE then drops them."""
+    for select in (s for s in query.selects() if not s.args.get("limit") and not s.args.get("having")):
+        grouped = [field for each in group_keys(query, select) if (field := query.field(each))]
+        for test in conjuncts(select.args.get("where")) if grouped else ():
+            rejects_null = isinstance(test, exp.Predicate) and not isinstance(
+                test, exp.Is | exp.NullSafeEQ | exp.NullSafeNEQ
+            )
+            field = query.field(test.this) if rejects_null else None
+            join = field.source.node.parent if field else None
+            if not field or not isinstance(join, exp.Join) or join.side != "LEFT":
+                continue
+            counted = [query.field(call.this) for call in aggregates(select) if isinstance(call, exp.Count)]
+            if not any(f and f.source is field.source for f in counted) or any(
+                f.source is field.source for f in grouped
+            ):
+                continue
+            unfiltered = select.copy()
+            unfiltered.set("where", None)
+            unfiltered.where(*(c.copy() for c in conjuncts(select.args["where"]) if c is not test), copy=False)
+            probe = Query(query.text(unfiltered), query.data)
+            if isinstance(probe.tree, exp.Select) and any_group(
+                probe, probe.tree, f"COUNT(CASE WHEN {query.text(test)} THEN 1 END) = 0"
+            ):
+                message = f"{query.text(test)} in WHERE drops the rows that LEFT JOIN keeps, so no count of 0 is shown."
+                yield Fault("left_join", f"{message} Move it to ON.", test)
+
+
 def listed(test: exp.In) -> exp.Expr | None:
     """The `y` of `x IN (SELECT y ...)`."""
     inner = test.args["query"].unnest() if test.args.get("query") else None
     return inner.expressions[0].unalias() if isinstance(inner, exp.Select) and len(inner.expressions) == 1 else None
+
+
+def _is_lookup(table: Table) -> bool:
+    return len(table.columns) == 2 and not table.foreign_keys and not table.is_view
 
 
 def _measured(call: exp.Expr) -> list[exp.Column]:
@@ -137,7 +194,9 @@ def _unrelated(query: Query, left: Field, right: Field) -> bool:
         return False
     for one, other in ((left, right), (right, left)):
         declared = any(one.column.name in key.columns for key in one.table.foreign_keys)
-        if not declared and set(stems(other.table.name)) & set(stems(one.column.name)) - set(stems(one.table.name)):
+        if not declared and set(stems(other.table.bare_name)) & set(stems(one.column.name)) - set(
+            stems(one.table.name)
+        ):
             return False  # an undeclared key, named after its target
         if not declared and not profile(query, one).is_unique:
             return False

@@ -3,12 +3,47 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlglot import exp
+from sqlglot import TokenType, exp, tokenize
 
-from sqlagent.core.catalog import ColumnProfile
+from sqlagent.core.catalog import ColumnProfile, Table
 from sqlagent.core.errors import QueryError
-from sqlagent.sql.query import Field, Query
-from sqlagent.sql.quoting import quote
+from sqlagent.sql.query import Field, Query, Source
+from sqlagent.sql.quoting import quote, quote_table
+
+ROW_NUMBER = "probed_row"
+_LARGE_ROWS = {"sqlite": float("inf"), "duckdb": 20_000_000}
+_LARGE_ON_SERVER = 1_000_000
+_HEAD_ROWS = 100_000
+
+
+def is_large(query: Query, table: Table) -> bool:
+    """Whether reading it all once more would cost more than a check is worth."""
+    if table.estimated_rows is not None:
+        return table.estimated_rows > _LARGE_ROWS.get(query.dialect, _LARGE_ON_SERVER)
+    return query.dialect == "trino" and not query.data.profile(table.name, table.columns[0].name).complete
+
+
+def reads_large(query: Query, select: exp.Expr) -> bool:
+    nodes = (node for part in (select, query.tree.args.get("with_")) if part for node in part.find_all(exp.Table))
+    return any(is_large(query, table) for node in nodes if (table := query.table_of(node)))
+
+
+def head_of(query: Query, table: Table, column: str) -> str:
+    """What follows FROM: the table, or one column of its first rows if it is large."""
+    whole = quote_table(table, query.dialect)
+    head = f"(SELECT {quote(column, query.dialect)} FROM {whole} LIMIT {_HEAD_ROWS}) AS head"
+    return head if is_large(query, table) else whole
+
+
+def as_text(query: Query, column: str) -> str:
+    """A column as text functions need it: strict engines refuse them an enum or a number."""
+    return column if query.dialect in ("sqlite", "mysql") else f"CAST({column} AS VARCHAR)"
+
+
+def is_rejected(query: Query, sql: str) -> bool:
+    """Whether the engine refuses a query. It plans it and reads no row."""
+    end = max(token.end for token in tokenize(sql, read=query.dialect) if token.token_type != TokenType.SEMICOLON)
+    return fetch(query, f"SELECT 1 FROM ({sql[: end + 1]}) AS probe LIMIT 0") is None
 
 
 def profile(query: Query, field: Field) -> ColumnProfile:
@@ -26,26 +61,35 @@ def fetch(query: Query, sql: str, limit: int = 1) -> list[tuple[Any, ...]] | Non
         return None
 
 
-def stored(query: Query, field: Field, condition: str, limit: int = 1) -> list[Any] | None:
-    """A column's distinct values that meet a condition."""
-    table = quote(field.table.name, query.dialect)
-    rows = fetch(query, f"SELECT DISTINCT {name(query, field)} FROM {table} WHERE {condition} LIMIT {limit}", limit)
+def stored(query: Query, field: Field, condition: str, limit: int = 1, whole: bool = False) -> list[Any] | None:
+    """A column's distinct values that meet a condition. Of a large table, only `whole` reads past the first rows."""
+    table = quote_table(field.table, query.dialect) if whole else head_of(query, field.table, field.column.name)
+    output = f"{'DISTINCT ' if limit > 1 else ''}{name(query, field)}"
+    rows = fetch(query, f"SELECT {output} FROM {table} WHERE {condition} LIMIT {limit}", limit)
     return None if rows is None else [row[0] for row in rows]
 
 
 def span(query: Query, field: Field) -> tuple[Any, ...] | None:
     """A column's least and greatest values."""
-    column, table = name(query, field), quote(field.table.name, query.dialect)
+    column, table = name(query, field), quote_table(field.table, query.dialect)
     rows = fetch(query, f"SELECT MIN({column}), MAX({column}) FROM {table}")
     return rows[0] if rows and rows[0][0] is not None else None
 
 
-def any_group(query: Query, select: exp.Select, having: str, keys: Sequence[str] = ()) -> bool | None:
-    """Whether any group of a SELECT's rows, split further by `keys`, meets a condition."""
+def any_group(
+    query: Query, select: exp.Select, having: str, keys: Sequence[str] = (), numbered: Sequence[Source] = ()
+) -> bool | None:
+    """Whether any group of a SELECT's rows, split further by `keys`, meets a condition.
+
+    Each of the `numbered` sources gains the column `ROW_NUMBER`, which stands in for a key.
+    """
+    if reads_large(query, select):
+        return None
     clauses = [select.args.get("from_"), *(select.args.get("joins") or []), select.args.get("where")]
-    keys = [*map(query.text, group_keys(query, select)), *keys]
+    keys = [*(query.text(key) for key in group_keys(query, select) if not isinstance(key, exp.Literal)), *keys]
     ctes = next((s.args["with_"] for s in (select, query.tree) if s.args.get("with_")), None)
-    parts = [query.text(ctes) if ctes else "", "SELECT COUNT(*)", *(query.text(c) for c in clauses if c)]
+    parts = [query.text(ctes) if ctes else "", "SELECT COUNT(*)"]
+    parts += [query.text(_with_numbers(clause, numbered)) for clause in clauses if clause]
     grouping = f"GROUP BY {', '.join(keys)}" if keys else ""
     rows = fetch(query, f"{' '.join(parts)} {grouping} HAVING {having} LIMIT 1".strip())
     return None if rows is None else bool(rows)
@@ -53,4 +97,17 @@ def any_group(query: Query, select: exp.Select, having: str, keys: Sequence[str]
 
 def group_keys(query: Query, select: exp.Select) -> list[exp.Expr]:
     group = select.args.get("group")
+    if group and group.args.get("all") and not group.expressions:
+        return [output.unalias() for output in select.expressions if not output.find(exp.AggFunc, exp.Window)]
     return [query.expand(key) for key in group.expressions] if group else []
+
+
+def _with_numbers(clause: exp.Expr, numbered: Sequence[Source]) -> exp.Expr:
+    source = next((source for source in numbered if source.node is clause.this), None)
+    if source is None or source.identifier is None:
+        return clause
+    star = exp.Column(this=exp.Star(), table=source.identifier.copy())
+    rows = exp.select(star, f"ROW_NUMBER() OVER () AS {ROW_NUMBER}").from_(source.node.copy())
+    changed = clause.copy()
+    changed.set("this", rows.subquery(source.identifier.copy()))
+    return changed

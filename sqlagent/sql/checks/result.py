@@ -9,8 +9,9 @@ from sqlglot import exp
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Finding, Rows
 from sqlagent.sql.checks.dependence import aggregates
-from sqlagent.sql.checks.probes import fetch, group_keys, name, profile, span, stored
+from sqlagent.sql.checks.probes import fetch, group_keys, is_large, name, profile, reads_large, span, stored
 from sqlagent.sql.checks.storage import RANGES
+from sqlagent.sql.moments import period_form
 from sqlagent.sql.query import Query, conjuncts
 
 _PERIODS = {"%Y": "year", "%Y-%m": "month"}
@@ -27,9 +28,9 @@ def tie(query: Query, result: Rows) -> Iterator[Finding]:
     limit, order = select.args.get("limit"), select.args.get("order")
     if not (isinstance(select, exp.Select) and limit and order) or select.args.get("offset") or select.find(exp.Rand):
         return
-    if not count or limit.text("expression") != str(count):
+    if not count or (limit.text("expression") or limit.text("count")) != str(count) or reads_large(query, select):
         return
-    keys = [query.expand(item.this).copy() for item in order.expressions]
+    keys = [query.expand(item.this).as_(f"tie_key_{place}") for place, item in enumerate(order.expressions)]
     rows = fetch(query, query.text(select.select(*keys).limit(2).offset(count - 1)), 2) or []
     if len(rows) == 2 and rows[0][-len(keys) :] == rows[1][-len(keys) :] and rows[0] != rows[1]:
         yield Finding("tie", "info", f"The last row shown ties with at least one more, which LIMIT {count} cuts off.")
@@ -47,12 +48,15 @@ def empty_result(query: Query, result: Rows) -> Iterator[Finding]:
 
 def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
     labels = {str(value) for row in result.rows for value in row}
+    labels |= {f"{v:{form}}" for row in result.rows for v in row if isinstance(v, date) for form in _PERIODS}
     for select in query.selects():
-        compared = [part for call in aggregates(select) for part in call.find_all(exp.TimeToStr)]
-        grouped = [part for key in group_keys(query, select) for part in key.find_all(exp.TimeToStr)]
+        compared = [part for call in aggregates(select) for part in call.walk() if period_form(part)]
+        grouped = [part for key in group_keys(query, select) for part in key.walk() if period_form(part)]
         for part in (*grouped, *compared):
-            form, field = part.text("format"), query.field(part.find(exp.Column))
-            if form not in _PERIODS or not field or profile(query, field).storage not in ("date", "timestamp"):
+            form, field = period_form(part), query.field(part.find(exp.Column))
+            if form not in _PERIODS or not field or is_large(query, field.table):
+                continue
+            if profile(query, field).storage not in ("date", "timestamp"):
                 continue
             try:
                 last = date.fromisoformat(str((span(query, field) or [""])[-1])[:10])
@@ -75,7 +79,8 @@ def _reason(query: Query) -> str:
         alone = condition.copy()
         for column in alone.find_all(exp.Column):
             column.set("table", None)
-        if stored(query, field, query.text(alone)) != []:
+            column.set("db", None)
+        if stored(query, field, query.text(alone), whole=True) != []:
             continue
         ordered = isinstance(condition, RANGES) or field.column.kind != "text" or profile(query, field).storage
         if ordered and (ends := span(query, field)):

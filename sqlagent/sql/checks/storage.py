@@ -6,13 +6,24 @@ from collections.abc import Iterator
 from sqlglot import exp, parse_one
 
 from sqlagent.sql.checks.fault import Fault
-from sqlagent.sql.checks.probes import name, profile, stored
-from sqlagent.sql.query import Query
+from sqlagent.sql.checks.probes import is_large, name, profile, stored
+from sqlagent.sql.moments import from_epoch, written_date
+from sqlagent.sql.query import Field, Query
 
 RANGES = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _YEAR = re.compile(r"[12]\d{3}")
 _DATE_CALLS = ("DATE", "DATETIME", "TIME", "JULIANDAY", "STRFTIME")
+_DATE_USERS = (
+    exp.Extract,
+    exp.Year,
+    exp.Month,
+    exp.Date,
+    exp.TimeToStr,
+    exp.TimestampTrunc,
+    exp.TsOrDsToDate,
+    exp.TsOrDsToTimestamp,
+)
 
 
 def date_boundary(query: Query) -> Iterator[Fault]:
@@ -20,12 +31,12 @@ def date_boundary(query: Query) -> Iterator[Fault]:
         end, field = operands(test)[-1], query.field(test.this)
         if not (field and _is_day(end) and profile(query, field).storage == "timestamp"):
             continue
-        day = query.text(end)
-        if not stored(query, field, f"{name(query, field)} > {day} AND DATE({name(query, field)}) = {day}"):
+        if not _has_times(query, field, end):
             continue
-        message = f"{field} holds times of day, so {query.text(test)} puts the rows of {end.name} on the wrong side."
+        day = written_date(end).name
+        message = f"{field} holds times of day, so {query.text(test)} puts the rows of {day} on the wrong side."
         by_day = all(map(_is_day, operands(test)))
-        right = _with_subject(query, test, f"DATE({query.text(test.this)})")
+        right = _with_subject(query, test, _day_of(query, field, query.text(test.this)))
         # `> day` may mean after that day or from its start.
         yield Fault("date_boundary", message, test, right if by_day and not isinstance(test, exp.GT) else None)
 
@@ -51,15 +62,22 @@ def year_as_date(query: Query) -> Iterator[Fault]:
             continue
         if field.column.kind == "text" and isinstance(test, exp.GTE | exp.LT):
             continue  # compared as text, a year is the start of its dates
-        if query.dialect == "sqlite" and profile(query, field).storage in ("date", "timestamp"):
-            right = _with_subject(query, test, f"STRFTIME('%Y', {query.text(test.this)})")
+        if profile(query, field).storage in ("date", "timestamp"):
+            native = query.dialect != "sqlite" and field.column.kind == "date"
+            year = "STRFTIME('%Y', {})" if query.dialect == "sqlite" else "SUBSTR({}, 1, 4)"
+            right = _with_subject(
+                query, test, ("EXTRACT(YEAR FROM {})" if native else year).format(query.text(test.this))
+            )
             for value in operands(right):
-                value.replace(exp.Literal.string(value.name))
+                value.replace(exp.Literal(this=value.name, is_string=not native))
             yield Fault("type_mismatch", f"{field} holds whole dates, which do not compare with a year.", test, right)
 
 
 def epoch_as_date(query: Query) -> Iterator[Fault]:
-    for column in query.columns() if query.dialect == "sqlite" else []:
+    if query.dialect != "sqlite":
+        yield from _epoch_as_native_date(query)
+        return
+    for column in query.columns():
         user = column.parent.parent if isinstance(column.parent, exp.TsOrDsToTimestamp) else column.parent
         if not isinstance(user, exp.Func | exp.Predicate) or not (field := query.field(column)):
             continue
@@ -88,7 +106,10 @@ def number_as_text(query: Query) -> Iterator[Fault]:
         user = column.parent
         ranged = isinstance(user, RANGES) and user.this is column
         ranged = ranged and user is not None and all(v.is_number or v.find(exp.Avg) for v in operands(user))
+        ranged = ranged and query.dialect == "sqlite"  # the others compare as numbers, or refuse
         if not (ranged or isinstance(user, exp.Ordered | exp.Min | exp.Max)) or not (field := query.field(column)):
+            continue
+        if query.dialect != "sqlite" and field.column.kind != "text":
             continue
         seen = profile(query, field)
         if seen.storage != "numeric_text" or not column.parent_select:
@@ -100,7 +121,8 @@ def number_as_text(query: Query) -> Iterator[Fault]:
             continue  # the two orders agree
         if len({len(number.partition(".")[0]) for number in numbers}) > 1:
             # A placeholder such as '' would be cast to 0.
-            right = exp.cast(column, "REAL" if "." in "".join(numbers) else "INTEGER") if numbers == values else None
+            real, whole = ("REAL", "INTEGER") if query.dialect == "sqlite" else ("DOUBLE", "BIGINT")
+            right = exp.cast(column, real if "." in "".join(numbers) else whole) if numbers == values else None
             message = f"{field} holds numbers as text, which puts '9' after '10'."
             yield Fault("type_mismatch", message, column, right)
 
@@ -110,6 +132,35 @@ def operands(test: exp.Expr) -> list[exp.Expr]:
     if isinstance(test, exp.Between):
         return [test.args["low"], test.args["high"]]
     return [test.expression] if test.expression else list(test.expressions)
+
+
+def _has_times(query: Query, field: Field, end: exp.Expr) -> bool:
+    """Whether a row lies on that day, after its start. For a large table, any time of day in its profile will do."""
+    if is_large(query, field.table):
+        return any(re.search("[1-9]", str(value)[10:19]) for value in profile(query, field).common)
+    column, day = name(query, field), query.text(end)
+    return bool(stored(query, field, f"{column} > {day} AND {_day_of(query, field, column)} = {day}"))
+
+
+def _day_of(query: Query, field: Field, value: str) -> str:
+    if query.dialect == "sqlite":
+        return f"DATE({value})"
+    return f"CAST({value} AS DATE)" if field.column.kind == "date" else f"SUBSTR({value}, 1, 10)"
+
+
+def _epoch_as_native_date(query: Query) -> Iterator[Fault]:
+    for column in query.columns():
+        user = column.parent
+        values = [written_date(v) for v in operands(user)] if isinstance(user, exp.Predicate) else []
+        compared = bool(values) and all(value.is_string and _DAY.match(value.name) for value in values)
+        if not (compared or isinstance(user, _DATE_USERS)) or not (field := query.field(column)):
+            continue
+        storage = str(profile(query, field).storage) if field.column.is_numeric else ""
+        if storage.startswith("epoch"):
+            moment = parse_one(from_epoch(query.text(column), storage, query.dialect), read=query.dialect)
+            message = f"{field} holds {storage.removeprefix('epoch_')} since 1970, and is not read as such."
+            by_day = compared and all(map(_is_day, values))
+            yield Fault("type_mismatch", message, column, exp.cast(moment, "DATE") if by_day else moment)
 
 
 def _time_form(query: Query, value: exp.Expr) -> str:
@@ -125,6 +176,7 @@ def _time_form(query: Query, value: exp.Expr) -> str:
 
 
 def _is_day(node: exp.Expr) -> bool:
+    node = written_date(node)
     return node.is_string and bool(_DAY.fullmatch(node.name))
 
 

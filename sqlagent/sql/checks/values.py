@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from sqlglot import exp
 
 from sqlagent.sql.checks.fault import Fault
-from sqlagent.sql.checks.probes import name, profile, stored
+from sqlagent.sql.checks.probes import as_text, is_large, name, profile, stored
 from sqlagent.sql.checks.storage import operands
 from sqlagent.sql.query import Field, Query
 from sqlagent.sql.quoting import literal
@@ -48,7 +48,7 @@ def mentions(query: Query) -> Iterator[Mention]:
             continue
         subject, *values = sorted([test.this, *operands(test)], key=lambda node: node.is_string)
         field = query.field(subject)
-        if not field or field.column.kind == "date":
+        if not field or field.column.kind == "date" or (field.column.kind == "boolean" and query.dialect != "sqlite"):
             continue
         for value in (value for value in values if value.is_string and value.name.strip()):
             # A date or a number that no row has is a true answer, not a misspelling.
@@ -61,7 +61,14 @@ def is_absent(query: Query, mention: Mention) -> bool:
     if mention.text in profile(query, mention.field).common:
         return False
     operator = "LIKE" if isinstance(mention.test, exp.Like) else "="
-    return stored(query, mention.field, f"{name(query, mention.field)} {operator} {query.text(mention.value)}") == []
+    field, column, test = mention.field, name(query, mention.field), f"{operator} {query.text(mention.value)}"
+    if query.dialect == "mysql" and field.column.is_numeric:
+        column = f"CAST({column} AS CHAR)"  # or any word would equal 0
+    # The engine's own comparison knows the collation and the padding. An enum refuses a value that it lacks.
+    found = stored(query, field, f"{column} {test}", whole=True)
+    if found is None and as_text(query, column) != column:
+        found = stored(query, field, f"{as_text(query, column)} {test}", whole=True)
+    return found == []
 
 
 def other_spellings(query: Query, mention: Mention) -> list[str]:
@@ -71,15 +78,17 @@ def other_spellings(query: Query, mention: Mention) -> list[str]:
     all_seen = seen.complete and seen.distinct == len(seen.common)
     if isinstance(mention.test, exp.Like) or (all_seen and alike == [mention.text]):
         return []
+    if is_large(query, mention.field.table) and alike == [mention.text]:
+        return []
     given = ", ".join(query.text(m) for m in (mention.value, *mention.test.expressions) if m.is_string)
     # In a short code, case can carry meaning.
     form = "LOWER(TRIM({}))" if len(mention.text) > 2 and not any(map(str.isdigit, mention.text)) else "TRIM({})"
-    same = f"{form.format(column)} = {form.format(query.text(mention.value))}"
+    same = f"{form.format(as_text(query, column))} = {form.format(query.text(mention.value))}"
     return stored(query, mention.field, f"{same} AND {column} NOT IN ({given})", 20) or []
 
 
 def texts(query: Query, field: Field) -> list[str]:
-    values = stored(query, field, f"LENGTH({name(query, field)}) <= 200", VALUES_READ) or []
+    values = stored(query, field, f"LENGTH({as_text(query, name(query, field))}) <= 200", VALUES_READ) or []
     return [value for value in values if isinstance(value, str)]
 
 

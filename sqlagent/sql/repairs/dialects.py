@@ -1,4 +1,4 @@
-"""Other engines' functions and operators, written for SQLite."""
+"""Other engines' functions and operators, written for this one."""
 
 import re
 
@@ -6,6 +6,8 @@ import sqlglot
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
+from sqlagent.sql.checks.probes import is_rejected
+from sqlagent.sql.moments import formatted
 from sqlagent.sql.query import Query
 from sqlagent.sql.repairs.notes import note
 
@@ -39,6 +41,29 @@ def foreign_operator(query: Query, question: str) -> Finding | None:
     if query.dialect != "sqlite" or not found or _PRINTED.search(re.sub(r"'[^']*'", "", query.text(query.tree))):
         return None
     return note(f"Wrote {found[0].rstrip('( ').upper()} in SQLite's own way.")
+
+
+def foreign_date_call(query: Query, question: str) -> Finding | None:
+    """STRFTIME, DATE_FORMAT and YEAR, in a query that a server has rejected."""
+    for call in query.tree.find_all(exp.Func):
+        name = (call.name if isinstance(call, exp.Anonymous) else call.sql_name()).lower()
+        arguments = list(call.expressions) if isinstance(call, exp.Anonymous) else [call.this]
+        patterns = [a for a in arguments if a and a.is_string and re.fullmatch(r"(%[YmdH]|[-/ ])+", a.name)]
+        if name in ("strftime", "date_format") and len(arguments) == 2 and len(patterns) == 1:
+            moment = query.text(arguments[arguments[0] is patterns[0]])
+            right = formatted(moment, patterns[0].name, query.dialect)
+        elif name in ("year", "quarter", "month", "day", "hour") and query.dialect == "postgres" and arguments:
+            right = f"EXTRACT({name.upper()} FROM {query.text(arguments[0])})"
+        else:
+            continue
+        call.replace(sqlglot.parse_one(right, read=query.dialect))
+        return note(f"Wrote {name.upper()} with this engine's own functions.")
+    return None
+
+
+def foreign_syntax(query: Query, question: str) -> Finding | None:
+    """ILIKE, `::`, IFNULL and the like, which the printer writes in the engine's own way."""
+    return None if is_rejected(query, query.text(query.tree)) else note("Wrote the query in this engine's own syntax.")
 
 
 def _template(call: exp.Expr, name: str) -> tuple[str | None, exp.Expr | None]:

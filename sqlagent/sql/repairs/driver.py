@@ -6,10 +6,22 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
+from sqlagent.sql.checks.probes import is_rejected
 from sqlagent.sql.data import Data
-from sqlagent.sql.names import check_names
+from sqlagent.sql.names import check_names, unknown_columns
 from sqlagent.sql.query import Query
-from sqlagent.sql.repairs import aggregates, dialects, inference, joining, keys, naming, subqueries
+from sqlagent.sql.repairs import (
+    aggregates,
+    casts,
+    dialects,
+    inference,
+    joining,
+    keys,
+    naming,
+    quotes,
+    strict,
+    subqueries,
+)
 from sqlagent.sql.repairs.meaning import MEANING_RULES
 from sqlagent.sql.repairs.printing import read, survives_printing, write
 from sqlagent.sql.repairs.text import mend_text
@@ -18,6 +30,10 @@ Rule = Callable[[Query, str], Finding | None]
 
 _MOST_CHANGES = 40
 _RULES: tuple[Rule, ...] = (
+    quotes.letter_case,
+    quotes.joined_name,
+    quotes.reserved_name,
+    quotes.quoted_value,
     dialects.foreign_function,
     dialects.foreign_operator,
     naming.near_table,
@@ -38,6 +54,18 @@ _RULES: tuple[Rule, ...] = (
     aggregates.aggregate_in_where,
     aggregates.missing_group,
 )
+_WHEN_REJECTED: tuple[Rule, ...] = (
+    dialects.foreign_syntax,
+    dialects.foreign_date_call,
+    strict.unnamed_subquery,
+    strict.output_alias,
+    casts.figure_as_text,
+    casts.text_as_date,
+    casts.unlike_comparison,
+    strict.order_outside_distinct,
+    strict.dependent_column,
+    casts.round_double,
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +77,7 @@ class Repaired:
 def repair(sql: str, data: Data, question: str = "") -> Repaired:
     """The query with what code can mend mended, and a finding for each change."""
     text, findings = mend_text(sql, data)
-    mended = _apply(text, data, question, _RULES, (keys.needless_join, *MEANING_RULES))
+    mended = _apply(text, data, question, _RULES, (_mend_rejected, keys.needless_join, *MEANING_RULES))
     return Repaired(mended.sql, (*findings, *mended.findings))
 
 
@@ -58,13 +86,18 @@ def complete_joins(sql: str, data: Data, question: str) -> str:
     return _apply(sql, data, question, (joining.omitted_join,), ()).sql
 
 
+def _mend_rejected(query: Query, question: str) -> Finding | None:
+    rejected = query.dialect != "sqlite" and is_rejected(query, query.sql)
+    return _first(_WHEN_REJECTED, query, question) if rejected else None
+
+
 def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_resolved: Sequence[Rule]) -> Repaired:
     done, seen = Repaired(sql), {sql}
     try:
         query = read(Query(sql, data))
-        if once_resolved and any(finding.code == "unknown_column" for finding in check_names(query)):
+        if once_resolved and any(not _quoted_alone(query, column) for column in unknown_columns(query)):
             # Only where a column was misplaced: in a query that ran, these joins may be meant.
-            written = {table.name.lower() for table in query.tree.find_all(exp.Table)}
+            written = {(query.table_of(node) or node).name.lower() for node in query.tree.find_all(exp.Table)}
             once_resolved = (inference.idle_join, lambda q, _: inference.filtering_join(q, written), *once_resolved)
         for _ in range(_MOST_CHANGES):
             finding = _first(rules, query, question)
@@ -76,10 +109,18 @@ def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_reso
                 break
             seen.add(text)
             query = read(Query(text, data))
+            if quotes.letter_case(query, question):  # the rules write names without regard to case
+                text = write(query)
+                query = read(Query(text, data))
             done = Repaired(text, tuple(dict.fromkeys((*done.findings, finding))))
     except Exception:  # a repair is optional: the guard and the engine report what is still wrong
         return done
     return done
+
+
+def _quoted_alone(query: Query, column: exp.Column) -> bool:
+    """It may be a value in the wrong quotes."""
+    return query.dialect != "sqlite" and not column.table and bool(column.this.args.get("quoted"))
 
 
 def _first(rules: Sequence[Rule], query: Query, question: str) -> Finding | None:

@@ -7,12 +7,13 @@ from sqlglot import exp
 from sqlagent.core.catalog import Table
 from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems, stems
-from sqlagent.sql.checks.probes import fetch
+from sqlagent.sql.checks.probes import as_text, fetch, head_of
 from sqlagent.sql.joins import equalities, points_at
 from sqlagent.sql.names import unknown_columns, unknown_tables
 from sqlagent.sql.query import Query, Source, conjuncts
-from sqlagent.sql.quoting import quote
-from sqlagent.sql.repairs.joining import identifier, own_columns
+from sqlagent.sql.quoting import identifier, quote
+from sqlagent.sql.repairs.joining import own_columns
+from sqlagent.sql.repairs.naming import point_at
 from sqlagent.sql.repairs.notes import note
 
 _FARTHEST_TABLE = 3
@@ -27,7 +28,7 @@ def table_by_columns(query: Query, question: str) -> Finding | None:
         if len(meant := akin or (fitting if len(columns) > 1 else [])) == 1:
             written = source.node.name
             source.node.set("alias", exp.TableAlias(this=identifier(source.alias, query.dialect)))
-            source.node.set("this", identifier(meant[0].name, query.dialect))
+            point_at(query, source, meant[0])
             return note(f"Read the table {written} as {meant[0].name}, which has its columns.", guessed=True)
     return None
 
@@ -146,7 +147,7 @@ def _rings(query: Query, column: exp.Column) -> list[list[tuple[str, Table]]]:
 
 
 def _holds(query: Query, table: Table, column: str, text: exp.Expr) -> bool:
-    source, name = quote(table.name, query.dialect), quote(column, query.dialect)
+    source, name = head_of(query, table, column), as_text(query, quote(column, query.dialect))
     return bool(fetch(query, f"SELECT 1 FROM {source} WHERE LOWER(TRIM({name})) = LOWER({query.text(text)}) LIMIT 1"))
 
 

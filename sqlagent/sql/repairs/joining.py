@@ -7,7 +7,7 @@ from sqlglot import exp
 from sqlagent.core.catalog import ForeignKey, Table
 from sqlagent.core.records import Finding
 from sqlagent.sql.query import Query, Source
-from sqlagent.sql.quoting import quote
+from sqlagent.sql.quoting import identifier, table_node
 from sqlagent.sql.repairs.notes import note
 from sqlagent.sql.repairs.routes import Route, best_route
 
@@ -54,10 +54,6 @@ def _join_one(query: Query, question: str, on_was_omitted: bool) -> Finding | No
     return None
 
 
-def identifier(name: str, dialect: str) -> exp.Identifier:
-    return exp.to_identifier(name, quoted=quote(name, dialect) != name)
-
-
 def key_condition(key: ForeignKey, child: str, parent: str, dialect: str) -> exp.Expr:
     def column(alias: str, name: str) -> exp.Column:
         return exp.Column(this=identifier(name, dialect), table=identifier(alias, dialect))
@@ -73,10 +69,15 @@ def own_columns(select: exp.Select) -> list[exp.Column]:
 def _absent_tables(query: Query, select: exp.Select) -> list[Table]:
     sources = query.sources(select)
     present = {name.lower() for source in sources for name in (source.alias, source.node.name)}
+    present |= {source.table.name.lower() for source in sources if source.table}
     named: dict[str, list[exp.Column]] = {}
     for column in own_columns(select):
-        table = query.catalog.table(column.table)
-        if table and table.name.lower() not in present and (column.is_star or table.column(column.name)):
+        table = query.qualifier_table(column)
+        if (
+            table
+            and present.isdisjoint((table.name.lower(), column.table.lower()))
+            and (column.is_star or table.column(column.name))
+        ):
             named.setdefault(table.name, []).append(column)
     absent = [name for name, columns in named.items() if not _correlates(query, select, columns)]
     return [table for name in absent if (table := query.catalog.table(name))]
@@ -181,7 +182,11 @@ def _new_item(query: Query, select: exp.Select, name: str, side: str | None) -> 
         stars = [exp.Column(this=exp.Star(), table=identifier(source.alias, query.dialect)) for source in sources]
         outputs = [stars if isinstance(output, exp.Star) else [output] for output in select.expressions]
         select.set("expressions", [output for part in outputs for output in part])
-    node = exp.Table(this=identifier(name, query.dialect))
-    if any(source.alias.lower() == name.lower() for source in sources):
-        node.set("alias", exp.TableAlias(this=identifier(f"{name}_link", query.dialect)))
+    assert table
+    node = table_node(table, query.dialect)
+    if any(source.alias.lower() == table.bare_name.lower() for source in sources):
+        node.set("alias", exp.TableAlias(this=identifier(f"{table.bare_name}_link", query.dialect)))
+    for column in own_columns(select) if table.schema else []:
+        if column.table.lower() == name.lower():  # the rules on names ask for a table by its name in the catalog
+            column.set("table", identifier(node.alias_or_name, query.dialect))
     return _Item(node.alias_or_name, name, exp.Join(this=node, side=side))

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, words
+from sqlagent.sql.checks.probes import name, stored
 from sqlagent.sql.checks.values import Mention, holders, is_absent, mentions, other_spellings, texts
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import literal
@@ -30,6 +31,19 @@ def respell_literal(query: Query, question: str) -> Finding | None:
             message = f"Used {shown} for {query.text(mention.value)}, as stored in {mention.field}."
             _compare_with(mention, values)
             return Finding("repaired", "info", message)
+    return None
+
+
+def like_in_any_case(query: Query, question: str) -> Finding | None:
+    """LIKE minds case on most engines, and then finds nothing."""
+    for mention in mentions(query) if query.dialect != "sqlite" else ():
+        test = mention.test
+        if not isinstance(test, exp.Like) or test.expression is not mention.value or not is_absent(query, mention):
+            continue
+        if stored(query, mention.field, f"LOWER({name(query, mention.field)}) LIKE LOWER({query.text(mention.value)})"):
+            test.set("this", exp.Lower(this=test.this))
+            test.set("expression", exp.Literal.string(mention.text.lower()))
+            return Finding("repaired", "info", f"Matched {query.text(mention.value)} in any letter case.")
     return None
 
 

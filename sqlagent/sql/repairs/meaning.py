@@ -1,9 +1,9 @@
 """Mend queries that run but mislead, where a check is certain of the right form."""
 
 from sqlagent.core.records import Finding
-from sqlagent.sql.checks import arithmetic, grouping, logic, storage
+from sqlagent.sql.checks import arithmetic, engines, grouping, logic, storage
 from sqlagent.sql.query import Query
-from sqlagent.sql.repairs.literals import move_literal, respell_literal
+from sqlagent.sql.repairs.literals import like_in_any_case, move_literal, respell_literal
 
 _MENDABLE = (
     logic.null_comparison,
@@ -14,7 +14,9 @@ _MENDABLE = (
     storage.epoch_as_date,
     storage.number_as_text,
     arithmetic.integer_division,
+    arithmetic.short_decimal,
     grouping.shared_name,
+    engines.nulls_first,
 )
 
 
@@ -27,4 +29,4 @@ def mend_faults(query: Query, question: str) -> Finding | None:
     return None
 
 
-MEANING_RULES = (mend_faults, respell_literal, move_literal)
+MEANING_RULES = (mend_faults, respell_literal, like_in_any_case, move_literal)

@@ -8,7 +8,8 @@ from sqlagent.core.words import mentions
 from sqlagent.sql.joins import equalities
 from sqlagent.sql.names import ambiguous_columns, unknown_columns, unknown_tables
 from sqlagent.sql.query import Query, Source
-from sqlagent.sql.repairs.joining import identifier, own_columns
+from sqlagent.sql.quoting import identifier, table_node
+from sqlagent.sql.repairs.joining import own_columns
 from sqlagent.sql.repairs.notes import note
 from sqlagent.sql.repairs.routes import best_route
 from sqlagent.sql.repairs.spelling import closeness
@@ -18,16 +19,36 @@ _FARTHEST_TABLE = 3
 
 def near_table(query: Query, question: str) -> Finding | None:
     for source in unknown_tables(query):
-        written = source.node.name
-        scores = {table.name: closeness(written, table.name) for table in query.catalog.tables}
-        best = [name for name, score in scores.items() if score == max(scores.values()) > 0]
-        if len(best) == 1 and not source.node.text("db"):
+        written, schema = source.node.name, source.node.text("db").lower()
+        tables = list(query.catalog.tables)
+        if schema:  # a schema that exists is meant; one that does not was made up
+            within = [t for t in tables if (t.schema or query.catalog.default_schema).lower() == schema]
+            tables = [] if query.dialect == "sqlite" else within or tables
+        scores = [closeness(written, table.bare_name) for table in tables]
+        most = max(scores, default=0)
+        best = [table for table, score in zip(tables, scores, strict=True) if score == most > 0]
+        rivals = len(best) > 1
+        if len(best := [table for table in best if not table.schema] or best) == 1:
             for column in query.columns() if not source.node.alias else []:
                 if column.table.lower() == written.lower():
-                    column.set("table", identifier(best[0], query.dialect))
-            source.node.set("this", identifier(best[0], query.dialect))
-            return note(f"Read the table {written} as {best[0]}.")
+                    column.set("table", identifier(best[0].bare_name, query.dialect))
+                    column.set("db", None)
+            point_at(query, source, best[0])
+            invented = schema not in (
+                "",
+                "public",
+                "main",
+                "dbo",
+                (best[0].schema or query.catalog.default_schema).lower(),
+            )
+            return note(f"Read the table {written} as {best[0].name}.", guessed=rivals or invented)
     return None
+
+
+def point_at(query: Query, source: Source, table: Table) -> None:
+    node = table_node(table, query.dialect)
+    for part in ("this", "db", "catalog"):
+        source.node.set(part, node.args.get(part))
 
 
 def duplicate_alias(query: Query, question: str) -> Finding | None:
@@ -36,7 +57,7 @@ def duplicate_alias(query: Query, question: str) -> Finding | None:
         owners = query.owners(column) if column.table else []
         if len(owners) < 2 or not owners[1].table or owners[0].table is owners[1].table:
             continue
-        second, name = owners[1], owners[1].table.name
+        second, name = owners[1], owners[1].table.bare_name
         select = second.node.parent_select
         if select is None or any(source.alias.lower() == name.lower() for source in query.sources(select)):
             continue
@@ -51,17 +72,19 @@ def duplicate_alias(query: Query, question: str) -> Finding | None:
 def wrong_qualifier(query: Query, question: str) -> Finding | None:
     """A table's name where it has an alias, or a near miss of it."""
     for column in query.columns():  # `o.customer.name` follows a key as if it were an object
-        if any(source.alias.lower() == column.db.lower() for source in _in_scope(query, column) if column.db):
+        heads = [s for s in _in_scope(query, column) if column.db and s.alias.lower() == column.db.lower()]
+        nested = query.dialect in ("duckdb", "trino") and any(source.has(column.table) for source in heads)
+        if heads and not nested and not query.catalog.table(column.table, column.db):
             return _rename(query, column, column.table, column.name)
     for column in unknown_columns(query):
         sources = _in_scope(query, column)
         if (
             not column.table
             or _named(sources, column)
-            or query.catalog.table(column.table) not in (None, *(source.table for source in sources))
+            or query.qualifier_table(column) not in (None, *(source.table for source in sources))
         ):
             continue
-        meant = [s for s in sources if s.table and closeness(column.table, s.table.name) >= 3]
+        meant = [s for s in sources if s.table and closeness(column.table, s.table.bare_name) >= 3]
         meant = [s for s in meant if s.node.parent_select is column.parent_select]
         if len(meant) == 1:
             return _rename(query, column, meant[0].alias, column.name)
@@ -72,7 +95,7 @@ def undefined_alias(query: Query, question: str) -> Finding | None:
     """An alias whose table was never joined: the nearest table that has all the columns read through it."""
     for column in unknown_columns(query):
         select, scope = column.parent_select, _in_scope(query, column)
-        if not select or not column.table or _named(scope, column) or query.catalog.table(column.table):
+        if not select or not column.table or _named(scope, column) or query.qualifier_table(column):
             continue
         columns = [other for other in own_columns(select) if other.table.lower() == column.table.lower()]
         sources = query.sources(select)
@@ -99,7 +122,7 @@ def misplaced_column(query: Query, question: str) -> Finding | None:
         sources = query.sources(select)
         named = _named(_in_scope(query, column), column)
         others = [source for source in sources if source not in named and not _compared_with(query, column, source)]
-        if (absent := query.catalog.table(column.table)) and not named:
+        if (absent := query.qualifier_table(column)) and not named:
             # The table is named, so only the column's spelling may change.
             if (name := _spelt(column.name, absent, 1)) and name.lower() != column.name.lower():
                 return _rename(query, column, column.table, name)
@@ -167,7 +190,7 @@ def _compared_with(query: Query, column: exp.Column, source: Source) -> bool:
 
 
 def _spelt(written: str, table: Table, least: int) -> str | None:
-    scores = {column.name: closeness(written, column.name, table.name) for column in table.columns}
+    scores = {column.name: closeness(written, column.name, table.bare_name) for column in table.columns}
     best = [name for name, score in scores.items() if score == max(scores.values()) >= least]
     return best[0] if len(best) == 1 else None
 
@@ -196,7 +219,7 @@ def _from_afar(query: Query, column: exp.Column, near: list[Source], question: s
     homes = {table.name: name for table in tables if (name := _spelt(column.name, table, 3))} or {
         table.name: name
         for table in tables
-        if mentions(column.name, table.name) and (name := _spelt(column.name, table, 2))
+        if mentions(column.name, table.bare_name) and (name := _spelt(column.name, table, 2))
     }
     home = _nearest(query, starts, list(homes), question)
     return _rename(query, column, home[0], homes[home[0]], guessed=home[1]) if home else None
@@ -223,7 +246,7 @@ def _equated(query: Query, select: exp.Select, owners: list[Source], name: str) 
 
 def _likeliest(sources: list[Source], column: exp.Column, question: str) -> Source:
     def evidence(source: Source) -> tuple[bool, bool, bool]:
-        table, name = source.table.name if source.table else source.alias, column.name
+        table, name = source.table.bare_name if source.table else source.alias, column.name
         optional = isinstance(source.node.parent, exp.Join) and source.node.parent.side == "LEFT"
         phrases = (f"{table} {name}", f"{name} of {table}", f"{name} of the {table}", f"{name} of each {table}")
         tested = optional and isinstance(column.parent, exp.Count | exp.Is)

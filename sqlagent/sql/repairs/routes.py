@@ -8,7 +8,7 @@ from sqlagent.core.catalog import ForeignKey, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.sql.data import Data
-from sqlagent.sql.quoting import quote
+from sqlagent.sql.quoting import quote, quote_table
 
 Chain = tuple[ForeignKey, ...]
 _MOST_CHAINS = 12
@@ -96,11 +96,11 @@ def _shared_parents(keys: Chain) -> int:
 
 def match_rate(data: Data, key: ForeignKey) -> float:
     """The share of the first rows whose key finds a partner."""
-    child, column, parent, target = (
-        quote(name, data.catalog.dialect) for name in (key.table, key.columns[0], key.target, key.target_columns[0])
-    )
+    dialect, tables = data.catalog.dialect, (data.catalog.table(name) for name in (key.table, key.target))
+    child, parent = (quote_table(table, dialect) for table in tables if table)
+    column, target = quote(key.columns[0], dialect), quote(key.target_columns[0], dialect)
     sql = (
-        f"SELECT AVG(CASE WHEN k IN (SELECT {target} FROM {parent}) THEN 1.0 ELSE 0 END) "
+        f"SELECT AVG(CASE WHEN k IN (SELECT {target} FROM {parent}) THEN 1e0 ELSE 0 END) "
         f"FROM (SELECT {column} AS k FROM {child} LIMIT {_PROBE_ROWS}) AS head"
     )
     try:
@@ -130,7 +130,7 @@ def _named_keys(child: Table, parent: Table) -> Iterator[ForeignKey]:
         parts = words(target.name)
         if parent.primary_key != (target.name,) and not (parts and parts[-1] in _KEY_WORDS):
             continue
-        spellings = [stems(f"{parent.name} {target.name}")]
+        spellings = [stems(f"{parent.bare_name} {target.name}")]
         if target.name.lower() not in (*_KEY_WORDS, "name"):  # every table has its own id
             spellings.append(stems(target.name))
         for column in child.columns:

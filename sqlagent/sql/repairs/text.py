@@ -4,6 +4,7 @@ import re
 
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
+from sqlagent.sql.checks.engines import double_quoted_names
 from sqlagent.sql.data import Data
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
@@ -26,13 +27,19 @@ def mend_text(sql: str, data: Data) -> tuple[str, list[Finding]]:
         curly = rf"({_QUOTED})|[“‘]([^”’']*)[”’]"
         text = re.sub(curly, lambda found: found[1] or f"'{found[2]}'", text)
         findings.append(note("Straightened the quotation marks."))
-    names = {name for table in data.catalog.tables for name in (table.name, *(c.name for c in table.columns))}
+    for found in reversed(double_quoted_names(text, data.catalog)):
+        text = f"{text[: found.start()]}`{found[1].replace('`', '``')}`{text[found.end() :]}"
+        findings.append(note(f"Read {found[0]} as a name, not as text."))
+    if "`" in text and data.catalog.dialect in ("postgres", "duckdb", "trino") and not _resolves(text, data):
+        text = re.sub(r"""('[^']*'|"[^"]*")|`([^`"]*)`""", lambda found: found[1] or f'"{found[2]}"', text)
+        findings.append(note("Wrote backticks as double quotes."))
+    names = {name for table in data.catalog.tables for name in (table.bare_name, *(c.name for c in table.columns))}
     odd = [name for name in names if re.search(r"\W|^\d+[^\W\d]", name) and name.lower() in sql.lower()]
     for name in sorted(odd, key=lambda name: (-len(name), name)):
         if not _resolves(text, data) and (quoted := _quote(text, name, data.catalog.dialect)) != text:
             text = quoted
             findings.append(note(f"Quoted the name {name}."))
-    return (text, findings) if findings and _parsed(text, data) else (sql, [])
+    return (text, list(dict.fromkeys(findings))) if findings and _parsed(text, data) else (sql, [])
 
 
 def _quote(sql: str, name: str, dialect: str) -> str:
