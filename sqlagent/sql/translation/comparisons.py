@@ -1,0 +1,120 @@
+"""Bring the two sides of a comparison to one type, as the source does unasked."""
+
+import re
+
+from sqlglot import exp
+
+from sqlagent.sql.translation import calendar
+from sqlagent.sql.translation.job import Job, string
+from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, branches, kind
+from sqlagent.sql.translation.numbers import as_number
+from sqlagent.sql.translation.text import as_text
+
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Between, exp.In)
+
+
+def _sides(node: exp.Expr) -> list[exp.Expr]:
+    if isinstance(node, exp.Case) and node.this:
+        return [node.this, *(each.this for each in node.args["ifs"])]
+    if not isinstance(node, (*_COMPARISONS, exp.Nullif)) or node.args.get("query"):
+        return []
+    return [each for each in node.iter_expressions() if not isinstance(each, exp.Null | exp.Any | exp.All)]
+
+
+def _swap(old: exp.Expr, new: exp.Expr) -> None:
+    if new is not old:
+        old.replace(new)
+
+
+def compared_dates(node: exp.Expr, job: Job) -> None:
+    sides = _sides(node) or branches(node)
+    if not any(kind(side) in MOMENTS for side in sides):
+        return
+    if job.write == "sqlite":
+        _as_sortable_text(node, sides, job)
+    elif any(side.is_string and not calendar.ISO.fullmatch(side.name) for side in sides):
+        for side in sides if job.read == "sqlite" else ():  # '2025-01' is no date, but it compares as text
+            _swap(side, as_text(side, job))
+    else:
+        for side in sides:
+            understood = side.is_string and len(side.name) == 10 and job.write != "trino" and bool(_sides(node))
+            if not understood and (kind(side) == "text" or side.meta.get("storage")):
+                _swap(side, calendar.moment(side, job))
+
+
+def _as_sortable_text(node: exp.Expr, sides: list[exp.Expr], job: Job) -> None:
+    """SQLite compares dates as text, in which a day comes before its own midnight."""
+    if any(side.is_string and not calendar.ISO.fullmatch(side.name) for side in sides):
+        job.differs("SQLite compares dates as text, so write each one as YYYY-MM-DD.")
+        return
+    moments = [calendar.moment(side, job) if kind(side) else side for side in sides]
+    timed = any(kind(each) == "timestamp" for each in moments)
+    for side, value in zip(sides, moments, strict=True):
+        harmless = isinstance(node, exp.GTE | exp.LT) and kind(moments[1]) == "date"
+        if not timed or harmless:
+            _swap(side, value)
+        elif side.is_string and kind(value) == "date":
+            _swap(side, string(f"{side.name} 00:00:00"))
+        else:
+            _swap(side, calendar.as_timestamp(value, job) if kind(value) else job.build("DATETIME({0})", "timestamp", side))
+
+
+def compared_numbers(node: exp.Expr, job: Job) -> None:
+    sides = _sides(node)
+    kinds = {kind(side) for side in sides}
+    if "boolean" in kinds and job.write in ("sqlite", "mysql"):
+        for side in [each for each in sides if each.is_string and each.name.lower() in ("t", "true", "f", "false")]:
+            side.replace(exp.Boolean(this=side.name.lower().startswith("t")))
+    elif "boolean" in kinds and kinds & {*NUMBERS, "text"}:
+        others = [side for side in sides if kind(side) != "boolean"]
+        if all(isinstance(side, exp.Literal) and side.name in ("0", "1") for side in others):
+            for side in others:
+                side.replace(exp.Boolean(this=side.name == "1"))
+        elif "text" not in kinds:
+            for side in sides:
+                _swap(side, as_number(side, job))
+    elif "text" in kinds and kinds & set(NUMBERS):
+        stored = job.read == "sqlite" and any(isinstance(side, exp.Column) and kind(side) == "text" for side in sides)
+        for side in sides:
+            if side.is_string and re.fullmatch(r"-?\d+(\.\d+)?", side.name):
+                side.replace(exp.Literal.number(side.name))
+            elif stored and isinstance(node, exp.EQ | exp.NEQ | exp.In):
+                _swap(side, string(side.sql()) if side.is_number else as_text(side, job))
+            elif kind(side) == "text" and not side.is_string:
+                _swap(side, as_number(side, job))
+                if job.read == "sqlite":
+                    job.differs("Text is compared with a number by its value, which SQLite does not do.")
+
+
+def mixed_branches(node: exp.Expr, job: Job) -> None:
+    """SQLite lets one expression give a number in one row and a word in the next."""
+    values = branches(node)
+    if job.read == "sqlite" and any(each.is_string and not each.name.isdigit() for each in values):
+        for value in [each for each in values if kind(each) in NUMBERS]:
+            _swap(value, as_text(value, job))
+            node.meta["kind"] = "text"
+
+
+def any_of_array(node: exp.Expr, job: Job) -> exp.Expr | None:
+    if job.write in ("postgres", "duckdb") or not isinstance(node, exp.EQ | exp.NEQ):
+        return None
+    if not isinstance(node.expression, exp.Any if isinstance(node, exp.EQ) else exp.All):
+        return None
+    listed = node.expression.this.unnest()
+    if not isinstance(listed, exp.Array | exp.Query):
+        return None
+    items = listed.expressions if isinstance(listed, exp.Array) else [listed]
+    slots = ", ".join(f"{{{i + 1}}}" for i in range(len(items)))
+    return job.build(f"{{0}} {'NOT ' * isinstance(node, exp.NEQ)}IN ({slots})", "boolean", node.this, *items)
+
+
+def collation(node: exp.Expr, job: Job) -> None:
+    """A query for a MySQL database is taken to mean that database's own idea of equal text."""
+    if not isinstance(node, exp.EQ | exp.NEQ | exp.In) or (job.read in ("mysql", "tsql")) == (job.write == "mysql"):
+        return
+    worded = any(side.is_string and side.name.lower() != side.name.upper() for side in _sides(node))
+    if worded and not (job.write == job.catalog.dialect == "mysql"):
+        job.differs("MySQL and SQL Server usually ignore case when they compare text; the other engines do not.")
+
+
+RULES = (compared_dates, compared_numbers, mixed_branches, collation, any_of_array)

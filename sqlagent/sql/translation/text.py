@@ -1,0 +1,143 @@
+"""Patterns, concatenation and the functions on text."""
+
+import re
+
+from sqlglot import exp
+
+from sqlagent.sql.translation.job import Job, called, string
+from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, kind
+
+_IGNORE_CASE = ("sqlite", "mysql", "tsql")
+_BACKSLASH_ESCAPES = ("postgres", "mysql", "bigquery", "redshift")
+_TAKE_TEXT = (exp.Substring, exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.StrPosition, exp.Left, exp.Right)
+
+
+def as_text(value: exp.Expr, job: Job) -> exp.Expr:
+    if kind(value) == "text" or job.write == "sqlite":
+        return value
+    if kind(value) == "timestamp" and job.write == "trino":
+        return job.build("DATE_FORMAT({0}, '%Y-%m-%d %H:%i:%s')", "text", value)
+    if kind(value) == "float" and job.write == "trino":  # a plain cast gives 1.5E0
+        return job.build("IF({0} IS NULL, NULL, FORMAT('%s', {0}))", "text", value)
+    return job.build(job.pick("CAST({0} AS VARCHAR)", mysql="CAST({0} AS CHAR)", postgres="CAST({0} AS TEXT)"), "text", value)
+
+
+def joined(pieces: list[exp.Expr], job: Job) -> exp.Expr:
+    slots = [f"{{{i}}}" for i in range(len(pieces))]
+    template = f"CONCAT({', '.join(slots)})" if job.write == "mysql" and len(slots) > 1 else " || ".join(slots)
+    return job.build(template, "text", *pieces)
+
+
+def text_operands(node: exp.Expr, job: Job) -> exp.Expr | None:
+    """SQLite reads a date or a number as text when text is wanted."""
+    if isinstance(node, exp.Cast) and kind(node) == "text" and job.write == "trino" and not node.to.expressions:
+        return job.build("{0}", "text", as_text(node.this, job))
+    if isinstance(node, (*_TAKE_TEXT, exp.Like, exp.ILike, exp.Glob)) and kind(node.this) in (*MOMENTS, *NUMBERS):
+        node.set("this", as_text(node.this, job))
+    return None
+
+
+def like(node: exp.Expr, job: Job) -> exp.Expr | None:
+    match = node.this if isinstance(node, exp.Escape) else node
+    if not isinstance(match, exp.Like | exp.ILike) or isinstance(node.parent, exp.Escape):
+        return None
+    if isinstance(pattern := match.expression, exp.Any | exp.All):
+        return None
+    escape = node.expression.name if match is not node else "\\" * (job.read in _BACKSLASH_ESCAPES)
+    ignores = isinstance(match, exp.ILike) or job.read in _IGNORE_CASE
+    cased = not pattern.is_string or pattern.name.lower() != pattern.name.upper()
+    negation, operator, left = "NOT " * bool(match.args.get("negate")), "LIKE", match.this
+    if cased and ignores != (job.write in _IGNORE_CASE):
+        job.note(f"Kept LIKE {'blind' if ignores else 'sensitive'} to case.")
+        if job.write == "sqlite":
+            return job.build(f"{{0}} {negation}GLOB {{1}}", "boolean", left, _glob(pattern, escape, job))
+        if job.write == "mysql":
+            left = job.build("CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin", "text", left)
+        elif job.write == "trino":
+            left, escape = job.build("LOWER({0})", "text", left), escape.lower()
+            pattern = string(pattern.name.lower()) if pattern.is_string else job.build("LOWER({0})", "text", pattern)
+        else:
+            operator = "ILIKE"
+    template = f"{{0}} {negation}{operator} {{1}}"
+    if not escape and pattern.is_string and job.write in _BACKSLASH_ESCAPES:
+        pattern = string(pattern.name.replace("\\", "\\\\"))
+    elif escape and (match is not node or (pattern.is_string and escape in pattern.name)):
+        template += " ESCAPE {2}"
+    return job.build(template, "boolean", left, pattern, string(escape))
+
+
+def _glob(pattern: exp.Expr, escape: str, job: Job) -> exp.Expr:
+    swaps = {"[": "[[]", "*": "[*]", "?": "[?]", "%": "*", "_": "?"}
+    if not pattern.is_string:
+        for old, new in swaps.items():
+            pattern = job.build("REPLACE({0}, {1}, {2})", "text", pattern, string(old), string(new))
+        return pattern
+    tokens = re.findall(f"{re.escape(escape)}.|." if escape else ".", pattern.name, re.S)
+    return string("".join(t[1] if t[1:] in ("%", "_") else swaps.get(t[-1], t[-1]) for t in tokens))
+
+
+def concatenation(node: exp.Expr, job: Job) -> exp.Expr | None:
+    added = isinstance(node, exp.Add) and job.read == "tsql" and kind(node.this) == kind(node.expression) == "text"
+    if isinstance(node, exp.DPipe) and not isinstance(node.parent, exp.DPipe) and not node.find(exp.Array):
+        pieces, skips = list(node.flatten(unnest=False)), job.read == "oracle"
+    elif isinstance(node, exp.Concat) or added:
+        pieces, skips = list(node.iter_expressions()), bool(node.args.get("coalesce"))
+    else:
+        return None
+    texts = pieces if job.write in ("mysql", "duckdb") and not skips else [as_text(each, job) for each in pieces]
+    if skips:
+        texts = [each if each.is_string else job.build("COALESCE({0}, '')", "text", each) for each in texts]
+    result = joined(texts, job)
+    *sign, amount, unit = pieces if len(pieces) > 1 else pieces * 2
+    step = re.fullmatch(r" (second|minute|hour|day|month|year)s?", unit.name.lower()) if unit.is_string else None
+    if step and [each.name for each in sign] in ([], ["+"], ["-"]):  # an interval or a date modifier may be meant
+        result.meta["step"] = (job.build("(-{0})" if sign and sign[0].name == "-" else "{0}", None, amount).name, step[1])
+    return result
+
+
+def string_aggregation(node: exp.Expr, job: Job) -> exp.Expr | None:
+    if not isinstance(node, exp.GroupConcat):
+        return None
+    order = node.this if isinstance(node.this, exp.Order) else None
+    value = order.this if order else node.this
+    distinct = isinstance(value, exp.Distinct)
+    value, separator = value.expressions[0] if distinct else value, node.args.get("separator") or string(",")
+    if job.write in ("postgres", "trino"):
+        value.replace(as_text(value, job))
+    if job.write != "sqlite":
+        return None
+    if order:
+        job.differs("SQLite before 3.44 cannot order the parts of GROUP_CONCAT, so their order is not kept.")
+    if not distinct:
+        return job.build("GROUP_CONCAT({0}, {1})", "text", value, separator)
+    if separator.name == ",":
+        return job.build("GROUP_CONCAT(DISTINCT {0})", "text", value)
+    # With DISTINCT the separator is always a comma, so hide the values' own commas while it is swapped.
+    hidden = "GROUP_CONCAT(DISTINCT REPLACE({0}, ',', CHAR(31)))"
+    return job.build(f"REPLACE(REPLACE({hidden}, ',', {{1}}), CHAR(31), ',')", "text", value, separator)
+
+
+def substrings(node: exp.Expr, job: Job) -> exp.Expr | None:
+    if isinstance(node, exp.Left | exp.Right) and job.write == "sqlite" and not isinstance(node.expression, exp.Neg):
+        template = "SUBSTR({0}, 1, {1})" if isinstance(node, exp.Left) else "SUBSTR({0}, -{1}, {1})"
+        return job.build(template, "text", node.this, node.expression)
+    if isinstance(node, exp.Substring) and job.write == "postgres" and isinstance(node.args.get("start"), exp.Neg):
+        tail, length = job.build("RIGHT({0}, {1})", "text", node.this, node.args["start"].this), node.args.get("length")
+        return job.build("LEFT({0}, {1})", "text", tail, length) if length else tail
+    if isinstance(node, exp.SplitPart) and job.write == "sqlite" and node.text("part_index") in ("1", "2", "3", "4"):
+        mark = node.args["delimiter"]
+        rest = joined([node.this, *[mark] * int(node.text("part_index"))], job)
+        for _ in range(int(node.text("part_index")) - 1):
+            rest = job.build("SUBSTR({0}, INSTR({0}, {1}) + LENGTH({1}))", "text", rest, mark)
+        return job.build("SUBSTR({0}, 1, INSTR({0}, {1}) - 1)", "text", rest, mark)
+    if isinstance(node, exp.Collate) and node.expression.name.lower() == "nocase" and job.write in ("postgres", "trino", "mysql"):
+        if isinstance(node.parent, exp.Predicate):
+            for other in [each for each in node.parent.iter_expressions() if each is not node]:
+                other.replace(job.build("LOWER({0})", "text", other) if other.is_string else exp.Lower(this=other.copy()))
+        return job.build("LOWER({0})", "text", node.this)
+    if called(node) == "printf" and job.write == "trino":
+        return exp.Anonymous(this="FORMAT", expressions=node.expressions)
+    return None
+
+
+RULES = (text_operands, like, concatenation, string_aggregation, substrings)
