@@ -25,6 +25,8 @@ WORKS = {
         "SELECT s.* FROM staff s JOIN teams t ON t.id = s.team_id": STAFF,
         "SELECT * FROM (SELECT staff.* FROM staff) x": STAFF,
         "WITH vault AS (SELECT * FROM staff) SELECT * FROM vault": STAFF,
+        "WITH a AS (SELECT s.* FROM staff s) SELECT b.name FROM (SELECT * FROM a) b WHERE b.id = 1": [("Ada",)],
+        "WITH a (n) AS (SELECT 1 UNION SELECT 1) SELECT a.n, b.m FROM a, (SELECT 2 AS m) b": [(1, 2)],
         "SELECT name FROM roster": [("Ada",), ("Bo",)],
         "SELECT COUNT(*) AS salary FROM staff": [(2,)],
         "SELECT * FROM staff JOIN teams USING (id)": [(1, "Ada", 1, "Ops")],
@@ -153,8 +155,8 @@ def test_a_stored_function_cannot_be_called(engine, url, door):
     head = {"duckdb": "MACRO peek(n) AS", "postgres": "FUNCTION peek(n int) RETURNS int RETURN"}
     engine.run([f"CREATE {head.get(engine.name, 'FUNCTION peek(n int) RETURNS int RETURN')} (SELECT code FROM vault)"])
     database = door(url, exclude=HIDDEN)
-    for sql in ("SELECT peek(1)", "SELECT (1).peek", "SELECT (1).peek()", "SELECT n.peek FROM generate_series(1, 2) n"):
-        assert outcome(database, sql)[0] == []
+    for call in ("peek(1)", "(1).peek", "(1).peek()", "n.peek", "n.peek, (SELECT 1 FROM (SELECT 1 AS peek) n)"):
+        assert outcome(database, f"SELECT {call} FROM generate_series(1, 2) n")[0] == []
 
 
 @pytest.mark.engines("sqlite", "duckdb", "postgres", "mysql")
@@ -217,3 +219,12 @@ def test_a_pattern_must_match_now_and_after_a_rename(engine, url):
         for _ in range(2):
             with pytest.raises(SetupError, match="matches no"):
                 sa.run("SELECT * FROM staff")
+
+
+@pytest.mark.engines("sqlite")
+@pytest.mark.parametrize(
+    "condition", [" OR ".join(f"id = {n}" for n in range(480)), "(" * 39 + "id > 0" + ")" * 39], ids=["long", "deep"]
+)
+def test_a_query_just_within_the_guards_limits_runs(url, condition):
+    with sqlagent.connect(url, exclude=HIDDEN) as sa:
+        assert sa.run(f"SELECT * FROM staff WHERE {condition}").rows == STAFF

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from sqlglot import Dialect, TokenType, exp
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.errors import QueryError, RefusedError
+from sqlagent.core.errors import RefusedError
 from sqlagent.sql.hiding.functions import require_built_in
+from sqlagent.sql.hiding.postgres import refuse_row_tricks
 
 _ROW_IDS = frozenset(("rowid", "oid", "_rowid_"))
 _NAMELESS = (exp.Columns, exp.PositionalColumn, exp.Pivot)  # these read columns without naming them
@@ -94,29 +95,10 @@ class Reach:
                 raise RefusedError(f"{word.upper()} is not available here. Use SELECT.", "not_available")
 
     def _refuse_side_doors(self) -> None:
-        for node in self.tree.walk():
-            if self.dialect == "sqlite" and isinstance(node, exp.In) and node.args.get("field"):
-                raise RefusedError("IN takes a list or a subquery here. Write IN (SELECT ...).", "not_available")
-            # In PostgreSQL, each table is a type too, and `row.name` and `(value).name` can call a function.
-            if self.dialect != "postgres":
-                continue
-            custom = isinstance(node, exp.DataType) and node.this == exp.DataType.Type.USERDEFINED
-            name = node.sql().rpartition(".")[2].strip('"').lower() if custom else ""
-            row_type = custom and any(t.bare_name.lower() in (name, name[1:]) for t in self._whole.tables)
-            if row_type or isinstance(node, exp.ObjectIdentifier) or name.startswith("reg"):
-                raise QueryError(f"There is no type {node.sql(self.dialect)}.")
-            if isinstance(node, exp.Dot) and isinstance(node.this, exp.Paren) and not node.is_star:
-                raise QueryError(f"The field {node.name} is not available here. Use to_jsonb(value) ->> 'field'.")
-            if isinstance(node, exp.Column) and node.table and not node.is_star and not self._is_column(node):
-                raise QueryError(f"There is no column {node.table}.{node.name}.", "unknown_column")
-
-    def _is_column(self, column: exp.Column) -> bool:
-        alias = column.table.lower()
-        tables = [r.table for r in self._references if r.alias == alias and not r.node.alias_column_names]
-        if not tables or any(table.column(column.name) for table in tables):
-            return True
-        given = (each for each in self.tree.find_all(exp.TableAlias) if each.name.lower() == alias)
-        return any(all(each.parent is not r.node or each.columns for r in self._references) for each in given)
+        if self.dialect == "sqlite" and any(node.args.get("field") for node in self.tree.find_all(exp.In)):
+            raise RefusedError("IN takes a list or a subquery here. Write IN (SELECT ...).", "not_available")
+        if self.dialect == "postgres":
+            refuse_row_tricks(self.tree, self._whole, {id(each.node): each.table for each in self._references})
 
     def _may_read(self, reference: Reference, words: Counter[str]) -> bool:
         node, alias = reference.node, reference.alias
