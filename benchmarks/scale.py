@@ -18,6 +18,7 @@ from contextlib import contextmanager
 import sqlalchemy
 
 import sqlagent
+from sqlagent.core.settings import home
 
 LIMIT = 12
 RUNS = 3
@@ -73,15 +74,25 @@ def session(url: str) -> float:
     return time.perf_counter() - started
 
 
-def measure(server: str | None, script: list[str]) -> tuple[float, ...]:
-    """Median seconds with an empty state folder, and with the one that this left."""
-    times = []
-    with scratch(server) as url:
+def finish_indexing(url: str) -> None:
+    """A large schema's values are read over several questions."""
+    sizes: list[int] = []
+    with sqlagent.connect(url) as sa:
+        while len(sizes) < 2 or sizes[-1] != sizes[-2]:
+            sa.link("visits")
+            sizes.append(sum(file.stat().st_size for file in home().glob("values/*.json")))
+
+
+def measure(server: str | None, script: list[str]) -> tuple[float, float]:
+    """Median seconds with an empty state folder, and with a complete one."""
+    with scratch(server) as url, tempfile.TemporaryDirectory() as folder:
         run(url, script)
-        for _ in range(RUNS):
-            with tempfile.TemporaryDirectory() as os.environ["SQLAGENT_HOME"]:
-                times.append((session(url), session(url)))
-    return tuple(map(statistics.median, zip(*times, strict=True)))
+        first = []
+        for attempt in range(RUNS):
+            os.environ["SQLAGENT_HOME"] = f"{folder}/{attempt}"
+            first.append(session(url))
+        finish_indexing(url)
+        return statistics.median(first), statistics.median(session(url) for _ in range(RUNS))
 
 
 def main() -> int:

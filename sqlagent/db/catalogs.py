@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Engine
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Column, ForeignKey, Kind, Table
 from sqlagent.core.state import cache_path, read_cache, write_cache
 from sqlagent.db.reflect import fingerprint, reflect
 
@@ -69,9 +69,13 @@ def _unpack(saved: Any) -> Catalog | None:
 def _table(saved: dict[str, Any]) -> Table:
     keys = saved["foreign_keys"]
     parts: dict[str, Any] = {
-        "columns": tuple(Column(*fields, expression=expression) for *fields, expression in saved["columns"]),
+        "columns": tuple(_column(*fields) for fields in saved["columns"]),
         "primary_key": tuple(saved["primary_key"]),
         "foreign_keys": tuple(ForeignKey(saved["name"], tuple(own), to, tuple(theirs)) for own, to, theirs in keys),
         "unique": tuple(map(tuple, saved["unique"])),
     }
     return Table(**saved | parts)
+
+
+def _column(name: str, declared: str, kind: Kind, nullable: bool, description: str, expression: str) -> Column:
+    return Column(name, declared, kind, nullable, description, expression=expression)

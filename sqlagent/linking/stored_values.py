@@ -1,7 +1,7 @@
 """Read the text values that a database holds, a little at a time, and keep them on disk."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from sqlagent.core.state import cache_path, digest, read_cache, write_cache
 from sqlagent.core.words import content_stems, stems
 from sqlagent.db.database import Database
 from sqlagent.db.sampling import as_text, first_rows
-from sqlagent.sql.quoting import quote_table
 
 # The budget for a database,
 _VALUES = 200_000
@@ -65,9 +64,7 @@ class StoredValues:
         if not patient:
             terms = set(content_stems(question))
             waiting.sort(key=lambda table: -len(terms.intersection(stems(table.name))))
-        if self._wide and self._dialect != "trino":
-            self._pass_over_empty(waiting, time.monotonic() + _SECONDS / 2)
-        for table in [table for table in waiting if table.name not in self._read][:_TABLES]:
+        for table in waiting[:_TABLES]:
             self._read[table.name] = self._values(table, room, deadline)
             room -= sum(map(len, self._read[table.name].values()))
             if time.monotonic() > deadline or room <= 0:
@@ -84,20 +81,6 @@ class StoredValues:
     def _columns(self, table: Table) -> list[Column]:
         kinds = ("text", "other") if self._dialect == "sqlite" else ("text",)
         return [column for column in table.columns if column.kind in kinds]
-
-    def _pass_over_empty(self, tables: Sequence[Table], deadline: float) -> None:
-        """A large schema has many empty tables, and one query finds a hundred of them."""
-        filled = 0
-        for batch in (tables[i : i + _TABLES] for i in range(0, len(tables), _TABLES)):
-            if filled >= _TABLES or time.monotonic() > deadline:
-                return
-            tests = (f"(SELECT 1 FROM {quote_table(t, self._dialect)} LIMIT 1) AS c{i}" for i, t in enumerate(batch))
-            try:
-                (marks,) = self._database.execute(f"SELECT {', '.join(tests)}").rows
-            except QueryError:
-                return
-            self._read |= {table.name: {} for table, mark in zip(batch, marks, strict=True) if not mark}
-            filled += sum(map(bool, marks))
 
     def _values(self, table: Table, room: int, deadline: float) -> Values:
         """One query samples a table. Only where that was not all of it is each column looked at further."""

@@ -93,7 +93,7 @@ def test_a_database_in_memory_leaves_no_values_on_disk(home):
 
 
 def test_a_wide_schema_is_read_over_several_questions_and_named_tables_first(make_db, home):
-    filler = "".join(f"CREATE TABLE a{i} AS SELECT 'filler' AS x; CREATE TABLE e{i} (x TEXT);" for i in range(120))
+    filler = "".join(f"CREATE TABLE a{i} AS SELECT 'filler' AS x;" for i in range(120))
     path = make_db(f"BEGIN; {filler} CREATE TABLE yak AS SELECT 'Hairy' AS x; {STAFF} COMMIT;")
     assert found(path, "staff in malmo, or hairy") == [("staff", "Malmö")]
     assert found(path, "hairy") == [("yak", "Hairy")]
