@@ -18,7 +18,8 @@ CREATE TABLE sales (
     fee DECIMAL(8, 2), weight DOUBLE PRECISION, channel VARCHAR(20), lot VARCHAR(8), logged_at BIGINT
 );
 CREATE TABLE "StockItem" (id INTEGER, "Unit Cost" INTEGER, "order" INTEGER, "金额" INTEGER, "ItemName" VARCHAR(20));
-INSERT INTO growers VALUES (1, 'Ann', 'Oslo', 10, 'north'), (2, 'Bo', 'Oslo', 20, 'north'), (3, 'Cy', 'Lima', NULL, 'south');
+INSERT INTO growers VALUES
+    (1, 'Ann', 'Oslo', 10, 'north'), (2, 'Bo', 'Oslo', 20, 'north'), (3, 'Cy', 'Lima', NULL, 'south');
 INSERT INTO sales VALUES
     (1, 1, TIMESTAMP '2023-11-05 09:00:00', 101, 1.25, 1.234, 'market', '9', 1699174800),
     (2, 1, TIMESTAMP '2024-03-31 18:30:00', 202, 2.50, 2.0, 'market', '10', 1711909800),
