@@ -60,6 +60,7 @@ def column(*cells, **options):
         (HEAD + ",,EUR,\n" + BODY, "units_row"),
         (PLAIN + 'Total,,"1,230.50",\n\nSource: the ledger\n', "totals"),
         (PLAIN + ",,1230.5,\n", "totals"),
+        (PLAIN.replace("Oslo", "Köln Total,,1200.5,\nOslo") + "Oslo Total,,30,\nGrand Total,,1230.5,\n", "totals"),
         (GERMAN + ";Summe;1.230,50 €;\n", "totals"),
         (PLAIN + "(2 rows)\n", "footnote"),
     ],
@@ -133,6 +134,14 @@ def test_ambiguity_is_never_settled_silently():
         ("x,1\ny,2\n", ["column_1", "column_2"], [("x", 1), ("y", 2)], "no_header"),
         ("firm,2024,2025\nx,1,2\n", ["firm", "2024", "2025"], [("x", 1, 2)], None),
         ("firm,n\nx,1\ny,2\nTotal,9\n", ["firm", "n"], [("x", 1), ("y", 2), ("Total", 9)], "totals_kept"),
+        (
+            "i,f,n\n1,a,1\n2,b,2\n3,Total,3\n",
+            ["i", "f", "n"],
+            [(1, "a", 1), (2, "b", 2), (3, "Total", 3)],
+            "totals_kept",
+        ),
+        ("f,n\nTotal,1\nb,2\nTotal,9\n", ["f", "n"], [("Total", 1), ("b", 2), ("Total", 9)], "totals_kept"),
+        ("ip\n192.168.100.200\n", ["ip"], [("192.168.100.200",)], None),
         ("n\n1,5\n2\n", ["n"], [(D("1.5"),), (2,)], None),
         (
             ",Q1,,Q2,\nk,in,out,in,out\nx,1,2,3,4\n",
@@ -152,7 +161,10 @@ def test_odd_layouts_lose_no_row(content, names, rows, warning):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(text, "cp1252") for text in ("é", "Größe", "São João", "ab 5\xa0€", "“café” – naïve", "Hämeenlää", "«\xa0été\xa0»")]
+    [
+        (text, "cp1252")
+        for text in ("é", "Größe", "São João", "ab 5\xa0€", "“café” – naïve", "Hämeenlää", "«\xa0été\xa0»")
+    ]
     + [
         ("北京", "gbk"),
         ("男", "gbk"),

@@ -172,6 +172,8 @@ def _is_code(column: Column, numbers: dict[str, Number]) -> bool:
         marks = r"[+(]|9\s9" + (r"|\." if column.name.lower().endswith("version") else "")
         if any(re.search(marks, shape) and not number.native for shape, number in numbers.items()):
             return True
+    if re.search("(?i)(?<![a-z])ip(?![a-z])", column.name) and all(shape.count(".") == 3 for shape in numbers):
+        return True
     return all(re.fullmatch(r"\+9{9,}", shape) for shape in numbers) or any(
         (shape in column.zero_first and re.fullmatch("99+", shape)) or re.fullmatch("9{19,}", shape)
         for shape in numbers

@@ -43,7 +43,8 @@ def read_json(path: Path, sheet: Sheet) -> None:
 
 def _records(file: IO[str], sheet: Sheet, may_wrap: bool) -> Iterator[Any]:
     values = _values(file)
-    first, second = next(values, []), next(values, None)
+    first: Any = next(values, [])
+    second = next(values, None)
     if second is None and may_wrap and isinstance(first, dict):  # such as {"count": 2, "items": [...]}
         lists = [key for key, value in first.items() if isinstance(value, list) and value and type(value[0]) is dict]
         if len(lists) > 1:

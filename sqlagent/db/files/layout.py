@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from sqlagent.db.files.columns import MISSING
 from sqlagent.db.files.dates import is_date
@@ -66,7 +66,7 @@ def _filled(row: Row) -> int:
     return sum(cell is not None for cell in row)
 
 
-def _header_index(numbers: list[int], rows: list[Row]) -> int:
+def _header_index(numbers: list[int], rows: Sequence[Row]) -> int:
     counts = sorted(map(_filled, rows))
     usual = counts[len(counts) * 3 // 4]
     for at, row in enumerate(rows[:-1]):
@@ -89,7 +89,7 @@ def _header_index(numbers: list[int], rows: list[Row]) -> int:
     return 0 if len(rows) == 1 or _filled(rows[0]) > 1 or usual == 1 else len(rows) - 1
 
 
-def _is_data(first: Row, below: list[Row]) -> bool:
+def _is_data(first: Row, below: Sequence[Row]) -> bool:
     values = {i: cell for i, cell in enumerate(first) if cell and is_value(cell)}
     if not values or not below:
         return False
@@ -111,14 +111,14 @@ def _is_data(first: Row, below: list[Row]) -> bool:
 def _under_groups(groups: Row, header: Row) -> Row:
     """`Q1` over `Sales` and `Cost`, then `Q2` over the same, gives `Q1 Sales` and so on."""
     repeated = {name for name in header if name and header.count(name) > 1}
-    spread = accumulate(groups, lambda left, cell: cell or left)
+    spread = [next(filter(None, groups[i::-1]), None) for i in range(len(groups))]
     return [
         f"{group} {name}" if group and name in repeated else name or own
         for group, own, name in zip(spread, groups, header, strict=True)
     ]
 
 
-def _drop_repeats(sheet: Sheet, header: Row, titles: list[Row]) -> None:
+def _drop_repeats(sheet: Sheet, header: Row, titles: Sequence[Row]) -> None:
     def same(row: Row) -> str:
         return " AND ".join(f"lower(c{i}) = lower({literal(cell)})" for i, cell in enumerate(row) if cell)
 
@@ -133,7 +133,7 @@ def _drop_repeats(sheet: Sheet, header: Row, titles: list[Row]) -> None:
     sheet.delete(f"n = (SELECT min(n) FROM {CELLS}) AND {rule}")  # a line drawn under the header
 
 
-def _drop_units(sheet: Sheet, number: int, below: list[Row]) -> None:
+def _drop_units(sheet: Sheet, number: int, below: Sequence[Row]) -> None:
     """A row such as `kg`, `(EUR)` between the header and columns of numbers."""
     for _, *row in sheet.all(f"FROM {CELLS} WHERE n = {number}"):
         units = {i: cell for i, cell in enumerate(row) if cell}

@@ -1,6 +1,7 @@
 """Rows of totals, which would double every sum."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from sqlagent.db.files.columns import Column, type_columns
@@ -10,52 +11,68 @@ from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable
 
 _WORDS = "(grand |sub-? ?)?totals?|totale|totaal|totalt|sum|summe|gesamt(summe)?|zwischensumme|somme|suma|итого"
 _LABEL = rf"(?i)^(({_WORDS})([ :(].*)?|.* (sub)?total:?|(合计|总计|小计|合計|総計)[:：]?)$"
+_MOST_SUBTOTALS = 200
 
 
 def type_without_totals(sheet: Sheet) -> list[Column]:
-    """Type the columns, leaving out the last row if it is the sum of the others."""
-    cells = ", ".join(sheet.names)
-    tail = sheet.all(f"SELECT n, {cells} FROM {CELLS} ORDER BY n DESC LIMIT 20")
+    """Type the columns, leaving out a last row of totals, and any subtotals, if they really are the sums."""
+    select = f"SELECT n, {', '.join(sheet.names)} FROM {CELLS}"
+    tail = sheet.all(f"{select} ORDER BY n DESC LIMIT 20")
     columns = None
     if len(tail) > 1 and any(map(is_value, last := tail[0][1:])):
-        labelled = any(re.match(_LABEL, cell or "") for cell in last)
-        bare = last[0] is None and all(row[1] for row in tail[1:]) and all(map(is_value, filter(None, last)))
-        if labelled or (bare and len(tail) > 2):
-            columns = _without_last(sheet, tail[0], labelled)
+        if _label_place(last) is not None:
+            labelled = " OR ".join(f"regexp_matches({cell}, '{_LABEL}')" for cell in list(sheet.names)[:3])
+            above = sheet.all(f"{select} WHERE n < {tail[0][0]} AND ({labelled}) ORDER BY n LIMIT {_MOST_SUBTOTALS}")
+            columns = (_without(sheet, [*above, tail[0]]) if above else None) or _without(sheet, tail[:1])
+        elif len(tail) > 2 and not last[0] and all(row[1] for row in tail[1:]):
+            columns = _without(sheet, tail[:1]) if all(map(is_value, filter(None, last))) else None
     columns = columns or type_columns(sheet)
     if any(column.is_number for column in columns):
         _warn_of_totals(sheet, [column.cell for column in columns[:3] if not column.is_number])
     return columns
 
 
-def _without_last(sheet: Sheet, row: tuple[Any, ...], labelled: bool) -> list[Column] | None:
-    notes = list(sheet.notes)
-    sheet.db.execute(f"CREATE OR REPLACE TEMP TABLE _last AS FROM {CELLS} WHERE n = {row[0]}")
-    sheet.delete(f"n = {row[0]}")
-    try:
+def _label_place(cells: tuple[Any, ...]) -> int | None:
+    return next((i for i, cell in enumerate(cells) if re.match(_LABEL, cell or "")), None)
+
+
+def _without(sheet: Sheet, rows: list[tuple[Any, ...]]) -> list[Column] | None:
+    """The columns without these rows if all are totals. Otherwise the rows are put back."""
+    notes, numbers = list(sheet.notes), [row[0] for row in rows]
+    these = f"n IN ({', '.join(map(str, numbers))})"
+    sheet.db.execute(f"CREATE OR REPLACE TEMP TABLE _totals AS FROM {CELLS} WHERE {these}")
+    sheet.delete(these)
+    with suppress(Unreadable):  # one of the rows may be what settles an ambiguity
         columns = type_columns(sheet)
-    except Unreadable:  # the last row may be what settles it
-        columns = []
-    sums = [
-        _is_sum(sheet, column, cell)
-        for column, cell in zip(columns, row[1:], strict=False)
-        if column.is_number and is_value(cell)
-    ]
-    # Beside its sums, a row of totals may hold an average or a count.
-    filled = sum(cell is not None for cell in row[1:])
-    plain = labelled and (filled == len(sums) + 1 or sum(sums) * 2 >= len(sums))
-    if any(sums) and (plain or all(sums)):
-        sheet.note("totals", "info", f"left out row {row[0]}, which is the total of the rows above it.")
-        return columns
-    sheet.db.execute(f"INSERT INTO {CELLS} FROM _last")
+        if all(
+            any(_is_total(sheet, columns, row[1:], f"n BETWEEN {start} AND {row[0]}") for start in {0, previous})
+            for previous, row in zip([0, *numbers], rows, strict=False)
+        ):
+            message = f"left out {len(rows)} row(s), first row {numbers[0]}, that total the rows above them."
+            sheet.note("totals", "info", message)
+            return columns
+    sheet.db.execute(f"INSERT INTO {CELLS} FROM _totals")
+    if len(rows) > 1:
+        sheet.db.execute(f"CREATE OR REPLACE TABLE {CELLS} AS FROM {CELLS} ORDER BY n")
     sheet.notes = notes
     return None
 
 
-def _is_sum(sheet: Sheet, column: Column, cell: str) -> bool:
+def _is_total(sheet: Sheet, columns: list[Column], cells: tuple[Any, ...], rows: str) -> bool:
+    label = _label_place(cells)
+    if any(map(is_value, cells[: label or 0])):  # an id or a date before the label: a firm called Total
+        return False
+    pairs = zip(columns, cells, strict=True)
+    sums = [_is_sum(sheet, column, cell, rows) for column, cell in pairs if column.is_number and is_value(cell)]
+    # Beside its sums, a labelled row may hold an average or a count.
+    only_numbers = sum(cell is not None for cell in cells) == len(sums) + 1
+    return any(sums) and (all(sums) or (label is not None and (only_numbers or sum(sums) * 2 > len(sums))))
+
+
+def _is_sum(sheet: Sheet, column: Column, cell: str, rows: str) -> bool:
     """Compares digits, since a total may be spelt unlike its column: 1,230.50 under 1200.5 and 30."""
     shape = re.sub("[0-9]", "9", cell)
-    number, total = parse_number(shape), sheet.all(f"SELECT sum({column.value}) FROM {CELLS}")[0][0]
+    number, total = parse_number(shape), sheet.all(f"SELECT sum({column.value}) FROM {CELLS} WHERE {rows}")[0][0]
     if not number or not total or number.scientific:
         return False
     digits = int(re.sub("[^0-9]", "", cell))
