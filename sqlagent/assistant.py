@@ -3,9 +3,9 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
-from typing import Self, TypeVar, get_args
+from typing import Any, Literal, Self, TypeVar, get_args
 
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
@@ -40,13 +40,23 @@ def connect(
     max_rows: int = 10_000,
     timeout: float = 30,
     effort: Effort = "balanced",
+    *,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    decimal: Literal[".", ","] | None = None,
 ) -> "Assistant":
     """Open a database read-only. With no `source`, open the sample shop and its knowledge base.
 
     No model is loaded until a question needs one.
     """
     chat_model = select_model(model_settings(model, base_url, api_key))
-    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout)
+    for name, value, allowed in (("date_order", date_order, ("dmy", "mdy")), ("decimal", decimal, (".", ","))):
+        if value not in (None, *allowed):
+            raise SetupError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}, not {value!r}.")
+    hidden = {"include": _patterns("include", include), "exclude": _patterns("exclude", exclude)}
+    reading = {"date_order": date_order, "decimal": decimal}
+    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, **hidden, **reading)
 
 
 def assemble(
@@ -57,6 +67,7 @@ def assemble(
     effort: Effort = "balanced",
     max_rows: int = 10_000,
     timeout: float = 30,
+    **access: Any,
 ) -> "Assistant":
     """`connect` with a model that is already chosen. Internal."""
     for name, value, allowed in (("share", share, get_args(Share)), ("effort", effort, get_args(Effort))):
@@ -69,7 +80,7 @@ def assemble(
     if source is None:
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
-    return Assistant(Database(source, max_rows, timeout, known.annotate), known, model, Policy(share, effort))
+    return Assistant(Database(source, max_rows, timeout, known.annotate, **access), known, model, Policy(share, effort))
 
 
 class Assistant:
@@ -81,17 +92,18 @@ class Assistant:
         self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
         self._planner = Planner().bind(database).bind(knowledge).bind(model).build()
         self._reporter = Reporter().build()
-        notes = (*database.catalog.skipped, *knowledge.warnings, *knowledge.stale(database.catalog))
-        self._notes = tuple(Finding("skipped", "info", note) for note in notes)
+        self._notes = tuple(
+            Finding("skipped", "info", note) for note in (*knowledge.warnings, *knowledge.stale(database.catalog))
+        )
 
-    def ask(self, text: str) -> Answer:
-        """Answer a question. It stands alone, whatever was asked before."""
-        return _last(self.stream(text))
+    def ask(self, text: str, execute: bool = True) -> Answer:
+        """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
+        return _last(self.stream(text, execute))
 
-    def stream(self, text: str) -> Iterator[Event | Answer]:
+    def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
-        return self._answering(self._expert.answer(question))
+        return self._answering(self._expert.answer(question, execute=execute))
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
@@ -149,6 +161,13 @@ class Assistant:
     def _answer(self, outcome: Outcome, trace: list[Event], started: float, intent: str = "query") -> Answer:
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
         return Answer(replace(outcome, usage=usage, findings=outcome.findings + self._notes), trace, intent)
+
+
+def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
+    patterns = (given,) if isinstance(given, str) else given or ()
+    if not isinstance(patterns, list | tuple | set | frozenset) or not all(isinstance(each, str) for each in patterns):
+        raise SetupError(f'{name} must be a list of names, such as ["orders", "staff.pay"].')
+    return tuple(patterns)
 
 
 def _required(text: str, what: str, example: str) -> str:

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sqlagent.core.records import Usage
+from sqlagent.llm.chat import Completion, Reply
+
 
 @dataclass(frozen=True)
 class Says:
@@ -69,6 +72,22 @@ class ScriptedServer:
                 return Fails(400, "the script has no reply")
             reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         return reply(request) if callable(reply) else reply
+
+
+class Drafts:
+    """Stands where the embedded model does, and writes `drafts` in order; the last one repeats."""
+
+    name, embedded, context = "drafts", True, 4096
+
+    def __init__(self, *drafts):
+        self.drafts, self.requests = list(drafts), []
+
+    def load(self):
+        pass
+
+    def complete(self, request):
+        self.requests.append(request)
+        return Completion((Reply(self.drafts.pop(0) if len(self.drafts) > 1 else self.drafts[0]),), Usage(1))
 
 
 def _tokens(text: object) -> int:

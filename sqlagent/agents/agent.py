@@ -1,9 +1,12 @@
 """What every agent has: a profile, and the resources that it is bound to."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Event
+from sqlagent.llm.chat import ChatModel, Completion, Request
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,12 @@ class Profile:
 
     def system_prompt(self) -> str:
         return "\n".join((f"You are {self.role}. {self.goal}", *(f"- {rule}" for rule in self.constraints)))
+
+
+def call(model: ChatModel, request: Request, purpose: str) -> Generator[Event, None, Completion]:
+    """Every call goes through here, so that the trace holds exactly what was sent."""
+    yield Event("think", purpose, request.messages)
+    return model.complete(request)
 
 
 class Agent:

@@ -19,6 +19,7 @@ class Brief:
     confirmed: list[Example]
     embedded: bool
     shares_values: bool
+    execute: bool = True
 
     @cached_property
     def wording(self) -> str:

@@ -26,11 +26,13 @@ class Candidate:
 
     @property
     def is_empty(self) -> bool:
-        return all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
+        return self.outcome.ran and all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
 
     @property
     def rows(self) -> Hashable:
         """The result, whatever the order of its rows and columns."""
+        if not self.outcome.ran:
+            return self.outcome.sql
         cells = ((round(float(v), 6) if is_number(v) else v for v in row) for row in self.outcome.result.rows)
         return frozenset(Counter(tuple(sorted(map(repr, row))) for row in cells).items())
 

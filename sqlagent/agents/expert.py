@@ -4,12 +4,12 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from sqlagent.agents.agent import Agent, Profile
+from sqlagent.agents.agent import Agent, Profile, call
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate, confidence, leaders, loosens
 from sqlagent.agents.coverage import unmatched_words
 from sqlagent.agents.paths import EmbeddedPaths, ServerPaths
-from sqlagent.agents.review import mend_and_run, review_reply, run_sql, with_findings
+from sqlagent.agents.review import mend_and_run, review_reply, run_sql, source_notes, with_findings
 from sqlagent.agents.reviewer import Reviewer
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Usage
@@ -21,6 +21,7 @@ from sqlagent.memory.memory import Memory
 from sqlagent.semantics.knowledge import Knowledge
 
 _TRIES = 3
+_LONGEST_QUESTION = 10_000
 _HESITANT = -3.0  # the log of a token's probability: under a twentieth
 _OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
 _EMBEDDED_COLUMNS = 50
@@ -38,7 +39,7 @@ class Policy:
 class SQLExpert(Agent):
     profile = Profile(
         "SQL expert",
-        "a SQLite expert",
+        "a {dialect} expert",
         "Answer each question about the tables with one SELECT statement.",
         ("Use only the tables, columns and conditions that the question needs.",),
     )
@@ -65,23 +66,29 @@ class SQLExpert(Agent):
         return self._linker
 
     def run(self, sql: str, title: str = "") -> Outcome:
-        return run_sql(sql, self.database, self.knowledge.metrics, title)
+        return self._noted(run_sql(sql, self.database, self.knowledge.metrics, title))
+
+    def _noted(self, outcome: Outcome) -> Outcome:
+        return with_findings(outcome, source_notes(outcome, self.database))
 
     def fix(self, sql: str, question: str, use_model: bool) -> Steps:
         """Code first. The model is asked only about what still fails or misleads."""
         yield Event("repair", "Mending the query")
         given = Candidate(sql, mend_and_run(sql, self.database, self.knowledge.metrics, question))
         if not use_model or not given.faults or given.outcome.status == "refused":
-            return given.outcome
+            return self._noted(given.outcome)
         outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
         if outcome.sql == given.outcome.sql or outcome.status != "answered":
-            return replace(given.outcome, usage=outcome.usage)
+            return self._noted(replace(given.outcome, usage=outcome.usage))
         rewritten = Finding(
             "rewritten", "info", "The model rewrote the query. Check that it still asks what you meant."
         )
         return with_findings(replace(outcome, question=question), [rewritten])
 
-    def answer(self, question: str, given: Candidate | None = None) -> Steps:
+    def answer(self, question: str, given: Candidate | None = None, execute: bool = True) -> Steps:
+        if len(question) > _LONGEST_QUESTION and not given:
+            message = f"The question has {len(question):,} characters. Shorten it to {_LONGEST_QUESTION:,} or fewer."
+            return Outcome("", "refused", findings=(Finding("too_large", "error", message),))
         yield Event("link", "Finding the tables")
         room = _EMBEDDED_COLUMNS if self.model.embedded else self.model.context // _TOKENS_PER_COLUMN
         brief, notices = self._brief(question, room), list[Finding]()
@@ -89,7 +96,8 @@ class SQLExpert(Agent):
         self.model.load()
         while True:
             try:
-                return with_findings((yield from self._search(brief, given)), notices)
+                outcome = yield from self._search(replace(brief, execute=execute), given)
+                return self._noted(with_findings(outcome, notices))
             except PromptTooLongError:
                 if room < 8:
                     raise
@@ -109,11 +117,10 @@ class SQLExpert(Agent):
         planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
         while planned or self._is_doubted(tried):
             path = planned.pop(0) if planned else paths.correct(tried) if given else paths.retry(tried)
-            yield Event("think", f"Writing the query {path.name}".strip())
-            completion = self.model.complete(path.request)
+            completion = yield from call(self.model, path.request, f"Writing the query {path.name}")
             usage += completion.usage
-            yield Event("review", "Checking and running the query")
-            candidate = review_reply(completion.replies[0], path.complete, brief, self.database, self.knowledge)
+            yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
+            candidate = review_reply(completion.replies[0], path, brief, self.database, self.knowledge)
             tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
             if tried[-1].outcome.status == "refused":
                 return replace(tried[-1].outcome, usage=usage)
@@ -122,7 +129,7 @@ class SQLExpert(Agent):
         best = leaders(tried)
         if len(best) > 1 and self.policy.effort == "thorough":
             yield Event("choose", "Choosing between answers that tie")
-            choice, cost = self._reviewer.choose(brief.question, best, brief.shares_values)
+            choice, cost = yield from self._reviewer.choose(brief.question, best, brief.shares_values)
             best, usage = [choice], usage + cost
         outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
         guesses = brief.embedded and outcome.status == "answered" and not given

@@ -9,12 +9,13 @@ from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.sketching import finish, sketch
+from sqlagent.agents.sqlite_view import SqliteView
 from sqlagent.core.records import Finding
 from sqlagent.linking.patterns import same_shape
 from sqlagent.llm.chat import Message, Request
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch, grammar
-from sqlagent.sql.repairs import complete_joins
+from sqlagent.sql.repairs import Repaired, complete_joins
 
 _METHODS = {
     "step by step": "First reason step by step: the tables, the joins, the filters, the grouping. Then give the query.",
@@ -32,7 +33,8 @@ _FREE_OF_VALUES = frozenset((
 class Path:
     name: str
     request: Request
-    complete: Callable[[str], str] = str  # makes a whole query of what the model wrote
+    dialect: str  # in which the model writes
+    complete: Callable[[str], Repaired] = Repaired  # makes a whole query of what the model wrote
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class ServerPaths:
 
     def _path(self, name: str, more: Sequence[Message] = (), temperature: float = 0.0) -> Path:
         messages = prompts.full_prompt(self.profile, self.brief, self.data, _METHODS.get(name, ""))
-        return Path(name, Request((*messages, *more), 4_000, temperature, logprobs=True))
+        return Path(name, Request((*messages, *more), 4_000, temperature, logprobs=True), self.data.catalog.dialect)
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,16 @@ class EmbeddedPaths:
     data: Data
 
     @cached_property
+    def _view(self) -> SqliteView:
+        return SqliteView(self.data)
+
+    @cached_property
+    def _seen(self) -> Brief:
+        return self._view.see(self.brief)
+
+    @cached_property
     def _sketch(self) -> Sketch | None:
-        return sketch(self.brief, self.data)
+        return sketch(self._seen, self._view)
 
     def first(self) -> Path:
         return self._sketched() or self._open("freely", 1)
@@ -87,27 +97,44 @@ class EmbeddedPaths:
         """For a query that the user brought."""
         path = self._open("again", 0, temperature=0.5 * (len(tried) - 1))
         said = prompts.feedback(tried[0].written, told(tried[0], self.brief), "")
-        return replace(path, request=replace(path.request, messages=(*path.request.messages, *said)))
+        request, data = replace(path.request, messages=(*path.request.messages, *said)), self.data
+        # It answers in the dialect of the query that it is shown.
+        return Path(
+            path.name,
+            request,
+            data.catalog.dialect,
+            lambda sql: Repaired(complete_joins(sql, data, self.brief.question)),
+        )
 
     def others(self) -> list[Path]:
         return [self._open("freely" if self._sketch else "again", 2), *(self._open(name, 1) for name in _METHODS)]
 
     def _sketched(self) -> Path | None:
-        brief, data, dialect, outline = self.brief, self.data, self.data.catalog.dialect, self._sketch
+        brief, view, outline = self._seen, self._view, self._sketch
         if outline is None:
             return None
-        asked = prompts.sketch_prompt(brief, outline, dialect)
-        request = self._request(asked, grammar(outline, dialect))
-        return Path("from a sketch", request, lambda sql: finish(sql, brief, outline, data))
+        asked = prompts.sketch_prompt(brief, outline, "sqlite")
+        request = self._request(asked, grammar(outline, "sqlite"))
+        return Path(
+            "from a sketch",
+            request,
+            "sqlite",
+            lambda sql: view.for_engine(finish(sql, brief, outline, view), brief.question, mend=False),
+        )
 
     def _open(self, name: str, examples: int, temperature: float = 0.0) -> Path:
-        brief, data, focus = self.brief, self.data, self.brief.grounding.focus
+        brief, view, focus = self._seen, self._view, self._seen.grounding.focus
         similar = same_shape(brief.question, brief.grounding)[:examples]
         # A word that no name accounts for may mean something in any table.
         tables = brief.tables if len(focus.unexplained) > 1 or name == "again" else focus.tables
-        asked = prompts.open_prompt(brief, tables, data.catalog.dialect, similar, _METHODS.get(name, ""))
+        asked = prompts.open_prompt(brief, tables, "sqlite", similar, _METHODS.get(name, ""))
         request = self._request(asked, "", temperature, "Steps:\n1." if name in _METHODS else "SELECT")
-        return Path(name, request, lambda sql: complete_joins(sql, data, brief.question))
+        return Path(
+            name,
+            request,
+            "sqlite",
+            lambda sql: view.for_engine(complete_joins(sql, view, brief.question), brief.question, mend=True),
+        )
 
     def _request(self, asked: list[Message], rules: str, temperature: float = 0.0, prefill: str = "SELECT") -> Request:
         start = prompts.lessons(self.profile)

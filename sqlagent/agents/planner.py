@@ -1,10 +1,12 @@
 """The planner: turns a dashboard's goal into questions for the SQL expert."""
 
 import re
+from collections.abc import Generator
 from typing import ClassVar
 
-from sqlagent.agents.agent import Agent, Profile
+from sqlagent.agents.agent import Agent, Profile, call
 from sqlagent.core.catalog import Table
+from sqlagent.core.records import Event
 from sqlagent.core.words import phrase
 from sqlagent.db.database import Database
 from sqlagent.llm.chat import ChatModel, PromptTooLongError, Request
@@ -36,7 +38,7 @@ class Planner(Agent):
     knowledge: Knowledge
     model: ChatModel
 
-    def propose(self, goal: str, linked: list[Table]) -> list[str]:
+    def propose(self, goal: str, linked: list[Table]) -> Generator[Event, None, list[str]]:
         """The model's questions; none if its reply holds no list."""
         tables = list(dict.fromkeys([*linked, *self.database.catalog.tables]))[: 12 if self.model.embedded else 40]
         lines = ["Tables:", *map(_outline, tables)]
@@ -48,8 +50,9 @@ class Planner(Agent):
             {"role": "assistant", "content": _EXAMPLE_REPLY},
             {"role": "user", "content": "\n".join([*lines, f"Goal: {goal}"])},
         )
+        request = Request(messages, 200 if self.model.embedded else 4_000, stop=("\n7.",))
         try:
-            completion = self.model.complete(Request(messages, 200 if self.model.embedded else 4_000, stop=("\n7.",)))
+            completion = yield from call(self.model, request, "Choosing the dashboard's questions")
         except PromptTooLongError:
             return []
         reply = completion.replies[0]

@@ -15,6 +15,8 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch
 from sqlagent.sql.quoting import literal, short_name
 
+_DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "mysql": "MySQL", "tsql": "SQL Server"}
+
 
 def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list[Message]:
     """For a capable model."""
@@ -23,7 +25,7 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list
     hints = [*_definitions(brief), f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
     return [
-        {"role": "system", "content": f"{profile.system_prompt()}\n\n{schema}"},
+        {"role": "system", "content": f"{_system(profile, data.catalog.dialect)}\n\n{schema}"},
         *_turns(reversed(brief.confirmed)),
         _user(*hints, f"Question: {brief.question}", method),
     ]
@@ -31,7 +33,7 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list
 
 def lessons(profile: Profile) -> list[Message]:
     """How every prompt for the embedded model starts. It learns from examples and not from rules."""
-    return [{"role": "system", "content": profile.system_prompt()}, *_turns(map(with_tables, patterns().basic))]
+    return [{"role": "system", "content": _system(profile, "sqlite")}, *_turns(map(with_tables, patterns().basic))]
 
 
 def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str) -> list[Message]:
@@ -66,15 +68,21 @@ def feedback(written: str, faults: Sequence[str], question: str) -> list[Message
     return [{"role": "assistant", "content": written or "(no query)"}, _user(*faults, task)]
 
 
+def _system(profile: Profile, dialect: str) -> str:
+    """The dialect is named even where a team has written its own role."""
+    text, name = profile.system_prompt(), _DIALECTS.get(dialect, dialect.title())
+    return text.replace("{dialect}", name) if "{dialect}" in text else f"{text}\n- Write for {name}."
+
+
 def _definitions(brief: Brief) -> list[str]:
     return [*map(definition, brief.grounding.terms), *(note.text for note in brief.grounding.notes)]
 
 
 def _values(brief: Brief, dialect: str) -> str:
-    shown = {table.name for table in brief.tables}
+    shown = {table.name: table.bare_name for table in brief.tables}
     matches = [match for match in brief.grounding.values if match.table in shown and brief.shares_values]
     return ", ".join(
-        f"{short_name(m.table, dialect)}.{short_name(m.column, dialect)} = {literal(m.value, dialect)}"
+        f"{short_name(shown[m.table], dialect)}.{short_name(m.column, dialect)} = {literal(m.value, dialect)}"
         for m in matches[:6]
     )
 

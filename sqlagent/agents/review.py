@@ -1,14 +1,17 @@
 """Check SQL, run it, and look at its result. No model is involved."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.coverage import accounts_for_question, uncovered
 from sqlagent.agents.definitions import apply_definitions, ignored_definitions, metric_units
+from sqlagent.agents.paths import Path
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.db.database import Database
 from sqlagent.llm.chat import Reply
 from sqlagent.semantics.knowledge import Knowledge, Metric
 from sqlagent.sql.checks import check, check_result
@@ -19,6 +22,8 @@ from sqlagent.sql.query import Query
 from sqlagent.sql.reading import read_aloud
 from sqlagent.sql.repairs import repair
 
+_MOST_SKIPPED = 5
+
 
 def check_sql(sql: str, data: Data) -> list[Finding]:
     try:
@@ -27,13 +32,16 @@ def check_sql(sql: str, data: Data) -> list[Finding]:
         return [Finding(error.code, "error", str(error))]
 
 
-def run_sql(sql: str, data: Data, metrics: Sequence[Metric], question: str = "") -> Outcome:
+def run_sql(sql: str, data: Data, metrics: Sequence[Metric], question: str = "", execute: bool = True) -> Outcome:
     """Run SQL exactly as it is written."""
     try:
         query = Query(sql, data)
         findings = check(query)
         if any(finding.severity == "error" for finding in findings):
             return Outcome(question, "failed", sql, findings=tuple(findings))
+        if not execute:
+            checked = Outcome(question, "answered", sql, reading=read_aloud(query), confidence="high", ran=False)
+            return with_findings(checked, findings)
         result = data.execute(sql)
     except QueryError as error:
         finding = Finding(error.code, "error", str(error))
@@ -44,9 +52,9 @@ def run_sql(sql: str, data: Data, metrics: Sequence[Metric], question: str = "")
     return with_findings(outcome, [*findings, *check_result(query, result)])
 
 
-def mend_and_run(sql: str, data: Data, metrics: Sequence[Metric], question: str) -> Outcome:
+def mend_and_run(sql: str, data: Data, metrics: Sequence[Metric], question: str, execute: bool = True) -> Outcome:
     mended = repair(sql, data, question)
-    outcome = with_findings(run_sql(mended.sql, data, metrics, question), mended.findings)
+    outcome = with_findings(run_sql(mended.sql, data, metrics, question, execute), mended.findings)
     # In SQL that someone else wrote, a slip of syntax is a failure and not a forbidden request.
     garbled = any(finding.code == "syntax_error" for finding in outcome.findings)
     return replace(outcome, status="failed") if garbled else outcome
@@ -58,21 +66,33 @@ def with_findings(outcome: Outcome, findings: Sequence[Finding]) -> Outcome:
     return replace(outcome, findings=(*outcome.findings, *findings), confidence=confidence)
 
 
-def review_reply(
-    reply: Reply, complete: Callable[[str], str], brief: Brief, data: Data, knowledge: Knowledge
-) -> Candidate:
+def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
+    """What could not be read, and what was assumed in reading the files that this query uses."""
+    skipped = database.catalog.skipped
+    notes = [Finding("skipped", "info", note) for note in skipped[:_MOST_SKIPPED]]
+    if len(skipped) > _MOST_SKIPPED:
+        notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
+    for note in database.notes:
+        table = database.catalog.table(note.message.partition(":")[0])
+        if not table or re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", outcome.sql or "", re.I):
+            notes.append(note)
+    return notes
+
+
+def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, knowledge: Knowledge) -> Candidate:
     """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
-    written = extract_sql(reply.text, data.catalog.dialect)
+    written = extract_sql(reply.text, path.dialect)
     if reply.cut_off or written is None:
         said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
         fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
         if reply.cut_off:
             fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
         return Candidate(written or "", Outcome(brief.question, "failed", written, findings=(fault,)))
-    whole = complete(written)
+    whole = path.complete(written)
     # A capable model may have had a reason, so it is told and left to decide.
-    defined, applied = apply_definitions(whole, brief, data) if brief.embedded else (whole, [])
-    outcome = with_findings(mend_and_run(defined, data, knowledge.metrics, brief.question), applied)
+    defined, applied = apply_definitions(whole.sql, brief, data) if brief.embedded else (whole.sql, [])
+    outcome = mend_and_run(defined, data, knowledge.metrics, brief.question, brief.execute)
+    outcome = with_findings(outcome, [*whole.findings, *applied])
     if outcome.status == "answered" and outcome.sql:
         query = Query(outcome.sql, data)
         outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.sql.data import Data
-from sqlagent.sql.quoting import literal, quote, short_name
+from sqlagent.sql.quoting import literal, quote, quote_table, short_name
 
 _STORAGE_NOTES = {"epoch_seconds": "Unix time in seconds", "epoch_milliseconds": "Unix time in milliseconds"}
 
@@ -44,10 +44,11 @@ def create_table(table: Table, data: Data, samples: bool) -> str:
         lines.append(f"{quote(column.name, dialect)} {column.type}".strip() + (f", -- {note}" if note else ","))
     lines += [f"PRIMARY KEY ({names(table.primary_key)}),"] if table.primary_key else []
     for key in table.foreign_keys:
-        target = f"{quote(key.target, dialect)} ({names(key.target_columns)})"
-        lines.append(f"FOREIGN KEY ({names(key.columns)}) REFERENCES {target},")
+        if parent := data.catalog.table(key.target):
+            target = f"{quote_table(parent, dialect)} ({names(key.target_columns)})"
+            lines.append(f"FOREIGN KEY ({names(key.columns)}) REFERENCES {target},")
     about = f" -- {' '.join(table.description.split())}" if table.description else ""
-    return "\n  ".join([f"CREATE TABLE {quote(table.name, dialect)} ({about}", *lines]).removesuffix(",") + "\n);"
+    return "\n  ".join([f"CREATE TABLE {quote_table(table, dialect)} ({about}", *lines]).removesuffix(",") + "\n);"
 
 
 def field_note(column: Column, dialect: str) -> str:

@@ -35,6 +35,7 @@ class Event:
 
     kind: str
     message: str
+    messages: tuple[Mapping[str, str], ...] = field(default=(), repr=False, hash=False)  # what went to a model
 
 
 @dataclass(frozen=True)
@@ -69,3 +70,4 @@ class Outcome:
     usage: Usage = Usage()
     units: Mapping[str, str] = field(default_factory=dict)  # by result column, where known
     codes: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)  # likewise: what its codes mean
+    ran: bool = True  # False where the SQL was only checked

@@ -4,6 +4,7 @@ import os
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path, user_data_path
 
@@ -12,7 +13,9 @@ from sqlagent.core.text_files import decode
 
 _FILE = "sqlagent.toml"
 _VARIABLES = {"model": "SQLAGENT_MODEL", "base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
-_FILE_KEYS = (*_VARIABLES, "db", "knowledge")
+_DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal")
+_LISTS = ("include", "exclude")
+_FILE_KEYS = (*_VARIABLES, *_DATA_KEYS)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def model_cache() -> Path:
     return Path(os.environ.get("SQLAGENT_MODEL_CACHE") or default).expanduser()
 
 
-def file_settings() -> dict[str, str]:
+def file_settings() -> dict[str, Any]:
     """The settings in the working folder's `sqlagent.toml`, if there is one."""
     try:
         found = tomllib.loads(decode(Path(_FILE).read_bytes()))
@@ -43,9 +46,16 @@ def file_settings() -> dict[str, str]:
     for key, value in found.items():
         if key not in _FILE_KEYS:
             raise SetupError(f"{_FILE} has no setting '{key}'. Use one of: {', '.join(_FILE_KEYS)}.")
-        if not isinstance(value, str):
+        if key in _LISTS and not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
+            raise SetupError(f'{_FILE}: \'{key}\' must be a list of names. Write {key} = ["orders", "staff.pay"].')
+        if key not in _LISTS and not isinstance(value, str):
             raise SetupError(f"{_FILE}: '{key}' must be text. Put its value in quotes.")
     return found
+
+
+def data_settings() -> dict[str, Any]:
+    """The saved database, and the arguments of `connect` that go with it."""
+    return {key: value for key, value in file_settings().items() if key in _DATA_KEYS}
 
 
 def model_settings(model: str | None, base_url: str | None, api_key: str | None) -> ModelSettings:

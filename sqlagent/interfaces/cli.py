@@ -3,14 +3,15 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import sqlagent
 from sqlagent.core.errors import ModelError, SetupError, SqlAgentError
+from sqlagent.interfaces.connecting import connected
 from sqlagent.interfaces.eval_command import evaluate
-from sqlagent.interfaces.options import BaseUrl, Db, Effort, Json, Knowledge, MaxRows, Model, Output, Share, Timeout
+from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
 
 if TYPE_CHECKING:
     from sqlagent import Answer, Assistant
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 
 _EXIT_STATUS = {"answered": 0, "failed": 1, "refused": 3}
+_TABLE_FILES = (".xlsx", ".csv", ".parquet")
 _DEMO_QUESTIONS = (
     "How many customers are there in each country?",
     "What was the revenue in 2025?",
@@ -36,7 +38,7 @@ def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("d
     """Answer questions about a sample shop, and write its dashboard."""
     from sqlagent.interfaces import terminal
 
-    _check_output(output)
+    _check_output(output, (".html",))
     terminal.say("Opening the sample shop", "dim", stderr=True)
     with sqlagent.connect(model=model, base_url=base_url) as assistant:
         answers = []
@@ -50,47 +52,40 @@ def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("d
 
 
 @app.command()
+@connected(model=True)
 def ask(
+    assistant: "Assistant",
     question: str,
-    db: Db = None,
-    knowledge: Knowledge = None,
-    model: Model = None,
-    base_url: BaseUrl = None,
-    effort: Effort = "balanced",
-    share: Share = "values",
-    max_rows: MaxRows = 10_000,
-    timeout: Timeout = 30,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Give the checked SQL, and do not run it.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Also show what went to the model.")] = False,
+    output: Save = None,
     as_json: Json = False,
 ) -> None:
     """Answer a question."""
     from sqlagent.interfaces import terminal
 
-    limits = {"effort": effort, "share": share, "max_rows": max_rows, "timeout": timeout}
-    with _connect(db, knowledge, model=model, base_url=base_url, **limits) as assistant:
-        _finish(terminal.follow(assistant.stream(question)), as_json)
+    _check_output(output, _TABLE_FILES)
+    answer = terminal.follow(assistant.stream(question, execute=not dry_run))
+    if trace:
+        terminal.show_prompts(answer.trace)
+    _finish(answer, as_json, output)
 
 
 @app.command()
-def run(
-    sql: str,
-    db: Db = None,
-    knowledge: Knowledge = None,
-    max_rows: MaxRows = 10_000,
-    timeout: Timeout = 30,
-    as_json: Json = False,
-) -> None:
+@connected(model=False)
+def run(assistant: "Assistant", sql: str, output: Save = None, as_json: Json = False) -> None:
     """Check and run a query, with no model."""
-    with _connect(db, knowledge, max_rows=max_rows, timeout=timeout) as assistant:
-        _finish(assistant.run(sql), as_json)
+    _check_output(output, _TABLE_FILES)
+    _finish(assistant.run(sql), as_json, output)
 
 
 @app.command()
-def check(sql: str, db: Db = None, knowledge: Knowledge = None, timeout: Timeout = 30, as_json: Json = False) -> None:
+@connected(model=False)
+def check(assistant: "Assistant", sql: str, as_json: Json = False) -> None:
     """Name what is wrong or misleading in a query, without running it."""
     from sqlagent.interfaces import terminal
 
-    with _connect(db, knowledge, timeout=timeout) as assistant:
-        findings = assistant.check(sql)
+    findings = assistant.check(sql)
     if as_json:
         terminal.show_json([asdict(finding) for finding in findings])
     elif findings:
@@ -101,44 +96,26 @@ def check(sql: str, db: Db = None, knowledge: Knowledge = None, timeout: Timeout
 
 
 @app.command()
+@connected(model=True)
 def fix(
+    assistant: "Assistant",
     sql: str,
     question: Annotated[str | None, typer.Option(help="What the query should answer.")] = None,
     use_model: Annotated[bool, typer.Option("--use-model/--no-model", help="For what code cannot mend.")] = True,
-    db: Db = None,
-    knowledge: Knowledge = None,
-    model: Model = None,
-    base_url: BaseUrl = None,
-    share: Share = "values",
-    max_rows: MaxRows = 10_000,
-    timeout: Timeout = 30,
     as_json: Json = False,
 ) -> None:
     """Mend a query, and run it."""
-    limits = {"share": share, "max_rows": max_rows, "timeout": timeout}
-    with _connect(db, knowledge, model=model, base_url=base_url, **limits) as assistant:
-        _finish(assistant.fix(sql, question, use_model), as_json)
+    _finish(assistant.fix(sql, question, use_model), as_json)
 
 
 @app.command()
+@connected(model=True)
 def dashboard(
-    goal: str,
-    db: Db = None,
-    knowledge: Knowledge = None,
-    model: Model = None,
-    base_url: BaseUrl = None,
-    effort: Effort = "balanced",
-    share: Share = "values",
-    output: Output = Path("dashboard.html"),
-    timeout: Timeout = 30,
-    as_json: Json = False,
+    assistant: "Assistant", goal: str, output: Output = Path("dashboard.html"), as_json: Json = False
 ) -> None:
     """Write a dashboard as one HTML file."""
-    _check_output(output)
-    with _connect(
-        db, knowledge, model=model, base_url=base_url, effort=effort, share=share, timeout=timeout
-    ) as assistant:
-        _write_dashboard(assistant, goal, output, as_json)
+    _check_output(output, (".html",))
+    _write_dashboard(assistant, goal, output, as_json)
 
 
 app.command("eval")(evaluate)
@@ -154,31 +131,24 @@ def main() -> None:
         sys.exit(4 if isinstance(error, ModelError) else 2)
 
 
-def _connect(db: str | None, knowledge: str | None, **options: Any) -> "Assistant":
-    from sqlagent.core.settings import file_settings
-
-    saved = file_settings()
-    if db is None and "db" not in saved:
-        raise SetupError("No database is named. Pass --db FILE, or try `sqlagent demo`.")
-    if db is None:  # the saved knowledge describes the saved database, and no other
-        db, knowledge = saved["db"], knowledge or saved.get("knowledge")
-    return sqlagent.connect(db, knowledge, **options)
-
-
-def _finish(answer: "Answer", as_json: bool) -> None:
+def _finish(answer: "Answer", as_json: bool, output: Path | None = None) -> None:
     from sqlagent.interfaces import terminal
 
     if as_json:
         terminal.show_json(answer.to_dict())
     else:
         terminal.show_answer(answer)
+    if output and answer.status == "answered":
+        answer.save(output)
+        more = " There are more: raise --max-rows to get them." * answer.truncated
+        terminal.say(f"Wrote {len(answer.rows):,} rows to {output}.{more}", stderr=True)
     raise typer.Exit(_EXIT_STATUS[answer.status])
 
 
-def _check_output(output: Path) -> None:
+def _check_output(output: Path | None, suffixes: tuple[str, ...]) -> None:
     """Before minutes of the model's work, not after."""
-    if output.suffix.lower() != ".html" or not output.parent.is_dir() or output.is_dir():
-        raise SetupError(f"Cannot write {output}. Name an .html file in a folder that exists.")
+    if output and (output.suffix.lower() not in suffixes or not output.parent.is_dir() or output.is_dir()):
+        raise SetupError(f"Cannot write {output}. Name an {' or '.join(suffixes)} file in a folder that exists.")
 
 
 def _write_dashboard(assistant: "Assistant", goal: str, output: Path, as_json: bool) -> None:

@@ -80,6 +80,12 @@ def show_answer(answer: Answer) -> None:
     say(f"Confidence: {answer.confidence} ({answer.usage.seconds:.1f} s)", "dim")
 
 
+def show_prompts(trace: Iterable[Event]) -> None:
+    for message in (message for event in trace for message in event.messages):
+        say(f"[{message['role']}]", "bold", stderr=True)
+        say(message["content"], stderr=True)
+
+
 def show_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity])

@@ -93,7 +93,7 @@ def _match(name: str, said: Collection[str], free: Collection[str] = ()) -> tupl
 
 
 def _table_names(table: Table) -> tuple[str, ...]:
-    return _PREFIX.sub("", table.name), *table.synonyms
+    return *dict.fromkeys((_PREFIX.sub("", table.bare_name), _PREFIX.sub("", table.name))), *table.synonyms
 
 
 def _column_match(table: Table, column: Column, said: Collection[str]) -> tuple[float, set[str]]:

@@ -16,8 +16,7 @@ def build_dashboard(
 ) -> Generator[Event, None, tuple[list[Tile], list[str]]]:
     yield Event("load", f"Using {planner.model.name}")
     planner.model.load()
-    yield Event("plan", "Choosing the dashboard's questions")
-    questions = planner.propose(goal, expert.linker.ground(goal).tables)
+    questions = yield from planner.propose(goal, expert.linker.ground(goal).tables)
     proposed = []
     for number, question in enumerate(questions, 1):
         yield Event("question", f"Question {number} of {len(questions)}: {question}")

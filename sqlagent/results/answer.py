@@ -1,10 +1,13 @@
 """The answer that a user holds."""
 
+import os
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlagent.core.cells import to_json
+from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome
 from sqlagent.reports.charts import choose_chart
 from sqlagent.reports.figures import draw
@@ -43,13 +46,21 @@ class Answer:
         """A chart chosen from the result's shape, or None where a table says it best."""
         return draw(choose_chart(self._outcome), self._outcome)
 
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the rows, with their types, to a .csv, .xlsx or .parquet file."""
+        from sqlagent.results.export import save_rows
+
+        if not self.columns:
+            raise SetupError(f"There are no rows to save. {self.text}")
+        return save_rows(self._outcome.result, path)
+
     def to_dict(self) -> dict[str, Any]:
         """The answer as values that strict JSON can hold."""
         plain = ("status", "intent", "text", "reading", "sql", "columns", "rows", "truncated", "confidence")
         return {name: to_json(getattr(self, name)) for name in plain} | {
             "findings": [asdict(finding) for finding in self.findings],
             "usage": asdict(self.usage),
-            "trace": [asdict(event) for event in self.trace],
+            "trace": [to_json(asdict(event)) for event in self.trace],
         }
 
     def __repr__(self) -> str:

@@ -11,6 +11,7 @@ _FEW = 5
 _ENGLISH = {
     "failed": "No answer. {}",
     "refused": "Refused. {}",
+    "not_run": "The query was checked, and not run.",
     "none": "No rows match.",
     "many": "{} rows. The first is {}.",
     "highest": "{} rows. The highest is {}.",
@@ -20,6 +21,7 @@ _ENGLISH = {
 _CHINESE = {
     "failed": "未能回答。{}",
     "refused": "已拒绝。{}",
+    "not_run": "查询已检查，未执行。",
     "none": "没有符合条件的记录。",
     "many": "共 {} 行。第一行是 {}。",
     "highest": "共 {} 行。最高的是 {}。",
@@ -33,7 +35,7 @@ def in_words(outcome: Outcome) -> str:
     if outcome.status != "answered":
         return say[outcome.status].format(" ".join(f.message for f in outcome.findings if f.severity == "error"))
     if not result.rows:
-        return say["none"]
+        return say["none" if outcome.ran else "not_run"]
     if result.truncated or len(result.rows) > _FEW or (len(result.rows) > 1 and len(result.columns) > 3):
         if (highest := _highest(outcome)) is not None:
             return say["highest"].format(f"{len(result.rows):,}", _row(outcome, shown_rows(outcome, highest + 1)[-1]))

@@ -144,3 +144,25 @@ def test_an_agent_takes_only_the_resources_that_it_needs(library):
         SQLExpert().bind(Database(library)).build()
     with pytest.raises(sqlagent.SqlAgentError, match="no use for a Database"):
         Reporter().bind(Database(library))
+
+
+def test_a_dry_run_gives_checked_sql_and_does_not_run_it(sa, server):
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n, {}"
+    server.replies[:] = [endless.format("book")]
+    answer = sa.ask("How many books are there?", execute=False)
+    assert (answer.status, answer.rows, answer.text) == ("answered", [], "The query was checked, and not run.")
+    assert "books" in answer.sql
+    server.replies[:] = ["DELETE FROM books"]
+    assert sa.ask("How many books are there?", execute=False).status == "refused"
+
+
+def test_the_trace_holds_exactly_what_was_sent(sa, server):
+    server.replies[:] = ["SELECT nothing(1) FROM books", "SELECT COUNT(*) FROM books"]
+    trace = sa.ask("How many books are there?").to_dict()["trace"]
+    assert [event["messages"] for event in trace if event["messages"]] == [r["messages"] for r in server.requests]
+    assert len(server.requests) == 2
+
+
+def test_a_huge_question_is_refused_with_no_call(sa, server):
+    answer = sa.ask("How many books are there? " * 1_000)
+    assert (answer.status, answer.findings[0].code, server.requests) == ("refused", "too_large", [])

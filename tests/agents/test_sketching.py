@@ -6,32 +6,17 @@ from pathlib import Path
 
 import pytest
 import yaml
+from scripted import Drafts
 
 import sqlagent
 from sqlagent.assistant import assemble
-from sqlagent.core.records import Usage
 from sqlagent.linking.periods import periods
-from sqlagent.llm.chat import Completion, Reply
 
 CASES = [
     (case["question"], case["draft"], [tuple(row) for row in case["rows"]])
     for case in yaml.safe_load((Path(__file__).parent / "drafts.yaml").read_text("utf-8"))
 ]
 QUESTIONS = [case[0] for case in CASES]
-
-
-class Drafts:
-    name, embedded, context = "drafts", True, 4096
-
-    def __init__(self, sql):
-        self.sql, self.requests = sql, []
-
-    def load(self):
-        pass
-
-    def complete(self, request):
-        self.requests.append(request)
-        return Completion((Reply(self.sql),), Usage(1))
 
 
 @pytest.mark.parametrize(("question", "draft", "rows"), CASES, ids=QUESTIONS)

@@ -61,7 +61,7 @@ def test_the_exit_status_tells_the_outcome(library, words, status, said):
         (["ask", "Why?"], "--db"),
         (["ask", "--db", "missing.db", "Why?"], "no database file at missing.db"),
         (["ask", "--db", "sqlite:///missing.db", "Why?"], "no database file at missing.db"),
-        (["ask", "--db", "notes.txt", "Why?"], "not a database"),
+        (["ask", "--db", "notes.db", "Why?"], "not a database"),
         (["ask", "--db", "empty.db", "Why?"], "has no tables"),
         (["ask", "--db", "postgres:/me:secret@", "Why?"], "malformed"),
         (["ask", "--db", "oracle://me:secret@127.0.0.1/x", "Why?"], "No driver"),
@@ -72,7 +72,7 @@ def test_the_exit_status_tells_the_outcome(library, words, status, said):
     ],
 )
 def test_bad_set_up_gets_one_line(library, tmp_path, words, cause):
-    Path("notes.txt").write_text("These are not the tables you are looking for. " * 5)
+    Path("notes.db").write_text("These are not the tables you are looking for. " * 5)
     Path("empty.db").touch()
     done = cli(*words)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
@@ -162,3 +162,10 @@ def test_the_demo_is_right_on_the_embedded_model():
     assert done.returncode == 0, done.stderr
     assert f"{sqlagent.connect().run(revenue).rows[0][0]:,.2f}" in done.stdout
     assert "Revenue" in Path("demo-dashboard.html").read_text("utf-8")
+
+
+def test_what_the_settings_hide_stays_hidden_beside_a_flag(library, tmp_path):
+    Path("sqlagent.toml").write_text(f"db = '{library}'\nexclude = ['books.price']")
+    done = cli("run", "--exclude", "books.copies", "-o", "books.csv", "SELECT * FROM books")
+    assert done.returncode == 0, done.stderr
+    assert Path("books.csv").read_text("utf-8-sig").splitlines()[0] == "id,title,genre,pages"
