@@ -153,15 +153,23 @@ def shift(value: exp.Expr, amount: exp.Expr | int, unit: str, job: Job) -> exp.E
         template = f"{call}({{0}}, {step})"
         if unit == "month" and not value.meta.get("first"):
             last = f"DATE({{0}}, 'start of month', {step}, '+1 months', '-1 days')"
-            template = f"MIN({template}, {last})" if found == "date" else f"MIN({template}, {last} || ' ' || TIME({{0}}))"
+            template = (
+                f"MIN({template}, {last})" if found == "date" else f"MIN({template}, {last} || ' ' || TIME({{0}}))"
+            )
     elif job.write == "trino":
         template = f"DATE_ADD('{unit}', {{1}}, {{0}})"
     elif job.write == "mysql":
         template = f"DATE_ADD({{0}}, INTERVAL {{1}} {unit.upper()})"
     elif found == "date" and unit == "day":
-        template = f"{{0}} {'-' if amount < 0 else '+'} {abs(amount)}" if isinstance(amount, int) else "{0} + CAST({1} AS INTEGER)"
+        template = (
+            f"{{0}} {'-' if amount < 0 else '+'} {abs(amount)}"
+            if isinstance(amount, int)
+            else "{0} + CAST({1} AS INTEGER)"
+        )
     else:
-        template = f"{{0}} + INTERVAL '{amount} {unit}'" if isinstance(amount, int) else f"{{0}} + {{1}} * INTERVAL '1 {unit}'"
+        template = (
+            f"{{0}} + INTERVAL '{amount} {unit}'" if isinstance(amount, int) else f"{{0}} + {{1}} * INTERVAL '1 {unit}'"
+        )
         template = f"CAST({template} AS DATE)" if found == "date" else template
     result = job.build(template, found, value, count)
     result.meta["first"] = unit == "month" and value.meta.get("first")

@@ -11,7 +11,7 @@ _SERIES = """(WITH RECURSIVE steps(step) AS (SELECT {start} WHERE {start} {befor
 
 
 def series(select: exp.Select, job: Job) -> None:
-    if job.write not in ("sqlite", "mysql") or job.read not in ("postgres", "duckdb"):
+    if job.write not in ("sqlite", "mysql", "trino") or job.read not in ("postgres", "duckdb"):
         return
     for call in [each for each in select.find_all(exp.GenerateSeries) if each.parent_select is select]:
         table = call.parent
@@ -30,6 +30,12 @@ def series(select: exp.Select, job: Job) -> None:
                 start = f"CAST({start} AS {'DATE' if len(call.args['start'].name) == 10 else 'TIMESTAMP'})"
         alias = table.alias or "generate_series"
         name = next(iter(table.alias_column_names), alias if job.read == "postgres" else "generate_series")
+        if job.write == "trino":  # its recursion stops at ten rows
+            bounds = [sqlglot.parse_one(text, read="postgres") for text in (start, end)]
+            steps = exp.Anonymous(this="SEQUENCE", expressions=[*bounds, step.copy()])
+            label = exp.TableAlias(this=exp.to_identifier(alias), columns=[exp.to_identifier(name)])
+            table.replace(exp.Unnest(expressions=[steps], alias=label))
+            continue
         stride = step.sql("postgres")
         parts = {"start": start, "end": end, "step": stride, "name": exp.to_identifier(name).sql("postgres")}
         query = sqlglot.parse_one(_SERIES.format(before=">=" if "-" in stride else "<=", **parts), read="postgres")
@@ -47,7 +53,9 @@ def aliases_in_clauses(select: exp.Select, job: Job) -> None:
     outputs = {each.alias.lower(): each.this for each in select.expressions if isinstance(each, exp.Alias)}
     for column in [each for each in select.find_all(exp.Column) if each.parent_select is select and not each.table]:
         clause, output = clause_of(column, select).arg_key, outputs.get(column.name.lower())
-        alone = isinstance(column.parent, exp.Ordered) or (isinstance(column.parent, exp.Group) and job.write != "trino")
+        alone = isinstance(column.parent, exp.Ordered) or (
+            isinstance(column.parent, exp.Group) and job.write != "trino"
+        )
         if not output or alone or clause not in ("where", "group", "having", "order"):
             continue
         stored = any(source.names is not None for source in job.owners(column))
@@ -65,7 +73,9 @@ def ungrouped_columns(select: exp.Select, job: Job) -> None:
     keys = [job.expand(each) for each in group.expressions]
     fixed = {(field.source, field.column.name) for field in map(job.field, keys) if field}
     joins = [join for join in select.args.get("joins") or [] if not join.side]
-    conditions = [each for clause in (select.args.get("where"), *(j.args.get("on") for j in joins)) for each in conjuncts(clause)]
+    conditions = [
+        each for clause in (select.args.get("where"), *(j.args.get("on") for j in joins)) for each in conjuncts(clause)
+    ]
     equal = [(job.field(each.this), job.field(each.expression)) for each in conditions if isinstance(each, exp.EQ)]
     for _ in job.sources(select):
         for one, other in (*equal, *(pair[::-1] for pair in equal)):
@@ -127,7 +137,9 @@ def distinct_on(select: exp.Select, job: Job) -> None:
             return select.expressions[int(node.name) - 1].unalias().copy()
         return (named.get(node.name.lower(), node) if isinstance(node, exp.Column) and not node.table else node).copy()
 
-    inner = exp.Select(**{k: select.args.pop(k) for k in ("from_", "joins", "where", "group", "having", "windows") if k in select.args})
+    inner = exp.Select(
+        **{k: select.args.pop(k) for k in ("from_", "joins", "where", "group", "having", "windows") if k in select.args}
+    )
     order = [exp.Ordered(**{**item.args, "this": value(item.this)}) for item in items]
     window = exp.Window(this=exp.RowNumber(), partition_by=[value(each) for each in on.expressions or [on.unnest()]])
     window.set("order", exp.Order(expressions=order) if order else None)
@@ -158,4 +170,10 @@ def subquery_forms(select: exp.Select, job: Job) -> None:
         outer.from_(holder, copy=False)
 
 
-RULES = (series, aliases_in_clauses, ungrouped_columns, null_order, distinct_on, subquery_forms)
+def no_table(select: exp.Select, job: Job) -> None:
+    start = select.args.get("from_")
+    if job.read in ("oracle", "mysql") and start and start.name.lower() == "dual" and not select.args.get("joins"):
+        select.set("from_", None)
+
+
+RULES = (no_table, series, aliases_in_clauses, ungrouped_columns, null_order, distinct_on, subquery_forms)

@@ -21,11 +21,6 @@ def _sides(node: exp.Expr) -> list[exp.Expr]:
     return [each for each in node.iter_expressions() if not isinstance(each, exp.Null | exp.Any | exp.All)]
 
 
-def _swap(old: exp.Expr, new: exp.Expr) -> None:
-    if new is not old:
-        old.replace(new)
-
-
 def compared_dates(node: exp.Expr, job: Job) -> None:
     sides = _sides(node) or branches(node)
     if not any(kind(side) in MOMENTS for side in sides):
@@ -34,12 +29,12 @@ def compared_dates(node: exp.Expr, job: Job) -> None:
         _as_sortable_text(node, sides, job)
     elif any(side.is_string and not calendar.ISO.fullmatch(side.name) for side in sides):
         for side in sides if job.read == "sqlite" else ():  # '2025-01' is no date, but it compares as text
-            _swap(side, as_text(side, job))
+            job.swap(side, as_text(side, job))
     else:
         for side in sides:
             understood = side.is_string and len(side.name) == 10 and job.write != "trino" and bool(_sides(node))
             if not understood and (kind(side) == "text" or side.meta.get("storage")):
-                _swap(side, calendar.moment(side, job))
+                job.swap(side, calendar.moment(side, job))
 
 
 def _as_sortable_text(node: exp.Expr, sides: list[exp.Expr], job: Job) -> None:
@@ -52,11 +47,14 @@ def _as_sortable_text(node: exp.Expr, sides: list[exp.Expr], job: Job) -> None:
     for side, value in zip(sides, moments, strict=True):
         harmless = isinstance(node, exp.GTE | exp.LT) and kind(moments[1]) == "date"
         if not timed or harmless:
-            _swap(side, value)
+            job.swap(side, value)
         elif side.is_string and kind(value) == "date":
-            _swap(side, string(f"{side.name} 00:00:00"))
+            job.swap(side, string(f"{side.name} 00:00:00"))
         else:
-            _swap(side, calendar.as_timestamp(value, job) if kind(value) else job.build("DATETIME({0})", "timestamp", side))
+            job.swap(
+                side,
+                calendar.as_timestamp(value, job) if kind(value) else job.build("DATETIME({0})", "timestamp", side),
+            )
 
 
 def compared_numbers(node: exp.Expr, job: Job) -> None:
@@ -72,16 +70,16 @@ def compared_numbers(node: exp.Expr, job: Job) -> None:
                 side.replace(exp.Boolean(this=side.name == "1"))
         elif "text" not in kinds:
             for side in sides:
-                _swap(side, as_number(side, job))
+                job.swap(side, as_number(side, job))
     elif "text" in kinds and kinds & set(NUMBERS):
         stored = job.read == "sqlite" and any(isinstance(side, exp.Column) and kind(side) == "text" for side in sides)
         for side in sides:
             if side.is_string and re.fullmatch(r"-?\d+(\.\d+)?", side.name):
                 side.replace(exp.Literal.number(side.name))
             elif stored and isinstance(node, exp.EQ | exp.NEQ | exp.In):
-                _swap(side, string(side.sql()) if side.is_number else as_text(side, job))
+                job.swap(side, string(side.sql()) if side.is_number else as_text(side, job))
             elif kind(side) == "text" and not side.is_string:
-                _swap(side, as_number(side, job))
+                job.swap(side, as_number(side, job))
                 if job.read == "sqlite":
                     job.differs("Text is compared with a number by its value, which SQLite does not do.")
 
@@ -91,7 +89,7 @@ def mixed_branches(node: exp.Expr, job: Job) -> None:
     values = branches(node)
     if job.read == "sqlite" and any(each.is_string and not each.name.isdigit() for each in values):
         for value in [each for each in values if kind(each) in NUMBERS]:
-            _swap(value, as_text(value, job))
+            job.swap(value, as_text(value, job))
             node.meta["kind"] = "text"
 
 

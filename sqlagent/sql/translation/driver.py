@@ -11,15 +11,26 @@ from sqlglot.tokens import TokenType
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
 from sqlagent.sql.data import Data
-from sqlagent.sql.translation import clauses, comparisons, dates, leftovers, names, numbers, sqlite_dates, text
+from sqlagent.sql.translation import (
+    clauses,
+    comparisons,
+    dates,
+    intervals,
+    leftovers,
+    names,
+    numbers,
+    sqlite_dates,
+    text,
+)
 from sqlagent.sql.translation.dialects import dialect_name
-from sqlagent.sql.translation.job import ENGINES, Job, is_loose
+from sqlagent.sql.translation.job import ENGINES, Job
 from sqlagent.sql.translation.kinds import kind, mark
 
 # A rule changes a node in place, or returns what replaces it and so ends the node's turn.
 _RULES: tuple[Callable[[exp.Expr, Job], exp.Expr | None], ...] = (
     *sqlite_dates.RULES,
     *dates.RULES,
+    *intervals.RULES,
     *comparisons.RULES,
     *text.RULES,
     *numbers.RULES,
@@ -105,17 +116,6 @@ def _visit(node: exp.Expr, job: Job) -> None:
     mark(node, job)
     for rule in _RULES:
         if (new := rule(node, job)) is not None:
-            _replace(node, new, job)
+            job.swap(node, new)
             node.meta["kind"] = kind(new)  # a CTE's column list may point at the node itself
             return
-
-
-def _replace(old: exp.Expr, new: exp.Expr, job: Job) -> None:
-    parent = old.parent
-    binds = isinstance(parent, exp.Binary | exp.Neg | exp.Between | exp.In | exp.AtTimeZone | exp.Interval)
-    safe = isinstance(parent, exp.Connector) or (isinstance(parent, exp.Predicate) and kind(new) != "boolean")
-    if binds and not safe and is_loose(new.sql(job.write)):
-        wrapped = exp.Paren(this=new.copy())
-        wrapped.meta.update(new.meta)
-        new = wrapped
-    old.replace(new)

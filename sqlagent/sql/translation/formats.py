@@ -84,7 +84,9 @@ def _expand(code: re.Match[str]) -> str:
 
 
 def _call(value: exp.Expr, form: str, job: Job) -> exp.Expr:
-    template = job.pick("DATE_FORMAT({0}, {1})", sqlite="STRFTIME({1}, {0})", duckdb="STRFTIME({0}, {1})", postgres="TO_CHAR({0}, {1})")
+    template = job.pick(
+        "DATE_FORMAT({0}, {1})", sqlite="STRFTIME({1}, {0})", duckdb="STRFTIME({0}, {1})", postgres="TO_CHAR({0}, {1})"
+    )
     return job.build(template, "text", value, string(form))
 
 
@@ -109,7 +111,9 @@ def _computed(token: str, value: exp.Expr, job: Job) -> exp.Expr | None:
         template = job.pick("LPAD({0}, {1}, '0')", sqlite="SUBSTR('000' || {0}, -{1})")
         return job.build(template, "text", text, str(width)) if width else text
     if code == "%p":
-        return job.build("CASE WHEN {0} < 12 THEN 'AM' WHEN {0} >= 12 THEN 'PM' END", "text", _number("%H", value, job) or value)
+        return job.build(
+            "CASE WHEN {0} < 12 THEN 'AM' WHEN {0} >= 12 THEN 'PM' END", "text", _number("%H", value, job) or value
+        )
     if code not in ("%A", "%a", "%B", "%b"):
         return None
     words, first, index = (_DAYS, 0, "%w") if code in ("%A", "%a") else (_MONTHS, 1, "%m")

@@ -54,6 +54,19 @@ class Job(Query):
         node.meta["kind"] = kind
         return node
 
+    def swap(self, old: exp.Expr, new: exp.Expr) -> None:
+        """Replace a node, with parentheses where the operator above it would tear the new text apart."""
+        if new is old:
+            return
+        parent = old.parent
+        binds = isinstance(parent, exp.Binary | exp.Neg | exp.Between | exp.In | exp.AtTimeZone | exp.Interval)
+        compared = isinstance(parent, exp.Predicate) and new.meta.get("kind") != "boolean"
+        if binds and not (compared or isinstance(parent, exp.Connector)) and is_loose(new.sql(self.write)):
+            wrapped = exp.Paren(this=new.copy())
+            wrapped.meta.update(new.meta)
+            new = wrapped
+        old.replace(new)
+
     def note(self, message: str) -> None:
         self._tell("translated", "info", message)
 

@@ -18,7 +18,8 @@ _COMMON = """abs acos asin atan atan2 avg cast ceil ceiling coalesce concat conc
     ltrim max md5 min mod now nth_value ntile nullif percent_rank pi position pow power radians rank repeat replace
     reverse right round row_number rpad rtrim sign sin sqrt stddev stddev_pop stddev_samp substr substring sum tan trim
     upper var_pop var_samp variance regexp_replace grouping current_timestamp chr"""
-_ANALYTIC = "array_agg bool_and bool_or cbrt corr covar_pop covar_samp date_trunc regr_slope regr_intercept split_part starts_with strpos translate unnest"
+_ANALYTIC = """array_agg bool_and bool_or cbrt corr covar_pop covar_samp date_trunc regr_slope regr_intercept
+    split_part starts_with strpos translate unnest"""
 _DATED = "day dayofweek dayofyear hour minute month quarter second week year if log2"
 _OWN = {
     "postgres": f"""{_ANALYTIC} age array_length array_to_string ascii btrim char_length date_part div format
@@ -29,12 +30,12 @@ _OWN = {
         dayofmonth format from_unixtime group_concat ifnull instr json_extract json_object json_arrayagg last_day locate
         makedate monthname rand regexp_substr str_to_date substring_index time timestamp timestampdiff truncate
         unix_timestamp weekday weekofyear yearweek hex""",
-    "trino": f"""{_ANALYTIC} {_DATED} any_value approx_distinct approx_percentile arbitrary array_join cardinality contains
-        count_if date_add date_diff date_format date_parse day_of_week day_of_year element_at format from_unixtime
-        json_extract json_extract_scalar json_query listagg max_by min_by rand random regexp_extract regexp_like sequence
-        split to_unixtime truncate try try_cast typeof year_of_week""",
+    "trino": f"""{_ANALYTIC} {_DATED} any_value approx_distinct approx_percentile arbitrary array_join cardinality
+        contains count_if date_add date_diff date_format date_parse day_of_week day_of_year element_at format from_unixtime
+        json_extract json_extract_scalar json_query listagg max_by min_by rand random regexp_extract regexp_like
+        sequence split to_unixtime truncate try try_cast typeof year_of_week""",
 }
-_SYNTAX = frozenset("over filter group rollup cube sets within on using as materialized not by escape zone conflict glob div".split())  # noqa: SIM905
+_SYNTAX = "over filter group rollup cube sets within on using as materialized not by escape zone conflict glob div"
 
 
 @cache
@@ -64,7 +65,7 @@ def report(sql: str, job: Job) -> None:
         calls = [a for a, b in pairwise(sqlglot.tokenize(sql, job.write)) if b.token_type == TokenType.L_PAREN]
         worded = (TokenType.VAR, TokenType.LEFT, TokenType.RIGHT, TokenType.UNNEST, TokenType.FORMAT)
         names = [each.text.lower() for each in calls if each.token_type in worded]
-        names = [name for name in names if name not in labels and name not in _SYNTAX]
+        names = [name for name in names if name not in labels and name not in _SYNTAX.split()]
     else:
         names = [each.name.lower() for each in tree.find_all(exp.Anonymous)]
     for name in names:

@@ -17,13 +17,14 @@ def trace(job: Job) -> None:
     for join in job.tree.find_all(exp.Join):
         sources = job.sources(join.parent) if isinstance(join.parent, exp.Select) else []
         for name in list(join.args.get("using") or []):
-            if shared := next(filter(None, (_within(source, name.name, job) for source in sources)), None):
+            shared = next(filter(None, (_within(source, name.name, job) for source in sources)), None)
+            if shared and _binds(shared, job):
                 name.replace(shared[0].copy())
     for select in job.selects():
         for source in job.sources(select):
             _spell_table(source, job)
     for column, definition, owners in found:
-        if definition:
+        if definition and _binds(definition, job):
             column.set("this", definition[0].copy())
         if column.table and owners and (name := _qualifier(owners[0])):
             column.set("table", name.copy())
@@ -32,6 +33,11 @@ def trace(job: Job) -> None:
         if not name.quoted and isinstance(name.parent, exp.Alias | exp.TableAlias) and _is_reserved(plain, job):
             for same in [each for each in job.tree.find_all(exp.Identifier) if each.name == name.name]:
                 same.set("quoted", True)
+
+
+def _binds(definition: Definition, job: Job) -> bool:
+    """The source's catalog does not tell how the target spells a name."""
+    return job.catalog.dialect == job.write or not isinstance(definition[1], Field)
 
 
 def _is_reserved(name: str, job: Job) -> bool:
@@ -64,16 +70,14 @@ def _definition(column: exp.Column, job: Job, depth: int = 0) -> Definition | No
         return None
     if (output := job.aliased(column)) and output.parent:
         return output.parent.args["alias"], output.parent
-    if isinstance(column.parent, exp.Ordered) and isinstance(union := column.parent.parent.parent, exp.SetOperation):  # type: ignore[union-attr]
+    if isinstance(union := column.find_ancestor(exp.Select, exp.SetOperation), exp.SetOperation):
         return _within(Source("", union, inner=union), column.name, job, depth)
     return next(filter(None, (_within(source, column.name, job, depth) for source in job.owners(column))), None)
 
 
 def _within(source: Source, name: str, job: Job, depth: int = 0) -> Definition | None:
     if source.table and (column := source.table.column(name)):
-        if job.catalog.dialect == job.write:
-            return _spelt(column.name, job), Field(source, source.table, column)
-        return _spelt(column.name if job.read == "postgres" else name, job), Field(source, source.table, column)
+        return _spelt(column.name, job), Field(source, source.table, column)
     select = first_select(source.inner) if source.inner and depth < 30 else None  # a CTE may name itself
     if not (select and source.inner):
         return None

@@ -1,5 +1,7 @@
 """Division, rounding, casts and booleans."""
 
+import re
+
 from sqlglot import Dialect, exp
 
 from sqlagent.sql.translation.job import Job, called
@@ -23,7 +25,7 @@ def as_number(value: exp.Expr, job: Job) -> exp.Expr:
 
 def numeric_operands(node: exp.Expr, job: Job) -> None:
     """SQLite adds up truth values and digits in text."""
-    operands = []
+    operands: list[exp.Expr] = []
     if isinstance(node, (*ARITHMETIC, exp.Sum, exp.Avg, exp.Round, exp.Abs)) and job.read in _LAX:
         dated = any(kind(each) in ("date", "timestamp", "interval") for each in node.iter_expressions())
         operands = [] if dated else [each for each in node.iter_expressions() if not isinstance(each, exp.Distinct)]
@@ -31,15 +33,7 @@ def numeric_operands(node: exp.Expr, job: Job) -> None:
         operands = [each for each in branches(node) or [node.this] if kind(each) == "boolean" and job.read in _LAX]
     for operand in operands:
         if (number := as_number(operand, job)) is not operand:
-            put(operand, number)
-
-
-def put(old: exp.Expr, new: exp.Expr) -> None:
-    """Replace an operand with text that may hold operators."""
-    wrap = " " in new.name and not new.name.startswith("CAST(") and isinstance(old.parent, ARITHMETIC)
-    holder = exp.Paren(this=new) if wrap or " AS INTEGER) " in new.name else new
-    holder.meta["kind"] = kind(new)
-    old.replace(holder)
+            job.swap(operand, number)
 
 
 def conditions(node: exp.Expr, job: Job) -> None:
@@ -69,13 +63,18 @@ def division(node: exp.Expr, job: Job) -> exp.Expr | None:
     if isinstance(node, exp.IntDiv) and job.read == "mysql" and not kinds <= set(WHOLE):
         return _truncated(job.build("{0} / {1}", "float", as_float(left, job), right), job)
     if truncates and kinds <= set(WHOLE):
-        wide = "DIV({0}, {1})" if "bigint" in kinds and (node.find(exp.Sum, exp.Subquery) or _is_derived(node, job)) else "{0} / {1}"
+        summed = "bigint" in kinds and (re.search(r"\b(SUM|DIV)\(", node.sql()) or _is_derived(node, job))
+        wide = "DIV({0}, {1})" if summed else "{0} / {1}"
         if job.write in ("duckdb", "mysql"):
             job.note("Kept the division of whole numbers whole.")
-        return job.build(job.pick("{0} / {1}", duckdb="{0} // {1}", mysql="{0} DIV {1}", postgres=wide), "bigint", left, right)
+        return job.build(
+            job.pick("{0} / {1}", duckdb="{0} // {1}", mysql="{0} DIV {1}", postgres=wide), "bigint", left, right
+        )
     if truncates and kinds <= {*WHOLE, None}:
         if job.write == "mysql":
-            job.differs("If both sides of a division are whole numbers, the original drops the fraction and MySQL keeps it.")
+            job.differs(
+                "If both sides of a division are whole numbers, the original drops the fraction and MySQL keeps it."
+            )
         return job.build(job.pick("{0} / {1}", duckdb="{0} // {1}"), None, left, right)
     # SQLite holds a whole DECIMAL as an integer; MySQL and Trino cut a quotient of decimals to a few digits.
     exact = job.write == "duckdb" or "float" in kinds or (job.write == "postgres" and "decimal" in kinds)
@@ -85,7 +84,13 @@ def division(node: exp.Expr, job: Job) -> exp.Expr | None:
     if isinstance(node, exp.IntDiv):
         return job.build("{0} / {1}", "float", node.this, right)
     node.args.update(typed=Dialect.get_or_raise(job.write).TYPED_DIVISION, safe=False)
-    node.meta["kind"] = "interval" if "interval" in kinds else "decimal" if exact and job.write == "postgres" and "float" not in kinds else "float"
+    node.meta["kind"] = (
+        "interval"
+        if "interval" in kinds
+        else "decimal"
+        if exact and job.write == "postgres" and "float" not in kinds
+        else "float"
+    )
     return None
 
 
@@ -114,7 +119,9 @@ def rounding(node: exp.Expr, job: Job) -> exp.Expr | None:
     digits = node.args.get("decimals")
     if job.write == "sqlite" and digits and digits.is_int and digits.to_py() < 0:
         return job.build("ROUND({0} / {1}.0) * {1}", "float", node.this, str(10 ** -int(digits.to_py())))
-    unsure = kind(node.this) in ("float", None) or any(kind(each) is None for each in node.this.find_all(exp.Column))
+    unsure = kind(node.this) in ("float", None) or any(
+        kind(each) is None for each in node.this.find_all(exp.Column, exp.Func)
+    )
     if job.write in ("postgres", "mysql") and unsure:
         value = job.build(job.pick("CAST({0} AS NUMERIC)", mysql="CAST({0} AS DECIMAL(65, 12))"), "decimal", node.this)
         return job.build("ROUND({0}, {1})", "decimal", value, digits or "0")
@@ -144,7 +151,9 @@ def casts(node: exp.Expr, job: Job) -> exp.Expr | None:
     if kind(node) == "decimal" and job.read in ("mysql", "trino", "tsql", "snowflake"):
         return job.build("ROUND({0})", "float", as_float(value, job))  # a bare DECIMAL has no fraction there
     if kind(node) == "decimal" and job.read == "sqlite" and kind(value) in WHOLE:
-        job.differs("SQLite leaves a whole number whole in a cast to NUMERIC; the translation divides it with a fraction.")
+        job.differs(
+            "SQLite leaves a whole number whole in a cast to NUMERIC; the translation divides it with a fraction."
+        )
     return as_float(value, job)
 
 
@@ -168,7 +177,10 @@ def extremes(node: exp.Expr, job: Job) -> exp.Expr | None:
     target_skips = job.write in ("postgres", "duckdb")
     if skips and not target_skips:
         turned = [", ".join(slots[i:] + slots[:i]) for i in range(len(slots))]
-        slots = [slot if isinstance(v, exp.Literal) else f"COALESCE({t})" for slot, v, t in zip(slots, values, turned, strict=True)]
+        slots = [
+            slot if isinstance(v, exp.Literal) else f"COALESCE({t})"
+            for slot, v, t in zip(slots, values, turned, strict=True)
+        ]
     template = f"{name}({', '.join(slots)})"
     known = [f"{slot} IS NOT NULL" for slot, v in zip(slots, values, strict=True) if not isinstance(v, exp.Literal)]
     if target_skips and not skips and known:
@@ -179,11 +191,17 @@ def extremes(node: exp.Expr, job: Job) -> exp.Expr | None:
 def spread(node: exp.Expr, job: Job) -> exp.Expr | None:
     """SQLite has no variance."""
     types = (exp.Stddev, exp.StddevSamp, exp.StddevPop, exp.Variance, exp.VariancePop)
+    if isinstance(node, types) and job.write == "mysql":  # it would keep four digits
+        node.set("this", as_float(node.this, job))
     if not isinstance(node, types) or job.write != "sqlite" or isinstance(node.parent, exp.Window | exp.Filter):
         return None
     whole = isinstance(node, exp.StddevPop | exp.VariancePop) or (job.read == "mysql" and isinstance(node, exp.Stddev))
-    variance = "MAX(AVG(1.0 * {0} * {0}) - AVG({0}) * AVG({0}), 0)" + ("" if whole else " * COUNT({0}) / (COUNT({0}) - 1)")
-    return job.build(variance if isinstance(node, exp.Variance | exp.VariancePop) else f"SQRT({variance})", "float", node.this)
+    variance = "MAX(AVG(1.0 * {0} * {0}) - AVG({0}) * AVG({0}), 0)" + (
+        "" if whole else " * COUNT({0}) / (COUNT({0}) - 1)"
+    )
+    return job.build(
+        variance if isinstance(node, exp.Variance | exp.VariancePop) else f"SQRT({variance})", "float", node.this
+    )
 
 
 def filtered(node: exp.Expr, job: Job) -> exp.Expr | None:

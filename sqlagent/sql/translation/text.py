@@ -9,7 +9,17 @@ from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, kind
 
 _IGNORE_CASE = ("sqlite", "mysql", "tsql")
 _BACKSLASH_ESCAPES = ("postgres", "mysql", "bigquery", "redshift")
-_TAKE_TEXT = (exp.Substring, exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.StrPosition, exp.Left, exp.Right)
+_TAKE_TEXT = (
+    exp.Substring,
+    exp.Length,
+    exp.Lower,
+    exp.Upper,
+    exp.Trim,
+    exp.Replace,
+    exp.StrPosition,
+    exp.Left,
+    exp.Right,
+)
 
 
 def as_text(value: exp.Expr, job: Job) -> exp.Expr:
@@ -19,7 +29,9 @@ def as_text(value: exp.Expr, job: Job) -> exp.Expr:
         return job.build("DATE_FORMAT({0}, '%Y-%m-%d %H:%i:%s')", "text", value)
     if kind(value) == "float" and job.write == "trino":  # a plain cast gives 1.5E0
         return job.build("IF({0} IS NULL, NULL, FORMAT('%s', {0}))", "text", value)
-    return job.build(job.pick("CAST({0} AS VARCHAR)", mysql="CAST({0} AS CHAR)", postgres="CAST({0} AS TEXT)"), "text", value)
+    return job.build(
+        job.pick("CAST({0} AS VARCHAR)", mysql="CAST({0} AS CHAR)", postgres="CAST({0} AS TEXT)"), "text", value
+    )
 
 
 def joined(pieces: list[exp.Expr], job: Job) -> exp.Expr:
@@ -91,7 +103,10 @@ def concatenation(node: exp.Expr, job: Job) -> exp.Expr | None:
     *sign, amount, unit = pieces if len(pieces) > 1 else pieces * 2
     step = re.fullmatch(r" (second|minute|hour|day|month|year)s?", unit.name.lower()) if unit.is_string else None
     if step and [each.name for each in sign] in ([], ["+"], ["-"]):  # an interval or a date modifier may be meant
-        result.meta["step"] = (job.build("(-{0})" if sign and sign[0].name == "-" else "{0}", None, amount).name, step[1])
+        result.meta["step"] = (
+            job.build("(-{0})" if sign and sign[0].name == "-" else "{0}", None, amount).name,
+            step[1],
+        )
     return result
 
 
@@ -102,7 +117,11 @@ def string_aggregation(node: exp.Expr, job: Job) -> exp.Expr | None:
     value = order.this if order else node.this
     distinct = isinstance(value, exp.Distinct)
     value, separator = value.expressions[0] if distinct else value, node.args.get("separator") or string(",")
-    if job.write in ("postgres", "trino"):
+    if job.write == "trino" and not isinstance(node.parent, exp.Window | exp.Filter):
+        gathered = f"ARRAY_AGG({'DISTINCT ' * distinct}{{0}}{{2}}) FILTER (WHERE {{3}} IS NOT NULL)"
+        keys = f" ORDER BY {', '.join(each.sql('trino') for each in order.expressions)}" if order else ""
+        return job.build(f"ARRAY_JOIN({gathered}, {{1}})", "text", value, separator, keys, value)
+    if job.write == "postgres":
         value.replace(as_text(value, job))
     if job.write != "sqlite":
         return None
@@ -130,10 +149,24 @@ def substrings(node: exp.Expr, job: Job) -> exp.Expr | None:
         for _ in range(int(node.text("part_index")) - 1):
             rest = job.build("SUBSTR({0}, INSTR({0}, {1}) + LENGTH({1}))", "text", rest, mark)
         return job.build("SUBSTR({0}, 1, INSTR({0}, {1}) - 1)", "text", rest, mark)
-    if isinstance(node, exp.Collate) and node.expression.name.lower() == "nocase" and job.write in ("postgres", "trino", "mysql"):
+    if isinstance(node, exp.SplitPart) and job.write != "sqlite" and node.text("part_index").isdigit():
+        parts = (node.this, node.args["delimiter"], node.text("part_index"))
+        template = job.pick(  # past the last part the result is empty
+            "SPLIT_PART({0}, {1}, {2})",
+            mysql="SUBSTRING_INDEX(SUBSTRING_INDEX(CONCAT({0}, REPEAT({1}, {2})), {1}, {2}), {1}, -1)",
+            trino="COALESCE(SPLIT_PART({0}, {1}, {2}), SUBSTR({0}, 1, 0))",
+        )
+        return job.build(template, "text", *parts)
+    if (
+        isinstance(node, exp.Collate)
+        and node.expression.name.lower() == "nocase"
+        and job.write in ("postgres", "trino", "mysql")
+    ):
         if isinstance(node.parent, exp.Predicate):
             for other in [each for each in node.parent.iter_expressions() if each is not node]:
-                other.replace(job.build("LOWER({0})", "text", other) if other.is_string else exp.Lower(this=other.copy()))
+                other.replace(
+                    job.build("LOWER({0})", "text", other) if other.is_string else exp.Lower(this=other.copy())
+                )
         return job.build("LOWER({0})", "text", node.this)
     if called(node) == "printf" and job.write == "trino":
         return exp.Anonymous(this="FORMAT", expressions=node.expressions)
