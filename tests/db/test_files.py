@@ -57,7 +57,7 @@ def column(*cells, **options):
         ("".join(f",{line},\n\n" for line in PLAIN.splitlines()), None),
         (f"Sales report,,,\nYear:,2025\n,,,\n{PLAIN},,,\n", "title"),
         (PLAIN.replace("Oslo", HEAD + "Oslo"), "repeated_header"),
-        (HEAD + ",,EUR,\n" + BODY, "units_row"),
+        (HEAD + "-,-,EUR,\n" + BODY, "units_row"),
         (PLAIN + 'Total,,"1,230.50",\n\nSource: the ledger\n', "totals"),
         (PLAIN + ",,1230.5,\n", "totals"),
         (PLAIN.replace("Oslo", "Köln Total,,1200.5,\nOslo") + "Oslo Total,,30,\nGrand Total,,1230.5,\n", "totals"),

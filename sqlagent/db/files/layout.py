@@ -136,10 +136,10 @@ def _drop_repeats(sheet: Sheet, header: Row, titles: Sequence[Row]) -> None:
 def _drop_units(sheet: Sheet, number: int, below: Sequence[Row]) -> None:
     """A row such as `kg`, `(EUR)` between the header and columns of numbers."""
     for _, *row in sheet.all(f"FROM {CELLS} WHERE n = {number}"):
-        units = {i: cell for i, cell in enumerate(row) if cell}
-        short = all(len(cell) < 12 and not is_value(cell) and not MISSING.fullmatch(cell) for cell in units.values())
+        units = {i: cell for i, cell in enumerate(row) if cell and not MISSING.fullmatch(cell)}
+        short = all(len(cell) < 12 and not is_value(cell) for cell in units.values())
         columns = [[other[i] for other in below if other[i]] for i in units]
-        if short and len(row) > 1 and all(len(cells) > 1 and all(map(is_value, cells)) for cells in columns):
+        if units and short and len(row) > 1 and all(len(cells) > 1 and all(map(is_value, cells)) for cells in columns):
             sheet.delete(f"n = {number}")
             sheet.note("units_row", "warning", f"left out row {number}, which seems to give the columns' units.")
 
