@@ -63,6 +63,7 @@ def test_other_sources_give_their_documented_values(read, sql, row):
         ("postgres", "sqlite", "SELECT a FROM t GROUP BY ROLLUP (a)", "untranslated", "ROLLUP"),
         ("postgres", "sqlite", "SELECT string_agg(a, ',' ORDER BY a) FROM t", "differs", "order"),
         ("sqlite", "mysql", "SELECT a / b FROM t", "differs", "fraction"),
+        ("sqlite", "mysql", "SELECT name, MAX(pay) FROM t", "differs", "name"),
         ("mysql", "postgres", "SELECT 1 FROM t WHERE a = 'x'", "differs", "case"),
         ("postgres", "sqlite", "SELECT a LIKE 'x%' FROM t", "translated", "LIKE"),
     ],

@@ -1,6 +1,7 @@
 """How each engine does each thing with a date. The rules on dates are written with these."""
 
 import re
+from datetime import datetime
 
 from sqlglot import exp
 
@@ -9,7 +10,7 @@ from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, kind
 
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
 MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
-ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 _CODES = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
 _THURSDAY = "{0}, '-3 days', 'weekday 4'"  # an ISO week belongs to the year of its Thursday
@@ -66,6 +67,13 @@ _STARTS = {
 }
 
 
+def is_date(text: str) -> bool:
+    try:
+        return bool(_ISO.fullmatch(text) and datetime.fromisoformat(text))
+    except ValueError:  # such as 31 April
+        return False
+
+
 def now(job: Job) -> exp.Expr:
     node = job.build(job.pick("LOCALTIMESTAMP", sqlite="CURRENT_TIMESTAMP", mysql="NOW()"), "timestamp")
     node.meta["now"] = True
@@ -81,7 +89,7 @@ def moment(value: exp.Expr, job: Job) -> exp.Expr:
         return value
     if value.is_string and value.name.lower() == "now":
         return now(job)
-    if value.is_string and ISO.fullmatch(value.name):
+    if value.is_string and is_date(value.name):
         text = value.name.replace("T", " ")
         found, text = "date" if len(text) == 10 else "timestamp", text + ":00" * (len(text) == 16)
         return job.build(job.pick(f"{found.upper()} {{0}}", sqlite="{0}"), found, string(text))

@@ -68,7 +68,7 @@ def aliases_in_clauses(select: exp.Select, job: Job) -> None:
 def ungrouped_columns(select: exp.Select, job: Job) -> None:
     """SQLite and MySQL allow a column outside GROUP BY. Adding it changes nothing where a grouped key decides it."""
     group = select.args.get("group")
-    if not group or job.read not in ("sqlite", "mysql") or job.write in ("sqlite", "mysql"):
+    if not group or job.read not in ("sqlite", "mysql") or job.write == "sqlite":
         return
     keys = [job.expand(each) for each in group.expressions]
     fixed = {(field.source, field.column.name) for field in map(job.field, keys) if field}
@@ -91,6 +91,20 @@ def ungrouped_columns(select: exp.Select, job: Job) -> None:
         if shown and field and (field.source, field.column.name) in fixed and field not in map(job.field, keys):
             group.append("expressions", added := column.copy())
             keys.append(added)
+
+
+def row_of_extreme(select: exp.Select, job: Job) -> None:
+    """Beside a lone MAX, SQLite takes an ungrouped column from the row that holds the maximum."""
+    calls = [each for each in select.find_all(exp.AggFunc) if each.parent_select is select]
+    if job.read != "sqlite" or len(calls) != 1 or not isinstance(calls[0], exp.Min | exp.Max):
+        return
+    group = select.args.get("group")
+    keys = {job.expand(each).name.lower() for each in group.expressions} if group else set()
+    for output in [] if calls[0].find_ancestor(exp.Window) else [each.unalias() for each in select.expressions]:
+        if isinstance(output, exp.Column) and output.name.lower() not in keys:
+            job.differs(
+                f"Only SQLite takes {output.name} from the row of the {calls[0].key.upper()}; use ORDER BY and LIMIT."
+            )
 
 
 def null_order(select: exp.Select, job: Job) -> None:
@@ -176,4 +190,13 @@ def no_table(select: exp.Select, job: Job) -> None:
         select.set("from_", None)
 
 
-RULES = (no_table, series, aliases_in_clauses, ungrouped_columns, null_order, distinct_on, subquery_forms)
+RULES = (
+    no_table,
+    series,
+    aliases_in_clauses,
+    ungrouped_columns,
+    row_of_extreme,
+    null_order,
+    distinct_on,
+    subquery_forms,
+)

@@ -10,6 +10,7 @@ from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, branches, kind
 from sqlagent.sql.translation.numbers import as_number
 from sqlagent.sql.translation.text import as_text
 
+_TRUTHS = {"t": True, "true": True, "1": True, "f": False, "false": False, "0": False}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Between, exp.In)
 
 
@@ -27,7 +28,7 @@ def compared_dates(node: exp.Expr, job: Job) -> None:
         return
     if job.write == "sqlite":
         _as_sortable_text(node, sides, job)
-    elif any(side.is_string and not calendar.ISO.fullmatch(side.name) for side in sides):
+    elif any(side.is_string and not calendar.is_date(side.name) for side in sides):
         for side in sides if job.read == "sqlite" else ():  # '2025-01' is no date, but it compares as text
             job.swap(side, as_text(side, job))
     else:
@@ -39,7 +40,7 @@ def compared_dates(node: exp.Expr, job: Job) -> None:
 
 def _as_sortable_text(node: exp.Expr, sides: list[exp.Expr], job: Job) -> None:
     """SQLite compares dates as text, in which a day comes before its own midnight."""
-    if any(side.is_string and not calendar.ISO.fullmatch(side.name) for side in sides):
+    if any(side.is_string and not calendar.is_date(side.name) for side in sides):
         job.differs("SQLite compares dates as text, so write each one as YYYY-MM-DD.")
         return
     moments = [calendar.moment(side, job) if kind(side) else side for side in sides]
@@ -60,15 +61,15 @@ def _as_sortable_text(node: exp.Expr, sides: list[exp.Expr], job: Job) -> None:
 def compared_numbers(node: exp.Expr, job: Job) -> None:
     sides = _sides(node)
     kinds = {kind(side) for side in sides}
-    if "boolean" in kinds and job.write in ("sqlite", "mysql"):
-        for side in [each for each in sides if each.is_string and each.name.lower() in ("t", "true", "f", "false")]:
-            side.replace(exp.Boolean(this=side.name.lower().startswith("t")))
-    elif "boolean" in kinds and kinds & {*NUMBERS, "text"}:
+    if "boolean" in kinds and (job.write in ("sqlite", "mysql") or "text" in kinds):
+        for side in [each for each in sides if each.is_string and each.name.lower() in _TRUTHS]:
+            side.replace(exp.Boolean(this=_TRUTHS[side.name.lower()]))
+    elif "boolean" in kinds and kinds & set(NUMBERS):
         others = [side for side in sides if kind(side) != "boolean"]
         if all(isinstance(side, exp.Literal) and side.name in ("0", "1") for side in others):
             for side in others:
                 side.replace(exp.Boolean(this=side.name == "1"))
-        elif "text" not in kinds:
+        else:
             for side in sides:
                 job.swap(side, as_number(side, job))
     elif "text" in kinds and kinds & set(NUMBERS):
@@ -93,6 +94,14 @@ def mixed_branches(node: exp.Expr, job: Job) -> None:
             node.meta["kind"] = "text"
 
 
+def truth_test(node: exp.Expr, job: Job) -> exp.Expr | None:
+    """Trino has no IS TRUE, and sqlglot's stand-in forgets NULL."""
+    if job.write != "trino" or not isinstance(node, exp.Is) or not isinstance(node.expression, exp.Boolean):
+        return None
+    template = f"{{0}} IS {'' if node.args.get('negate') else 'NOT '}DISTINCT FROM {{1}}"
+    return job.build(template, "boolean", node.this, node.expression)
+
+
 def any_of_array(node: exp.Expr, job: Job) -> exp.Expr | None:
     if job.write in ("postgres", "duckdb") or not isinstance(node, exp.EQ | exp.NEQ):
         return None
@@ -115,4 +124,4 @@ def collation(node: exp.Expr, job: Job) -> None:
         job.differs("MySQL and SQL Server usually ignore case when they compare text; the other engines do not.")
 
 
-RULES = (compared_dates, compared_numbers, mixed_branches, collation, any_of_array)
+RULES = (compared_dates, compared_numbers, mixed_branches, collation, truth_test, any_of_array)

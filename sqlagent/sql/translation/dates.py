@@ -25,7 +25,7 @@ def conversion(node: exp.Expr, job: Job) -> exp.Expr | None:
         return job.build("CURRENT_DATE", "date")
     if isinstance(node, exp.UnixToTime) and not any(map(node.args.get, ("scale", "zone", "format"))):
         return calendar.from_epoch(node.this, job)
-    if isinstance(node, exp.TsOrDsToTimestamp | exp.TimeStrToTime):
+    if isinstance(node, exp.TsOrDsToTimestamp | exp.TimeStrToTime | exp.DateStrToDate):
         return calendar.moment(node.this, job)
     plain = isinstance(node, exp.Date | exp.TsOrDsToDate) and len(list(node.iter_expressions())) <= 1 + (
         "default_date" in node.args
@@ -64,7 +64,10 @@ def truncation(node: exp.Expr, job: Job) -> exp.Expr | None:
     if not isinstance(node, exp.DateTrunc | exp.TimestampTrunc | exp.DatetimeTrunc) or node.args.get("zone"):
         return None
     unit = unit_name(node.text("unit"))
-    if unit == "week" and job.read in _FROM_SUNDAY and "i" not in node.text("unit").lower():
+    sunday = unit == "week" and job.read in _FROM_SUNDAY and "i" not in node.text("unit").lower()
+    if isinstance(first_day := node.args.get("unit"), exp.WeekStart) and first_day.name in ("SUNDAY", "MONDAY"):
+        unit, sunday = "week", first_day.name == "SUNDAY"
+    if sunday:
         monday = calendar.start_of(unit, calendar.shift(node.this, 1, "day", job), job)
         return monday and calendar.shift(monday, -1, "day", job)
     if start := calendar.start_of(unit, node.this, job):

@@ -31,7 +31,8 @@ _OWN = {
         makedate monthname rand regexp_substr str_to_date substring_index time timestamp timestampdiff truncate
         unix_timestamp weekday weekofyear yearweek hex""",
     "trino": f"""{_ANALYTIC} {_DATED} any_value approx_distinct approx_percentile arbitrary array_join cardinality
-        contains count_if date_add date_diff date_format date_parse day_of_week day_of_year element_at format from_unixtime
+        contains count_if date_add date_diff date_format date_parse day_of_week day_of_year element_at format
+        from_unixtime
         json_extract json_extract_scalar json_query listagg max_by min_by rand random regexp_extract regexp_like
         sequence split to_unixtime truncate try try_cast typeof year_of_week""",
 }

@@ -5,7 +5,7 @@ import re
 from sqlglot import exp
 
 from sqlagent.sql.translation.job import Job, called, string
-from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, kind
+from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, WHOLE, kind
 
 _IGNORE_CASE = ("sqlite", "mysql", "tsql")
 _BACKSLASH_ESCAPES = ("postgres", "mysql", "bigquery", "redshift")
@@ -168,9 +168,26 @@ def substrings(node: exp.Expr, job: Job) -> exp.Expr | None:
                     job.build("LOWER({0})", "text", other) if other.is_string else exp.Lower(this=other.copy())
                 )
         return job.build("LOWER({0})", "text", node.this)
-    if called(node) == "printf" and job.write == "trino":
-        return exp.Anonymous(this="FORMAT", expressions=node.expressions)
     return None
 
 
-RULES = (text_operands, like, concatenation, string_aggregation, substrings)
+def printf(node: exp.Expr, job: Job) -> exp.Expr | None:
+    if called(node) != "printf" or job.write in ("sqlite", "duckdb") or not node.expressions:
+        return None
+    form, *values = node.expressions
+    words = re.split(r"(%(?:s|d|0\dd|\.\df))", form.name.replace("%%", "\0"))
+    if not form.is_string or len(words) != 2 * len(values) + 1 or "%" in "".join(words[::2]):
+        return None
+    pieces = [string(word.replace("\0", "%")) for word in words]
+    for i, (code, value) in enumerate(zip(words[1::2], values, strict=True)):
+        if code[-1] == "d" and kind(value) not in WHOLE:
+            return None
+        text = as_text(
+            job.build(f"CAST({{0}} AS DECIMAL(38, {code[2]}))", "decimal", value) if code[-1] == "f" else value, job
+        )
+        padded = f"CASE WHEN LENGTH({{0}}) < {code[-2]} THEN LPAD({{0}}, {code[-2]}, '0') ELSE {{0}} END"
+        pieces[2 * i + 1] = job.build(padded, "text", text) if code[1] == "0" else text
+    return joined([each for each in pieces if each.name or not each.is_string] or pieces, job)
+
+
+RULES = (text_operands, like, concatenation, string_aggregation, substrings, printf)

@@ -54,3 +54,27 @@ SELECT CASE strftime('%w', sold) WHEN '0' THEN 'sunday' ELSE 'other' END AS d, C
 
 SELECT id FROM sale WHERE item = 'APPLE' COLLATE NOCASE ORDER BY id
 -- [[1], [2]]
+
+SELECT strftime('%Y-%m', sold) m, SUM(price) t, LAG(SUM(price)) OVER (ORDER BY strftime('%Y-%m', sold)) FROM sale GROUP BY m ORDER BY m
+-- [["2024-12", 3.1, null], ["2025-01", 17.25, 3.1], ["2025-03", 1.99, 17.25]]
+
+SELECT strftime('%Y', sold) || '-Q' || ((CAST(strftime('%m', sold) AS INTEGER) + 2) / 3) AS q, ROUND(AVG(price * qty), 2) FROM sale GROUP BY q ORDER BY q
+-- [["2024-Q4", 21.7], ["2025-Q1", 29.5]]
+
+SELECT ROUND(AVG(julianday(seen) - julianday(noted)), 1), MAX(julianday(sold)) - MIN(julianday(sold)), julianday(MAX(sold)) - julianday(MIN(sold)) FROM sale
+-- [[0.7, 91, 91]]
+
+SELECT id FROM sale WHERE sold >= (SELECT date(MAX(sold), '-2 months') FROM sale) AND sold BETWEEN '2025-02-01' AND '2025-04-31' ORDER BY 1
+-- [[4]]
+
+SELECT ROUND(SUM(CASE WHEN rush = 1 THEN 1 ELSE 0 END) * 100.0 / COUNT(*), 2), ROUND(SUM(weight) / (SELECT SUM(qty) FROM sale) * 100, 1), IFNULL(SUM(qty), 0), CAST(SUM(qty) AS FLOAT) / COUNT(id) FROM sale
+-- [[50, 32.1, 14, 3.5]]
+
+SELECT printf('%.2f', price), printf('%02d', id) FROM sale ORDER BY id
+-- [["10.00", "01"], ["7.25", "02"], ["3.10", "03"], ["1.99", "04"]]
+
+SELECT id FROM sale WHERE strftime('%Y-%m', sold) BETWEEN '2025-01' AND '2025-02' AND strftime('%H', seen) >= '09' AND CAST(noted AS TEXT) > '2025' AND time(seen) > '10:00' UNION SELECT 9 ORDER BY id
+-- [[2], [9]]
+
+SELECT id, (qty > 3) IS NOT TRUE, rush = '1' FROM sale ORDER BY id
+-- [[1, 1, 1], [2, 0, 0], [3, 0, 1], [4, 1, 0]]
