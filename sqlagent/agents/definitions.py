@@ -11,9 +11,8 @@ from sqlagent.core.words import mentions
 from sqlagent.semantics.knowledge import Filter, Metric
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
-from sqlagent.sql.quoting import quote
+from sqlagent.sql.quoting import identifier, quote
 from sqlagent.sql.repairs import complete_joins
-from sqlagent.sql.repairs.joining import identifier
 from sqlagent.sql.repairs.printing import read, survives_printing, write
 
 

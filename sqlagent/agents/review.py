@@ -56,7 +56,7 @@ def mend_and_run(sql: str, data: Data, metrics: Sequence[Metric], question: str,
     mended = repair(sql, data, question)
     outcome = with_findings(run_sql(mended.sql, data, metrics, question, execute), mended.findings)
     # In SQL that someone else wrote, a slip of syntax is a failure and not a forbidden request.
-    garbled = any(finding.code == "syntax_error" for finding in outcome.findings)
+    garbled = any(finding.code in ("syntax_error", "too_large", "not_available") for finding in outcome.findings)
     return replace(outcome, status="failed") if garbled else outcome
 
 

@@ -49,7 +49,7 @@ def shown_rows(outcome: Outcome, limit: int) -> list[list[str]]:
     labels = label_columns(outcome.result)
 
     def cell(name: str, value: Any) -> str:
-        text, meaning = to_text(value, name in labels), outcome.codes.get(name, {}).get(value)
+        text, meaning = to_text(value, name in labels), name in outcome.codes and outcome.codes[name].get(value)
         return f"{to_text(meaning)} ({text})" if meaning else text
 
     return [list(map(cell, outcome.result.columns, row)) for row in outcome.result.rows[:limit]]
