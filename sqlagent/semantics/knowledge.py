@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import sqlglot
 from pydantic import BaseModel, ConfigDict, Field
@@ -19,6 +19,14 @@ class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Variant(_Record):
+    """A way to compute a metric over another table, for breakdowns that would repeat the rows of its own."""
+
+    table: _Required
+    sql: _Required
+    where: str = ""
+
+
 class Metric(_Record):
     """A named figure: the aggregate `sql` over the rows of `table` that meet `where`."""
 
@@ -29,6 +37,20 @@ class Metric(_Record):
     sql: _Required
     where: str = ""
     unit: str = ""
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def forms(self) -> tuple[Variant, ...]:
+        """Every way to compute it, the preferred one first. A variant with no condition has the metric's."""
+        own = Variant(table=self.table, sql=self.sql, where=self.where)
+        return own, *(each.model_copy(update={"where": each.where or self.where}) for each in self.variants)
+
+
+class FiscalYear(_Record):
+    """A year that starts on the first of the month `starts`, and has the number of the year of its start or end."""
+
+    starts: Annotated[int, Field(ge=1, le=12)]
+    named_for: Literal["start", "end"] = "end"
 
 
 class Filter(_Record):
@@ -54,6 +76,7 @@ class Note(_Record):
     title: str
     text: str
     source: str
+    section: str = ""  # the heading above it
 
 
 class Profile(_Record):
@@ -84,6 +107,7 @@ class Knowledge(_Record):
     filters: tuple[Filter, ...] = ()
     examples: tuple[Example, ...] = ()
     notes: tuple[Note, ...] = ()
+    fiscal_year: FiscalYear | None = None
     profile: Profile = Profile()
     warnings: tuple[str, ...] = ()
 
