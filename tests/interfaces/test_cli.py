@@ -78,7 +78,7 @@ def test_bad_set_up_gets_one_line(library, tmp_path, words, cause):
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert cause in done.stderr
     assert "secret" not in done.stderr
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["data.db", "empty.db", "notes.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data.db", "empty.db", "notes.db"]
 
 
 def test_an_outage_has_its_own_status(library, served):
