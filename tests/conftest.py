@@ -20,6 +20,7 @@ def isolated(monkeypatch, tmp_path, tmp_path_factory):
     for name in [name for name in os.environ if name.startswith("OPENAI_") or name == "SQLAGENT_MODEL"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("SQLAGENT_HOME", str(tmp_path_factory.getbasetemp() / "home"))
+    monkeypatch.setenv("SQLAGENT_EMBEDDING_MODEL", "none")
     monkeypatch.chdir(tmp_path)
 
 

@@ -47,6 +47,7 @@ class ForeignKey:
     columns: tuple[str, ...]
     target: str
     target_columns: tuple[str, ...]
+    inferred: bool = False  # not declared, but suggested by names
 
     def other(self, table: str) -> str:
         return self.target if table == self.table else self.table

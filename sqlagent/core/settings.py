@@ -12,7 +12,12 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.text_files import decode
 
 _FILE = "sqlagent.toml"
-_VARIABLES = {"model": "SQLAGENT_MODEL", "base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
+_VARIABLES = {
+    "model": "SQLAGENT_MODEL",
+    "base_url": "OPENAI_BASE_URL",
+    "api_key": "OPENAI_API_KEY",
+    "embedding_model": "SQLAGENT_EMBEDDING_MODEL",
+}
 _DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal")
 _LISTS = ("include", "exclude")
 _FILE_KEYS = (*_VARIABLES, *_DATA_KEYS)
@@ -23,6 +28,7 @@ class ModelSettings:
     model: str | None = None
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
+    embedding_model: str | None = None
 
 
 def home() -> Path:
@@ -60,4 +66,4 @@ def data_settings() -> dict[str, Any]:
 
 def model_settings(model: str | None, base_url: str | None, api_key: str | None) -> ModelSettings:
     given, saved = {"model": model, "base_url": base_url, "api_key": api_key}, file_settings()
-    return ModelSettings(**{k: given[k] or os.environ.get(name) or saved.get(k) for k, name in _VARIABLES.items()})
+    return ModelSettings(**{k: given.get(k) or os.environ.get(v) or saved.get(k) for k, v in _VARIABLES.items()})

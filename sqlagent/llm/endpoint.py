@@ -40,7 +40,8 @@ class RejectedError(ModelError):
 
 
 class Endpoint:
-    def __init__(self, base_url: str, api_key: str | None) -> None:
+    def __init__(self, base_url: str, api_key: str | None, reply_seconds: float | None = None) -> None:
+        self._reply_seconds = reply_seconds
         self.url, self._key = base_url.strip(), (api_key or "").strip()
         try:
             parts = urlsplit(self.url)
@@ -66,7 +67,7 @@ class Endpoint:
                 base_url=self.url,
                 api_key=self._key or "none",
                 max_retries=0,  # the library would also retry a spent quota
-                timeout=openai.Timeout(_REPLY_SECONDS, connect=10),
+                timeout=openai.Timeout(self._reply_seconds or _REPLY_SECONDS, connect=10),
                 http_client=openai.DefaultHttpxClient(trust_env=not self._direct),  # no proxy can reach our loopback
             )
             return self._client

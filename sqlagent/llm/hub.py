@@ -45,9 +45,9 @@ def read(repo: str, name: str) -> bytes:
         return response.content
 
 
-def look_up(repo: str, name: str) -> RemoteFile:
+def look_up(repo: str, name: str, seconds: float = _LOOKUP_SECONDS) -> RemoteFile:
     with _explained(f"{repo}/{name}"):
-        found = get_hf_file_metadata(hf_hub_url(repo, name), timeout=_LOOKUP_SECONDS)
+        found = get_hf_file_metadata(hf_hub_url(repo, name), timeout=seconds)
     if not found.size or not found.etag:
         raise UnavailableError(f"Hugging Face did not describe {repo}/{name}. Check HF_ENDPOINT, {_OTHER_WAYS}.")
     return RemoteFile(repo, name, found.size, found.etag)
