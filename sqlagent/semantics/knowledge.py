@@ -63,6 +63,20 @@ class Filter(_Record):
     sql: _Required
 
 
+class Join(_Record):
+    """Many rows of `table` point at one row of `target`."""
+
+    table: _Required
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    target: _Required
+    target_columns: Annotated[tuple[str, ...], Field(min_length=1)]
+
+    @property
+    def ends(self) -> tuple[list[str], list[str]]:
+        """The columns on each side, as `table.column`."""
+        return [f"{self.table}.{c}" for c in self.columns], [f"{self.target}.{c}" for c in self.target_columns]
+
+
 class Example(_Record):
     """A question with its confirmed query."""
 
@@ -75,7 +89,7 @@ class Note(_Record):
 
     title: str
     text: str
-    source: str
+    source: str  # file:line
     section: str = ""  # the heading above it
 
 
@@ -85,6 +99,7 @@ class Profile(_Record):
     role: str | None = None
     goal: str | None = None
     constraints: tuple[str, ...] = ()
+    draft: bool = False
 
 
 class ColumnInfo(_Record):
@@ -93,16 +108,19 @@ class ColumnInfo(_Record):
     synonyms: tuple[str, ...] = ()
     unit: str = ""
     codes: dict[str, str] = Field(default_factory=dict)  # as written: only the catalog knows their type
+    draft: bool = False  # a model wrote the description
 
 
 class TableInfo(_Record):
     description: str = ""
     synonyms: tuple[str, ...] = ()
+    draft: bool = False
     columns: dict[str, ColumnInfo] = Field(default_factory=dict)
 
 
 class Knowledge(_Record):
     tables: dict[str, TableInfo] = Field(default_factory=dict)
+    joins: tuple[Join, ...] = ()
     metrics: tuple[Metric, ...] = ()
     filters: tuple[Filter, ...] = ()
     examples: tuple[Example, ...] = ()
@@ -110,6 +128,8 @@ class Knowledge(_Record):
     fiscal_year: FiscalYear | None = None
     profile: Profile = Profile()
     warnings: tuple[str, ...] = ()
+    # The `file:line` of each entry: by its record, or by (table, column) with "" for the table itself.
+    places: dict[Any, str] = Field(default_factory=dict, exclude=True, repr=False)
 
     def annotate(self, catalog: Catalog) -> Catalog:
         """The catalog with descriptions, labels, synonyms, units and codes filled in."""

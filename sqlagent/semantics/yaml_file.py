@@ -14,12 +14,23 @@ from pydantic import BaseModel
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from sqlagent.core.errors import SetupError
-from sqlagent.semantics.knowledge import ColumnInfo, Example, Filter, Metric, Profile, TableInfo
+from sqlagent.semantics.knowledge import (
+    ColumnInfo,
+    Example,
+    Filter,
+    FiscalYear,
+    Join,
+    Metric,
+    Profile,
+    TableInfo,
+    Variant,
+)
 
 VERSION = 1
 _LISTS: dict[str, type[Metric | Filter | Example]] = {"metrics": Metric, "filters": Filter, "examples": Example}
-_SECTIONS = ("version", "profile", "tables", *_LISTS)
-Entry = Metric | Filter | Example | Profile
+_SECTIONS = ("version", "profile", "fiscal_year", "tables", "joins", *_LISTS)
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+Entry = Metric | Filter | Example | Profile | Join | FiscalYear
 R = TypeVar("R", bound=BaseModel)
 
 
@@ -36,6 +47,7 @@ class YamlFile:
         self.source = source
         self.warnings: list[str] = []
         self.tables: list[tuple[str, str, TableInfo]] = []
+        self.column_places: dict[tuple[str, str], str] = {}
         self.entries: list[tuple[str, Entry]] = []
         for document in self._documents(text):
             self._attempt("file", self._read, document)
@@ -76,6 +88,14 @@ class YamlFile:
             for name, (key, value) in self._pairs(node).items():
                 if table := self._attempt("table", self._record, TableInfo, value):
                     self.tables.append((self._place(key), name, table))
+                    self._place_columns(name, value)
+        elif section == "joins":
+            for item in _items(node):
+                if join := self._attempt("join", self._join, item):
+                    self.entries.append((self._place(item), join))
+        elif section == "fiscal_year":
+            if not _is_empty(node):
+                self.entries.append((self._place(node), self._record(FiscalYear, node)))
         elif section == "profile":
             self.entries.append((self._place(node), self._record(Profile, node)))
         else:
@@ -83,15 +103,35 @@ class YamlFile:
                 if entry := self._attempt("entry", self._record, _LISTS[section], item):
                     self.entries.append((self._place(item), entry))
 
+    def _place_columns(self, table: str, node: Node) -> None:
+        for key, columns in node.value if isinstance(node, MappingNode) else ():
+            if key.value == "columns" and isinstance(columns, MappingNode):
+                for name, _ in columns.value:
+                    self.column_places.setdefault((table, name.value), self._place(name))
+
+    def _join(self, node: Node) -> Join:
+        pairs = self._pairs(node)
+        for name, (key, _) in pairs.items():
+            if name not in ("from", "to"):
+                raise _Broken(key, _unknown(name, ("from", "to")))
+        if len(pairs) < 2:
+            raise _Broken(node, "a join needs 'from' and 'to'")
+        (table, columns), (target, target_columns) = _end(pairs["from"][1]), _end(pairs["to"][1])
+        if len(columns) != len(target_columns):
+            raise _Broken(node, "'from' and 'to' must have as many columns as each other")
+        return Join(table=table, columns=columns, target=target, target_columns=target_columns)
+
     def _record(self, model: type[R], node: Node) -> R:
         if model in (TableInfo, ColumnInfo) and isinstance(node, ScalarNode):
             return model(description=_text(node))
+        if model is FiscalYear and isinstance(node, ScalarNode):
+            return model(starts=_month(node))
         fields: dict[str, Any] = {}
         for name, (key, value) in self._pairs(node).items():
             if name in model.model_fields:
                 if read := self._field(name, model.model_fields[name].annotation, value):
                     fields[name] = read
-            elif model in (Metric, Filter):
+            elif model in (Metric, Variant, Filter, FiscalYear):
                 # Without its misspelt `where`, a metric would give a believable wrong number.
                 raise _Broken(key, _unknown(name, model.model_fields))
             else:
@@ -109,6 +149,14 @@ class YamlFile:
             return {n: column for n, column in columns.items() if column}
         if name == "codes":
             return {code: _text(meaning) for code, (_, meaning) in self._pairs(node).items()}
+        if name == "variants":
+            return tuple(filter(None, (self._attempt("variant", self._record, Variant, item) for item in _items(node))))
+        if name == "starts":
+            return _month(node)
+        if name == "named_for":
+            return _choice(node, ("start", "end"))
+        if name == "draft":
+            return _choice(node, ("true", "false", "yes", "no")) in ("true", "yes")
         if get_origin(annotation) is not tuple:
             return _text(node)
         if isinstance(node, ScalarNode):
@@ -166,6 +214,28 @@ def _items(node: Node) -> Iterator[Node]:
         yield from node.value
     elif not _is_empty(node):
         raise _Broken(node, "expected a list, each item starting with '- '")
+
+
+def _end(node: Node) -> tuple[str, tuple[str, ...]]:
+    """One side of a join: its table and its columns."""
+    names = [_text(item).rpartition(".") for item in ([node] if isinstance(node, ScalarNode) else _items(node))]
+    if len({table.lower() for table, _, _ in names}) != 1 or not all(table and column for table, _, column in names):
+        raise _Broken(node, "expected table.column, or a list of them from one table")
+    return names[0][0], tuple(column for _, _, column in names)
+
+
+def _month(node: Node) -> int:
+    written = _text(node).lower().rstrip(".月").lstrip("0")
+    for number, name in enumerate(MONTHS, 1):
+        if written == str(number) or (len(written) > 2 and name.lower().startswith(written)):
+            return number
+    raise _Broken(node, "expected a month, such as 7 or July")
+
+
+def _choice(node: Node, allowed: tuple[str, ...]) -> str:
+    if (written := _text(node).lower()) not in allowed:
+        raise _Broken(node, f"expected {allowed[0]} or {allowed[1]}")
+    return written
 
 
 def _unknown(key: str, known: Collection[str]) -> str:
