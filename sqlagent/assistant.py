@@ -88,7 +88,7 @@ class Assistant:
 
     def __init__(self, database: Database, knowledge: Knowledge, model: ChatModel, policy: Policy) -> None:
         self._database = database
-        memory = Memory(knowledge.examples)
+        memory = Memory(database, knowledge.examples)
         self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
         self._planner = Planner().bind(database).bind(knowledge).bind(model).build()
         self._reporter = Reporter().build()

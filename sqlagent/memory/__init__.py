@@ -1,1 +1,1 @@
-"""Confirmed questions and their SQL."""
+"""What was confirmed and learnt, for each database."""

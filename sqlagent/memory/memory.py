@@ -1,20 +1,177 @@
-"""Recall confirmed queries that resemble a question."""
+"""What is remembered about one database: confirmed pairs, lessons and standing instructions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
 
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.errors import SetupError
+from sqlagent.core.settings import home
 from sqlagent.core.words import content_stems
-from sqlagent.semantics.knowledge import Example
+from sqlagent.db.database import Database
+from sqlagent.memory.names import fits, missing
+from sqlagent.memory.sameness import has_moved, question_key
+from sqlagent.memory.store import Entry, Kind, Store
+from sqlagent.semantics.knowledge import Example, Note
 
 _LEAST_OVERLAP = 0.2
+# Recency and importance settle near ties. They never make up for a question that is less alike.
+_RECENCY, _IMPORTANCE, _HALF_LIFE_DAYS = 0.05, 0.05, 30
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """One line of `sa.memories()`."""
+
+    id: int
+    kind: Kind
+    text: str
+    sql: str | None
+    when: datetime
+    stale: str | None = None  # why it is not used
+
+
+@dataclass(frozen=True)
+class _View:
+    """The entries that can be used with one catalog."""
+
+    stored: tuple[Entry, ...]
+    catalog: Catalog | None
+    usable: tuple[Entry, ...] = ()
+    lessons: tuple[Note, ...] = ()
 
 
 class Memory:
-    def __init__(self, confirmed: Iterable[Example] = ()) -> None:
-        self._confirmed = [(example, set(content_stems(example.question))) for example in confirmed]
+    def __init__(self, database: Database, examples: Iterable[Example] = ()) -> None:
+        self._database = database
+        self._store = Store(home() / "memory" / f"{database.identity}.sqlite" if database.lasting else None)
+        self._examples = tuple(examples)
+        self._promoted: tuple[Entry, ...] = ()  # now in the knowledge folder, which was read before they were
+        self._seen = _View((), None)
+
+    def verified(self, question: str) -> Example | None:
+        """The confirmed pair for this very question."""
+        key, today = question_key(question), date.today()
+        for entry in self._view().usable:
+            if entry.kind in ("pair", "note") and question_key(entry.subject) == key:
+                return _example(entry) if entry.kind == "pair" and not _has_moved(entry) else None
+        same = [example for example in self._examples if question_key(example.question) == key]
+        if len({example.sql for example in same}) != 1 or has_moved(question, same[0].sql, None, today):
+            return None
+        return same[0] if fits(same[0].sql, self._database) else None
 
     def recall(self, question: str, limit: int) -> list[Example]:
-        """The most similar first."""
-        asked = set(content_stems(question))
-        scored = [(len(asked & terms) / max(1, len(asked | terms)), example) for example, terms in self._confirmed]
-        scored.sort(key=lambda pair: -pair[0])
-        return [example for overlap, example in scored[:limit] if overlap >= _LEAST_OVERLAP]
+        """Confirmed pairs that resemble the question, the best first."""
+        asked, scored = set(content_stems(question)), []
+        for example, weight in self._weighted_pairs():
+            terms = set(content_stems(example.question))
+            if (overlap := len(asked & terms) / max(1, len(asked | terms))) >= _LEAST_OVERLAP:
+                scored.append((overlap + weight, example))
+        found: list[Example] = []
+        for _, example in sorted(scored, key=lambda pair: -pair[0]):
+            if len(found) < limit and self._may_show(example):
+                found.append(example)
+        return found
+
+    def pairs(self) -> list[Example]:
+        return [example for example, _ in self._weighted_pairs() if self._may_show(example)]
+
+    def lessons(self) -> tuple[Note, ...]:
+        """Newest first. The same object while nothing changed."""
+        return self._view().lessons
+
+    def instructions(self) -> tuple[str, ...]:
+        return tuple(entry.text for entry in reversed(self._view().usable) if entry.kind == "instruction")
+
+    def notes(self, question: str) -> tuple[str, ...]:
+        """What the user said in correcting this very question, oldest first."""
+        notes = (entry for entry in reversed(self._view().usable) if entry.kind == "note")
+        return tuple(entry.text for entry in notes if question_key(entry.subject) == question_key(question))
+
+    def keep(
+        self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool] = lambda entry: False
+    ) -> tuple[list[Remembered], list[Remembered]]:
+        """Store entries in place of those that they replace. Gives what was kept, and what was dropped."""
+
+        def drops(old: Entry) -> bool:
+            return any(_replaces(new, old) for new in entries) or (not self._is_hidden(old) and contradicted(old))
+
+        added, dropped = self._store.change(entries, drops)
+        self._promoted = tuple(entry for entry in self._promoted if not drops(entry))
+        return self._listed(added), self._listed(dropped)
+
+    def listed(self) -> list[Remembered]:
+        return self._listed(self._store.entries())
+
+    def entry(self, id: int) -> Entry:
+        for entry in self._store.entries():
+            if entry.id == id and not isinstance(id, bool) and not self._is_hidden(entry):
+                return entry
+        raise SetupError(f"This database has no memory {id!r}. `sqlagent memory list` and `memories()` give the ids.")
+
+    def forget(self, id: int, promoted: bool = False) -> None:
+        entry = self.entry(id)
+        if promoted:
+            self._promoted = (entry, *(old for old in self._promoted if not _replaces(entry, old)))
+        self._store.change((), lambda old: old.id == id)
+
+    def _view(self) -> _View:
+        seen, stored, catalog = self._seen, self._store.entries(), self._database.catalog
+        if stored is not seen.stored or catalog is not seen.catalog:
+            promoted = (old for old in self._promoted if not any(_replaces(new, old) for new in stored))
+            usable = tuple(entry for entry in (*stored, *promoted) if not missing(entry.names, catalog))
+            lessons = tuple(
+                Note(title=entry.subject, text=entry.text, source=f"memory {entry.id}")
+                for entry in usable
+                if entry.kind == "lesson"
+            )
+            seen = self._seen = _View(stored, catalog, usable, seen.lessons if lessons == seen.lessons else lessons)
+        return seen
+
+    def _weighted_pairs(self) -> list[tuple[Example, float]]:
+        own = [entry for entry in self._view().usable if entry.kind in ("pair", "note")]
+        overruled = {question_key(entry.subject) for entry in own}
+        pairs = [(_example(entry), _weight(entry)) for entry in own if entry.kind == "pair" and not _has_moved(entry)]
+        return pairs + [(each, 0.0) for each in self._examples if question_key(each.question) not in overruled]
+
+    def _may_show(self, example: Example) -> bool:
+        return not self._database.hiding or fits(example.sql, self._database)
+
+    def _is_hidden(self, entry: Entry) -> bool:
+        return bool(self._database.hiding and missing(entry.names, self._database.catalog))
+
+    def _listed(self, entries: Iterable[Entry]) -> list[Remembered]:
+        return [
+            Remembered(entry.id, entry.kind, _text(entry), entry.sql or None, entry.when, self._staleness(entry))
+            for entry in entries
+            if not self._is_hidden(entry)
+        ]
+
+    def _staleness(self, entry: Entry) -> str | None:
+        if name := missing(entry.names, self._database.catalog):
+            return f"The database no longer has {name}."
+        return "Its dates were for an earlier day." if entry.kind == "pair" and _has_moved(entry) else None
+
+
+def _example(entry: Entry) -> Example:
+    return Example(question=entry.subject, sql=entry.sql)
+
+
+def _text(entry: Entry) -> str:
+    return f"{entry.subject} ({entry.text})" if entry.kind == "note" else entry.text
+
+
+def _has_moved(entry: Entry) -> bool:
+    return has_moved(entry.subject, entry.sql, entry.when.date(), date.today())
+
+
+def _weight(entry: Entry) -> float:
+    days = max(0, (date.today() - entry.when.date()).days)
+    return float(_RECENCY * 0.5 ** (days / _HALF_LIFE_DAYS) + _IMPORTANCE * (entry.importance - 1))
+
+
+def _replaces(new: Entry, old: Entry) -> bool:
+    if {new.kind, old.kind} <= {"pair", "note"}:  # notes on a question add up
+        differ = new.kind == old.kind == "note" and new.text != old.text
+        return not differ and question_key(new.subject) == question_key(old.subject)
+    return new.kind == old.kind and question_key(new.subject) == question_key(old.subject)

@@ -24,6 +24,7 @@ class Answer:
 
     def __init__(self, outcome: Outcome, trace: list[Event], intent: str) -> None:
         self._outcome = outcome
+        self.question = outcome.question
         self.status = outcome.status
         self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else intent
         self.sql = outcome.sql

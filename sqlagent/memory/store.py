@@ -1,0 +1,139 @@
+"""One database's memories, in a SQLite file that processes share."""
+
+import json
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from sqlagent.core.errors import SetupError
+
+Kind = Literal["pair", "lesson", "instruction", "note"]
+
+# Step n takes a store from version n to n + 1. Add steps; never change one that was released.
+_MIGRATIONS = (
+    """CREATE TABLE memories (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, subject TEXT NOT NULL, text TEXT NOT NULL,
+        sql TEXT NOT NULL, names TEXT NOT NULL, importance INTEGER NOT NULL, created TEXT NOT NULL)""",
+)
+_WAIT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: Kind
+    subject: str  # a lesson's term, or the question of a pair or note
+    text: str
+    sql: str = ""
+    names: tuple[tuple[str, str], ...] = ()  # each (table, column) that it needs; either may be empty
+    importance: int = 1  # 2 where it came from a correction
+    when: datetime = field(default_factory=lambda: datetime.now().astimezone().replace(microsecond=0))
+    id: int = 0
+
+
+class Store:
+    """Without a path, it lasts as long as this object."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._held: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+        self._mark: tuple[int, ...] = ()
+        self._entries: tuple[Entry, ...] = ()
+
+    def entries(self) -> tuple[Entry, ...]:
+        """Newest first. The same object while nothing changed."""
+        if not (os.path.exists(self._path) if self._path else self._held):  # noqa: PTH110 (never raises)
+            return ()
+        with self._transaction(writing=False) as db:
+            if not self._version(db):
+                return ()
+            # Rows never change and ids are never reused, so this tells every state from every other.
+            mark = db.execute("SELECT COUNT(*), MAX(id) FROM memories").fetchone()
+            mark += (self._path.stat().st_mtime_ns,) if self._path else ()
+            if mark != self._mark:
+                self._entries, self._mark = _read(db), mark
+            return self._entries
+
+    def change(self, added: Sequence[Entry], drops: Callable[[Entry], bool]) -> tuple[list[Entry], list[Entry]]:
+        """Drop and add in one step. Gives what was added, with its ids, and what was dropped."""
+        with self._transaction(writing=True) as db:
+            dropped = [entry for entry in _read(db) if drops(entry)]
+            db.executemany("DELETE FROM memories WHERE id = ?", [(entry.id,) for entry in dropped])
+            return [replace(entry, id=_insert(db, entry)) for entry in added], dropped
+
+    @contextmanager
+    def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, self._connection(writing) as db, db:
+                db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                version = self._version(db)
+                if version < len(_MIGRATIONS) and (writing or version):
+                    for step in _MIGRATIONS[version:]:
+                        db.execute(step)
+                    db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+                yield db
+        except (OSError, sqlite3.Error, ValueError, TypeError) as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if isinstance(error, OSError) or any(k in code for k in ("BUSY", "FULL", "READONLY", "CANTOPEN", "IOERR")):
+                cure = "Check that its folder has room and may be written, or set SQLAGENT_HOME to another."
+                raise SetupError(f"The memory in {self._path} cannot be used: {error}. {cure}") from None
+            cure = "Restore it from a backup, or move it away to start again."
+            raise SetupError(f"The memory in {self._path} is damaged: {error}. {cure}") from None
+
+    @contextmanager
+    def _connection(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        if self._path is None:
+            if self._held is None:
+                self._held = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                weakref.finalize(self, self._held.close)
+            yield self._held
+            return
+        if writing:
+            _create(self._path)
+        address = f"{self._path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+            db.execute("PRAGMA secure_delete = ON")  # what is forgotten does not stay in the file
+            yield db
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(_MIGRATIONS):
+            raise SetupError(
+                f"The memory in {self._path} has format {version}, and this sqlagent reads up to "
+                f"{len(_MIGRATIONS)}. Upgrade sqlagent, or set SQLAGENT_HOME to another folder."
+            )
+        if version < 1 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise ValueError("it has no format version")
+        return version
+
+
+_creating = threading.Lock()
+
+
+def _create(path: Path) -> None:
+    # Closing a file drops the locks that this process has on it, so no other thread may get to it meanwhile.
+    with _creating:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+
+
+def _read(db: sqlite3.Connection) -> tuple[Entry, ...]:
+    rows = db.execute("SELECT kind, subject, text, sql, names, importance, created, id FROM memories ORDER BY id DESC")
+    return tuple(
+        Entry(kind, subject, text, sql, tuple(map(tuple, json.loads(names))), weight, datetime.fromisoformat(when), id_)
+        for kind, subject, text, sql, names, weight, when, id_ in rows
+    )
+
+
+def _insert(db: sqlite3.Connection, entry: Entry) -> int:
+    texts = (entry.kind, entry.subject, entry.text, entry.sql, json.dumps(entry.names))
+    row = (*texts, entry.importance, entry.when.isoformat())
+    return db.execute("INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
