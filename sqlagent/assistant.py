@@ -19,6 +19,7 @@ from sqlagent.db.sample import sample_database, sample_knowledge
 from sqlagent.db.source import DataSource
 from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
+from sqlagent.llm.embeddings import Embedder, select_embedder
 from sqlagent.llm.select import select_model
 from sqlagent.memory.memory import Memory
 from sqlagent.orchestration.dashboard import build_dashboard
@@ -50,13 +51,14 @@ def connect(
 
     No model is loaded until a question needs one.
     """
-    chat_model = select_model(model_settings(model, base_url, api_key))
+    settings = model_settings(model, base_url, api_key)
+    chat_model, embedder = select_model(settings), select_embedder(settings)
     for name, value, allowed in (("date_order", date_order, ("dmy", "mdy")), ("decimal", decimal, (".", ","))):
         if value not in (None, *allowed):
             raise SetupError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}, not {value!r}.")
     hidden = {"include": _patterns("include", include), "exclude": _patterns("exclude", exclude)}
     reading = {"date_order": date_order, "decimal": decimal}
-    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, **hidden, **reading)
+    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, **hidden, **reading)
 
 
 def assemble(
@@ -67,6 +69,7 @@ def assemble(
     effort: Effort = "balanced",
     max_rows: int = 10_000,
     timeout: float = 30,
+    embedder: Embedder | None = None,
     **access: Any,
 ) -> "Assistant":
     """`connect` with a model that is already chosen. Internal."""
@@ -80,20 +83,24 @@ def assemble(
     if source is None:
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
-    return Assistant(Database(source, max_rows, timeout, known.annotate, **access), known, model, Policy(share, effort))
+    embedder = embedder or select_embedder(model_settings(None, None, None))
+    database = Database(source, max_rows, timeout, known.annotate, **access)
+    return Assistant(database, known, model, Policy(share, effort), embedder)
 
 
 class Assistant:
     """Made by `connect`."""
 
-    def __init__(self, database: Database, knowledge: Knowledge, model: ChatModel, policy: Policy) -> None:
-        self._database = database
+    def __init__(
+        self, database: Database, knowledge: Knowledge, model: ChatModel, policy: Policy, embedder: Embedder
+    ) -> None:
+        self._database, self._embedder = database, embedder
         memory = Memory(database, knowledge.examples)
         self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
         self._planner = Planner().bind(database).bind(knowledge).bind(model).build()
         self._reporter = Reporter().build()
         self._notes = tuple(
-            Finding("skipped", "info", note) for note in (*knowledge.warnings, *knowledge.stale(database.catalog))
+            Finding("skipped", "info", note) for note in knowledge.usable(database, database.hidden).warnings
         )
 
     def ask(self, text: str, execute: bool = True) -> Answer:
@@ -124,15 +131,17 @@ class Assistant:
         return _last(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
 
     def link(self, question: str, limit: int = 15) -> Links:
-        """The tables and columns that a question is about, with no model."""
+        """The tables, columns, values, terms and joins that a question is about, with no chat model."""
         question = _required(question, "question", "Which products sell best?")
-        self._database.refresh()
+        if not isinstance(limit, int) or limit < 1:
+            raise SetupError(f"limit must be a whole number above 0, not {limit!r}.")
+        self._prepare()
         return self._expert.linker.link(question, limit)
 
     def dashboard(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Dashboard:
         """Plan, answer and lay out a dashboard. `progress` is told of each step."""
         goal = _required(goal, "goal", "Sales overview")
-        self._database.refresh()
+        self._prepare()
         tiles, notes = _drain(build_dashboard(goal, self._planner, self._expert, self._reporter), progress)
         if not tiles:
             raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
@@ -147,9 +156,15 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _prepare(self) -> None:
+        """What a question needs, and SQL that runs as written does not."""
+        self._database.refresh()
+        self._database.infer_keys()
+        self._expert.linker.retriever.use(self._database, self._embedder)
+
     def _answering(self, steps: Generator[Event, None, Outcome], intent: str = "query") -> Iterator[Event | Answer]:
         started, trace = time.perf_counter(), []
-        self._database.refresh()
+        self._prepare()
         try:
             while True:
                 trace.append(next(steps))

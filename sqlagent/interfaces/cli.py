@@ -109,6 +109,29 @@ def fix(
 
 
 @app.command()
+@connected(model=False)
+def link(
+    assistant: "Assistant",
+    question: str,
+    limit: Annotated[int, typer.Option(min=1, help="The most tables to list.")] = 15,
+    as_json: Json = False,
+) -> None:
+    """List what a question is about, and why, with no chat model."""
+    from sqlagent.interfaces import terminal
+
+    found = asdict(assistant.link(question, limit))
+    if as_json:
+        terminal.show_json(found)
+        return
+    reasons = found.pop("reasons")
+    for kind, items in found.items():
+        if items:
+            terminal.say("\n".join([kind.title(), *(f"  {item}: {reasons[item]}" for item in items)]))
+    if not reasons:
+        terminal.say("Nothing in the database matches the question.")
+
+
+@app.command()
 @connected(model=True)
 def dashboard(
     assistant: "Assistant", goal: str, output: Output = Path("dashboard.html"), as_json: Json = False

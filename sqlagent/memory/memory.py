@@ -103,6 +103,10 @@ class Memory:
     def listed(self) -> list[Remembered]:
         return self._listed(self._store.entries())
 
+    def entries(self) -> tuple[Entry, ...]:
+        """Those in use."""
+        return self._view().usable
+
     def entry(self, id: int) -> Entry:
         for entry in self._store.entries():
             if entry.id == id and not isinstance(id, bool) and not self._is_hidden(entry):

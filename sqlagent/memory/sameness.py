@@ -33,7 +33,8 @@ _SHORT = (
 _NO_YEAR = rf"\b(?:{_MONTH}|q[1-4]|(?:first|second|third|fourth) quarter)\b|[\d一二三四五六七八九十](?:月|季度)"
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d")
 _WRITTEN_DATE = re.compile(
-    rf"{_YEAR.pattern}|\d{{9}}|\d\d?[/-]\d\d|(?:month|quarter|week|day|%[mdw]).{{0,40}}?(?:=|in ?\(|between) ?'?\d", re.I
+    rf"{_YEAR.pattern}|\d{{9}}|\d\d?[/-]\d\d|(?:month|quarter|week|day|%[mdw]).{{0,40}}?(?:=|in ?\(|between) ?'?\d",
+    re.I,
 )
 _MID_MONTH = re.compile(r"\d{4}-\d\d-(?!01|28|29|30|31)\d\d")
 
