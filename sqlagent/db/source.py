@@ -40,6 +40,7 @@ class EngineSource:
             options = sorted(item for item in url.query.items() if not _SECRET_OPTION.search(item[0]))
             self.location = str(place)
             self.identity_text = f"{place} {options}" if url.host or url.database else ""
+        self.files = (self._file,) if self._file else ()
         self.stamp = self._stamp()
 
     def refresh(self) -> bool:
@@ -76,7 +77,7 @@ def open_source(source: DataSource, date_order: Any, decimal: Any) -> "EngineSou
         raise SetupError(f"A {type(source).__name__} is not a database. {_CURE}")
     if not str(source).strip():
         raise SetupError(f"The database's name is empty. {_CURE}")
-    if re.search(r"^[\w+]{2,}:/|://|\b(password|pwd)\s*=|^[^/\\]+:[^/\\]+@", str(source), re.I):
+    if re.search(r"^[\w+]{2,}:/|://|\b(password|pwd)\s*=|:[^/\\].*@", str(source), re.I):
         return EngineSource(_open_url(_parse(str(source).strip())), owned=True)
     path = Path(source).expanduser()
     backend = _backend_of(path)

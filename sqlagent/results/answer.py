@@ -1,6 +1,7 @@
 """The answer that a user holds."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 class Answer:
     """The rows, the SQL that ran, and the reasons to trust or doubt it."""
 
-    def __init__(self, outcome: Outcome, trace: list[Event], intent: str) -> None:
-        self._outcome = outcome
+    def __init__(self, outcome: Outcome, trace: list[Event], intent: str, sources: Sequence[Path] = ()) -> None:
+        self._outcome, self._sources = outcome, sources
         self.question = outcome.question
         self.status = outcome.status
         self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else intent
@@ -53,7 +54,7 @@ class Answer:
 
         if not self.columns:
             raise SetupError(f"There are no rows to save. {self.text}")
-        return save_rows(self._outcome.result, path)
+        return save_rows(self._outcome.result, path, self._sources)
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as values that strict JSON can hold."""

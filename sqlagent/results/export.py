@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import math
 import os
 import re
@@ -18,6 +19,7 @@ from sqlagent.core.cells import is_number, to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Rows
 
+_log = logging.getLogger(__name__)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[+-]\d\d:\d\d)?)?")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-][\d.,]*")
@@ -25,8 +27,12 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS, _EXCEL_DIGITS = 1_048_575, 16_38
 _EXCEL_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
 
-def save_rows(result: Rows, path: str | os.PathLike[str]) -> Path:
+def save_rows(result: Rows, path: str | os.PathLike[str], sources: Sequence[Path] = ()) -> Path:
     target = Path(path).expanduser()
+    for source in sources:
+        with suppress(OSError):
+            if target.samefile(source):
+                raise SetupError(f"{target} is a source of the data, and is never written to. Choose another path.")
     content = rows_as_bytes(result, target.suffix)
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
@@ -39,6 +45,8 @@ def save_rows(result: Rows, path: str | os.PathLike[str]) -> Path:
     finally:
         with suppress(OSError):
             partial.unlink()
+    if result.truncated:
+        _log.warning("%s holds only the first %d rows. Raise max_rows to save the rest.", target, len(result.rows))
     return target
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Column, Table
+from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
 from sqlagent.sql.quoting import identifier
@@ -46,15 +46,13 @@ class Field:
         return f"{self.table.name}.{self.column.name}"
 
 
-class Query:
-    def __init__(self, sql: str, data: Data) -> None:
-        self.sql = sql
-        self.data = data
-        self.catalog = data.catalog
-        self.dialect = self.catalog.dialect
-        self.tree = guard(sql, self.dialect)
+class Statement:
+    """Any parsed statement, in any dialect, beside a catalog."""
+
+    def __init__(self, sql: str, tree: exp.Expr, dialect: str, catalog: Catalog) -> None:
+        self.sql, self.tree, self.dialect, self.catalog = sql, tree, dialect, catalog
         self._sources: dict[int, list[Source]] = {}
-        if self.dialect == "sqlite" and '"' in sql:
+        if dialect == "sqlite" and '"' in sql and catalog.tables:
             self._read_quoted_values()
 
     def selects(self) -> list[exp.Select]:
@@ -224,6 +222,14 @@ class Query:
         ]
         for column in [column for column in unknown if stands_as_value(column, unknown)]:
             column.replace(exp.Literal.string(column.name))
+
+
+class Query(Statement):
+    """A statement that has passed the guard, with the data that it reads."""
+
+    def __init__(self, sql: str, data: Data) -> None:
+        super().__init__(sql, guard(sql, data.catalog.dialect), data.catalog.dialect, data.catalog)
+        self.data = data
 
 
 def first_select(query: exp.Expr) -> exp.Select | None:

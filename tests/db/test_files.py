@@ -107,7 +107,7 @@ def test_a_column_that_no_type_fits_stays_text_with_a_warning(cells):
 
 
 def test_the_last_of_many_rows_still_decides_the_type():
-    assert column(*["7"] * 25_000, "007")[0][-2:] == ["7", "007"]
+    assert column(*["7"] * 125_000, "007")[0][-2:] == ["7", "007"]
     assert column(*["7"] * 25_000, "0.25")[0][-2:] == [7, D("0.25")]
 
 
@@ -308,3 +308,26 @@ def test_any_table_survives_any_way_of_saving_it(rows, separator, encoding, mark
     writer.writerows([["Report"], []] * title + [["name", "amount", "day", "code"]])
     writer.writerows([name, f"{n:,}".translate(spelling), when.strftime(day), code] for name, n, when, code in rows)
     assert read(content.getvalue().encode(encoding), date_order="dmy")[1] == rows
+
+
+@pytest.mark.parametrize(
+    ("last", "warned"), [("All regions,36", True), ("Firm,36", True), ("Average,12", True), ("Average,13", False)]
+)
+def test_a_last_row_that_sums_up_the_others_is_kept_with_a_warning(last, warned):
+    _, rows, notes = read(f"region,sales\nN,10\nS,20\nE,6\n{last}\n")
+    assert (len(rows), notes) == (4, {"totals_kept": "warning"} if warned else {})
+
+
+@pytest.mark.parametrize("heading", ["Year to date", "sales_to_date", "PaidToDate", "Balance at date"])
+def test_an_amount_to_date_is_no_date(heading):
+    assert read(f"k,{heading},to_date\nx,45658,45658\n")[1] == [("x", 45658, date(2025, 1, 1))]
+
+
+def test_ids_that_a_spreadsheet_rounded_get_a_warning():
+    assert read("order_id,n\n1.23457E+15,1\n")[2] == {"rounded_ids": "warning"}
+    assert read("mass,n\n1.23457E+15,1\n")[2] == {}
+
+
+def test_labels_written_once_for_each_group_get_a_warning():
+    assert read("region,city,n\nN,a,1\n,b,2\nS,c,5\n,d,4\n")[2] == {"outline": "warning"}
+    assert read("region,city,n\nN,a,1\n,b,2\nN,c,5\nS,d,4\n")[2] == {}

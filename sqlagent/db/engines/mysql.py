@@ -27,7 +27,8 @@ class MySQL(Adapter):
     def reading(self, connection: Connection, timeout: float) -> Iterator[Reader]:
         raw, dialect = driver_connection(connection), connection.dialect
         limit = server_limit_ms(timeout)
-        wanted: dict[str, Any] = {"sql_select_limit": 2**64 - 1}  # a lower one would drop rows silently
+        # Lower limits would silently drop rows, and the end of a GROUP_CONCAT.
+        wanted: dict[str, Any] = {"sql_select_limit": 2**64 - 1, "group_concat_max_len": 2**30}
         if getattr(dialect, "is_mariadb", False):
             wanted |= {"tx_read_only": 1, "max_statement_time": limit / 1000}
         else:

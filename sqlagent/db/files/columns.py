@@ -18,6 +18,8 @@ MISSING = re.compile(
 _TRUE, _FALSE = {"true", "wahr", "vrai", "verdadero"}, {"false", "falsch", "faux", "falso"}
 _MOST_SHAPES = 1500
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|(?-i:[a-z]Date$)", re.IGNORECASE)
+_AMOUNT_NAME = re.compile(r"[ _-](to|at|by|per)[ _-]date|(?-i:[a-z]ToDate)", re.IGNORECASE)  # sales to date
+_ID_NAME = re.compile(r"(?<![a-z])(id|code|barcode|ean|upc|isbn|sku|phone)(?![a-z])|(?-i:[a-z]I[dD]$)", re.IGNORECASE)
 _LABEL_NAME = re.compile(r"phone|mobile|\bfax|\btel\b|zip|post_? ?code|postal|version", re.IGNORECASE)
 
 
@@ -118,6 +120,8 @@ def _type_numbered_dates(sheet: Sheet, column: Column) -> None:
     serial = f"CASE WHEN {days} BETWEEN 20000 AND 60000 THEN TIMESTAMP '1899-12-30' + to_seconds(round({days} * 86400))"
     if set(column.shapes) == {"9" * 8}:
         sql = f"CASE WHEN {column.cell}[:2] IN ('19', '20') THEN try_strptime({column.cell}, '%Y%m%d')::DATE END"
+    elif _AMOUNT_NAME.search(column.name) and "9999-99-99" not in column.shapes:
+        return
     elif set(column.shapes) <= {"99999", "9999-99-99"}:
         sql = f"({serial} ELSE TRY_CAST({column.cell} AS DATE) END)::DATE"
     elif all(re.fullmatch(rf"{NATIVE}?9{{5}}(\.9+)?", shape) for shape in column.shapes):
@@ -146,6 +150,9 @@ def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
             mixed = "currencies or units" if signs else "decimal points and decimal commas"
             sheet.note("text", "warning", f'"{column.name}" stays text and cannot be added up, as it mixes {mixed}.')
             continue
+        if _ID_NAME.search(column.name) and any(number.scientific for number in numbers.values()):
+            cure = "Save the file again with that column as text"
+            sheet.note("rounded_ids", "warning", f'"{column.name}" lost digits, as in 1.2E+15, so ids merge. {cure}.')
         if unit := max(units):
             meaning = "holds percentages as fractions: 50% is 0.5" if unit == "%" else f"is in {unit}"
             sheet.note("unit", "info", f'"{column.name}" {meaning}.')

@@ -49,6 +49,7 @@ def find_table(sheet: Sheet) -> None:
     used = [i for i, name in enumerate(header) if name or sheet.any(f"c{i} NOTNULL")]
     name_columns(sheet, {i: header[i] for i in used})
     _report_ragged(sheet, header, used)
+    _report_outline(sheet)
 
 
 def name_columns(sheet: Sheet, headings: Mapping[int, str | None]) -> None:
@@ -180,3 +181,16 @@ def _report_ragged(sheet: Sheet, header: Row, used: list[int]) -> None:
         )
     elif any(1 < length <= last for length in sheet.lengths) and sheet.any(f"c{min(last, sheet.width - 1)} ISNULL"):
         sheet.note("short_rows", "info", "rows with fewer cells than the header have NULL in their last columns.")
+
+
+def _report_outline(sheet: Sheet) -> None:
+    """A pivot table writes each group's label once, so a sum by that label would cover one row of each group."""
+    if len(sheet.names) < 3:
+        return
+    first, second, *_ = sheet.names
+    rows = sheet.all(f"SELECT {first}, {second} FROM {CELLS} ORDER BY n LIMIT 500")
+    labels = [label for label, _ in rows if label]
+    once = 1 < len(labels) == len(set(labels)) <= len(rows) * 2 / 3
+    if once and rows[0][0] and all(item or label for label, item in rows):
+        message = f'"{sheet.names[first]}" seems to label only the first row of each group, and is NULL in the others.'
+        sheet.note("outline", "warning", f"{message} Fill it down before you group or filter by it.")

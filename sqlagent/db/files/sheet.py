@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
@@ -12,8 +13,8 @@ from sqlagent.core.records import Finding, Severity
 
 NATIVE = "\x1f"  # starts a fraction that the file stores as a number, so that no locale applies to it
 CELLS = "_scratch.cells"
-_BATCH_CELLS = 400_000
-_BATCH_ROWS = 20_000
+_BATCH_CELLS = 1_000_000
+_BATCH_ROWS = 122_880  # one of DuckDB's row groups
 
 
 class Unreadable(Exception):
@@ -52,25 +53,27 @@ class Sheet:
         """Store the rows, trimmed, with NULL for an empty cell. Empty rows leave gaps in `n`."""
         self.db.execute(f"CREATE OR REPLACE TABLE {CELLS} (n BIGINT)")
         self.width, self.lengths = 0, Counter()
-        batch, cells = [], 0
+        cells: list[str | None] = []  # in one flat list, since many small ones keep the garbage collector busy
+        lengths: list[int] = []
         for row in rows:
-            batch.append(row)
-            cells += len(row)
-            if cells >= _BATCH_CELLS or len(batch) >= _BATCH_ROWS:
-                self._append(batch)
-                batch, cells = [], 0
-        self._append(batch)
+            cells += row
+            lengths.append(len(row))
+            if len(cells) >= _BATCH_CELLS or len(lengths) >= _BATCH_ROWS:
+                self._append(cells, lengths)
+                cells, lengths = [], []
+        self._append(cells, lengths)
 
-    def _append(self, batch: list[Sequence[str | None]]) -> None:
+    def _append(self, cells: list[str | None], lengths: list[int]) -> None:
         first = self.lengths.total() + 1
-        self.lengths.update(map(len, batch))
+        self.lengths.update(lengths)
         while self.width < max(self.lengths, default=0):
             self.db.execute(f"ALTER TABLE {CELLS} ADD COLUMN c{self.width} VARCHAR")
             self.width += 1
-        if not batch or not self.width:
+        if not cells:
             return
-        numbers = pa.array(range(first, first + len(batch)), pa.int64())
-        self.db.register("_batch", pa.table({"n": numbers, "cells": pa.array(batch, pa.list_(pa.string()))}))
+        numbers = pa.array(range(first, first + len(lengths)), pa.int64())
+        batch = pa.ListArray.from_arrays(pa.array([0, *accumulate(lengths)], pa.int32()), pa.array(cells, pa.string()))
+        self.db.register("_batch", pa.table({"n": numbers, "cells": batch}))
         columns = [f"c{i}" for i in range(self.width)]
         split = ", ".join(f"cells[{i + 1}] AS {column}" for i, column in enumerate(columns))
         trimmed = ", ".join(f"{_trimmed(column)} AS {column}" for column in columns)

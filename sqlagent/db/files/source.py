@@ -23,7 +23,7 @@ from sqlagent.core.records import Finding
 from sqlagent.core.settings import home
 from sqlagent.db.files.paths import data_files
 
-_VERSION = 1  # raise it whenever the same file would be read differently
+_VERSION = 2  # raise it whenever the same file would be read differently
 _KEPT_SECONDS = 30 * 24 * 3600
 _SETTINGS = (  # in this order: the last two forbid the others
     "memory_limit = '1GB'",
@@ -41,6 +41,7 @@ class FileSource:
     engine: Engine
     notes: tuple[Finding, ...]
     stamp: tuple[Any, ...]
+    files: tuple[Path, ...] = ()
 
     def __init__(
         self,
@@ -81,6 +82,7 @@ class FileSource:
             if self.stamp:
                 self.engine.dispose()
             self.engine, self.notes, self.stamp = engine, notes, stamp
+            self.files = tuple(data_files(self._path))
             return True
 
     def close(self) -> None:

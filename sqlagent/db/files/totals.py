@@ -11,6 +11,7 @@ from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable
 
 _WORDS = "(grand |sub-? ?)?totals?|totale|totaal|totalt|sum|summe|gesamt(summe)?|zwischensumme|somme|suma|итого"
 _LABEL = rf"(?i)^(({_WORDS})([ :(].*)?|.* (sub)?total:?|(合计|总计|小计|合計|総計)[:：]?)$"
+_AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media)\b|平均", re.IGNORECASE)
 _MOST_SUBTOTALS = 200
 
 
@@ -26,7 +27,9 @@ def type_without_totals(sheet: Sheet) -> list[Column]:
             columns = (_without(sheet, [*above, tail[0]]) if above else None) or _without(sheet, tail[:1])
         elif len(tail) > 2 and not last[0] and all(row[1] for row in tail[1:]):
             columns = _without(sheet, tail[:1]) if all(map(is_value, filter(None, last))) else None
-    columns = columns or type_columns(sheet)
+    if not columns:
+        columns = type_columns(sheet)
+        _warn_of_summary(sheet, columns, tail)
     if any(column.is_number for column in columns):
         _warn_of_totals(sheet, [column.cell for column in columns[:3] if not column.is_number])
     return columns
@@ -69,10 +72,11 @@ def _is_total(sheet: Sheet, columns: list[Column], cells: tuple[Any, ...], rows:
     return any(sums) and (all(sums) or (label is not None and (only_numbers or sum(sums) * 2 > len(sums))))
 
 
-def _is_sum(sheet: Sheet, column: Column, cell: str, rows: str) -> bool:
+def _is_sum(sheet: Sheet, column: Column, cell: str, rows: str, function: str = "sum") -> bool:
     """Compares digits, since a total may be spelt unlike its column: 1,230.50 under 1200.5 and 30."""
     shape = re.sub("[0-9]", "9", cell)
-    number, total = parse_number(shape), sheet.all(f"SELECT sum({column.value}) FROM {CELLS} WHERE {rows}")[0][0]
+    number = parse_number(shape)
+    total = sheet.all(f"SELECT {function}({column.value}) FROM {CELLS} WHERE {rows}")[0][0]
     if not number or not total or number.scientific:
         return False
     digits = int(re.sub("[^0-9]", "", cell))
@@ -83,6 +87,20 @@ def _is_sum(sheet: Sheet, column: Column, cell: str, rows: str) -> bool:
             if abs(abs(float(total)) * 10**scale - digits) <= max(slack, digits * 1e-12):
                 return True
     return False
+
+
+def _warn_of_summary(sheet: Sheet, columns: list[Column], tail: list[tuple[Any, ...]]) -> None:
+    """A last row such as `All regions` or `Average`. Its numbers could fit by chance, so it stays."""
+    if len(tail) < 3:
+        return
+    number, label, *_ = tail[0]
+    if not label or is_value(label) or (len(tail) == 3 and not re.match(r"(?i)(all|overall)\b", label)):
+        return
+    function, word = ("avg", "average") if _AVERAGE.match(label) else ("sum", "sum")
+    pairs = [(c, cell) for c, cell in zip(columns, tail[0][1:], strict=True) if c.is_number and is_value(cell)]
+    if pairs and all(_is_sum(sheet, column, cell, f"n < {number}", function) for column, cell in pairs):
+        message = f"kept row {number}, which equals the {word} of the rows above it. If it is no record, remove it."
+        sheet.note("totals_kept", "warning", message)
 
 
 def _warn_of_totals(sheet: Sheet, cells: list[str]) -> None:

@@ -1,9 +1,11 @@
 """Keep schemas, tables and columns out of every prompt and result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlagent.core.catalog import Catalog
+from sqlagent.core.records import Finding
 from sqlagent.sql.guard import guard
+from sqlagent.sql.hiding.notes import visible_notes
 from sqlagent.sql.hiding.reach import Reach
 from sqlagent.sql.hiding.splice import splice
 from sqlagent.sql.hiding.visible import visible_catalog
@@ -13,8 +15,11 @@ class Hiding:
     """Build it again whenever the schema changes: a pattern that no longer matches then raises `SetupError`."""
 
     def __init__(self, whole_catalog: Catalog, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
-        self._whole = whole_catalog
+        self._whole, self._include, self._exclude = whole_catalog, include, exclude
         self.catalog = visible_catalog(whole_catalog, include, exclude)
+
+    def notes(self, notes: Iterable[Finding]) -> tuple[Finding, ...]:
+        return tuple(visible_notes(notes, self._whole, self.catalog, self._include, self._exclude))
 
     def conceal(self, sql: str) -> str:
         """The text to send to the engine, or `QueryError` for a query that could reach what is hidden."""

@@ -7,27 +7,21 @@ from sqlglot import exp
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Finding, Severity
 from sqlagent.sql.data import Data
-from sqlagent.sql.query import Field, Query
+from sqlagent.sql.query import Field, Statement
 
 ENGINES = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "mysql": "MySQL", "trino": "Trino"}
 _ENCLOSED = re.compile(r"'[^']*'|\"[^\"]*\"|`[^`]*`|\([^()'\"`]*\)")
 
 
-class Job(Query):
+class Job(Statement):
     """Rules work from the leaves up, so a rule sees operands that are already in the target's terms."""
 
     def __init__(self, sql: str, tree: exp.Expr, read: str, write: str, data: Data | None) -> None:
-        # Query's own constructor wants a database, and a statement that only reads in that database's dialect.
-        self.sql, self.tree, self.dialect, self._sources = sql, tree, read, {}
-        self.catalog = data.catalog if data else Catalog("", ())
-        if data:
-            self.data = data
-        self.read, self.write = read, write
+        super().__init__(sql, tree, read, data.catalog if data else Catalog("", ()))
+        self.data, self.read, self.write = data, read, write
         self.target = ENGINES.get(write, write)
         self.findings: list[Finding] = []
         self.origins: dict[int, tuple[exp.Expr, Field | exp.Expr]] = {}  # by the id of a column, which is kept alive
-        if read == "sqlite" and '"' in sql and data:
-            self._read_quoted_values()
 
     def changed(self) -> None:
         """Forget the scopes after a change to the clauses."""

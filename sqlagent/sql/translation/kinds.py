@@ -87,7 +87,7 @@ def _mark_field(node: exp.Expr, field: Field, job: Job) -> None:
     node.meta["kind"] = found
     if (found in MOMENTS and not loosely_typed) or found in ("boolean", "float", "decimal"):
         return
-    if not (job.write == "sqlite" or node.find_ancestor(exp.Func, exp.Predicate)):
+    if not job.data or not (job.write == "sqlite" or node.find_ancestor(exp.Func, exp.Predicate)):
         return  # a profile costs a query
     profile = job.data.profile(field.table.name, column.name)
     node.meta["storage"] = profile.storage

@@ -28,7 +28,8 @@ def numeric_operands(node: exp.Expr, job: Job) -> None:
     operands: list[exp.Expr] = []
     if isinstance(node, (*ARITHMETIC, exp.Sum, exp.Avg, exp.Round, exp.Abs)) and job.read in _LAX:
         dated = any(kind(each) in ("date", "timestamp", "interval") for each in node.iter_expressions())
-        operands = [] if dated else [each for each in node.iter_expressions() if not isinstance(each, exp.Distinct)]
+        holder = node.this if isinstance(node.this, exp.Distinct) else node
+        operands = [] if dated else list(holder.iter_expressions())
     elif isinstance(node, exp.Min | exp.Max) or any(kind(each) in NUMBERS for each in branches(node)):
         operands = [each for each in branches(node) or [node.this] if kind(each) == "boolean" and job.read in _LAX]
     for operand in operands:
