@@ -5,12 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, get_args
 
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
+from sqlagent.agents.reflection import reflect
 from sqlagent.agents.reporter import Reporter
-from sqlagent.agents.review import check_sql
+from sqlagent.agents.review import check_sql, with_findings
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share
 from sqlagent.core.settings import model_settings
@@ -21,12 +23,14 @@ from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embeddings import Embedder, select_embedder
 from sqlagent.llm.select import select_model
-from sqlagent.memory.memory import Memory
+from sqlagent.memory import corrections, teaching
+from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.orchestration.dashboard import build_dashboard
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.semantics.load import load_knowledge
+from sqlagent.sql.extract import extract_sql
 
 _T = TypeVar("_T")
 
@@ -80,28 +84,32 @@ def assemble(
         raise SetupError(f"max_rows must be a whole number above 0, not {max_rows!r}.")
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise SetupError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
+    folder = Path(knowledge).expanduser().absolute() if knowledge else None  # never the sample's, which is installed
     if source is None:
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
     embedder = embedder or select_embedder(model_settings(None, None, None))
     database = Database(source, max_rows, timeout, known.annotate, **access)
-    return Assistant(database, known, model, Policy(share, effort), embedder)
+    return Assistant(database, known, model, Policy(share, effort), embedder, folder)
 
 
 class Assistant:
     """Made by `connect`."""
 
     def __init__(
-        self, database: Database, knowledge: Knowledge, model: ChatModel, policy: Policy, embedder: Embedder
+        self,
+        database: Database,
+        knowledge: Knowledge,
+        model: ChatModel,
+        policy: Policy,
+        embedder: Embedder,
+        folder: Path | None = None,
     ) -> None:
-        self._database, self._embedder = database, embedder
-        memory = Memory(database, knowledge.examples)
+        self._database, self._embedder, self._folder = database, embedder, folder
+        memory = self._memory = Memory(database, knowledge.examples)
         self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
-        self._planner = Planner().bind(database).bind(knowledge).bind(model).build()
+        self._planner = Planner().bind(database).bind(model).build()
         self._reporter = Reporter().build()
-        self._notes = tuple(
-            Finding("skipped", "info", note) for note in knowledge.usable(database, database.hidden).warnings
-        )
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -110,7 +118,7 @@ class Assistant:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
-        return self._answering(self._expert.answer(question, execute=execute))
+        return self._answering(self._asking(question, execute))
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
@@ -136,7 +144,7 @@ class Assistant:
         if not isinstance(limit, int) or limit < 1:
             raise SetupError(f"limit must be a whole number above 0, not {limit!r}.")
         self._prepare()
-        return self._expert.linker.link(question, limit)
+        return self._expert.linker.link(question, limit, self._expert.glossary)
 
     def dashboard(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Dashboard:
         """Plan, answer and lay out a dashboard. `progress` is told of each step."""
@@ -146,6 +154,40 @@ class Assistant:
         if not tiles:
             raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
         return Dashboard(goal, tiles, notes)
+
+    def remember(self, question: str, sql: str | None = None) -> Remembered:
+        """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""
+        text = _required(question, "text", "Always leave out test accounts")
+        self._database.refresh()
+        if sql is None:
+            entry = teaching.definition(text, self._database) or teaching.instruction(text, self._database)
+        else:
+            outcome = self._expert.run(_required(sql, "SQL", "SELECT COUNT(*) FROM orders"), text)
+            entry = teaching.pair(outcome, self._database)
+        return self._memory.keep([entry])[0][0]
+
+    def correct(self, answer: Answer, correction: str) -> Answer:
+        """Put an answer right, with SQL or in words, and learn from it."""
+        if not isinstance(answer, Answer) or not answer.question:
+            raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
+        correction = _required(correction, "correction", "cancelled means status 9")
+        return _last(self._answering(self._correcting(answer.question, answer.sql, correction)))
+
+    def memories(self) -> list[Remembered]:
+        """What is remembered about this database, newest first."""
+        self._database.refresh()
+        return self._memory.listed()
+
+    def forget(self, id: int) -> None:
+        self._memory.forget(id)
+
+    def promote(self, id: int, folder: str | os.PathLike[str] | None = None) -> Path:
+        """Move a lesson or a pair into the knowledge folder. Gives the file that now holds it."""
+        from sqlagent.memory.promotion import promote
+
+        path = promote(self._memory.entry(id), Path(folder).expanduser() if folder else self._folder)
+        self._memory.forget(id, promoted=True)
+        return path
 
     def close(self) -> None:
         self._database.close()
@@ -162,6 +204,25 @@ class Assistant:
         self._database.infer_keys()
         self._expert.linker.retriever.use(self._database, self._embedder)
 
+    def _asking(self, question: str, execute: bool = True) -> Generator[Event, None, Outcome]:
+        noted = " ".join([question, *(f"({note})" for note in self._memory.notes(question))])
+        return replace((yield from self._expert.answer(noted, execute=execute)), question=question)
+
+    def _correcting(self, question: str, wrong: str | None, correction: str) -> Generator[Event, None, Outcome]:
+        database, expert = self._database, self._expert
+        if correction.startswith("```"):
+            correction = extract_sql(correction, database.catalog.dialect) or correction
+        if not teaching.is_sql(correction):
+            learned = corrections.from_words(self._memory, question, wrong, correction, database)
+            return with_findings((yield from self._asking(question)), learned)
+        outcome = expert.run(correction, question)
+        pair = teaching.pair(outcome, database, importance=2)
+        lessons, usage = yield from reflect(
+            question, wrong or "", correction, database, expert.knowledge, expert.model, expert.policy.share
+        )
+        learned = corrections.keep(self._memory, question, wrong, [pair, *lessons], database)
+        return with_findings(replace(outcome, confidence="verified", usage=usage), learned)
+
     def _answering(self, steps: Generator[Event, None, Outcome], intent: str = "query") -> Iterator[Event | Answer]:
         started, trace = time.perf_counter(), []
         self._prepare()
@@ -175,7 +236,8 @@ class Assistant:
 
     def _answer(self, outcome: Outcome, trace: list[Event], started: float, intent: str = "query") -> Answer:
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
-        return Answer(replace(outcome, usage=usage, findings=outcome.findings + self._notes), trace, intent)
+        notes = tuple(Finding("skipped", "info", note) for note in self._expert.known.warnings)
+        return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, intent)
 
 
 def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -11,6 +11,8 @@ import sqlagent
 from sqlagent.core.errors import ModelError, SetupError, SqlAgentError
 from sqlagent.interfaces.connecting import connected
 from sqlagent.interfaces.eval_command import evaluate
+from sqlagent.interfaces.knowledge_commands import app as knowledge_app
+from sqlagent.interfaces.memory_commands import memory_app, remember
 from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
 
 if TYPE_CHECKING:
@@ -142,6 +144,9 @@ def dashboard(
 
 
 app.command("eval")(evaluate)
+app.command()(remember)
+app.add_typer(memory_app, name="memory")
+app.add_typer(knowledge_app, name="knowledge")
 
 
 def main() -> None:
