@@ -6,18 +6,21 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, StaticPool
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from sqlagent.core.cancel import Cancelled, current
-from sqlagent.core.catalog import Catalog, ColumnProfile
+from sqlagent.core.catalog import Catalog, ColumnProfile, ForeignKey
 from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
 from sqlagent.core.records import Finding, Rows
+from sqlagent.core.state import cache_path
 from sqlagent.db.catalogs import current_catalog
 from sqlagent.db.engines import adapter_for
 from sqlagent.db.fetch import fetch
+from sqlagent.db.inferred_keys import KeyInference
 from sqlagent.db.profile import profile_table
 from sqlagent.db.source import DataSource, open_source, without_secrets
 from sqlagent.sql.guard import guard
@@ -48,6 +51,7 @@ class Database:
         self._turn = threading.RLock() if isinstance(self._source.engine.pool, StaticPool) else nullcontext()
         self._profiles: dict[str, dict[str, ColumnProfile]] = {}
         self._whole: Catalog | None = None
+        self._keys: KeyInference | None = None
         self.location: str = self._source.location
         # A database in memory is not the same one next time, so nothing about it is kept on disk.
         self.lasting = bool(self._source.identity_text) and not isinstance(source, Mapping)
@@ -63,7 +67,22 @@ class Database:
     @property
     def notes(self) -> tuple[Finding, ...]:
         """What the reader of data files had to guess or leave out."""
-        return tuple(self._source.notes)
+        return (*self._hiding.notes(self._source.notes), *(self._keys.notes if self._keys else ()))
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The user's files that hold the data."""
+        return self._source.files
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """Each table and `table.column` that exists and may not be seen."""
+        return _names(self._whole) - _names(self.catalog) if self.hiding and self._whole else frozenset()
+
+    @property
+    def untested_keys(self) -> list[ForeignKey]:
+        """Joins that only names suggest. They may rank tables, and must not shape a query."""
+        return self._keys.untested if self._keys else []
 
     def refresh(self) -> None:
         """Notice what others have changed. Cheap when they changed nothing."""
@@ -79,10 +98,20 @@ class Database:
                 if not self._hiding.catalog.tables:
                     raise SetupError("include and exclude leave no table to read. Check their patterns.")
                 self.catalog = self._annotate(self._hiding.catalog)
+                self._keys = None
             stamp = (*self._source.stamp, whole.fingerprint)
             if whole is not self._whole or stamp != self.stamp:
                 self._profiles = {}
             self._whole, self.stamp = whole, stamp
+
+    def infer_keys(self) -> None:
+        """Add the undeclared keys that the data bears out. The catalog is a new object only if its keys changed."""
+        with self._refreshing:
+            if self._keys is None:
+                path = cache_path("keys", self.identity, self.hiding) if self.lasting else None
+                self._keys = KeyInference(self.catalog, self._hiding.catalog, path)
+            self._keys.advance(self, self.stamp)
+            self.catalog = self._keys.catalog
 
     def execute(self, sql: str, max_rows: int | None = None) -> Rows:
         if current().is_set:
@@ -138,6 +167,10 @@ class Database:
             return QueryError(f"The database rejected the query: {_one_line(message)}.")
         message = _one_line(without_secrets(message, self._source.engine.url))
         return SetupError(f"{self.location} cannot be read: {message}. {cure or _CHECK_ACCESS}")
+
+
+def _names(catalog: Catalog) -> frozenset[str]:
+    return frozenset(n for t in catalog.tables for n in (t.name, *(f"{t.name}.{c.name}" for c in t.columns)))
 
 
 def _patterns(given: Iterable[str] | None) -> tuple[str, ...]:

@@ -1,12 +1,11 @@
 """Choosing the chain of keys that leads to a table."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from sqlagent.core.catalog import ForeignKey, Table
+from sqlagent.core.catalog import ForeignKey
 from sqlagent.core.errors import QueryError
-from sqlagent.core.words import content_stems, stems, words
+from sqlagent.core.words import content_stems, stems
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import quote, quote_table
 
@@ -27,9 +26,9 @@ def best_route(
     data: Data, starts: Sequence[str], goals: Collection[str], question: str, used: Collection[tuple[str, str]]
 ) -> Route | None:
     """The shortest way to any goal. Among equals the question's words decide, then the columns `used`, then data."""
-    chains = declared = _shortest(starts, goals, data.catalog.keys_of)
+    chains = declared = _shortest(starts, goals, lambda name: _declared_keys(data, name))
     if all(_shared_parents(keys) for _, keys in declared):
-        inferred = _shortest(starts, goals, cache(lambda name: _all_keys(data, name)))
+        inferred = _shortest(starts, goals, data.catalog.keys_of)
         if inferred and (not declared or len(inferred[0][1]) < len(declared[0][1])):
             chains, declared = inferred, []
     if not chains:
@@ -109,30 +108,5 @@ def match_rate(data: Data, key: ForeignKey) -> float:
         return 0
 
 
-def _all_keys(data: Data, name: str) -> list[ForeignKey]:
-    """A table's declared keys, and those that names suggest and the data bears out."""
-    table = data.catalog.table(name)
-    others = [other for other in data.catalog.tables if other is not table]
-    named = [key for other in others if table for key in (*_named_keys(table, other), *_named_keys(other, table))]
-    borne_out = [key for key in named if _is_unique(data, key) and match_rate(data, key) >= 0.5]
-    # A one-to-one pair is found from both ends.
-    pairs = {frozenset(((key.table, key.columns), (key.target, key.target_columns))): key for key in borne_out}
-    return [*data.catalog.keys_of(name), *pairs.values()]
-
-
-def _is_unique(data: Data, key: ForeignKey) -> bool:
-    return data.profile(key.target, key.target_columns[0]).is_unique
-
-
-def _named_keys(child: Table, parent: Table) -> Iterator[ForeignKey]:
-    declared = {key.columns for key in child.foreign_keys if key.target == parent.name}
-    for target in parent.columns:
-        parts = words(target.name)
-        if parent.primary_key != (target.name,) and not (parts and parts[-1] in _KEY_WORDS):
-            continue
-        spellings = [stems(f"{parent.bare_name} {target.name}")]
-        if target.name.lower() not in (*_KEY_WORDS, "name"):  # every table has its own id
-            spellings.append(stems(target.name))
-        for column in child.columns:
-            if stems(column.name) in spellings and (column.name,) not in declared:
-                yield ForeignKey(child.name, (column.name,), parent.name, (target.name,))
+def _declared_keys(data: Data, name: str) -> list[ForeignKey]:
+    return [key for key in data.catalog.keys_of(name) if not key.inferred]
