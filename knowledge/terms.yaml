@@ -8,6 +8,9 @@ metrics:
     sql: SUM(orders.total_cents) / 100.0
     where: orders.status <> 9
     unit: USD
+    variants:  # by product or category, where an order's total would be counted once for each of its lines
+      - table: order_items
+        sql: SUM(order_items.quantity * order_items.unit_price_cents) / 100.0
 
   - name: order count
     synonyms: [order volume, 订单量]

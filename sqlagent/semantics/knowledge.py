@@ -1,18 +1,14 @@
 """What a team knows about its database that the schema does not say."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-import sqlglot
 from pydantic import BaseModel, ConfigDict, Field
-from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog, Column, Kind, Table
+from sqlagent.core.catalog import Catalog
+from sqlagent.sql.data import Data
 
 _Required = Annotated[str, Field(min_length=1)]
-_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
 class _Record(BaseModel):
@@ -99,7 +95,7 @@ class Profile(_Record):
     role: str | None = None
     goal: str | None = None
     constraints: tuple[str, ...] = ()
-    draft: bool = False
+    draft: bool = Field(default=False, exclude=True)  # a model wrote it; a dump holds the overrides alone
 
 
 class ColumnInfo(_Record):
@@ -131,79 +127,17 @@ class Knowledge(_Record):
     # The `file:line` of each entry: by its record, or by (table, column) with "" for the table itself.
     places: dict[Any, str] = Field(default_factory=dict, exclude=True, repr=False)
 
-    def annotate(self, catalog: Catalog) -> Catalog:
-        """The catalog with descriptions, labels, synonyms, units and codes filled in."""
-        known = {name.lower(): info for name, info in self.tables.items()}
-        return replace(catalog, tables=tuple(_table(table, known.get(table.name.lower())) for table in catalog.tables))
+    def annotate(self, catalog: Catalog, hidden: Collection[str] = ()) -> Catalog:
+        """The catalog with descriptions, labels, synonyms, units, codes and joins filled in."""
+        from sqlagent.semantics.annotate import annotate  # it imports these records
 
-    def stale(self, catalog: Catalog) -> list[str]:
-        """One message for each table or column that is named here and missing from the catalog."""
-        missing: dict[str, str] = {}
-        for table_name, column in self._names(catalog):
-            if (table := catalog.table(table_name)) is None:
-                name = f"table '{table_name}'"
-            elif column and table.column(column) is None:
-                name = f"column '{table_name}.{column}'"
-            else:
-                continue
-            missing.setdefault(name.lower(), name)
-        return [
-            f"The knowledge names {name}, which the database lacks. Mend or remove it." for name in missing.values()
-        ]
+        return annotate(self, catalog, hidden)
 
-    def _names(self, catalog: Catalog) -> Iterator[tuple[str, str]]:
-        """Each (table, column) that is named. The column is empty for a table alone."""
-        for name, info in self.tables.items():
-            yield from ((name, column) for column in ("", *info.columns))
-        terms: tuple[Metric | Filter, ...] = (*self.metrics, *self.filters)
-        yield from ((term.table, "") for term in terms)
-        conditions = (metric.where for metric in self.metrics if metric.where)
-        for sql in (*(term.sql for term in terms), *conditions, *(example.sql for example in self.examples)):
-            yield from _names_in(sql, catalog)
+    def usable(self, data: Data, hidden: Collection[str] = ()) -> "Knowledge":
+        """What holds for this catalog, in its spelling, with a warning for each entry that does not. No query runs.
 
+        Whatever names one of the `hidden` tables or `table.column`s is dropped in silence.
+        """
+        from sqlagent.semantics.usable import usable
 
-def _names_in(sql: str, catalog: Catalog) -> Iterator[tuple[str, str]]:
-    try:
-        tree = sqlglot.parse_one(sql, read=catalog.dialect)
-    except (sqlglot.errors.SqlglotError, ValueError):
-        return
-    aliases = {alias.name.lower() for alias in tree.find_all(exp.TableAlias)}
-    named = [(table.name, "") for table in tree.find_all(exp.Table)]
-    named += [(column.table, column.name) for column in tree.find_all(exp.Column) if not column.is_star]
-    yield from ((table, column) for table, column in named if table and table.lower() not in aliases)
-
-
-def _table(table: Table, info: TableInfo | None) -> Table:
-    if info is None:
-        return table
-    known = {name.lower(): column for name, column in info.columns.items()}
-    return replace(
-        table,
-        description=info.description or table.description,
-        synonyms=info.synonyms or table.synonyms,
-        columns=tuple(_column(column, known.get(column.name.lower())) for column in table.columns),
-    )
-
-
-def _column(column: Column, info: ColumnInfo | None) -> Column:
-    if info is None:
-        return column
-    return replace(
-        column,
-        description=info.description or column.description,
-        label=info.label or column.label,
-        synonyms=info.synonyms or column.synonyms,
-        unit=info.unit or column.unit,
-        codes={_stored(code, column.kind): meaning for code, meaning in info.codes.items()} or column.codes,
-    )
-
-
-def _stored(code: str, kind: Kind) -> Any:
-    """A code as the column holds it: `01` is 1 among integers, and stays "01" among text."""
-    if kind == "boolean":
-        return _BOOLEANS.get(code.lower(), code)
-    if kind in ("integer", "number"):
-        for number in (int, float):
-            with suppress(ValueError):
-                return number(code)
-    return code
+        return usable(self, data.catalog, hidden)

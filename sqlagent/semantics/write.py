@@ -19,11 +19,13 @@ _SHORT = 80  # characters that may share a line
 def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading: str = "") -> None:
     """Replace the file in one step. `heading` becomes its first comment. Notes are Markdown, and are left out."""
     target = Path(path)
+    text = "".join(f"# {line}\n" for line in heading.splitlines())
+    text += _text(knowledge).replace("\xa0", r"\_")  # a bare no-break space is read as a space
     draft = target.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text("".join(f"# {line}\n" for line in heading.splitlines()) + _text(knowledge), "utf-8")
+            draft.write_text(text, "utf-8")
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -37,10 +39,14 @@ def _text(knowledge: Knowledge) -> str:
         {side: names[0] if len(names) == 1 else names for side, names in zip(("from", "to"), join.ends, strict=True)}
         for join in knowledge.joins
     ]
+    if knowledge.profile.draft:
+        given["profile"] = knowledge.profile.model_dump(mode="json", exclude_defaults=True) | {"draft": True}
     if knowledge.fiscal_year:
         given["fiscal_year"] = knowledge.fiscal_year.model_dump()
     sections = [{"version": VERSION}, *({name: given[name]} for name in _SECTIONS if given.get(name))]
-    return "\n".join(yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections)
+    return "\n".join(
+        yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections
+    )
 
 
 class _Dumper(yaml.SafeDumper):

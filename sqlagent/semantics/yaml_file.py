@@ -178,7 +178,8 @@ class YamlFile:
             if key.value in pairs:
                 self._warn(key, f"'{key.value}' is given twice. The first is kept.")
             pairs.setdefault(key.value, (key, value))
-        if merge := pairs.pop("<<", None):
+        if "<<" in pairs and pairs["<<"][0].tag.endswith(":merge"):
+            merge = pairs.pop("<<")
             for base in merge[1].value if isinstance(merge[1], SequenceNode) else [merge[1]]:
                 pairs = self._pairs(base) | pairs
         return pairs

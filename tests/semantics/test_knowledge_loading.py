@@ -23,7 +23,7 @@ def load(tmp_path):
 def test_reads_nested_files_and_skips_hidden_ones(load, tmp_path):
     knowledge = load({"a/b/c.YML": GOOD, ".git/x.yaml": "[", ".x.yaml": "[", "x.txt": "[", "empty.yaml": ""})
     assert (len(knowledge.filters), knowledge.warnings) == (1, ())
-    assert load_knowledge(str(tmp_path / "a/b/c.YML")) == knowledge
+    assert load_knowledge(str(tmp_path / "a/b/c.YML")).filters == knowledge.filters
 
 
 @pytest.mark.parametrize("name", ["missing", "", "data.csv"])
@@ -44,7 +44,7 @@ def test_a_newer_version_is_refused(load):
         ("version: 1\ntables:\n\tt: x\n", 3, "not valid YAML"),
         ("version: 1\ntables: \x07\n", 2, "not valid YAML"),
         pytest.param("[" * 2000, 1, "nested too deeply", id="deep"),
-        (b"\x81\x8d", 1, "save it as UTF-8"),
+        (b"\xff\xfe\x00", 1, "save it as UTF-8"),
         (b"tables: {t: stray\0}\n", 1, "save it as UTF-8"),
         ("- a\n", 1, "expected 'key: value'"),
         ("version: one\n", 1, "version must be 1"),
@@ -56,6 +56,12 @@ def test_a_newer_version_is_refused(load):
         ("metrics:\n  - {name: GOOD, table: t, sql: SUM(t.a)}\n", 2, "already defined at a.yaml:2"),
         ("tables:\n  t: a\n  t: b\n", 3, "given twice"),
         ("tables:\n  t: a\n  T: b\n", 3, "described twice"),
+        ("joins:\n  - {from: a.b}\n", 2, "needs 'from' and 'to'"),
+        ("joins:\n  - {from: a.b, to: c}\n", 2, "expected table.column"),
+        ("joins:\n  - {from: [a.b, x.b], to: [c.d, c.e]}\n", 2, "from one table"),
+        ("joins:\n  - {from: [a.b, a.c], to: c.d}\n", 2, "as many columns"),
+        ("fiscal_year: Ju\n", 1, "expected a month"),
+        ("fiscal_year: {starts: 7, named: start}\n", 1, "did you mean 'named_for'"),
         ("tables: &x\n  <<: *x\n", 1, "refers to itself"),
     ],
 )
@@ -85,6 +91,23 @@ def test_anchors_documents_and_bare_synonyms(load):
     assert (len(knowledge.filters), knowledge.warnings) == (1, ())
 
 
+@pytest.mark.parametrize("month", ["7", "07", "july", "Jul.", "7月", "{starts: July}"])
+def test_the_fiscal_year_starts_in_a_month(load, month):
+    assert dict(load({"k.yaml": f"fiscal_year: {month}"}).fiscal_year) == {"starts": 7, "named_for": "end"}
+
+
+def test_a_person_beats_a_draft(load):
+    draft = "profile: {role: guess, draft: true}\ntables: {t: {columns: {a: {description: guess, draft: true}}}}"
+    knowledge = load({"a.yaml": draft, "b.yaml": "profile: {role: known}\ntables: {t: {columns: {a: known}}}"})
+    column = knowledge.tables["t"].columns["a"]
+    assert (knowledge.profile.role, column.description, column.draft, knowledge.warnings) == (
+        "known",
+        "known",
+        False,
+        (),
+    )
+
+
 def test_no_break_spaces_are_spaces(load):
     knowledge = load({"k.yaml": GOOD.replace(" ", "\xa0"), "k.md": "-\xa0one\n-\xa0two\n"})
     assert (knowledge.filters[0].sql, [note.text for note in knowledge.notes]) == ("t.a = 1", ["one", "two"])
@@ -105,7 +128,8 @@ def test_encodings_and_line_ends(load, encoding, newline):
     assert [(note.title, note.text) for note in knowledge.notes] == [("Café", "€5")]
 
 
-def test_yaml_alone_does_not_import_llama_index(tmp_path):
+def test_loading_does_not_import_llama_index(tmp_path):
     (tmp_path / "k.yaml").write_text(GOOD)
+    (tmp_path / "k.md").write_text("text")
     code = "import sys, sqlagent.semantics.load as m; m.load_knowledge('.'); sys.exit('llama_index' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

@@ -11,7 +11,6 @@ def catalog_of(*columns):
 def test_empty_knowledge_changes_nothing():
     catalog = catalog_of(Column("id", "INT", "integer"))
     assert Knowledge().annotate(catalog) == catalog
-    assert Knowledge().stale(catalog) == []
 
 
 def test_annotate_ignores_case_and_unknown_names():
@@ -30,14 +29,3 @@ def test_codes_take_the_type_of_their_column(kind, written, stored):
     knowledge = Knowledge(tables={"loans": {"columns": {"state": {"codes": {written: "out"}}}}})
     (code,) = knowledge.annotate(catalog_of(Column("state", "", kind))).tables[0].columns[0].codes
     assert (code, type(code)) == (stored, type(stored))
-
-
-def test_stale_names_each_missing_thing_once():
-    knowledge = Knowledge(
-        tables={"loans": {"columns": {"ID": {}, "fee": {}}}, "shelves": {"columns": {"a": {}, "b": {}}}},
-        metrics=[{"name": "m", "table": "loans", "sql": "SUM(loans.FEE)", "where": "loans.state = 1"}],
-        filters=[{"name": "f", "table": "rooms", "sql": "not ( sql"}],
-        examples=[{"question": "q", "sql": "WITH c AS (SELECT l.* FROM loans l) SELECT c.id FROM c, desks"}],
-    )
-    messages = knowledge.stale(catalog_of(Column("id", "INT", "integer")))
-    assert [m.split("'")[1] for m in messages] == ["loans.fee", "shelves", "rooms", "loans.state", "desks"]
