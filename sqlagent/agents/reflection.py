@@ -28,12 +28,11 @@ _PROFILE = Profile(
     "A user corrected a query. Say which word of the question stands for the given piece of SQL.",
     ("Reply with one of the listed words and nothing else.", "Reply NONE unless the word always means that SQL."),
 )
-_EVERYDAY = frozenset(
-    stems(
-        """number count total sum amount value overall altogether average top first last make made get got take took
-        place exist far now currently still just really actually exactly ever per want know need see could would my
-        record row entry data database table distinct different unique day week month quarter year time date thanks"""
-    )
+_EVERYDAY = re.compile(
+    r"(?:number|count|total|sum|amount|value|overall|altogether|average|top|first|last|make|made|get|got|take|took"
+    r"|placed|exist|far|now|currently|still|just|really|actually|exactly|per|want|know|need|see|could|would|my"
+    r"|record|row|entrie|data|database|table|distinct|different|unique|day|week|month|quarter|year|time|date|thank)s?",
+    re.I,
 )
 _CHINESE_EVERYDAY = re.compile(
     r"请问|请|帮我|告诉我|查询|统计|列出|显示|计算|一共|总共|总计|所有|全部|多少|哪些|哪个|什么|数量|总数|平均|每个|分别|我们|目前|现在"
@@ -70,7 +69,10 @@ def reflect(
     drawn: list[tuple[str, _Piece]] = []
     for piece in changed[:3] if terms else ():
         values = [*piece.values, *(value for old in before if old.names == piece.names for value in old.values)]
-        term = _clear_term(question, terms, values, alone=len(unsaid) == 1, is_filter=not piece.aggregate)
+        echoed = [term for term in terms if any(uses(value, term) for value in values)]
+        term = echoed[0] if len(echoed) == 1 else ""
+        if not term and len(unsaid) == 1:
+            term = _clear_term(question, terms, piece, right)
         if not term and not model.embedded:  # a small model's guess would spoil later answers
             term, cost = yield from _ask(question, terms, piece, model, share)
             usage += cost
@@ -144,12 +146,12 @@ def _loose_terms(question: str, right: Query, knowledge: Knowledge) -> list[str]
         rest = re.sub("|".join(re.escape(name) for name in known if name in question) or "$^", " ", question)
         return list(dict.fromkeys(re.findall(r"[^\W\d]{2,}", _CHINESE_EVERYDAY.sub(" ", rest))))
     of_nouns, of_columns = ({term for name in group for term in stems(name)} for group in (nouns, names))
-    free = set(content_stems(without_cues(question))) - of_nouns - of_columns - _EVERYDAY - set(SPELT)
+    free = set(content_stems(without_cues(question))) - of_nouns - of_columns
     runs: list[list[str]] = [[]]
     for word in re.findall(r"\w+(?:-\w+)*|\S", question):
-        own = set(stems(word))
+        own = set() if _EVERYDAY.fullmatch(word) else set(stems(word))
         # In "high fee loans" the term is "high fee": the column's name belongs to it.
-        continues = runs[-1] and content_stems(word) and own <= of_columns - of_nouns
+        continues = runs[-1] and own and content_stems(word) and own <= of_columns - of_nouns
         if (own & free and not word[0].isdigit() and len(word) > 1) or continues:
             runs[-1].append(word.lower() if word.istitle() and question.startswith(word) else word)
         else:
@@ -157,15 +159,21 @@ def _loose_terms(question: str, right: Query, knowledge: Knowledge) -> list[str]
     return list(dict.fromkeys(" ".join(run) for run in runs if run))
 
 
-def _clear_term(question: str, terms: Sequence[str], values: Sequence[str], alone: bool, is_filter: bool) -> str:
-    echoed = [term for term in terms if any(uses(value, term) for value in values)]
-    if len(echoed) == 1:
-        return echoed[0]
-    if len(terms) > 1 or not alone or len(terms[0].split()) > 2:
+def _clear_term(question: str, terms: Sequence[str], piece: _Piece, right: Query) -> str:
+    """The only loose term, if it stands where such a piece would be said. In "joined in 2024" it does not."""
+    term = terms[0]
+    if len(terms) > 1 or len(term.split()) > 2:
         return ""
-    # In "joined in 2024" the word may only introduce what follows.
-    introduces = rf"{re.escape(terms[0])} (?:in|on|at|by|to|from|for|with|during|before|after|since|last|this)\b"
-    return "" if is_filter and re.search(introduces, question, re.I) else terms[0]
+    before, _, after = question.lower().partition(term.lower())
+    if has_chinese(question):
+        return "" if re.search(r"[各每按]个?$", before) or re.match(r"\s*[\da-z]", after) else term
+    if piece.aggregate:
+        return "" if re.search(r"\b(?:by|per|each|every|for|in|from|at|which)( the| our)? $", before) else term
+    table = right.catalog.table(piece.names[0][0])
+    nouns = {word for name in ((table.bare_name, *table.synonyms) if table else ()) for word in stems(name)}
+    describes = nouns & set(stems(after)[:1])  # "premium members"
+    is_said_of = re.search(r"\b(?:is|are|was|were) $", before) and not stems(after)  # "members that are premium"
+    return term if describes or (is_said_of and not right.tree.args.get("joins")) else ""
 
 
 def _ask(

@@ -35,7 +35,7 @@ def promote(entry: Entry, folder: Path | None) -> Path:
                 old = decode(path.read_bytes()) if path.exists() else ""
                 _replace(path, _with_lesson(old, entry) if entry.kind == "lesson" else _with_pair(old, entry))
     except (OSError, ValueError, yaml.YAMLError) as error:
-        cause = error.strerror if isinstance(error, OSError) else " ".join(str(error).split())
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())
         raise SetupError(f"{path} cannot be added to: {cause}. Mend that and try again; the memory is kept.") from None
     return path
 

@@ -10,25 +10,28 @@ _NUMERAL = "[零〇一二两三四五六七八九十百千万亿点]"
 # From the first quotation mark to the last, so that an apostrophe inside cannot end it early.
 _QUOTED = re.compile(r"""((?:["“”„‘「『《«`＂]|(?<![A-Za-z])')(?:.*["'“”‘’」』》»`＂]|.*))""", re.S)
 _OPENING = re.compile(
-    r"^(?:(?:hi|hello|你好|您好)[,，!！] ?)?"
-    r"(?:(?:can|could|would) you (?:please )?(?:tell me,? )?|please,? (?:tell me,? )?|tell me,? "
+    r"^(?:(?:(?:can|could|would) you )?(?:please(?:, ?| ))?(?:tell me(?:, ?| ))?(?<=.)"
     r"|请问(?:一下)?[,，]?|请?告诉我[,，]?|请?帮我|请(?=列出|查|统计|计算|显示|给出|找出))?"
 )
 _THANKS = re.compile(r"(?<=\S) ?[,，.。?？] ?(?:please|thanks|thank you|谢谢)$")
-_CLOSING = re.compile(r"(?:^|(?<=[\w%)）]))[?？.。!！]+$| ?[?？]$")
+_CLOSING = re.compile(r"(?:^|(?<=[\w%)）#+]))[?？.。!！]+$| ?[?？]$")
 _IDLE_SPACE = re.compile(
     rf"(?!(?<={_NUMERAL}) {_NUMERAL})(?:(?<=[{_HAN}]) | (?=[{_HAN}]))"
     r"|(?<=\w) (?=[<>=])|(?<=[<>=]) (?=[\w-])|(?<=[^\W\d]) (?=,)|(?<=[^\W\d],) "
 )
 
 _MONTH = "(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber"
-_LONG = r"\b(?:this|last|previous|prior|current|next) (?:\w+ )??(?:month|quarter|year)\b|[今去前明本]年|[上下本这]个?(?:月|季)"
+_LONG = (
+    r"\b(?:this|last|previous|prior|current|next) (?:fiscal |calendar )?(?:month|quarter|year)\b"
+    r"|[今去前明本]年|[上下本这]个?(?:月|季)"
+)
 _SHORT = (
     r"\b(?:today|tonight|yesterday|tomorrow|now|ago|recent(?:ly)?|lately|current(?:ly)?|latest|so far|to.date|[ymqw]td"
     r"|overdue|upcoming|expired|aged?|old(?:er)?|since|past|trailing|rolling|ttm"
     r"|(?:this|last|previous|prior|next|coming)\b.{0,20}?(?:(?:day|week|weekend|hour|minute|month|quarter|year)s?"
     rf"|night|morning|evening|fortnight|season|spring|summer|autumn|fall|winter|fy|q[1-4]|{_MONTH}))\b"
-    r"|[今昨前明后当][天日晚早]|[上下本这]个?(?:周|星期|礼拜|财年)|当[月年季前]|近|过去|未来|[目以之天周月年]前|现在|[至迄]今|以来|逾期|过期|年龄|岁"
+    r"|[今昨前明后当][天日晚早]|[上下本这]个?(?:周|星期|礼拜|财年)|当[月年季前]"
+    r"|近|过去|未来|[目以之天周月年]前|现在|[至迄]今|以来|逾期|过期|年龄|岁"
 )
 _NO_YEAR = rf"\b(?:{_MONTH}|q[1-4]|(?:first|second|third|fourth) quarter)\b|[\d一二三四五六七八九十](?:月|季度)"
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d")
@@ -54,14 +57,14 @@ def has_moved(question: str, sql: str, confirmed: date | None, today: date) -> b
     if confirmed == today or not _WRITTEN_DATE.search(sql):
         return False
     text = " ".join(question.lower().split())
-    rest, by_month = re.subn(_LONG, " ", re.sub(r"\b(?:last|next) (?=\d)", "past ", text))
-    by_month = by_month or bool(re.search(_NO_YEAR, text) and _YEAR.search(sql) and not _YEAR.search(text))
+    rest = re.sub(_LONG, " ", text)
+    by_month = rest != text or bool(re.search(_NO_YEAR, text) and _YEAR.search(sql) and not _YEAR.search(text))
+    if _YEAR.search(text):  # "since 2020" names its own date
+        rest = re.sub(r"\bsince\b|以来|[之以]前", " ", rest)
     if re.search(_SHORT, rest) or (by_month and _MID_MONTH.search(sql)):
-        # "Since 2020" names its own dates.
-        stated = re.search(r"\bsince\b|以来|[之以]前", rest) and set(_YEAR.findall(sql)) <= set(_YEAR.findall(text))
-        return bool(by_month or not stated or not _YEAR.search(sql))
+        return True
     # Years and quarters too are held to the month, because a fiscal year may start in any.
-    return bool(by_month) and (confirmed is None or confirmed.replace(day=1) != today.replace(day=1))
+    return by_month and (confirmed is None or confirmed.replace(day=1) != today.replace(day=1))
 
 
 def _plain(text: str) -> str:
