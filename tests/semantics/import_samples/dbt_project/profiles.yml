@@ -1,0 +1,4 @@
+bikes:
+  target: dev
+  outputs:
+    dev: {type: duckdb, path: bikes.duckdb}
