@@ -11,6 +11,7 @@ import typer
 
 from sqlagent.core.errors import SetupError
 from sqlagent.interfaces.connecting import connected
+from sqlagent.interfaces.import_command import import_knowledge
 from sqlagent.interfaces.options import Json
 
 if TYPE_CHECKING:
@@ -103,6 +104,9 @@ def export(assistant: "Assistant", context: typer.Context) -> None:
         schema = "\n".join(create_table(table, database, samples=False) for table in tables.values())
         turns = {"system": f"{task}\n{schema}", "user": pair.question, "assistant": pair.sql}
         print(json.dumps({"messages": [{"role": role, "content": text} for role, text in turns.items()]}))
+
+
+app.command("import")(import_knowledge)
 
 
 def _knowledge_path(context: typer.Context) -> str | None:

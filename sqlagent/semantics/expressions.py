@@ -86,7 +86,7 @@ def _expression(sql: str, dialect: str) -> tuple[exp.Expr, str]:
     return select.expressions[0], text
 
 
-def _resolved(column: exp.Column, own: Table, names: Names) -> tuple[Table, Column, list[exp.Identifier | exp.Star]]:
+def _resolved(column: exp.Column, own: Table, names: Names) -> tuple[Table, Column, list[exp.Expr]]:
     """A column's table and record, and the parts of its name that mean them: a struct's field may follow."""
     parts = list(column.parts)
     for count in range(len(parts) - 1, 0, -1):

@@ -119,15 +119,14 @@ def combined(first: _Info, second: _Info) -> _Info:
     author = min(first, second, key=lambda info: (not info.description, info.draft))
     fields |= {"description": author.description, "draft": author.draft}
     fields["synonyms"] = tuple(dict.fromkeys(first.synonyms + second.synonyms))
-    if isinstance(first, ColumnInfo):
-        codes = first.codes | second.codes
-        fields["codes"] = {code: first.codes.get(code) or meaning for code, meaning in codes.items()}
+    if codes := fields.get("codes"):
+        fields["codes"] = {code: codes.get(code) or text for code, text in (codes | dict(second)["codes"]).items()}
     return first.model_copy(update=fields)
 
 
-def _loses(given: _Info, kept: _Info) -> bool:
+def _loses(given: TableInfo | ColumnInfo, kept: TableInfo | ColumnInfo) -> bool:
     said = [("" if given.draft else given.description, kept.description)]
-    if isinstance(given, ColumnInfo):
+    if isinstance(given, ColumnInfo) and isinstance(kept, ColumnInfo):
         said += [(given.label, kept.label), (given.unit, kept.unit)]
         said += [(meaning, kept.codes[code]) for code, meaning in given.codes.items()]
     return any(text not in ("", other) for text, other in said)

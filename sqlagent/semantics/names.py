@@ -8,6 +8,7 @@ from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.semantics.knowledge import Join, Note
 
 _WORD = re.compile(r"[a-z0-9_]+")
+_AS_TABLE = ("from {}", "join {}", "table {}", "table '{}'", "{} table")
 _CODE_LIKE = re.compile(r"_|[a-z][A-Z]")
 
 
@@ -68,7 +69,7 @@ class Names:
 
     def is_hidden(self, written: str, column: str = "") -> bool:
         table = self.find(written)
-        return self.reveals(written) if table is None else f"{table.name}.{column}".lower() in self._hidden
+        return self.reveals(f"table {written}") if table is None else f"{table.name}.{column}".lower() in self._hidden
 
     def reveals(self, *texts: str) -> bool:
         """Whether the texts, read together, name something hidden."""
@@ -86,10 +87,14 @@ class Names:
             shared = last in self._bare or last in seen
             if table := self.catalog.table(owner):
                 yield (last, table.bare_name.lower()) if shared else (last,)
-            elif owner not in self._hidden:  # a table
+            elif owner not in self._hidden and last in seen:  # a table, named as a visible column is
+                yield from ((form.format(name.lower()),) for form in _AS_TABLE)
+            elif owner not in self._hidden:
                 yield (last, owner) if owner and last in self._bare else (last,)
             elif not shared and _CODE_LIKE.search(name.rpartition(".")[2]):
                 yield (last,)  # a hidden table's other columns are everyday words, such as "date"
+            elif owner in seen:
+                yield (name.lower(),)
 
 
 def _holds(text: str, name: str) -> bool:

@@ -1,12 +1,15 @@
 """A first knowledge base, from what the catalog and the data's profile tell."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from sqlagent.core.catalog import Column, ColumnProfile, ForeignKey, Table
+from sqlagent.core.errors import QueryError
 from sqlagent.core.words import words
 from sqlagent.semantics.knowledge import ColumnInfo, Join, Knowledge, TableInfo
 from sqlagent.semantics.names import Names
 from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import quote, quote_table
 
 _UNITS = {word: word for word in ("cents", "pence", "percent", "seconds", "minutes", "hours", "days", "bytes")}
 _UNITS |= {word: word for word in ("kg", "km", "cm", "mm", "grams", "miles", "milliseconds")}
@@ -62,15 +65,23 @@ def _column(table: Table, column: Column, comment: str, data: Data) -> ColumnInf
     return ColumnInfo(
         description="; ".join(filter(None, (comment, storage))),
         unit=_UNITS.get(last, "") if column.is_numeric and not storage else "",
-        codes=dict.fromkeys(_codes(column, profile), ""),
+        codes=dict.fromkeys(_codes(table, column, profile, data), ""),
     )
 
 
-def _codes(column: Column, profile: ColumnProfile) -> list[str]:
+def _codes(table: Table, column: Column, profile: ColumnProfile, data: Data) -> list[str]:
     """A few values that repeat and do not explain themselves."""
     values = profile.common
-    if not 1 < profile.distinct <= _MOST_CODES or profile.is_unique:
+    if not 0 < profile.distinct <= _MOST_CODES or profile.is_unique:
         return []
     numbers = all(type(value) is int for value in values) and _CODED.intersection(words(column.name))
     letters = all(isinstance(value, str) and 0 < len(value) < 3 and value.isascii() for value in values)
-    return [str(value) for value in sorted(values)] if numbers or letters else []
+    if not numbers and not letters:
+        return []
+    if not profile.complete:  # the first rows are often old, and lack the codes for what is still under way
+        name, source = quote(column.name, data.catalog.dialect), quote_table(table, data.catalog.dialect)
+        with suppress(QueryError):
+            found = data.execute(f"SELECT DISTINCT {name} FROM {source} WHERE {name} IS NOT NULL", _MOST_CODES + 1)
+            values = tuple(row[0] for row in found.rows)
+    codes = sorted(map(str, values), key=lambda code: (len(code), code))
+    return codes if 1 < len(codes) <= _MOST_CODES else []

@@ -21,11 +21,15 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str]) -> K
     warnings, places = list(knowledge.warnings), dict(knowledge.places)
 
     def warn(key: Any, what: str, error: Stale) -> None:
-        place = f"{places[key]}: " if key in places else ""
+        place = f"{places[key]}: " if places.get(key) else ""
         warnings.append(printable(" ".join(f"{place}{what} is skipped: {str(error).rstrip('.')}.".split())))
 
     def kept(entries: Iterable[_Entry], fitted: Callable[[_Entry], _Entry]) -> Iterator[_Entry]:
-        for entry in (entry for entry in entries if not names.reveals(*_texts(entry))):
+        for written in entries:
+            entry = _discreet(written, names)
+            places.setdefault(entry, places.get(written, ""))
+            if names.reveals(*_texts(entry)):
+                continue
             try:
                 fit = fitted(entry)
             except Stale as error:
@@ -77,6 +81,15 @@ def _form(form: Variant, names: Names) -> Variant:
     table = names.table(form.table)
     sql = qualified(form.sql, table, names, aggregate=True)[0]
     return Variant(table=table.name, sql=sql, where=form.where and qualified(form.where, table, names)[0])
+
+
+def _discreet(entry: _Entry, names: Names) -> _Entry:
+    """A term still holds when only the words about it name something hidden."""
+    if not isinstance(entry, Metric | Filter):
+        return entry
+    description = "" if names.reveals(entry.table, entry.description) else entry.description
+    synonyms = tuple(word for word in entry.synonyms if not names.reveals(entry.table, word))
+    return entry.model_copy(update={"description": description, "synonyms": synonyms})
 
 
 def _texts(record: BaseModel) -> Iterator[str]:

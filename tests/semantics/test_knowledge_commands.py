@@ -5,10 +5,9 @@ import pytest
 from scripted import Fails
 from typer.testing import CliRunner
 
-from sqlagent.db.database import Database
+import sqlagent
 from sqlagent.db.sample import sample_database, sample_knowledge
 from sqlagent.interfaces.cli import app
-from sqlagent.memory.memory import Memory
 from sqlagent.semantics.load import load_knowledge
 
 FARM = """
@@ -91,6 +90,11 @@ def test_init_drafts_from_the_database(farm):
     assert knowledge("check", "--db", farm, "--knowledge", "knowledge").stdout == "No faults.\n"
 
 
+def test_init_finds_codes_beyond_the_first_rows():
+    knowledge("init", "--db", sample_database())
+    assert list(load_knowledge("knowledge").tables["orders"].columns["status"].codes) == ["1", "2", "3", "9"]
+
+
 def test_init_again_only_adds_what_is_new(farm, make_db):
     knowledge("init", "--db", farm, "k")
     edited = Path("k/schema.yaml").read_text().replace("town: {}", "town: nearest town  # ask Ann")
@@ -128,9 +132,8 @@ def test_drafts_outlive_a_failing_model(farm, server):
 def test_export_gives_the_sound_pairs(farm):
     pairs = {"Cows?": "SELECT COUNT(*) FROM cows", "Stale?": "SELECT gone FROM cows", "Cost?": "SELECT rent FROM barns"}
     Path("k.yaml").write_text(json.dumps({"examples": [{"question": q, "sql": sql} for q, sql in pairs.items()]}))
-    database = Database(farm)
-    Memory(database).keep("pair", "Towns?", "SELECT town FROM barns")
-    database.close()
+    with sqlagent.connect(farm) as assistant:
+        assistant.remember("Towns?", "SELECT town FROM barns")
     result = knowledge("export", "--db", farm, "--knowledge", "k.yaml", "--exclude", "barns.rent")
     chats = [json.loads(line)["messages"] for line in result.stdout.splitlines()]
     assert [[turn["content"] for turn in chat[1:]] for chat in chats] == [

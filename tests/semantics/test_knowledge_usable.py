@@ -110,6 +110,12 @@ def test_a_hidden_table_does_not_pass_its_entries_to_a_namesake(load):
     assert (fit.tables, fit.filters, fit.warnings) == ({}, (), ())
 
 
+def test_a_hidden_table_spares_a_column_of_its_name(load):
+    filters = "[{name: a, table: loans, sql: state = 1}, {name: b, table: state, sql: id = 1}]"
+    fit = load(f"tables: {{state: x}}\nfilters: {filters}", "See `state.id`.").usable(DATA, {"state", "state.id"})
+    assert ([each.name for each in fit.filters], fit.notes, fit.warnings) == (["a"], (), ())
+
+
 def test_what_is_hidden_is_named_nowhere(load, make_db):
     path = make_db("CREATE TABLE staff(id, name, wage, 工资); CREATE TABLE layoffs(id, name, exit_day)")
     known = load(
@@ -120,7 +126,9 @@ tables:
   staff: {description: see layoffs, columns: {wage: x, id: the key to 工资单, name: in full}}
   Staff: {columns: {wage: twice}}
 joins: [{from: layoffs.id, to: staff.id}]
-metrics: [{name: payroll, table: staff, sql: SUM(wage)}, {name: heads, table: staff, sql: COUNT(*)}]
+metrics:
+- {name: payroll, table: staff, sql: SUM(wage)}
+- {name: heads, table: staff, sql: COUNT(*), description: after layoffs}
 filters: [{name: leaving, table: staff, sql: id IN (SELECT id FROM layoffs)}]
 examples: [{question: Who earns most, sql: SELECT MAX(s.wage) FROM staff s}]
 """,
