@@ -315,3 +315,8 @@ def test_a_bad_file_names_its_cause_and_writes_nothing(name, content, cause):
     with pytest.raises(SetupError, match=cause):
         run(file(name, content))
     assert not Path("kb").exists()
+
+
+def test_a_description_becomes_one_clean_line():
+    knowledge, _ = imported(file("rides.csv", 'column,description,notes\nid,"Its number\nNever reused\x95",Unique\n'))
+    assert knowledge.tables["rides"].columns["id"].description == "Its number. Never reused. Unique"

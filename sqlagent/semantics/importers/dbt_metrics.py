@@ -37,9 +37,9 @@ def read_metrics(
     builder = _Builder(found, metrics, dialect)
     for metric in metrics:
         with draft.entry(f"metric '{metric.get('name')}'"):
-            sql, where, model = builder.build(metric, [], alone=True)
+            sql, where, home = builder.build(metric, [], alone=True)
             about = (metric.get("description"), metric.get("label"))
-            layer.metric(metric["name"], Formula(sql, dialect), layer.entity(model), *about, where=where)
+            layer.metric(metric["name"], Formula(sql, dialect), layer.entity(home), *about, where=where)
 
 
 class _Builder:

@@ -132,12 +132,17 @@ def _column(table: Table, name: str, cells: Row, draft: Draft) -> None:
     if isinstance(values, list):
         values = f"One of: {', '.join(map(text, values))}."
     codes = {text(c): text(m) for c, m in values.items()} if isinstance(values, dict) else _codes(str(values))
-    said = [each for each in map(text, (cells.get("description"), cells.get("notes"), "" if codes else values)) if each]
-    description = " ".join([*(each if each[-1] in ".!?。" else f"{each}." for each in said[:-1]), *said[-1:]])
+    description = _sentences(cells.get("description"), cells.get("notes"), "" if codes else values)
     if not name.strip("`\"'[]"):
         raise LeftOut("it has no name")
     about = (description, cells.get("label"), _synonyms(cells))
     draft.describe_column(table, name.strip('`"'), *about, unit=text(cells.get("unit")), codes=codes)
+
+
+def _sentences(*cells: Any) -> str:
+    """One line, with a full stop where a cell ended or a new line began a sentence."""
+    said = [text(line) for cell in cells if text(cell) for line in re.split(r"\n(?=[A-Z])", str(cell)) if text(line)]
+    return " ".join([*(each if each[-1] in ".!?:;,。" else f"{each}." for each in said[:-1]), *said[-1:]])
 
 
 def _codes(values: str) -> dict[str, str]:

@@ -156,7 +156,7 @@ def text(value: Any) -> str:
     """A plain value on one line."""
     if isinstance(value, dict | list):
         raise TypeError("not a plain value")
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value)).split())
 
 
 def listed(value: Any) -> list[Any]:

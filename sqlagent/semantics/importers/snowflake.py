@@ -42,7 +42,7 @@ def read_snowflake(model: dict[str, Any], draft: Draft) -> None:
         with draft.entry(f"question '{query.get('question')}'"):
             draft.example(query["question"], _on_base_tables(query["sql"], layer), _DIALECT)
     advice = [model.get("custom_instructions"), *(model.get("module_custom_instructions") or {}).values()]
-    draft.glossary += [each for each in advice if text(each)]
+    draft.glossary += [str(each) for each in advice if text(each)]
 
 
 def _fields(table: dict[str, Any]) -> list[dict[str, Any]]:
