@@ -300,6 +300,7 @@ def test_two_sources_of_one_name_get_two_files():
         ("d.csv", "a,b\n1,2\n", "no header row"),
         ("q.csv", 'column,description\nid,"open\nx,y\n', "quotes"),
         ("j.json", '{"a":\n[}', "line 2 is not valid JSON"),
+        ("p.jsonl", "# Ours\n{}", "line 1 is not valid JSON"),
         ("y.yaml", "a: [1\nb: 2", "not valid YAML"),
         ("u.json", "[1, 2]", "format is unknown"),
         ("x.xlsx", "PK\x03\x04 cut short", "cannot be read"),

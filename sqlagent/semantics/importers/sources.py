@@ -19,7 +19,8 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.translation import dialect_name
 
 _YAML = (".yaml", ".yml")
-_ENDINGS = (*_YAML, ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sql")
+_JSON = (".json", ".jsonl", ".ndjson")
+_ENDINGS = (*_YAML, *_JSON, ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sql")
 _DBT_KEYS = ("models", "sources", "seeds", "snapshots", "semantic_models", "metrics")
 _KNOWN = "a data dictionary, question and SQL pairs, or a dbt, Snowflake, Open Semantic Interchange or Wren file"
 
@@ -92,7 +93,7 @@ def _read_file(path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
         raise LeftOut("it is empty")
     if ending in (".csv", ".tsv") and not start.startswith("{"):
         return read_sheets(path, False, draft)
-    if start.startswith(("{", "[")) and ending not in _YAML:
+    if ending in _JSON or (start.startswith(("{", "[")) and ending not in _YAML):
         return _read_document(_json(content), path.stem, draft, schemas)
     if ending in _YAML or re.search(r"\A(#.*\n|\s)*(---\s*\n|(- )?\w+:\s)", content):
         return _read_document(_yaml(content), path.stem, draft, schemas)
