@@ -59,7 +59,8 @@ class Coverage:
         if label not in self._covers:
             terms = self._index.terms[label]
             hits = [self.said[term] for term in terms if term in self.said]
-            share, found = sum(max(hit.values()) for hit in hits) / max(1, len(terms)), _merged(hits)
+            needed = [term for term in terms if term in self.said or term not in self._index.prefixes]
+            share, found = sum(max(hit.values()) for hit in hits) / max(1, len(needed)), _merged(hits)
             if len(found) > 1:
                 found = found | {f"{a} {b}": found[a] * found[b] for a, b in self._pairs if a in found and b in found}
             self._covers[label] = share, {unit: strength * share for unit, strength in found.items()}

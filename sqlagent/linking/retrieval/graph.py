@@ -25,8 +25,7 @@ class Ties:
     children: Matrix
     extensions: Matrix  # children whose own key holds the parent's
     shared_keys: Matrix
-    family: Matrix
-    alike: Matrix  # the share of their columns that both have
+    family: Matrix  # their names begin alike
 
 
 class Graph:
@@ -42,7 +41,7 @@ class Graph:
                 self.neighbours[child][parent] = self.neighbours[parent][child] = key
         self._names = [words(table.name) for table in catalog.tables]
         self._plain_names = {tuple(name) for name in self._names}
-        self._columns = [{column.name.lower() for column in table.columns} for table in catalog.tables]
+        self._key_names = [{c.name.lower() for c in t.columns if _KEY_NAME.fullmatch(c.name)} for t in catalog.tables]
 
     def is_unasked_copy(self, table: int, terms: Sequence[str]) -> bool:
         """Whether it is `orders_backup` beside `orders`, and the question says nothing of a backup."""
@@ -52,7 +51,7 @@ class Graph:
 
     def ties(self, tables: Sequence[int]) -> Ties:
         place = {table: i for i, table in enumerate(tables)}
-        parents, children, extensions, shared_keys, family, common = np.zeros((6, len(tables), len(tables)))
+        parents, children, extensions, shared_keys, family = np.zeros((5, len(tables), len(tables)))
         holders, families = defaultdict(list), defaultdict(list)
         for table, i in place.items():
             for other in self.neighbours[table].keys() & place.keys():
@@ -60,17 +59,11 @@ class Graph:
                 if key.table == self._tables[table].name:
                     parents[i, place[other]] = children[place[other], i] = 1
                     extensions[place[other], i] = set(key.columns) <= set(self._tables[table].primary_key)
-            for name in self._columns[table]:
+            for name in self._key_names[table]:
                 holders[name].append(i)
             families[stems(self._tables[table].name)[:1]].append(i)
-        for name, group in holders.items():
-            if len(group) > 1:
+        for matrix, groups in ((shared_keys, holders), (family, families)):
+            for group in (group for group in groups.values() if len(group) > 1):
                 among = np.ix_(group, group)
-                common[among] += 1
-                if _KEY_NAME.fullmatch(name):
-                    shared_keys[among] = np.maximum(shared_keys[among], (len(group) - 1) ** -0.5)
-        for group in families.values():
-            if len(group) > 1:
-                family[np.ix_(group, group)] = (len(group) - 1) ** -0.5
-        sizes = np.array([len(self._columns[table]) for table in tables])
-        return Ties(parents, children, extensions, shared_keys, family, common / (sizes + sizes[:, None] - common))
+                matrix[among] = np.maximum(matrix[among], (len(group) - 1) ** -0.5)
+        return Ties(parents, children, extensions, shared_keys, family)

@@ -1,7 +1,8 @@
 """A catalog's words and vectors. They are kept on disk, and only what is new is embedded."""
 
 import base64
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ from sqlagent.llm.embeddings import Embedder
 
 _FORMAT = 1
 _LONGEST_TEXT = 300
+_LONGEST_PREFIX = 5
+_DIGITS = re.compile(r" ?\d+")
 _MOST_WORDS = 10_000
 
 Vectors = NDArray[np.float32]
@@ -48,6 +51,10 @@ class Index:
         self.terms = {label: tuple(dict.fromkeys(map(stem, each))) for label, each in self._words.items()}
         spellings = {stem(word): word for each in self._words.values() for word in each}
         self.vocabulary = frozenset(spellings)
+        # The `crm` of `crm_leads` and `crm_calls` names a system, which a question seldom does.
+        names = [self.terms[table.bare_name] for table in catalog.tables]
+        starts = Counter(name[0] for name in names if len(name) > 1 and len(name[0]) <= _LONGEST_PREFIX)
+        self.prefixes = {term for term, count in starts.items() if count > 2} - {n[0] for n in names if len(n) == 1}
         self.by_initial: dict[str, list[tuple[str, str]]] = defaultdict(list)  # term and word
         for term, word in spellings.items():
             self.by_initial[word[0]].append((term, word))
@@ -92,8 +99,10 @@ class Index:
 
 
 def _summary(table: Table) -> str:
-    about = ", ".join((phrase(table.name), *table_labels(table)[1:]))
-    return f"{about}: {', '.join(column.spoken for column in table.columns)}"[:_LONGEST_TEXT]
+    """Without digits, which tell the model little. Shards such as `events_2025_01` then share one vector."""
+    about = _DIGITS.sub("", ", ".join((phrase(table.name), *table_labels(table)[1:])))
+    columns = dict.fromkeys(_DIGITS.sub("", column.spoken) for column in table.columns)
+    return f"{about}: {', '.join(columns)}"[:_LONGEST_TEXT]
 
 
 def _unpack_words(saved: Any, key: str, labels: Sequence[str]) -> dict[str, list[str]]:

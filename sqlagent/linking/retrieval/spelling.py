@@ -10,6 +10,13 @@ _SHORTEST_PIECE = 4
 _SHORT_PIECES = frozenset(("id", "key", "ip", "no"))
 _ENDING = re.compile(r"(e?s|e?d|ing|e?rs?|ors?|ments?|a?t?ions?|al|ly|able|ness|ship|ity|ive|ance|ence)")
 _LONGEST_WORD = 60
+_ALSO_NOUNS = ("list", "show", "return")
+_REQUEST = re.compile(
+    r"(?:^|[.,;:?]|\b(?:and|then|also|please))\s*(?:list|show|return|provide|retrieve|display|include|group|get)\b"
+    r"|\b(?:(?:total )?(?:numbers?|counts?) of|(?:information|details) (?:about|on)|(?:sort|order|group)(?:ed)? by"
+    r"|(?:a|de)scending(?: order)?|distinct|unique|average|minimum|maximum|whether|along with|including)\b",
+    re.I,
+)
 
 
 class Splitter:
@@ -22,7 +29,7 @@ class Splitter:
     def split(self, text: str) -> list[str]:
         """The words that carry the text's subject."""
         pieces = (piece for word in words(text) for piece in self._cut(word))
-        return [piece for piece in pieces if content_stems(piece)]
+        return [piece for piece in pieces if content_stems(piece) or piece in _ALSO_NOUNS]
 
     def _pieces(self, word: str) -> tuple[str, ...]:
         if has_chinese(word):
@@ -52,6 +59,11 @@ class Splitter:
             return piece in _SHORT_PIECES
         # Stemming every piece would be slow, and a stem begins as its word does.
         return any(piece[: len(piece) - cut] in self._known for cut in range(5)) and stem(piece) in self._known
+
+
+def without_requests(question: str) -> str:
+    """Without the words that say what to do. In "List the price list", only the second "list" is a subject."""
+    return _REQUEST.sub(" ", question)
 
 
 def abbreviates(short: str, word: str) -> bool:

@@ -15,6 +15,7 @@ from sqlagent.linking.retrieval.graph import Graph
 from sqlagent.linking.retrieval.index import Index
 from sqlagent.linking.retrieval.order import Evidence, order
 from sqlagent.linking.retrieval.ranking import Ranking, quoted
+from sqlagent.linking.retrieval.spelling import without_requests
 from sqlagent.linking.values import ValueMatch
 from sqlagent.llm.embeddings import Embedder
 
@@ -36,7 +37,7 @@ class ThoroughSearch:
 
     def rank(self, text: str, values: Sequence[ValueMatch]) -> Ranking:
         text = _CODE.sub("", text)
-        words = self._index.splitter.split(text)[:_MOST_WORDS]
+        words = self._index.splitter.split(without_requests(text))[:_MOST_WORDS]
         to_tables, to_terms = self._index.similarities(text, list(dict.fromkeys(words))) or (None, None)
         coverage = Coverage(self._index, words, to_terms)
         terms = [term for term, said in coverage.said.items() if max(said.values()) >= _SURE] or ["_"]
