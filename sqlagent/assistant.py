@@ -3,18 +3,17 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar, get_args
+from typing import Any, Literal, Self, get_args
 
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
-from sqlagent.agents.reflection import reflect
 from sqlagent.agents.reporter import Reporter
-from sqlagent.agents.review import check_sql, with_findings
+from sqlagent.agents.review import check_sql
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Effort, Event, Finding, Outcome, Share
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, drain
 from sqlagent.core.settings import model_settings
 from sqlagent.db.database import Database
 from sqlagent.db.sample import sample_database, sample_knowledge
@@ -23,16 +22,16 @@ from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embeddings import Embedder, select_embedder
 from sqlagent.llm.select import select_model
-from sqlagent.memory import corrections, teaching
+from sqlagent.memory import teaching
 from sqlagent.memory.memory import Memory, Remembered
+from sqlagent.orchestration import learning
 from sqlagent.orchestration.dashboard import build_dashboard
+from sqlagent.orchestration.requests import handle
+from sqlagent.orchestration.team import Team
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.semantics.load import load_knowledge
-from sqlagent.sql.extract import extract_sql
-
-_T = TypeVar("_T")
 
 
 def connect(
@@ -105,11 +104,11 @@ class Assistant:
         embedder: Embedder,
         folder: Path | None = None,
     ) -> None:
-        self._database, self._embedder, self._folder = database, embedder, folder
+        self._database, self._folder = database, folder
         memory = self._memory = Memory(database, knowledge.examples)
         self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
-        self._planner = Planner().bind(database).bind(model).build()
-        self._reporter = Reporter().build()
+        planner = Planner().bind(database).bind(model).build()
+        self._team = Team(database, memory, policy, embedder, self._expert, planner, Reporter().build())
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -118,7 +117,7 @@ class Assistant:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
-        return self._answering(self._asking(question, execute))
+        return self._answering(handle(self._team, question, execute))
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
@@ -143,14 +142,14 @@ class Assistant:
         question = _required(question, "question", "Which products sell best?")
         if not isinstance(limit, int) or limit < 1:
             raise SetupError(f"limit must be a whole number above 0, not {limit!r}.")
-        self._prepare()
+        self._team.prepare()
         return self._expert.linker.link(question, limit, self._expert.glossary)
 
     def dashboard(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Dashboard:
         """Plan, answer and lay out a dashboard. `progress` is told of each step."""
         goal = _required(goal, "goal", "Sales overview")
-        self._prepare()
-        tiles, notes = _drain(build_dashboard(goal, self._planner, self._expert, self._reporter), progress)
+        self._team.prepare()
+        tiles, notes = drain(build_dashboard(goal, self._team.planner, self._expert, self._team.reporter), progress)
         if not tiles:
             raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
         return Dashboard(goal, tiles, notes)
@@ -171,7 +170,7 @@ class Assistant:
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = _required(correction, "correction", "cancelled means status 9")
-        return _last(self._answering(self._correcting(answer.question, answer.sql, correction)))
+        return _last(self._answering(learning.correct(self._team, answer.question, answer.sql, correction)))
 
     def memories(self) -> list[Remembered]:
         """What is remembered about this database, newest first."""
@@ -198,46 +197,21 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _prepare(self) -> None:
-        """What a question needs, and SQL that runs as written does not."""
-        self._database.refresh()
-        self._database.infer_keys()
-        self._expert.linker.retriever.use(self._database, self._embedder)
-
-    def _asking(self, question: str, execute: bool = True) -> Generator[Event, None, Outcome]:
-        noted = " ".join([question, *(f"({note})" for note in self._memory.notes(question))])
-        return replace((yield from self._expert.answer(noted, execute=execute)), question=question)
-
-    def _correcting(self, question: str, wrong: str | None, correction: str) -> Generator[Event, None, Outcome]:
-        database, expert = self._database, self._expert
-        if correction.startswith("```"):
-            correction = extract_sql(correction, database.catalog.dialect) or correction
-        if not teaching.is_sql(correction):
-            learned = corrections.from_words(self._memory, question, wrong, correction, database)
-            return with_findings((yield from self._asking(question)), learned)
-        outcome = expert.run(correction, question)
-        pair = teaching.pair(outcome, database, importance=2)
-        lessons, usage = yield from reflect(
-            question, wrong or "", correction, database, expert.knowledge, expert.model, expert.policy.share
-        )
-        learned = corrections.keep(self._memory, question, wrong, [pair, *lessons], database)
-        return with_findings(replace(outcome, confidence="verified", usage=usage), learned)
-
-    def _answering(self, steps: Generator[Event, None, Outcome], intent: str = "query") -> Iterator[Event | Answer]:
+    def _answering(self, steps: Steps, intent: str = "") -> Iterator[Event | Answer]:
         started, trace = time.perf_counter(), []
-        self._prepare()
+        self._team.prepare()
         try:
             while True:
                 trace.append(next(steps))
                 yield trace[-1]
         except StopIteration as end:
             outcome = end.value
-        yield self._answer(outcome, trace, started, intent)
+        yield self._answer(replace(outcome, intent=intent or outcome.intent), trace, started)
 
-    def _answer(self, outcome: Outcome, trace: list[Event], started: float, intent: str = "query") -> Answer:
+    def _answer(self, outcome: Outcome, trace: list[Event], started: float) -> Answer:
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
         notes = tuple(Finding("skipped", "info", note) for note in self._expert.known.warnings)
-        return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, intent)
+        return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, self._database.files)
 
 
 def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -257,12 +231,3 @@ def _last(steps: Iterator[Event | Answer]) -> Answer:
     answer = deque(steps, maxlen=1).pop()
     assert isinstance(answer, Answer)
     return answer
-
-
-def _drain(steps: Generator[Event, None, _T], progress: Callable[[Event], object]) -> _T:
-    while True:
-        try:
-            event = next(steps)
-        except StopIteration as end:
-            return end.value
-        progress(event)

@@ -108,7 +108,7 @@ def test_the_traps_are_there(query):
 def test_the_knowledge_fits_the_shop(shop_knowledge, columns):
     tables = tuple(Table(table, tuple(Column(c, "", "other") for c in names)) for table, names in columns.items())
     assert shop_knowledge.warnings == ()
-    assert shop_knowledge.stale(Catalog("sqlite", tables)) == []
+    assert shop_knowledge.usable(SimpleNamespace(catalog=Catalog("sqlite", tables))).warnings == ()
     assert shop_knowledge.metrics[0].name == "revenue"
 
 

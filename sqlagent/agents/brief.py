@@ -5,27 +5,64 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sqlagent.core.catalog import Table
-from sqlagent.core.words import words
+from sqlagent.core.words import stems, words
 from sqlagent.linking.cues import cues
 from sqlagent.linking.linker import Grounding
-from sqlagent.semantics.knowledge import Example
+from sqlagent.linking.restating import Restated, Use
+from sqlagent.semantics.knowledge import Example, Filter, Metric, Note
 
 
 @dataclass(frozen=True)
 class Brief:
-    question: str
+    asked: str
+    restated: Restated
     grounding: Grounding
+    notes: list[Note]  # prose for the model to read
+    instructions: tuple[str, ...]
     tables: list[Table]  # those that fit the model's prompt
     confirmed: list[Example]
     embedded: bool
     shares_values: bool
     execute: bool = True
 
+    @property
+    def question(self) -> str:
+        """As the model gets it."""
+        return self.restated.text
+
+    @cached_property
+    def terms(self) -> list[Metric | Filter]:
+        return list(
+            dict.fromkeys(use.meaning for use in self.restated.uses if isinstance(use.meaning, Metric | Filter))
+        )
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [term for term in self.terms if isinstance(term, Metric)]
+
+    @property
+    def filters(self) -> list[Use]:
+        return [use for use in self.restated.uses if isinstance(use.meaning, Filter)]
+
+    @property
+    def applies_filters(self) -> bool:
+        """Whether code adds the filters to a query that was written freely. In a share, only some rows meet them."""
+        return self.embedded and not self.restated.is_partial and "percentage" not in self.cues
+
+    @property
+    def has_prose(self) -> bool:
+        """Whether the question turns on a definition that code could not read."""
+        return any(use.meaning is None and not self.names_a_table(use) for use in self.restated.uses)
+
+    def names_a_table(self, use: Use) -> bool:
+        """Prose under a table's name describes it, and defines nothing."""
+        return any(stems(use.name) == stems(table.bare_name) for table in self.grounding.focus.tables)
+
     @cached_property
     def wording(self) -> str:
         """The question with each name of several words made one, so that "phone number of" is no cue to count."""
         text = self.question
-        names = [name for _, name in self.grounding.focus.columns] + [term.name for term in self.grounding.terms]
+        names = [name for _, name in self.grounding.focus.columns] + [term.name for term in self.terms]
         names += [table.name for table in self.grounding.focus.tables]
         for parts in (words(name) for name in names if len(words(name)) > 1):
             pattern = rf"\b{' '.join(parts)}(?=s?\b)"

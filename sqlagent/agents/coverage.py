@@ -52,7 +52,7 @@ def accounts_for_question(sql: str, brief: Brief) -> bool:
 def unmatched_words(sql: str, brief: Brief) -> list[Finding]:
     """A small model passes over a word that it cannot place. That matters most in a condition or a measure."""
     words = [word for word in brief.grounding.focus.unexplained if not says(word, stems(sql))]
-    if not words or not is_english(brief.question) or brief.grounding.notes:
+    if not words or not is_english(brief.question) or brief.notes:
         return []
     lead = r"\b(in|on|from|during|total|average|much|sum of)( the| our)?"
     weighty = any(re.search(rf"{lead} {re.escape(word)}\b", brief.question, re.I) for word in words)
@@ -63,12 +63,14 @@ def unmatched_words(sql: str, brief: Brief) -> list[Finding]:
 
 def _operations(query: Query, brief: Brief) -> Iterator[str]:
     names = [phrase(node.name) for node in query.tree.find_all(exp.Column, exp.Table, exp.Literal)]
-    answered = set(cues(" ".join([*names, *(term.name for term in brief.grounding.terms)])))
+    answered = set(cues(" ".join([*names, *(term.name for term in brief.terms)])))
     compared = {node.name.lower() for node in _literals(query) if isinstance(node.parent, exp.EQ)}
     if compared & {"0", "n", "f", "no", "false"} or any(node.args.get("negate") for node in query.tree.walk()):
         answered.add("negation")
     for cue, (kinds, message) in _ANSWERED_BY.items():
-        if cue in brief.cues - answered and not query.tree.find(*kinds):
+        if cue in (
+            brief.cues | ({"percentage"} if brief.restated.is_partial else set())
+        ) - answered and not query.tree.find(*kinds):
             yield message
 
 
@@ -82,7 +84,9 @@ def _numbers(query: Query, brief: Brief) -> Iterator[str]:
         for text in filter(None, (quantity.value, quantity.upper)):
             number = abs(float(text[:4] if quantity.is_date else text))
             # Other units, and the next whole number after a strict comparison.
-            forms = {number * factor for factor in (1, 100, 0.01, 1000, 60, 7, 12)} | {number - 1, number + 1}
+            forms = {
+                number * factor for factor in (1, 100, 0.01, 1000, 60, 7, 12, 3600, 60_000, 3_600_000, 10**6, 10**9)
+            } | {number - 1, number + 1}
             plain = not quantity.spelt and number > 1 and not re.match(r" ?decimal", quantity.after)
             if plain and not any(abs(form - each) < 1e-9 for form in forms for each in written):
                 yield f"The question gives the number {text}, but the query does not use it."
@@ -103,14 +107,14 @@ def _values(query: Query, brief: Brief) -> Iterator[str]:
     for said in dict.fromkeys([*quoted(brief.question), *stressed]):
         forms = [fold(said), *(fold(match.value) for match in brief.grounding.values if match.phrase in said)]
         used = any(form in text or text in form for form in forms for text in texts) or fold(said) in names
-        if not used and not brief.grounding.terms and not brief.grounding.notes:
+        if not used and not brief.terms and not brief.notes:
             yield f"The question names “{said}”, but the query does not use it."
 
 
 def _unasked_filters(query: Query, brief: Brief) -> Iterator[str]:
     """Only for text that the question shows no trace of, when it has no word left over that could mean it."""
     found = brief.grounding
-    if found.focus.unexplained or found.terms or found.notes or not is_english(brief.question):
+    if found.focus.unexplained or brief.terms or brief.notes or not is_english(brief.question):
         return
     said = fold(" ".join([brief.question, *(match.value for match in found.values)]))
     for node in _literals(query):

@@ -1,19 +1,21 @@
 """The SQL expert: think, review, act and verify, and spend another call only on doubt."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from sqlagent.agents.agent import Agent, Profile, call
 from sqlagent.agents.brief import Brief
+from sqlagent.agents.briefing import gather
 from sqlagent.agents.choice import Candidate, confidence, leaders, loosens
 from sqlagent.agents.coverage import unmatched_words
+from sqlagent.agents.definitions import used_definitions
 from sqlagent.agents.paths import EmbeddedPaths, ServerPaths
 from sqlagent.agents.review import mend_and_run, review_reply, run_sql, source_notes, with_findings
 from sqlagent.agents.reviewer import Reviewer
-from sqlagent.agents.schema_text import fitting_tables
-from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Usage
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
+from sqlagent.linking.glossary import Glossary
 from sqlagent.linking.linker import Linker
 from sqlagent.linking.values import ValueIndex
 from sqlagent.llm.chat import ChatModel, PromptTooLongError
@@ -26,8 +28,6 @@ _HESITANT = -3.0  # the log of a token's probability: under a twentieth
 _OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
 _EMBEDDED_COLUMNS = 50
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
-
-Steps = Generator[Event, None, Outcome]
 
 
 @dataclass(frozen=True)
@@ -52,21 +52,38 @@ class SQLExpert(Agent):
     def __init__(self, policy: Policy | None = None) -> None:
         self.policy = policy or Policy()
         self._linker: Linker | None = None
+        self._glossary: Glossary | None = None
+        self._known: tuple[Catalog, Knowledge] | None = None
 
     def build(self) -> Self:
         super().build()
-        self.profile = replace(self.profile, **self.knowledge.profile.model_dump(exclude_defaults=True))
+        self.profile = replace(self.profile, **self.known.profile.model_dump(exclude_defaults=True))
         self._reviewer = Reviewer().bind(self.model).build()
         return self
 
     @property
+    def known(self) -> Knowledge:
+        """The part of the knowledge that holds for today's catalog."""
+        catalog = self.database.catalog
+        if self._known is None or self._known[0] is not catalog:
+            self._known = catalog, self.knowledge.usable(self.database, self.database.hidden)
+        return self._known[1]
+
+    @property
     def linker(self) -> Linker:
         if self._linker is None or self._linker.catalog is not self.database.catalog:
-            self._linker = Linker(self.database.catalog, self.knowledge, ValueIndex(self.database))
+            self._linker = Linker(self.database.catalog, ValueIndex(self.database))
         return self._linker
 
+    @property
+    def glossary(self) -> Glossary:
+        known, lessons = self._glossary, self.memory.lessons()
+        if known is None or known.catalog is not self.database.catalog or known.lessons != lessons:
+            known = self._glossary = Glossary(self.known, self.database, self.linker.values, lessons)
+        return known
+
     def run(self, sql: str, title: str = "") -> Outcome:
-        return self._noted(run_sql(sql, self.database, self.knowledge.metrics, title))
+        return self._noted(run_sql(sql, self.database, self.known.metrics, title))
 
     def _noted(self, outcome: Outcome) -> Outcome:
         return with_findings(outcome, source_notes(outcome, self.database))
@@ -74,7 +91,7 @@ class SQLExpert(Agent):
     def fix(self, sql: str, question: str, use_model: bool) -> Steps:
         """Code first. The model is asked only about what still fails or misleads."""
         yield Event("repair", "Mending the query")
-        given = Candidate(sql, mend_and_run(sql, self.database, self.knowledge.metrics, question))
+        given = Candidate(sql, mend_and_run(sql, self.database, self.known.metrics, question))
         if not use_model or not given.faults or given.outcome.status == "refused":
             return self._noted(given.outcome)
         outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
@@ -89,6 +106,9 @@ class SQLExpert(Agent):
         if len(question) > _LONGEST_QUESTION and not given:
             message = f"The question has {len(question):,} characters. Shorten it to {_LONGEST_QUESTION:,} or fewer."
             return Outcome("", "refused", findings=(Finding("too_large", "error", message),))
+        if not given and (verified := self._verified(question, execute)):
+            yield Event("recall", "Using the confirmed query for this question")
+            return verified
         yield Event("link", "Finding the tables")
         room = _EMBEDDED_COLUMNS if self.model.embedded else self.model.context // _TOKENS_PER_COLUMN
         brief, notices = self._brief(question, room), list[Finding]()
@@ -106,10 +126,16 @@ class SQLExpert(Agent):
                 notices = [Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")]
 
     def _brief(self, question: str, room: int) -> Brief:
-        grounding = self.linker.ground(question)
-        tables = fitting_tables(self.database.catalog, [*grounding.focus.tables, *grounding.tables], room)
         shares_values = self.model.embedded or self.policy.share != "schema"
-        return Brief(question, grounding, tables, self.memory.recall(question, 2), self.model.embedded, shares_values)
+        return gather(question, self.linker, self.glossary, self.memory, room, self.model.embedded, shares_values)
+
+    def _verified(self, question: str, execute: bool) -> Outcome | None:
+        """A confirmed query, on today's data. One that no longer runs is passed over."""
+        pair = self.memory.verified(question)
+        outcome = run_sql(pair.sql, self.database, self.known.metrics, question, execute) if pair else None
+        if not outcome or outcome.status != "answered":
+            return None
+        return replace(self._noted(outcome), confidence="verified")
 
     def _search(self, brief: Brief, given: Candidate | None) -> Steps:
         paths = (EmbeddedPaths if self.model.embedded else ServerPaths)(self.profile, brief, self.database)
@@ -120,7 +146,7 @@ class SQLExpert(Agent):
             completion = yield from call(self.model, path.request, f"Writing the query {path.name}")
             usage += completion.usage
             yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
-            candidate = review_reply(completion.replies[0], path, brief, self.database, self.knowledge)
+            candidate = review_reply(completion.replies[0], path, brief, self.database, self.known)
             tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
             if tried[-1].outcome.status == "refused":
                 return replace(tried[-1].outcome, usage=usage)
@@ -129,10 +155,11 @@ class SQLExpert(Agent):
         best = leaders(tried)
         if len(best) > 1 and self.policy.effort == "thorough":
             yield Event("choose", "Choosing between answers that tie")
-            choice, cost = yield from self._reviewer.choose(brief.question, best, brief.shares_values)
+            choice, cost = yield from self._reviewer.choose(brief.asked, best, brief.shares_values)
             best, usage = [choice], usage + cost
         outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
         guesses = brief.embedded and outcome.status == "answered" and not given
+        outcome = with_findings(outcome, used_definitions(brief) if outcome.status == "answered" else [])
         return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
 
     def _is_doubted(self, tried: list[Candidate]) -> bool:

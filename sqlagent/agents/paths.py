@@ -8,10 +8,13 @@ from sqlagent.agents import prompts
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
-from sqlagent.agents.sketching import finish, sketch
+from sqlagent.agents.definitions import with_definitions
+from sqlagent.agents.sketching import as_change, as_percentage, finish, sketch, whole_of
 from sqlagent.agents.sqlite_view import SqliteView
+from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
 from sqlagent.linking.patterns import same_shape
+from sqlagent.linking.restating import Use
 from sqlagent.llm.chat import Message, Request
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch, grammar
@@ -34,7 +37,7 @@ class Path:
     name: str
     request: Request
     dialect: str  # in which the model writes
-    complete: Callable[[str], Repaired] = Repaired  # makes a whole query of what the model wrote
+    complete: Callable[[str], Repaired]  # makes a whole query of what the model wrote
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,12 @@ class ServerPaths:
 
     def _path(self, name: str, more: Sequence[Message] = (), temperature: float = 0.0) -> Path:
         messages = prompts.full_prompt(self.profile, self.brief, self.data, _METHODS.get(name, ""))
-        return Path(name, Request((*messages, *more), 4_000, temperature, logprobs=True), self.data.catalog.dialect)
+        return Path(
+            name,
+            Request((*messages, *more), 4_000, temperature, logprobs=True),
+            self.data.catalog.dialect,
+            lambda sql: Repaired(with_definitions(sql, self.brief, self.data, [])),
+        )
 
 
 @dataclass(frozen=True)
@@ -110,31 +118,43 @@ class EmbeddedPaths:
         return [self._open("freely" if self._sketch else "again", 2), *(self._open(name, 1) for name in _METHODS)]
 
     def _sketched(self) -> Path | None:
-        brief, view, outline = self._seen, self._view, self._sketch
+        brief, outline = self._seen, self._sketch
         if outline is None:
             return None
         asked = prompts.sketch_prompt(brief, outline, "sqlite")
         request = self._request(asked, grammar(outline, "sqlite"))
-        return Path(
-            "from a sketch",
-            request,
-            "sqlite",
-            lambda sql: view.for_engine(finish(sql, brief, outline, view), brief.question, mend=False),
+        return Path("from a sketch", request, "sqlite", lambda sql: Repaired(self._finished(sql, outline)))
+
+    def _finished(self, sql: str, outline: Sketch) -> str:
+        def defined(query: str, filters: Sequence[Use]) -> str:
+            return with_definitions(self._view.for_engine(query, "", mend=False).sql, self.brief, self.data, filters)
+
+        part = finish(sql, self._seen, outline, self._view)
+        if change := self.brief.restated.change:
+            return as_change(defined(part, self.brief.filters), change)
+        if not self.brief.restated.share:
+            return defined(part, self.brief.filters)
+        try:
+            whole, filters = whole_of(part, self._seen, outline, self._view)
+        except RefusedError:
+            return part  # the guard will say why
+        return as_percentage(defined(part, self.brief.filters), defined(whole, filters), self.data)
+
+    def _mended(self, sql: str) -> Repaired:
+        brief = self.brief
+        mended = self._view.for_engine(complete_joins(sql, self._view, brief.question), brief.question, mend=True)
+        return replace(
+            mended, sql=with_definitions(mended.sql, brief, self.data, brief.filters * brief.applies_filters)
         )
 
     def _open(self, name: str, examples: int, temperature: float = 0.0) -> Path:
-        brief, view, focus = self._seen, self._view, self._seen.grounding.focus
+        brief, focus = self._seen, self._seen.grounding.focus
         similar = same_shape(brief.question, brief.grounding)[:examples]
         # A word that no name accounts for may mean something in any table.
         tables = brief.tables if len(focus.unexplained) > 1 or name == "again" else focus.tables
         asked = prompts.open_prompt(brief, tables, "sqlite", similar, _METHODS.get(name, ""))
         request = self._request(asked, "", temperature, "Steps:\n1." if name in _METHODS else "SELECT")
-        return Path(
-            name,
-            request,
-            "sqlite",
-            lambda sql: view.for_engine(complete_joins(sql, view, brief.question), brief.question, mend=True),
-        )
+        return Path(name, request, "sqlite", self._mended)
 
     def _request(self, asked: list[Message], rules: str, temperature: float = 0.0, prefill: str = "SELECT") -> Request:
         start = prompts.lessons(self.profile)

@@ -1,7 +1,7 @@
 """The planner: turns a dashboard's goal into questions for the SQL expert."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from typing import ClassVar
 
 from sqlagent.agents.agent import Agent, Profile, call
@@ -10,7 +10,7 @@ from sqlagent.core.records import Event
 from sqlagent.core.words import phrase
 from sqlagent.db.database import Database
 from sqlagent.llm.chat import ChatModel, PromptTooLongError, Request
-from sqlagent.semantics.knowledge import Knowledge
+from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.extract import without_thinking
 
 _MOST_QUESTIONS = 8
@@ -33,17 +33,16 @@ class Planner(Agent):
         "For the goal, write a numbered list of four to eight short questions, and nothing else.",
         ("Each asks for one figure, one trend or one breakdown that the tables can give.",),
     )
-    needs: ClassVar = {"database": Database, "knowledge": Knowledge, "model": ChatModel}
+    needs: ClassVar = {"database": Database, "model": ChatModel}
     database: Database
-    knowledge: Knowledge
     model: ChatModel
 
-    def propose(self, goal: str, linked: list[Table]) -> Generator[Event, None, list[str]]:
+    def propose(self, goal: str, linked: list[Table], metrics: Sequence[Metric]) -> Generator[Event, None, list[str]]:
         """The model's questions; none if its reply holds no list."""
         tables = list(dict.fromkeys([*linked, *self.database.catalog.tables]))[: 12 if self.model.embedded else 40]
         lines = ["Tables:", *map(_outline, tables)]
-        if self.knowledge.metrics:
-            lines.append("Metrics: " + ", ".join(metric.name for metric in self.knowledge.metrics[:20]))
+        if metrics:
+            lines.append("Metrics: " + ", ".join(metric.name for metric in metrics[:20]))
         messages = (
             {"role": "system", "content": self.profile.system_prompt()},
             {"role": "user", "content": _EXAMPLE_REQUEST},

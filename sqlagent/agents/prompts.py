@@ -7,10 +7,10 @@ from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.definitions import definition
 from sqlagent.agents.schema_text import create_table, field_note, outline
-from sqlagent.core.catalog import Table
+from sqlagent.core.catalog import Column, Table
 from sqlagent.linking.patterns import patterns, with_tables
 from sqlagent.llm.chat import Message
-from sqlagent.semantics.knowledge import Example
+from sqlagent.semantics.knowledge import Example, Filter, FiscalYear, Metric, Note
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch
 from sqlagent.sql.quoting import literal, short_name
@@ -43,10 +43,11 @@ def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str) -> list[Message]:
         shown |= {end for k in sketch.keys for end in ((k.table, k.columns[0]), (k.target, k.target_columns[0]))}
     if "periods" in sketch.may:
         shown |= set(sketch.dates)
-    tables = (outline(t, [c for c in t.columns if (t.name, c.name) in shown], dialect) for t in sketch.tables)
-    tables = (line for line in tables if not line.endswith("()"))
-    hints = [f"{term.name} means {term.sql}" for term in brief.grounding.terms if term.sql in sketch.formulas]
-    return [_user(*tables, *hints, brief.question)]
+    listed = {table: [c for c in table.columns if (table.name, c.name) in shown] for table in sketch.tables}
+    for metric, formula in zip(brief.metrics, sketch.formulas, strict=True):
+        home = next((table for table in listed if table.name == metric.table), sketch.tables[0])
+        listed[home].append(Column(formula.removeprefix("SUM(").removesuffix(")"), "", "number"))
+    return [_user(*(outline(table, columns, dialect) for table, columns in listed.items() if columns), brief.question)]
 
 
 def open_prompt(
@@ -59,7 +60,15 @@ def open_prompt(
     hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []
     values = _values(brief, dialect)
     examples = brief.confirmed or [with_tables(example) for example in similar]
-    return [*_turns(reversed(examples)), _user(*tables, *hints, brief.question + (values and f" ({values})"), method)]
+    return [
+        *_turns(reversed(examples)),
+        _user(
+            *tables,
+            *hints,
+            (brief.asked if brief.restated.is_partial else brief.question) + (values and f" ({values})"),
+            method,
+        ),
+    ]
 
 
 def feedback(written: str, faults: Sequence[str], question: str) -> list[Message]:
@@ -75,7 +84,19 @@ def _system(profile: Profile, dialect: str) -> str:
 
 
 def _definitions(brief: Brief) -> list[str]:
-    return [*map(definition, brief.grounding.terms), *(note.text for note in brief.grounding.notes)]
+    """The embedded model is not told of what code applies after it. A capable one reads the team's own words."""
+    lines = []
+    for use in brief.restated.uses:
+        in_prose = not use.entry or isinstance(use.entry.source, Note)
+        if isinstance(use.meaning, Metric | Filter):
+            applied = isinstance(use.meaning, Filter) and brief.applies_filters
+            lines += [definition(use.meaning)] if (not applied if brief.embedded else not in_prose) else []
+        elif isinstance(use.meaning, FiscalYear) and not (brief.embedded or in_prose):
+            lines.append(
+                f"A fiscal year starts in month {use.meaning.starts} and is named for the year of its "
+                f"{use.meaning.named_for}."
+            )
+    return list(dict.fromkeys([*lines, *(note.text for note in brief.notes), *brief.instructions]))
 
 
 def _values(brief: Brief, dialect: str) -> str:

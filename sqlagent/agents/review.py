@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.coverage import accounts_for_question, uncovered
-from sqlagent.agents.definitions import apply_definitions, ignored_definitions, metric_units
+from sqlagent.agents.definitions import ignored_definitions, metric_units
 from sqlagent.agents.paths import Path
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
@@ -87,12 +87,10 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, knowledge: 
         fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
         if reply.cut_off:
             fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
-        return Candidate(written or "", Outcome(brief.question, "failed", written, findings=(fault,)))
+        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(fault,)))
     whole = path.complete(written)
-    # A capable model may have had a reason, so it is told and left to decide.
-    defined, applied = apply_definitions(whole.sql, brief, data) if brief.embedded else (whole.sql, [])
-    outcome = mend_and_run(defined, data, knowledge.metrics, brief.question, brief.execute)
-    outcome = with_findings(outcome, [*whole.findings, *applied])
+    outcome = mend_and_run(whole.sql, data, [*knowledge.metrics, *brief.metrics], brief.question, brief.execute)
+    outcome = with_findings(replace(outcome, question=brief.asked), whole.findings)
     if outcome.status == "answered" and outcome.sql:
         query = Query(outcome.sql, data)
         outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])

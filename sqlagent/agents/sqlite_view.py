@@ -43,7 +43,7 @@ class SqliteView:
         found, focus, seen = brief.grounding, brief.grounding.focus, self._tables
         focus = replace(focus, tables=seen(focus.tables), named=seen(focus.named), counted=seen(focus.counted))
         found = replace(found, tables=seen(found.tables), focus=focus)
-        confirmed = [seen for example in brief.confirmed if (seen := self._example(example))]
+        confirmed = list(filter(None, map(self._example, brief.confirmed)))
         return replace(brief, grounding=found, tables=self._tables(brief.tables), confirmed=confirmed)
 
     def for_engine(self, sql: str, question: str, mend: bool) -> Repaired:

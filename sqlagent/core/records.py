@@ -1,8 +1,8 @@
 """The records that pass between layers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 Severity = Literal["error", "warning", "info"]
 Status = Literal["answered", "needs_input", "refused", "failed"]
@@ -71,3 +71,22 @@ class Outcome:
     units: Mapping[str, str] = field(default_factory=dict)  # by result column, where known
     codes: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)  # likewise: what its codes mean
     ran: bool = True  # False where the SQL was only checked
+    intent: str = "query"
+    text: str = ""  # the answer in words, where they are not made from the rows
+    choices: tuple[str, ...] = ()  # of a clarifying question
+    artifact: Any = None  # the dashboard or report that was asked for
+    display: str = ""  # the kind of chart that was asked for apart from the question, as in "as a pie"
+
+
+Steps = Generator[Event, None, Outcome]
+_T = TypeVar("_T")
+
+
+def drain(steps: Generator[Event, None, _T], progress: Callable[[Event], object] = lambda event: None) -> _T:
+    """Run steps to their end, telling `progress` of each."""
+    while True:
+        try:
+            event = next(steps)
+        except StopIteration as end:
+            return end.value
+        progress(event)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import threading
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
@@ -36,7 +36,7 @@ class Database:
         source: DataSource,
         max_rows: int = 10_000,
         timeout: float = 30,
-        annotate: Callable[[Catalog], Catalog] = lambda catalog: catalog,
+        annotate: Callable[[Catalog, Collection[str]], Catalog] = lambda catalog, hidden: catalog,
         include: Iterable[str] = (),
         exclude: Iterable[str] = (),
         date_order: str | None = None,
@@ -97,7 +97,9 @@ class Database:
                 self._hiding = Hiding(whole, self._include, self._exclude)
                 if not self._hiding.catalog.tables:
                     raise SetupError("include and exclude leave no table to read. Check their patterns.")
-                self.catalog = self._annotate(self._hiding.catalog)
+                self.catalog = self._annotate(
+                    self._hiding.catalog, _names(whole) - _names(self._hiding.catalog) if self.hiding else ()
+                )
                 self._keys = None
             stamp = (*self._source.stamp, whole.fingerprint)
             if whole is not self._whole or stamp != self.stamp:

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sqlagent
-from sqlagent.core.errors import ModelError, SetupError, SqlAgentError
+from sqlagent.core.errors import ModelError, SqlAgentError
 from sqlagent.interfaces.connecting import connected
 from sqlagent.interfaces.eval_command import evaluate
 from sqlagent.interfaces.knowledge_commands import app as knowledge_app
 from sqlagent.interfaces.memory_commands import memory_app, remember
 from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
+from sqlagent.interfaces.output import EXIT_STATUS, check_output, finish
 
 if TYPE_CHECKING:
-    from sqlagent import Answer, Assistant
+    from sqlagent import Assistant
 
 app = typer.Typer(
     help="Ask a database questions in plain language.",
@@ -26,7 +27,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_EXIT_STATUS = {"answered": 0, "failed": 1, "refused": 3}
 _TABLE_FILES = (".xlsx", ".csv", ".parquet")
 _DEMO_QUESTIONS = (
     "How many customers are there in each country?",
@@ -40,7 +40,7 @@ def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("d
     """Answer questions about a sample shop, and write its dashboard."""
     from sqlagent.interfaces import terminal
 
-    _check_output(output, (".html",))
+    check_output(output, (".html",))
     terminal.say("Opening the sample shop", "dim", stderr=True)
     with sqlagent.connect(model=model, base_url=base_url) as assistant:
         answers = []
@@ -50,7 +50,7 @@ def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("d
             terminal.show_answer(answers[-1])
         terminal.say("\n> Dashboard: Sales overview", "bold blue")
         _write_dashboard(assistant, "Sales overview", output, as_json=False)
-    raise typer.Exit(max(_EXIT_STATUS[answer.status] for answer in answers))
+    raise typer.Exit(max(EXIT_STATUS[answer.status] for answer in answers))
 
 
 @app.command()
@@ -66,19 +66,19 @@ def ask(
     """Answer a question."""
     from sqlagent.interfaces import terminal
 
-    _check_output(output, _TABLE_FILES)
+    check_output(output, _TABLE_FILES)
     answer = terminal.follow(assistant.stream(question, execute=not dry_run))
     if trace:
         terminal.show_prompts(answer.trace)
-    _finish(answer, as_json, output)
+    finish(answer, as_json, output)
 
 
 @app.command()
 @connected(model=False)
 def run(assistant: "Assistant", sql: str, output: Save = None, as_json: Json = False) -> None:
     """Check and run a query, with no model."""
-    _check_output(output, _TABLE_FILES)
-    _finish(assistant.run(sql), as_json, output)
+    check_output(output, _TABLE_FILES)
+    finish(assistant.run(sql), as_json, output)
 
 
 @app.command()
@@ -107,7 +107,7 @@ def fix(
     as_json: Json = False,
 ) -> None:
     """Mend a query, and run it."""
-    _finish(assistant.fix(sql, question, use_model), as_json)
+    finish(assistant.fix(sql, question, use_model), as_json)
 
 
 @app.command()
@@ -139,7 +139,7 @@ def dashboard(
     assistant: "Assistant", goal: str, output: Output = Path("dashboard.html"), as_json: Json = False
 ) -> None:
     """Write a dashboard as one HTML file."""
-    _check_output(output, (".html",))
+    check_output(output, (".html",))
     _write_dashboard(assistant, goal, output, as_json)
 
 
@@ -157,26 +157,6 @@ def main() -> None:
 
         print("Error:", printable(" ".join(str(error).split())), file=sys.stderr)
         sys.exit(4 if isinstance(error, ModelError) else 2)
-
-
-def _finish(answer: "Answer", as_json: bool, output: Path | None = None) -> None:
-    from sqlagent.interfaces import terminal
-
-    if as_json:
-        terminal.show_json(answer.to_dict())
-    else:
-        terminal.show_answer(answer)
-    if output and answer.status == "answered":
-        answer.save(output)
-        more = " There are more: raise --max-rows to get them." * answer.truncated
-        terminal.say(f"Wrote {len(answer.rows):,} rows to {output}.{more}", stderr=True)
-    raise typer.Exit(_EXIT_STATUS[answer.status])
-
-
-def _check_output(output: Path | None, suffixes: tuple[str, ...]) -> None:
-    """Before minutes of the model's work, not after."""
-    if output and (output.suffix.lower() not in suffixes or not output.parent.is_dir() or output.is_dir()):
-        raise SetupError(f"Cannot write {output}. Name an {' or '.join(suffixes)} file in a folder that exists.")
 
 
 def _write_dashboard(assistant: "Assistant", goal: str, output: Path, as_json: bool) -> None:

@@ -36,13 +36,19 @@ class Focus:
     unexplained: list[str]  # its words that match no name and no value
 
 
-def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: Sequence[ValueMatch]) -> Focus:
+def focus(
+    question: str,
+    catalog: Catalog,
+    candidates: Sequence[Table],
+    values: Sequence[ValueMatch],
+    required: Sequence[str] = (),
+) -> Focus:
     said = subject_words(question) + implied_words(question)
     named = _named(content_stems(question), candidates)
     # A word that is only implied brings in no table when a named one can account for it.
     sought = subject_words(question) if columns_said(named, implied_words(question)) else said
     covers = {table.name: _cover(table, sought, values) for table in candidates}
-    chosen = _cover_all(covers, [table.name for table in named], catalog)
+    chosen = _cover_all(covers, list(dict.fromkeys([*(table.name for table in named), *required])), catalog)
     for name in list(chosen[1:]):
         path = catalog.path(chosen[: chosen.index(name)], name) or []
         chosen += [end for key in path for end in (key.table, key.target)]
@@ -58,6 +64,11 @@ def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: 
 
 def _unexplained(question: str, explained: set[str]) -> list[str]:
     dates = {term for p in periods(question, date.today()) for term in stems(question[p.start : p.end])}
+    dates |= {
+        stem
+        for each in re.findall(r"\b(?:by|per|each|which|best|worst) (?:year|month|week|day)", question)
+        for stem in stems(each)
+    }
     nouns = (word for word in words(without_cues(question)) if not _VERB.fullmatch(word) and not word.isdigit())
     return [word for word in dict.fromkeys(nouns) if not (explained | dates).issuperset(content_stems(word))]
 

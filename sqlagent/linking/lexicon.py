@@ -39,7 +39,8 @@ CUES = {
     "either": "or|either",
     "distinct": r"distinct\w*|different|unique",
     "percentage": "percent(?:age)?s?|ratio|share of|proportion|fraction",
-    "arithmetic": "differences? (?:between|in)|divided|multiplied|minus|plus|growth|median|running total|cumulative"
+    "arithmetic": "differences? (?:between|in)|divided|multiplied|minus|plus|growth|gr[eo]w|median"
+    "|running total|cumulative"
     "|how long|(?:by|per|each) quarter|quarterly|compared?|versus|vs|rates?|average (?:number|count) of|half"
     "|weekends?|(?:second|third|fourth|fifth)(?! quarter)",
     "pattern": r"contain\w*|includ\w+|(?:start|begin|end)\w* (?:with|in)|letters?|substring|words?|like|prefix|suffix"
@@ -56,6 +57,7 @@ IMPLIED = {
     "heav(y|ier|iest)|light(er|est)|weighs?": "weight",
     "tall(er|est)?|short(er|est)": "height",
     "(long|short)(er|est)|how long": "length duration distance",
+    "long(er|est)|short(er|est)|how long|lengths?|durations?|minutes|hours": "milliseconds seconds",
     r"cheap\w*|expensive|costs?|pric(y|ey|iest)": "price cost",
     r"earli(er|est)|lat(er|est)|recent\w*|newest|when": "date year time",
     r"earn\w*|paid": "salary wage",

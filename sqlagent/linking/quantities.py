@@ -46,7 +46,7 @@ class Quantity:
 
     @property
     def is_year(self) -> bool:
-        return bool(re.fullmatch(r"(1[5-9]|20)\d\d", self.value))
+        return bool(re.fullmatch(r"(1[5-9]|20)\d\d", self.value)) and not self.before.endswith(("$", "€", "£"))
 
 
 def quantities(question: str) -> list[Quantity]:

@@ -16,13 +16,13 @@ def build_dashboard(
 ) -> Generator[Event, None, tuple[list[Tile], list[str]]]:
     yield Event("load", f"Using {planner.model.name}")
     planner.model.load()
-    questions = yield from planner.propose(goal, expert.linker.ground(goal).tables)
+    questions = yield from planner.propose(goal, expert.linker.ground(goal).tables, expert.known.metrics)
     proposed = []
     for number, question in enumerate(questions, 1):
         yield Event("question", f"Question {number} of {len(questions)}: {question}")
         proposed.append((yield from expert.answer(question)))
     yield Event("report", "Laying out the dashboard")
-    suggestions = overview(expert.database, expert.knowledge.metrics, goal)
+    suggestions = overview(expert.database, expert.known.metrics, goal)
     from_catalog = [_with_unit(expert.run(each.sql, each.title), each.unit) for each in suggestions]
     return reporter.lay_out(proposed, from_catalog)
 

@@ -23,16 +23,18 @@ if TYPE_CHECKING:
 class Answer:
     """The rows, the SQL that ran, and the reasons to trust or doubt it."""
 
-    def __init__(self, outcome: Outcome, trace: list[Event], intent: str, sources: Sequence[Path] = ()) -> None:
+    def __init__(self, outcome: Outcome, trace: list[Event], sources: Sequence[Path] = ()) -> None:
         self._outcome, self._sources = outcome, sources
         self.question = outcome.question
         self.status = outcome.status
-        self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else intent
+        self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else outcome.intent
         self.sql = outcome.sql
         self.columns = outcome.result.columns
         self.rows = outcome.result.rows
         self.truncated = outcome.result.truncated
-        self.text = in_words(outcome)
+        self.text = outcome.text or in_words(outcome)
+        self.choices = list(outcome.choices)
+        self.artifact = outcome.artifact
         self.reading = outcome.reading
         self.findings = list(outcome.findings)
         self.confidence = outcome.confidence
@@ -58,7 +60,19 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as values that strict JSON can hold."""
-        plain = ("status", "intent", "text", "reading", "sql", "columns", "rows", "truncated", "confidence")
+        plain = (
+            "question",
+            "status",
+            "intent",
+            "text",
+            "reading",
+            "choices",
+            "sql",
+            "columns",
+            "rows",
+            "truncated",
+            "confidence",
+        )
         return {name: to_json(getattr(self, name)) for name in plain} | {
             "findings": [asdict(finding) for finding in self.findings],
             "usage": asdict(self.usage),

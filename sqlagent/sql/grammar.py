@@ -29,6 +29,7 @@ class Slot:
     required: bool
     alternative: bool = False  # whether "or" joins it to the one before
     denied: bool = False
+    at: int = 0  # where the question states it
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ class _Writer:
         elif nested:  # a stated condition may belong inside it
             around = "(stated joiner){0,2} nested (joiner stated)?" if slots else "nested"
             chains = [around] if "nested" in sketch.must else [*chains, around]
-        counted = "count" if "having" in sketch.must else "(count | figure)"
+        counted = "total" if sketch.formulas else "count" if "having" in sketch.must else "(count | figure)"
         return slots | {
             "stated": _either(*slots),
             "nested": nested,
@@ -151,7 +152,10 @@ class _Writer:
         forms = (
             may("rows", f"{may('distinct', 'unique?')} outputs {source} {may('order', 'bycolumn' + optional)}"),
             may("totals", f"figures {source}"),
-            may("groups", f"mixed {grouped} {may('order', '(byfigure | bycolumn)' + optional)}"),
+            may(
+                "groups",
+                f"mixed {grouped} {may('order', (may('by_figure', 'byfigure') or '(byfigure | bycolumn)') + optional)}",
+            ),
             may("group_extremes", f"mixed {grouped}"),
             may("ranked_groups", f"plains {grouped} byfigure"),
             may("having", f"plains from where? group having {'' if optional else 'bycolumn'}"),

@@ -32,7 +32,7 @@ QUESTIONS = {
         'SELECT title FROM StockItem ORDER BY "unit cost" DESC LIMIT 1',
         [("Drill",)],
     ),
-    "What percentage of the stock items is added before 2025?": (
+    "What is the ratio of stock items added before 2025 to all, in hundredths?": (
         "SELECT 100.0 * SUM(added < '2025-01-01') / COUNT(*) FROM stockitems",
         [(25,)],
     ),

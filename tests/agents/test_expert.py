@@ -124,7 +124,7 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
 def test_a_servers_query_is_held_against_the_knowledge_but_not_rewritten(server, question, sql, found):
     server.replies[:] = [sql]
     answer = sqlagent.connect(**server.settings).ask(question)
-    assert (answer.sql, codes(answer)) == (sql, found)
+    assert (answer.sql, [code for code in codes(answer) if code != "definition"]) == (sql, found)
 
 
 def test_the_knowledge_folder_overrides_the_profile(library, server, tmp_path):

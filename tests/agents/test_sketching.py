@@ -26,7 +26,7 @@ def test_code_finishes_a_draft(library, question, draft, rows):
 
 
 def test_a_metric_is_computed_as_defined():
-    shop = assemble(None, None, Drafts("SELECT SUM(orders.total_cents) / 100.0 FROM orders"))
+    shop = assemble(None, None, Drafts("SELECT SUM(revenue) FROM orders"))
     answer = shop.ask("What is the total revenue?")
     assert answer.columns == ["revenue"]
     assert answer.rows == shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows
@@ -60,7 +60,7 @@ def test_a_word_that_nothing_accounts_for_is_named(library):
 
 
 @pytest.mark.parametrize(
-    "question", ["What percentage of books are Fiction?", "How many loans were in March?", "有多少本书？"]
+    "question", ["What is the median price of books?", "How many loans were in March?", "有多少本书？"]
 )
 def test_what_no_sketch_can_hold_is_written_freely(library, question):
     model = Drafts("SELECT COUNT(*) FROM books")

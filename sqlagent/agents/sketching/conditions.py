@@ -10,7 +10,7 @@ from sqlagent.agents.sketching.text_conditions import Placed, codes, presence, s
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.linking.cues import after, quoted
 from sqlagent.linking.focus import says
-from sqlagent.linking.quantities import quantities
+from sqlagent.linking.quantities import Quantity, quantities
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Slot, Test
 
@@ -59,6 +59,8 @@ def _number_slots(found: Conditions, brief: Brief, data: Data) -> list[Placed]:
         elif numbers.counts_rows(quantity, brief):
             found.having += numbers.comparisons(quantity)
             found.counts_rows = True
+        elif compared and not (quantity.is_date or quantity.is_year) and _follows_metric(quantity, brief):
+            found.having += numbers.comparisons(quantity)
         elif compared or not quantity.spelt or before_column:
             named = brief.wording[: quantity.start].lower()  # where "order total" is one word
             totalled = (
@@ -71,6 +73,10 @@ def _number_slots(found: Conditions, brief: Brief, data: Data) -> list[Placed]:
     return slots
 
 
+def _follows_metric(quantity: Quantity, brief: Brief) -> bool:
+    return any(says(metric.name, stems(" ".join(quantity.before.split()[-6:]))) for metric in brief.metrics)
+
+
 def _connected(slots: list[Placed], brief: Brief) -> list[Slot]:
     """Apply the question's "not" and "or" to its conditions."""
     connected: list[Slot] = []
@@ -79,11 +85,11 @@ def _connected(slots: list[Placed], brief: Brief) -> list[Slot]:
         # "Not in Oslo or Bergen" rules out both, but "not in Oslo and over 30" only the first.
         may_be_denied = (same and connected[-1].denied) or not any(each.denied for each in connected)
         if may_be_denied and _is_denied(at, slot, brief):
-            connected.append(Slot(tuple(map(_opposite, slot.tests)), required=True, denied=True))
+            connected.append(Slot(tuple(map(_opposite, slot.tests)), required=True, denied=True, at=at))
             continue
         between = brief.question[before:at] if connected else ""
         listed = same and "either" in brief.cues and " and " not in between
-        connected.append(replace(slot, alternative=listed or bool(_OR.search(between))))
+        connected.append(replace(slot, at=at, alternative=listed or bool(_OR.search(between))))
     return connected
 
 

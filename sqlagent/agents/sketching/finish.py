@@ -1,7 +1,7 @@
 """Turn what the model wrote under the grammar into a whole query."""
 
 from sqlagent.agents.brief import Brief
-from sqlagent.agents.sketching import filters, outputs, tables
+from sqlagent.agents.sketching import filters, measures, outputs, tables
 from sqlagent.agents.sketching.draft import Draft
 from sqlagent.core.errors import RefusedError
 from sqlagent.sql.data import Data
@@ -11,7 +11,9 @@ from sqlagent.sql.repairs import complete_joins
 from sqlagent.sql.repairs.printing import read, write
 
 _STEPS = (
+    measures.require_period,
     outputs.add_named_columns,
+    outputs.name_the_rows,
     outputs.add_named_figures,
     outputs.add_distinct,
     outputs.settle_order,
@@ -30,6 +32,8 @@ def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> str:
     formulas = [draft.query.text(output) for output in draft.select.expressions]
     tables.choose_tables(draft)
     outputs.name_outputs(draft, formulas)
+    measures.convert_units(draft)
+    measures.shift_to_fiscal_year(draft)
     draft.query.tree = filters.rule_out(draft) or filters.split_both(draft) or draft.select
     joined = read(Query(complete_joins(write(draft.query), data, brief.question), data))
     tables.count_once(draft, joined)

@@ -10,6 +10,7 @@ from sqlagent.core.words import content_stems, stems
 from sqlagent.linking.cues import implied_words
 from sqlagent.linking.focus import columns_said, says
 from sqlagent.linking.quantities import Quantity
+from sqlagent.linking.units import scale, unit_ratio
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place, Test
 
@@ -39,9 +40,10 @@ def counts_rows(quantity: Quantity, brief: Brief) -> bool:
     return any(term in named for t in tables for term in stems(t.name)) and bool(quantity.operators != ("=",) or exact)
 
 
-def comparisons(quantity: Quantity, form: str = "{}", scale: int = 1) -> list[str]:
+def comparisons(quantity: Quantity, form: str = "{}", factor: Decimal = Decimal(1)) -> list[str]:
     low, high = (
-        v if scale == 1 or not v else f"{(Decimal(v) * scale).normalize():f}" for v in (quantity.value, quantity.upper)
+        v if factor == 1 or not v else f"{(Decimal(v) * factor).normalize():f}"
+        for v in (quantity.value, quantity.upper)
     )
     if quantity.upper:
         return [f" BETWEEN {form.format(low)} AND {form.format(high)}"]
@@ -63,12 +65,15 @@ def tests(quantity: Quantity, brief: Brief, data: Data) -> Iterator[Test]:
             return
     by_place = {(table.name, column.name): column for table, column in places.columns(brief)}
     for place in _candidates(quantity, brief, data):
-        in_cents = by_place[place].in_cents and not re.match(r" ?cent", quantity.after)
-        yield from (Test(place, rest) for rest in comparisons(quantity, scale=100 if in_cents else 1))
+        yield from (Test(place, rest) for rest in comparisons(quantity, factor=scale(quantity.after, by_place[place])))
 
 
 def _candidates(quantity: Quantity, brief: Brief, data: Data) -> list[Place]:
     focus, measures, dates = brief.grounding.focus, places.measures(brief, data), places.dates(brief, data)
+    if in_unit := [
+        (t.name, c.name) for t, c in places.columns(brief) if c.is_numeric and unit_ratio(quantity.after, c)
+    ]:
+        return [place for place in in_unit if place in focus.columns] or in_unit
     near, last = _near(quantity), stems(quantity.before)[-1:]
     others = [(t, c) for t, c in places.columns(brief) if (t.name, c.name) not in dates]
     labels = others if quantity.operators == ("=",) or "id" in near else []

@@ -4,11 +4,11 @@ import re
 
 from sqlglot import exp
 
+from sqlagent.agents.expansion import symbol
 from sqlagent.agents.sketching.draft import Draft
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.linking.cues import is_descending
-from sqlagent.semantics.knowledge import Metric
 
 _FIGURES = {exp.Max: "max|highest|largest|greatest", exp.Min: "min|lowest|smallest", exp.Avg: "average|mean"}
 _FIGURE = rf"(?:{'|'.join(_FIGURES.values())})\w*"
@@ -28,6 +28,21 @@ def add_named_columns(draft: Draft) -> None:
         for column in table.columns:
             if _is_asked_for(draft, table, column):
                 select.append("expressions", draft.column(table.name, column.name))
+
+
+def name_the_rows(draft: Draft) -> None:
+    """A breakdown by id alone tells nobody anything."""
+    plain = [output for output in draft.select.expressions if not output.find(exp.AggFunc)]
+    table = draft.home(plain[0]) if len(plain) == 1 and isinstance(plain[0], exp.Column) else None
+    if not table or not draft.select.args.get("group") or "id" in stems(draft.brief.question):
+        return
+    label = table.column("name") or table.column("title")
+    if (
+        label
+        and [key.lower() for key in table.primary_key] == [plain[0].name.lower()]
+        and label.name not in table.primary_key
+    ):
+        draft.select.set("expressions", [draft.column(table.name, label.name), *draft.select.expressions])
 
 
 def add_named_figures(draft: Draft) -> None:
@@ -82,11 +97,7 @@ def settle_order(draft: Draft) -> None:
 
 def name_outputs(draft: Draft, formulas: list[str]) -> None:
     """Give computed columns headings that people can read. `formulas` are the outputs as the model wrote them."""
-    metrics = {
-        draft.query.text(exp.maybe_parse(term.sql, dialect=draft.query.dialect)): term.name
-        for term in draft.brief.grounding.terms
-        if isinstance(term, Metric)
-    }
+    metrics = {f"SUM({symbol(metric, draft.catalog)})": metric.name for metric in draft.brief.metrics}
     taken = {column.name.lower() for table in draft.focus.tables for column in table.columns}
     for output, formula in zip(list(draft.select.expressions), formulas, strict=True):
         inner = [column.name for column in output.find_all(exp.Column) if not isinstance(output, exp.Count)]

@@ -4,6 +4,7 @@ from sqlagent.agents.brief import Brief
 from sqlagent.core.catalog import Column, Table
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place
+from sqlagent.sql.reach import upward
 
 
 def columns(brief: Brief) -> list[tuple[Table, Column]]:
@@ -19,7 +20,13 @@ def measures(brief: Brief, data: Data) -> list[Place]:
 
 def dates(brief: Brief, data: Data) -> list[Place]:
     places = [(table.name, column.name) for table, column in columns(brief)]
-    return [place for place in places if data.profile(*place).storage in ("date", "timestamp")]
+    found = [place for place in places if data.profile(*place).storage in ("date", "timestamp")]
+    if not brief.metrics or any(brief.grounding.focus.columns.get(place, 0) > 0.7 for place in found):
+        return found
+    # A metric's date is that of its own rows, and not the day on which their customer signed up.
+    chains = {place: upward(data.catalog, brief.metrics[0].table, place[0]) for place in found}
+    steps = {place: len(chain) for place, chain in chains.items() if chain is not None}
+    return [place for place in steps if steps[place] == min(steps.values())]
 
 
 def texts(brief: Brief, data: Data) -> list[Place]:

@@ -5,8 +5,9 @@ from datetime import date
 from itertools import takewhile
 
 from sqlagent.agents.brief import Brief
+from sqlagent.agents.expansion import symbol
 from sqlagent.agents.sketching import places
-from sqlagent.agents.sketching.conditions import conditions
+from sqlagent.agents.sketching.conditions import Conditions, conditions
 from sqlagent.agents.sketching.features import FORMS, features
 from sqlagent.core.catalog import Column, ForeignKey, Table
 from sqlagent.core.words import content_stems, phrase, stems, words
@@ -14,11 +15,10 @@ from sqlagent.linking.cues import after, cues, implied_words, is_english
 from sqlagent.linking.focus import columns_said, says
 from sqlagent.linking.periods import periods
 from sqlagent.linking.quantities import quantities
-from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Place, Sketch
 
-_EACH = r"\b(?:by|per|each|every|which|what) "
+_EACH = r"\b(?:by|per|each|every|which|what|best|worst|biggest|strongest|weakest|busiest|peak|top(?: \w+)?) "
 _PERIODS = {
     rf"{_EACH}years?\b|\b(yearly|annual)": "%Y",
     rf"{_EACH}months?\b|\b(monthly|trend|over time)": "%Y-%m",
@@ -43,14 +43,18 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     dates = places.dates(brief, data)
     keys, ranks = _absences(brief), _ranks(brief, every)
     allowed = features(brief, stated, named, bool(keys))
-    may = allowed.may - _ruled_out_by(ranks, brief, allowed.may)
+    may, must = allowed.may - _ruled_out_by(ranks, brief, allowed.may), allowed.must
     forms = [form for pattern, form in _PERIODS.items() if dates and re.search(pattern, brief.question, re.I)]
     if forms and not any(stems(column) in (("year",), ("month",)) for _, column in focus.columns):
         may |= {"periods"}
-    if formulas := [term.sql for term in brief.grounding.terms if isinstance(term, Metric)]:
-        grouped = brief.cues & {"every_group", "extreme"} or "periods" in may
-        may = may - {"minmax"} - FORMS | {"groups" if grouped else "totals"}
+    if formulas := [f"SUM({symbol(metric, data.catalog)})" for metric in brief.metrics]:
+        may, must = _for_metrics(brief, may, stated), must - {"having"} | ({"having"} if stated.having else set())
+        measures, ranks = [], []
+    if brief.restated.change or (brief.restated.share and not brief.metrics):
+        may = may - FORMS | {"totals"}
     grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
+    if "periods" in may and brief.metrics and not focus.named and not any(place in focus.columns for place in outputs):
+        outputs, grouping = [], []
     return Sketch(
         tables=focus.tables,
         keys=keys,
@@ -65,7 +69,23 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
         having=stated.having,
         limits=[stated.limit] if stated.limit else ["1", "10"] if "top" in words(brief.question) else ["1"],
         may=may,
-        must=allowed.must,
+        must=must,
+    )
+
+
+def _for_metrics(brief: Brief, may: set[str], stated: Conditions) -> set[str]:
+    """A metric is the figure, so what is left to choose is how to group it."""
+    focus = brief.grounding.focus
+    tested = {test.place for slot in stated.where for test in slot.tests}
+    # In "revenue by Acme", nothing is left to group by.
+    groupable = focus.named or focus.unexplained or focus.columns.keys() - tested
+    grouped = (
+        "periods" in may or stated.having or "extreme" in brief.cues or ("every_group" in brief.cues and groupable)
+    )
+    counted = {"count_beside_metric"} if re.search(r"\band\b", brief.question) else set()
+    ranked = {"by_figure"} if "extreme" in brief.cues else set()
+    return (
+        may - {"minmax", "count_beside_metric"} - FORMS | may & counted | ranked | {"groups" if grouped else "totals"}
     )
 
 
@@ -75,14 +95,17 @@ def _fits(brief: Brief, data: Data) -> bool:
     dated = periods(brief.question, date.today())
     vague = any(not period.first for period in dated) or ("relative_time" in brief.cues and not dated)
     computes = (brief.cues - named) & {"percentage", "arithmetic"}
-    denies_term = brief.cues & {"negation", "either"} and any(not isinstance(t, Metric) for t in brief.grounding.terms)
     # "Shipped in 2025" may be about a status, or about a date of that name.
     meanings = {term for _, c in places.columns(brief) for meaning in c.codes.values() for term in stems(meaning)}
     events = {term for t in data.catalog.tables for c in t.columns if c.kind == "date" for term in stems(c.name)}
     is_dated = any(each.is_date or each.is_year for each in quantities(brief.question))
     two_ways = is_dated and meanings & events & set(content_stems(brief.question))
-    plain = is_english(brief.question) or (brief.question.isascii() and not brief.grounding.focus.unexplained)
-    return plain and not (brief.grounding.notes or vague or computes or denies_term or two_ways)
+    plain = (
+        is_english(brief.question)
+        or bool(brief.terms and brief.question.isascii())
+        or (brief.question.isascii() and not brief.grounding.focus.unexplained)
+    )
+    return plain and not (brief.has_prose or vague or computes or two_ways)
 
 
 def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
@@ -93,6 +116,11 @@ def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
         labels = [c for c in table.columns if not _LABELS.isdisjoint(stems(c.name)) or c.name.lower().endswith("name")]
         labels = labels or [c for c in table.columns if c.name in table.primary_key or c.kind == "text"][:2]
         chosen += [(table.name, column.name) for column in labels]
+    if brief.metrics:  # only what the question could group by, and no amount
+        amounts = {(t.name, c.name) for t, c in every if c.kind in ("number", "date")}
+        said = [place for place in chosen if place not in amounts and (place in focus.columns or focus.named)]
+        if said and not (focus.unexplained and not focus.named and not focus.columns):
+            return list(dict.fromkeys(said))
     if focus.unexplained or not chosen:
         chosen += [(t.name, c.name) for t, c in every if not t.is_key(c.name)]
     return list(dict.fromkeys(chosen)) or [(t.name, c.name) for t, c in every]

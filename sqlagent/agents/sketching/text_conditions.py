@@ -51,7 +51,7 @@ def stored_values(brief: Brief, data: Data) -> Iterator[Placed]:
 
 def codes(brief: Brief, data: Data) -> Iterator[Placed]:
     """Codes and flags are asked for by meaning: "cancelled" for 9, "female" for 'F'."""
-    focus, said = brief.grounding.focus, stems(brief.question)
+    focus, said = brief.grounding.focus, stems(brief.restated.without_metrics)
     matched = {(match.table, match.column) for match in brief.grounding.values}
     for table, column in places.columns(brief):
         place = (table.name, column.name)
@@ -89,8 +89,10 @@ def unmatched_text(brief: Brief, data: Data) -> Iterator[Placed]:
     """Quoted and capitalised words may name a value that is absent, too rare to index, or only part of one."""
     question, spelt_out = brief.question, _SPELT_OUT.findall(brief.question)
     schema = {term for table in brief.grounding.tables for term in table.terms}
-    schema |= {term for t in brief.grounding.terms for name in (t.name, *t.synonyms) for term in stems(name)}
-    taken = [match.phrase for match in brief.grounding.values] + [each.value for each in quantities(question)]
+    schema |= {term for t in brief.terms for name in (t.name, *t.synonyms) for term in stems(name)}
+    taken = [match.phrase for match in brief.grounding.values] + [
+        end for each in quantities(question) for end in (each.value, each.upper) if end
+    ]
     taken += [question[period.start : period.end] for period in periods(question, date.today())]
     for text in (*quoted(question), *spelt_out, *_CAPITALISED.findall(question)):
         stressed, before = text in (*quoted(question), *spelt_out), question.partition(text)[0]
