@@ -40,7 +40,18 @@ class Raw:
     status: int = 200
 
 
-Scripted = str | Says | Fails | Raw
+class Calls:
+    """Function calls: `Calls("run_sql", {"sql": "SELECT 1"})`, or several as `Calls((name, arguments), ...)`.
+
+    Arguments that are text are sent as they are.
+    """
+
+    def __init__(self, *calls, content: str | None = None) -> None:
+        self.calls = [(*calls, {})[:2]] if isinstance(calls[0], str) else calls
+        self.content = content
+
+
+Scripted = str | Says | Calls | Fails | Raw
 
 
 class ScriptedServer:
@@ -95,7 +106,7 @@ def _tokens(text: object) -> int:
 
 
 def _completion(request: dict, reply: Says) -> dict:
-    sent = sum(_tokens(message["content"]) for message in request["messages"])
+    sent = sum(_tokens(message.get("content")) for message in request["messages"])
     honest = {"prompt_tokens": sent, "completion_tokens": _tokens(reply.content)}
     message = {"role": "assistant", "content": reply.content}
     return {
@@ -103,6 +114,19 @@ def _completion(request: dict, reply: Says) -> dict:
         "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
         "usage": honest if reply.usage is None else reply.usage,
     }
+
+
+def _calling(request: dict, reply: Calls) -> dict:
+    completion = _completion(request, Says(reply.content, "tool_calls"))
+    completion["choices"][0]["message"]["tool_calls"] = [
+        {
+            "id": f"call_{len(request['messages'])}_{number}",
+            "type": "function",
+            "function": {"name": name, "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments)},
+        }
+        for number, (name, arguments) in enumerate(reply.calls)
+    ]
+    return completion
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -114,6 +138,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.script.reply_to(request)
         if isinstance(reply, Raw):
             self._send(reply)
+        elif isinstance(reply, Calls):
+            self._send(Raw(json.dumps(_calling(request, reply))))
         elif isinstance(reply, Fails):
             body = json.dumps({"error": {"message": reply.message, "code": reply.code}})
             self._send(Raw(body, status=reply.status), **reply.headers)

@@ -35,7 +35,7 @@ class Event:
 
     kind: str
     message: str
-    messages: tuple[Mapping[str, str], ...] = field(default=(), repr=False, hash=False)  # what went to a model
+    messages: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, hash=False)  # what went to a model
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,9 @@ class RecordedModel:
         return completion
 
     def _key(self, request: Request) -> str:
-        text = json.dumps([self.name, asdict(request)], sort_keys=True)
+        fields = asdict(request)
+        if not request.tools:
+            del fields["tools"]  # recordings older than this field keep their keys
+        text = json.dumps([self.name, fields], sort_keys=True)
         self._asked[text] += 1  # a request that is repeated within a case wants a fresh sample
         return hashlib.sha256(f"{self._asked[text]} {text}".encode()).hexdigest()

@@ -1,12 +1,12 @@
 """What agents ask of a chat model."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Usage
 
-Message = dict[str, str]
+Message = dict[str, Any]  # in OpenAI's form; its content is always text
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Request:
     temperature: float = 0.0
     n: int = 1
     logprobs: bool = False  # given where the server has them
+    tools: tuple[dict[str, Any], ...] = ()  # each {"type": "function", "function": {name, description, parameters}}
     # Only the embedded model honours these.
     prefill: str = ""  # the reply's first words
     stop: tuple[str, ...] = ()
@@ -24,10 +25,30 @@ class Request:
 
 
 @dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # JSON, if the model wrote it well
+
+    def result(self, content: str) -> Message:
+        """The message that answers this call."""
+        return {"role": "tool", "tool_call_id": self.id, "content": content}
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str  # the whole reply, prefill included
     cut_off: bool = False
     logprobs: tuple[float, ...] = ()  # of each token written
+    calls: tuple[ToolCall, ...] = ()
+
+    def message(self) -> Message:
+        """The reply as a turn of the next request."""
+        calls = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in self.calls
+        ]
+        return {"role": "assistant", "content": self.text} | ({"tool_calls": calls} if calls else {})
 
 
 @dataclass(frozen=True)
@@ -38,6 +59,10 @@ class Completion:
 
 class PromptTooLongError(ModelError):
     """The server refused the prompt for its length, or cut it. A shorter one may work."""
+
+
+class ToolsUnsupportedError(ModelError):
+    """The model takes no `tools`. Ask again in plain text."""
 
 
 @runtime_checkable

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlagent.core.records import Usage
 from sqlagent.llm.cache import default_model, model_file
-from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request
+from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request, ToolsUnsupportedError
 from sqlagent.llm.child import Child
 from sqlagent.llm.prefixes import prime, saved_prefixes
 
@@ -33,6 +33,8 @@ class EmbeddedModel:
         self._child()
 
     def complete(self, request: Request) -> Completion:
+        if request.tools:
+            raise ToolsUnsupportedError("The embedded model calls no functions. Ask it in plain text.")
         with _lock:
             child, started = self._child(), time.perf_counter()
             if request.stable:

@@ -26,6 +26,7 @@ _TOO_LONG = re.compile(
 _SPENT = re.compile(
     r"insufficient[ _](quota|balance|credits|funds)|exceeded your current quota|credit balance", re.IGNORECASE
 )
+_NO_TOOLS = re.compile(r"tools param requires|support tool", re.IGNORECASE)  # said with status 500 or 404
 _NO_MODEL = re.compile(
     r"model_not_found|(invalid|unknown|no such) model|\bmodel\b.*(not found|not exist)|not a valid model", re.IGNORECASE
 )
@@ -111,6 +112,8 @@ class Endpoint:
             return PromptTooLongError(f"{self.label} finds the prompt too long ({words}). Give it a larger context.")
         if status == 403:
             return ModelError(f"{self.label} denies access ({words}). Check OPENAI_API_KEY and SQLAGENT_MODEL.")
+        if _NO_TOOLS.search(reason):
+            return RejectedError(f"{self.label} calls no functions ({words}). Name another model.", reason)
         if _NO_MODEL.search(reason):
             return ModelError(f"{self.label} does not have the model ({words}). Correct --model or SQLAGENT_MODEL.")
         if status in (404, 405):

@@ -8,13 +8,15 @@ from typing import Any
 
 from sqlagent.core.errors import ModelError, SetupError
 from sqlagent.core.records import Usage
-from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request
+from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request, ToolsUnsupportedError
 from sqlagent.llm.endpoint import Endpoint, RejectedError
 from sqlagent.llm.wire import Response, parse_response
 
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _OPTIONAL = ("temperature", "n", "logprobs", *_LIMITS)
 _SMALLEST_CONTEXT = 256
+_TOOLS = re.compile(r"\btools?\b|tool_choice|function.calling", re.IGNORECASE)
+_ONE_TOOL = re.compile(r"tools[\[.]\d|tool_call|tool_use_failed|schema", re.IGNORECASE)  # so others may work
 
 # What each (URL, model) has shown about itself: the parameters to leave out, and _MISCOUNTS.
 # The sets only grow, so threads need no lock.
@@ -41,6 +43,8 @@ class ServerModel:
     def complete(self, request: Request) -> Completion:
         self.load()
         quirks = _quirks.setdefault((self._endpoint.url, self.name), set())
+        if request.tools and "tools" in quirks:
+            raise ToolsUnsupportedError(f"{self._endpoint.label} calls no functions. Ask it in plain text.")
         started, usage = time.perf_counter(), Usage()
         replies: list[Reply] = []
         while len(replies) < request.n:  # many servers send one choice whatever n is
@@ -72,6 +76,10 @@ class ServerModel:
                 response = self._read(self._endpoint.send("/chat/completions", body))
             except RejectedError as error:
                 named = next((key for key in _OPTIONAL if key in body and _names(error.reason, key)), None)
+                if named is None and request.tools and (_TOOLS.search(error.reason) or _ONE_TOOL.search(error.reason)):
+                    if not _ONE_TOOL.search(error.reason):
+                        quirks.add("tools")
+                    raise ToolsUnsupportedError(str(error)) from None
                 if named is None:
                     raise
                 rejected.add(named)
@@ -91,7 +99,8 @@ class ServerModel:
             body["n"] = request.n
         if request.logprobs:
             body["logprobs"] = True
-        return {key: value for key, value in body.items() if key not in quirks}
+        body = {key: value for key, value in body.items() if key not in quirks}
+        return body | {"tools": list(request.tools)} if request.tools else body
 
     def _read(self, text: str) -> Response:
         try:
@@ -108,7 +117,7 @@ class ServerModel:
     def _check_whole(self, request: Request, response: Response, quirks: set[str]) -> None:
         """Raise if the server read far fewer tokens than were sent. A word is at least one token."""
         read = response.prompt_tokens + response.cached_tokens
-        words = sum(len(re.findall(r"[^\W_]+", message["content"])) for message in request.messages)
+        words = sum(len(re.findall(r"[^\W_]+", message.get("content") or "")) for message in request.messages)
         if not response.prompt_tokens or read >= words * 0.8 or words - read < 64:
             return
         if read < _SMALLEST_CONTEXT:
