@@ -10,6 +10,7 @@ from sqlagent.core.words import stem, words
 
 _KEY_WORD = re.compile(r"(.*?)(uuid|id|key|code|number|num|nbr|no|sk|编号|代码)")
 _ALSO_RUN_TOGETHER = ("id", "key", "code", "编号", "代码")  # "casino" is no number
+_NO_KEY = re.compile(r"\w*(paid|valid|void|liquid|fluid|solid|hybrid|grid)")
 _DECORATIONS = frozenset(("tbl", "tb", "t", "dim", "fact", "fct", "ref", "lkp", "stg", "fk", "pk"))
 _MOST_TARGETS = 6
 
@@ -92,7 +93,7 @@ def _key_parts(parts: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     """What a name is about, and the word that marks it as a key, if any does."""
     if len(parts) > 1 and parts[0] == "id":  # `id_customer`
         parts = (*parts[1:], "id")
-    match = _KEY_WORD.fullmatch(parts[-1]) if parts else None
+    match = _KEY_WORD.fullmatch(parts[-1]) if parts and not _NO_KEY.fullmatch(parts[-1]) else None
     if not match or (match[1] and match[2] not in _ALSO_RUN_TOGETHER):
         return tuple(map(stem, parts)), ""
     subject = [word for word in (*parts[:-1], match[1]) if word]

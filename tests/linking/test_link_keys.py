@@ -56,6 +56,17 @@ def test_what_the_data_does_not_bear_out_is_no_key(make_db, script):
     assert keys_in(Database(make_db(script))) == []
 
 
+def test_an_amount_that_ends_like_an_id_is_no_key(make_db):
+    assert keys_in(Database(make_db(shop(key="amount_paid", pointer="amount_paid")))) == []
+
+
+@pytest.mark.parametrize(("index", "found"), [("", 0), ("CREATE UNIQUE INDEX by_id ON customers(id);", 1)])
+def test_a_large_table_is_searched_past_its_start_only_by_an_index(make_db, monkeypatch, index, found):
+    monkeypatch.setattr(inferred_keys, "_PARENT_ROWS", 5)
+    database = Database(make_db(shop(pointers=(18, 19)) + index))
+    assert (len(keys_in(database)), len(database.untested_keys)) == (found, 1 - found)
+
+
 def test_the_catalog_changes_only_with_its_keys(make_db):
     database = Database(make_db(shop(pointers=("NULL",))))
     before = database.catalog
