@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from sqlagent.core.records import Event, Finding
     from sqlagent.results.answer import Answer
     from sqlagent.results.dashboard import Dashboard
+    from sqlagent.results.report import Report
 
-__all__ = ["Answer", "Assistant", "Dashboard", "Event", "Finding", "SqlAgentError", "connect"]
+__all__ = ["Answer", "Assistant", "Dashboard", "Event", "Finding", "Report", "SqlAgentError", "connect"]
 
 _HOMES = {
     "Answer": "results.answer",
@@ -18,6 +19,7 @@ _HOMES = {
     "Dashboard": "results.dashboard",
     "Event": "core.records",
     "Finding": "core.records",
+    "Report": "results.report",
     "SqlAgentError": "core.errors",
     "connect": "assistant",
 }

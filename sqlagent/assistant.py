@@ -26,10 +26,12 @@ from sqlagent.memory import teaching
 from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.orchestration import learning
 from sqlagent.orchestration.dashboard import build_dashboard
+from sqlagent.orchestration.report import report
 from sqlagent.orchestration.requests import handle
 from sqlagent.orchestration.team import Team
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
+from sqlagent.results.report import Report
 from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.semantics.load import load_knowledge
 
@@ -153,6 +155,12 @@ class Assistant:
         if not tiles:
             raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
         return Dashboard(goal, tiles, notes)
+
+    def report(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Report:
+        """Plan, query, drill down and write. `progress` is told of each step."""
+        goal = _required(goal, "goal", "Why did revenue fall in March?")
+        self._team.prepare()
+        return Report(drain(report(self._team, goal), progress).artifact)
 
     def remember(self, question: str, sql: str | None = None) -> Remembered:
         """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""

@@ -15,6 +15,7 @@ from sqlagent.interfaces.knowledge_commands import app as knowledge_app
 from sqlagent.interfaces.memory_commands import memory_app, remember
 from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
 from sqlagent.interfaces.output import EXIT_STATUS, check_output, finish
+from sqlagent.interfaces.report_command import report
 
 if TYPE_CHECKING:
     from sqlagent import Assistant
@@ -145,6 +146,7 @@ def dashboard(
 
 app.command("eval")(evaluate)
 app.command()(remember)
+app.command()(report)
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
 

@@ -11,8 +11,10 @@ from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome
 from sqlagent.reports.charts import choose_chart
+from sqlagent.reports.document import Document
 from sqlagent.reports.figures import draw
 from sqlagent.results.frame import to_frame
+from sqlagent.results.report import Report
 from sqlagent.results.wording import in_words
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class Answer:
         self.truncated = outcome.result.truncated
         self.text = outcome.text or in_words(outcome)
         self.choices = list(outcome.choices)
-        self.artifact = outcome.artifact
+        self.artifact = Report(outcome.artifact) if isinstance(outcome.artifact, Document) else outcome.artifact
         self.reading = outcome.reading
         self.findings = list(outcome.findings)
         self.confidence = outcome.confidence

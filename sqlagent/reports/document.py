@@ -1,0 +1,34 @@
+"""A written report: sections of text, each with the result that it rests on."""
+
+from dataclasses import dataclass
+
+from sqlagent.core.records import Outcome
+from sqlagent.reports.charts import Chart
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence, and the result that its numbers come from."""
+
+    text: str
+    outcome: Outcome | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    text: str = ""  # plain text; each line is a paragraph
+    outcome: Outcome | None = None  # shown under the text, whose numbers link to its SQL
+    chart: Chart | None = None  # otherwise chosen from the result's shape
+    claims: tuple[Claim, ...] = ()  # the parts of the text that rest on other results
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    sections: tuple[Section, ...]
+    notes: tuple[str, ...] = ()  # how the request was read
+
+    @property
+    def summary(self) -> str:
+        return next((section.text for section in self.sections if section.text), self.title)

@@ -1,0 +1,1 @@
+"""A document as Markdown or as one HTML page."""

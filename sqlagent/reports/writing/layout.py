@@ -1,0 +1,105 @@
+"""What both formats show of a document: linked text, figures, tables and numbered queries."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sqlagent.core.cells import is_number, printable, to_text
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import has_chinese
+from sqlagent.reports.charts import choose_chart
+from sqlagent.reports.columns import cells, heading, label_columns, meaning
+from sqlagent.reports.document import Document, Section
+from sqlagent.reports.figures import draw
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_MOST_ROWS = 40
+# Years, dates and digits within a name are no figures.
+_FIGURE = re.compile(r"((?<![A-Za-z\d.,-])(?!(?:19|20)\d\d(?![\d%]|[.,]\d))[-+]?[$€£¥]?\d+(?:[,.]\d+)*%?(?![\d月]| 月))")
+_WORDS = {
+    "en": {"rows": "Rows", "queries": "Queries", "query": "Query", "notes": "How to read this", "none": "No rows."},
+    "zh": {"rows": "数据", "queries": "查询", "query": "查询", "notes": "说明", "none": "没有数据。"},
+}
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    heading: str
+    numeric: bool
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class Block:
+    heading: str
+    paragraphs: list[list[tuple[str, int]]]  # pieces of text, each with its query's number or 0
+    query: int
+    figure: Figure | None
+    columns: list[TableColumn]
+    note: str
+    findings: list[Finding]
+
+
+class Layout:
+    def __init__(self, document: Document) -> None:
+        self.title, self.notes = printable(document.title), [printable(note) for note in document.notes]
+        self.language = "zh" if has_chinese(document.title) else "en"
+        self.words = _WORDS[self.language]
+        self.queries: list[str] = []
+        self.blocks = [self._block(section) for section in document.sections]
+
+    def _number(self, outcome: Outcome | None) -> int:
+        if not outcome or not outcome.sql:
+            return 0
+        if (sql := printable(outcome.sql)) not in self.queries:
+            self.queries.append(sql)
+        return self.queries.index(sql) + 1
+
+    def _block(self, section: Section) -> Block:
+        outcome, title = section.outcome, printable(section.heading)
+        paragraphs = [self._linked(line, section) for line in section.text.splitlines() if line.strip()]
+        findings = [finding for finding in outcome.findings if finding.severity != "info"] if outcome else []
+        if not outcome or outcome.status != "answered" or not outcome.result.columns:
+            return Block(title, paragraphs, self._number(outcome), None, [], "", findings)
+        chart = section.chart or choose_chart(outcome)
+        figure = draw(chart, outcome) if chart.kind != "headline" and outcome.result.rows else None
+        return Block(title, paragraphs, self._number(outcome), figure, _columns(outcome), self._note(outcome), findings)
+
+    def _linked(self, line: str, section: Section) -> list[tuple[str, int]]:
+        sources = {claim.text: claim.outcome for claim in section.claims if claim.text}
+        known = "|".join(map(re.escape, sorted(sources, key=len, reverse=True)))
+        pieces = []
+        for part in re.split(f"({known})", line) if known else [line]:
+            source = sources.get(part, section.outcome)
+            for place, text in enumerate(_FIGURE.split(part)):
+                pieces.append((printable(text), self._number(source) if place % 2 else 0))
+        return [piece for piece in pieces if piece[0]]
+
+    def _note(self, outcome: Outcome) -> str:
+        count, more = len(outcome.result.rows), outcome.result.truncated
+        if count <= _MOST_ROWS and not more:
+            return "" if count else self.words["none"]
+        if self.language == "zh":
+            return f"共 {count:,} 行{'以上' * more}，表中为前 {min(count, _MOST_ROWS)} 行。"
+        return f"The table has the first {min(count, _MOST_ROWS)} of {'more than ' * more}{count:,} rows."
+
+
+def _columns(outcome: Outcome) -> list[TableColumn]:
+    labels, columns = label_columns(outcome.result) | set(outcome.codes), []
+    for name in outcome.result.columns if outcome.result.rows else ():
+        values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name)
+        numeric = name not in labels and any(map(is_number, values))
+        texts = _aligned(values) if numeric else [meaning(outcome, name, value) for value in values]
+        columns.append(TableColumn(heading(name) + (f" ({unit})" if unit else ""), numeric, texts))
+    return columns
+
+
+def _aligned(values: list[object]) -> list[str]:
+    """A column that has cents shows them in every row."""
+    texts = ["–" if value is None else to_text(value) for value in values]
+    cents = any(re.fullmatch(r"-?[\d,]+\.\d\d", text) for text in texts)
+    return [f"{text}.00" if cents and re.fullmatch(r"-?[\d,]+", text) else text for text in texts]
