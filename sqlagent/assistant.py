@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from sqlagent.agents.expert import Policy, SQLExpert
-from sqlagent.agents.planner import Planner
 from sqlagent.agents.reporter import Reporter
 from sqlagent.agents.review import check_sql
 from sqlagent.core.errors import SetupError
@@ -21,10 +20,10 @@ from sqlagent.db.source import DataSource
 from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embeddings import Embedder, select_embedder
-from sqlagent.llm.select import select_model
+from sqlagent.llm.select import select_models
 from sqlagent.memory import teaching
 from sqlagent.memory.memory import Memory, Remembered
-from sqlagent.orchestration import learning
+from sqlagent.orchestration import learning, sql_jobs
 from sqlagent.orchestration.dashboard import build_dashboard
 from sqlagent.orchestration.report import report
 from sqlagent.orchestration.requests import handle
@@ -57,13 +56,14 @@ def connect(
     No model is loaded until a question needs one.
     """
     settings = model_settings(model, base_url, api_key)
-    chat_model, embedder = select_model(settings), select_embedder(settings)
+    (chat_model, roles), embedder = select_models(settings), select_embedder(settings)
     for name, value, allowed in (("date_order", date_order, ("dmy", "mdy")), ("decimal", decimal, (".", ","))):
         if value not in (None, *allowed):
             raise SetupError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}, not {value!r}.")
     hidden = {"include": _patterns("include", include), "exclude": _patterns("exclude", exclude)}
     reading = {"date_order": date_order, "decimal": decimal}
-    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, **hidden, **reading)
+    access = hidden | reading
+    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, roles, **access)
 
 
 def assemble(
@@ -75,6 +75,7 @@ def assemble(
     max_rows: int = 10_000,
     timeout: float = 30,
     embedder: Embedder | None = None,
+    roles: dict[str, ChatModel] | None = None,
     **access: Any,
 ) -> "Assistant":
     """`connect` with a model that is already chosen. Internal."""
@@ -91,7 +92,7 @@ def assemble(
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
     embedder = embedder or select_embedder(model_settings(None, None, None))
     database = Database(source, max_rows, timeout, known.annotate, **access)
-    return Assistant(database, known, model, Policy(share, effort), embedder, folder)
+    return Assistant(database, known, {"": model, **(roles or {})}, Policy(share, effort), embedder, folder)
 
 
 class Assistant:
@@ -101,16 +102,16 @@ class Assistant:
         self,
         database: Database,
         knowledge: Knowledge,
-        model: ChatModel,
+        models: dict[str, ChatModel],
         policy: Policy,
         embedder: Embedder,
         folder: Path | None = None,
     ) -> None:
         self._database, self._folder = database, folder
         memory = self._memory = Memory(database, knowledge.examples)
-        self._expert = SQLExpert(policy).bind(database).bind(knowledge).bind(model).bind(memory).build()
-        planner = Planner().bind(database).bind(model).build()
-        self._team = Team(database, memory, policy, embedder, self._expert, planner, Reporter().build())
+        expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
+        self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
+        self._team = Team(database, memory, policy, embedder, self._expert, models, Reporter().build())
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -119,7 +120,7 @@ class Assistant:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
-        return self._answering(handle(self._team, question, execute))
+        return self._answering(self._team.surviving(lambda: handle(self._team, question, execute)))
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
@@ -139,6 +140,21 @@ class Assistant:
         _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         return _last(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
 
+    def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
+        """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
+        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        return _last(self._answering(sql_jobs.translate(self._team, sql, read, write, use_model)))
+
+    def optimize(self, sql: str) -> Answer:
+        """Find a form of a query that proves equal and faster, and advise on indexes."""
+        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        return _last(self._answering(sql_jobs.optimize(self._team, sql)))
+
+    def explain(self, sql: str) -> Answer:
+        """Say what a query does and what is suspect in it, with no model. The query itself is not run."""
+        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        return _last(self._answering(sql_jobs.explain(self._team, sql)))
+
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables, columns, values, terms and joins that a question is about, with no chat model."""
         question = _required(question, "question", "Which products sell best?")
@@ -151,7 +167,9 @@ class Assistant:
         """Plan, answer and lay out a dashboard. `progress` is told of each step."""
         goal = _required(goal, "goal", "Sales overview")
         self._team.prepare()
-        tiles, notes = drain(build_dashboard(goal, self._team.planner, self._expert, self._team.reporter), progress)
+        team = self._team
+        steps = team.surviving(lambda: build_dashboard(goal, team.planner, team.expert, team.reporter))
+        tiles, notes = drain(steps, progress)
         if not tiles:
             raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
         return Dashboard(goal, tiles, notes)
@@ -160,7 +178,7 @@ class Assistant:
         """Plan, query, drill down and write. `progress` is told of each step."""
         goal = _required(goal, "goal", "Why did revenue fall in March?")
         self._team.prepare()
-        return Report(drain(report(self._team, goal), progress).artifact)
+        return Report(drain(self._team.surviving(lambda: report(self._team, goal)), progress).artifact)
 
     def remember(self, question: str, sql: str | None = None) -> Remembered:
         """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""
@@ -219,6 +237,8 @@ class Assistant:
     def _answer(self, outcome: Outcome, trace: list[Event], started: float) -> Answer:
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
         notes = tuple(Finding("skipped", "info", note) for note in self._expert.known.warnings)
+        stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
+        notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
         return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, self._database.files)
 
 

@@ -60,9 +60,10 @@ class ScriptedServer:
     def __init__(self, *replies: Scripted | Callable[[dict], Scripted]) -> None:
         self.replies = list(replies)
         self.requests: list[dict] = []
+        self.keys: list[str] = []  # each request's Authorization header
         self.models = ["scripted"]
         self._lock = threading.Lock()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.script = self
         # Ports are reused, and clients remember what they learn about an address.
         self.base_url = f"http://127.0.0.1:{self._http.server_port}/{uuid.uuid4().hex[:8]}/v1"
@@ -129,12 +130,17 @@ def _calling(request: dict, reply: Calls) -> dict:
     return completion
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         self._send(Raw(json.dumps({"data": [{"id": name} for name in self.server.script.models]})))
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.script.keys.append(self.headers["Authorization"])
         reply = self.server.script.reply_to(request)
         if isinstance(reply, Raw):
             self._send(reply)

@@ -1,12 +1,13 @@
 """What every agent has: a profile, and the resources that it is bound to."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Event
-from sqlagent.llm.chat import ChatModel, Completion, Request
+from sqlagent.core.records import Event, Steps, Usage
+from sqlagent.llm.chat import ChatModel, Completion, OutageError, Request
+from sqlagent.llm.fallbacks import Fallbacks, standing
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,24 @@ class Profile:
 def call(model: ChatModel, request: Request, purpose: str) -> Generator[Event, None, Completion]:
     """Every call goes through here, so that the trace holds exactly what was sent."""
     yield Event("think", purpose, request.messages)
-    return model.complete(request)
+    completion = model.complete(request)
+    if completion.notice:
+        yield Event("fallback", completion.notice)
+    return completion if completion.usage.models else replace(completion, usage=completion.usage.of(model.name))
+
+
+def falling_back(model: ChatModel, job: Callable[[ChatModel], Steps]) -> Steps:
+    """Where a server and the embedded model stand in for each other, the job starts again with new prompts."""
+    spent = Usage()
+    while True:
+        model = standing(model)
+        try:
+            outcome = yield from job(model)
+            return replace(outcome, usage=spent + outcome.usage)
+        except OutageError as error:
+            if not isinstance(model, Fallbacks) or not model.then:
+                raise
+            model, spent = model.then, spent + error.spent
 
 
 class Agent:

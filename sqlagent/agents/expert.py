@@ -1,9 +1,11 @@
 """The SQL expert: think, review, act and verify, and spend another call only on doubt."""
 
+from collections.abc import Generator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from sqlagent.agents.agent import Agent, Profile, call
+from sqlagent.agents.agent import Agent, Profile, call, falling_back
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.briefing import gather
 from sqlagent.agents.choice import Candidate, confidence, leaders, loosens
@@ -18,7 +20,8 @@ from sqlagent.db.database import Database
 from sqlagent.linking.glossary import Glossary
 from sqlagent.linking.linker import Linker
 from sqlagent.linking.values import ValueIndex
-from sqlagent.llm.chat import ChatModel, PromptTooLongError
+from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
+from sqlagent.llm.fallbacks import standing
 from sqlagent.memory.memory import Memory
 from sqlagent.semantics.knowledge import Knowledge
 
@@ -49,7 +52,8 @@ class SQLExpert(Agent):
     model: ChatModel
     memory: Memory
 
-    def __init__(self, policy: Policy | None = None) -> None:
+    def __init__(self, policy: Policy | None = None, reviewing: ChatModel | None = None) -> None:
+        self._reviewing = reviewing
         self.policy = policy or Policy()
         self._linker: Linker | None = None
         self._glossary: Glossary | None = None
@@ -58,7 +62,6 @@ class SQLExpert(Agent):
     def build(self) -> Self:
         super().build()
         self.profile = replace(self.profile, **self.known.profile.model_dump(exclude_defaults=True))
-        self._reviewer = Reviewer().bind(self.model).build()
         return self
 
     @property
@@ -109,25 +112,28 @@ class SQLExpert(Agent):
         if not given and (verified := self._verified(question, execute)):
             yield Event("recall", "Using the confirmed query for this question")
             return verified
+        return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute)))
+
+    def _write(self, model: ChatModel, question: str, given: Candidate | None, execute: bool) -> Steps:
         yield Event("link", "Finding the tables")
-        room = _EMBEDDED_COLUMNS if self.model.embedded else self.model.context // _TOKENS_PER_COLUMN
-        brief, notices = self._brief(question, room), list[Finding]()
-        yield Event("load", f"Using {self.model.name}")
-        self.model.load()
+        room = _EMBEDDED_COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
+        brief, notices = self._brief(model, question, room), list[Finding]()
+        yield Event("load", f"Using {model.name}")
+        model.load()
         while True:
             try:
-                outcome = yield from self._search(replace(brief, execute=execute), given)
+                outcome = yield from self._search(model, replace(brief, execute=execute), given)
                 return self._noted(with_findings(outcome, notices))
             except PromptTooLongError:
                 if room < 8:
                     raise
                 room = min(room, sum(len(table.columns) for table in brief.tables)) // 3
-                brief = self._brief(question, room)
+                brief = self._brief(model, question, room)
                 notices = [Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")]
 
-    def _brief(self, question: str, room: int) -> Brief:
-        shares_values = self.model.embedded or self.policy.share != "schema"
-        return gather(question, self.linker, self.glossary, self.memory, room, self.model.embedded, shares_values)
+    def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
+        shares_values = model.embedded or self.policy.share != "schema"
+        return gather(question, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
 
     def _verified(self, question: str, execute: bool) -> Outcome | None:
         """A confirmed query, on today's data. One that no longer runs is passed over."""
@@ -137,13 +143,17 @@ class SQLExpert(Agent):
             return None
         return replace(self._noted(outcome), confidence="verified")
 
-    def _search(self, brief: Brief, given: Candidate | None) -> Steps:
-        paths = (EmbeddedPaths if self.model.embedded else ServerPaths)(self.profile, brief, self.database)
+    def _search(self, model: ChatModel, brief: Brief, given: Candidate | None) -> Steps:
+        paths = (EmbeddedPaths if model.embedded else ServerPaths)(self.profile, brief, self.database)
         tried, usage = [given] if given else [], Usage()
         planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
-        while planned or self._is_doubted(tried):
+        while planned or self._is_doubted(tried, model.embedded):
             path = planned.pop(0) if planned else paths.correct(tried) if given else paths.retry(tried)
-            completion = yield from call(self.model, path.request, f"Writing the query {path.name}")
+            try:
+                completion = yield from call(model, path.request, f"Writing the query {path.name}")
+            except OutageError as error:
+                error.spent = usage
+                raise
             usage += completion.usage
             yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
             candidate = review_reply(completion.replies[0], path, brief, self.database, self.known)
@@ -155,23 +165,33 @@ class SQLExpert(Agent):
         best = leaders(tried)
         if len(best) > 1 and self.policy.effort == "thorough":
             yield Event("choose", "Choosing between answers that tie")
-            choice, cost = yield from self._reviewer.choose(brief.asked, best, brief.shares_values)
+            choice, cost = yield from self._choose(model, brief, best)
             best, usage = [choice], usage + cost
         outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
         guesses = brief.embedded and outcome.status == "answered" and not given
         outcome = with_findings(outcome, used_definitions(brief) if outcome.status == "answered" else [])
         return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
 
-    def _is_doubted(self, tried: list[Candidate]) -> bool:
+    def _choose(
+        self, writer: ChatModel, brief: Brief, tied: list[Candidate]
+    ) -> Generator[Event, None, tuple[Candidate, Usage]]:
+        """The writer decides where the reviewer's model is down, or may not see the values in its queries."""
+        model = standing(self._reviewing or writer)
+        if model is not writer and (model.embedded or not writer.embedded or self.policy.share != "schema"):
+            with suppress(OutageError):
+                return (yield from Reviewer().bind(model).build().choose(brief.asked, tied, brief.shares_values))
+        return (yield from Reviewer().bind(writer).build().choose(brief.asked, tied, brief.shares_values))
+
+    def _is_doubted(self, tried: list[Candidate], embedded: bool) -> bool:
         best = leaders(tried)[0]
         if len(tried) >= _TRIES or best.outcome.status != "answered":
             return len(tried) < _TRIES
         confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
         if self.policy.effort == "fast" or confirmed:
             return False
-        hesitant = (best.least_logprob or 0) < (_OVERRULED if self.model.embedded else _HESITANT)
+        hesitant = (best.least_logprob or 0) < (_OVERRULED if embedded else _HESITANT)
         # A small model that was wrong twice is seldom right the third time.
-        warned = bool(best.faults) and (len(tried) == 1 or not self.model.embedded)
+        warned = bool(best.faults) and (len(tried) == 1 or not embedded)
         return warned or (len(tried) == 1 and (best.is_empty or hesitant))
 
 

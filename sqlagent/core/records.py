@@ -1,7 +1,7 @@
 """The records that pass between layers."""
 
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 Severity = Literal["error", "warning", "info"]
@@ -39,21 +39,34 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Usage:
-    """What an answer cost."""
-
+class Cost:
     calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
 
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(
             self.calls + other.calls,
             self.prompt_tokens + other.prompt_tokens,
             self.completion_tokens + other.completion_tokens,
             self.seconds + other.seconds,
         )
+
+
+@dataclass(frozen=True)
+class Usage(Cost):
+    """What an answer cost, in all and on each model."""
+
+    models: dict[str, Cost] = field(default_factory=dict, hash=False)
+
+    def __add__(self, other: "Usage") -> "Usage":
+        added = {name: self.models.get(name, Cost()).plus(cost) for name, cost in other.models.items()}
+        return Usage(**vars(self.plus(other)), models=self.models | added)
+
+    def of(self, model: str) -> "Usage":
+        """The same, put down to one model."""
+        return replace(self, models={model: Cost().plus(self)})
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,15 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path, user_data_path
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.model_tables import check_tables
 from sqlagent.core.text_files import decode
 
 _FILE = "sqlagent.toml"
@@ -20,7 +22,8 @@ _VARIABLES = {
 }
 _DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal")
 _LISTS = ("include", "exclude")
-_FILE_KEYS = (*_VARIABLES, *_DATA_KEYS)
+_TABLES = ("models", "roles")
+_FILE_KEYS = (*_VARIABLES, *_DATA_KEYS, *_TABLES)
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class ModelSettings:
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
     embedding_model: str | None = None
+    name: str = ""  # of its table in the file, which alone gives the next three
+    api_key_env: str | None = None
+    context: int | None = None
+    fallbacks: tuple["ModelSettings", ...] = ()
+    roles: Mapping[str, "ModelSettings"] = field(default_factory=dict, hash=False)
 
 
 def home() -> Path:
@@ -51,11 +59,12 @@ def file_settings() -> dict[str, Any]:
         raise SetupError(f"{_FILE} cannot be read: {error}. Mend or remove it.") from None
     for key, value in found.items():
         if key not in _FILE_KEYS:
-            raise SetupError(f"{_FILE} has no setting '{key}'. Use one of: {', '.join(_FILE_KEYS)}.")
+            raise SetupError(f"{_FILE} has no setting {key!r}. Use one of: {', '.join(_FILE_KEYS)}.")
         if key in _LISTS and not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
             raise SetupError(f'{_FILE}: \'{key}\' must be a list of names. Write {key} = ["orders", "staff.pay"].')
-        if key not in _LISTS and not isinstance(value, str):
+        if key not in (*_LISTS, *_TABLES) and not isinstance(value, str):
             raise SetupError(f"{_FILE}: '{key}' must be text. Put its value in quotes.")
+    check_tables(found)
     return found
 
 
@@ -65,5 +74,33 @@ def data_settings() -> dict[str, Any]:
 
 
 def model_settings(model: str | None, base_url: str | None, api_key: str | None) -> ModelSettings:
+    """A model or a server that is named outside the file serves every role."""
     given, saved = {"model": model, "base_url": base_url, "api_key": api_key}, file_settings()
-    return ModelSettings(**{k: given.get(k) or os.environ.get(v) or saved.get(k) for k, v in _VARIABLES.items()})
+    outer = {key: given.get(key) or os.environ.get(variable) for key, variable in _VARIABLES.items()}
+    tables, roles = saved.get("models", {}), {} if outer["model"] or outer["base_url"] else saved.get("roles", {})
+    if saved.get("base_url") and not _same_server(outer["base_url"], saved["base_url"]):
+        saved.pop("api_key", None)
+    found: dict[str, Any] = {key: outer[key] or saved.get(key) for key in _VARIABLES}
+    settings = ModelSettings(**found)
+    name = settings.model or (None if settings.base_url else roles.get("expert"))
+    if name in tables:
+        named = _named(name, tables)
+        server = base_url if outer["model"] else outer["base_url"]  # to name a model is also to name its server
+        if _same_server(server, named.base_url):
+            settings = replace(named, api_key=api_key or named.api_key, embedding_model=settings.embedding_model)
+        else:
+            settings = replace(settings, model=named.model, api_key=outer["api_key"])
+    return replace(settings, roles={role: _named(each, tables) for role, each in roles.items()})
+
+
+def _same_server(override: str | None, saved: str | None) -> bool:
+    return not override or override.rstrip("/") == (saved or "").rstrip("/")
+
+
+def _named(name: str, tables: dict[str, Any], first: bool = True) -> ModelSettings:
+    """It has its own key or none. A fallback's fallbacks are not followed, so data goes only where it is listed."""
+    table = dict(tables[name])
+    table["fallbacks"] = tuple(_named(each, tables, False) for each in table.get("fallbacks", ()) if first)
+    if "api_key_env" in table:
+        table["api_key"] = os.environ.get(table["api_key_env"])
+    return ModelSettings(name=name, **table)

@@ -66,6 +66,8 @@ def follow(steps: Iterable[Event | Answer]) -> Answer:
 
 
 def show_answer(answer: Answer) -> None:
+    if answer.intent in ("translate", "optimize", "explain") and answer.sql:
+        return _show_sql_job(answer)
     if answer.status != "answered":
         say(answer.text, "red", stderr=True)
         if answer.usage.calls and answer.sql:
@@ -78,12 +80,35 @@ def show_answer(answer: Answer) -> None:
     say(f"SQL: {answer.sql}", "cyan")
     show_findings(answer.findings)
     say(f"Confidence: {answer.confidence} ({answer.usage.seconds:.1f} s)", "dim")
+    if len(answer.usage.models) > 1:
+        for name, cost in answer.usage.models.items():
+            say(f"Model {name}: calls {cost.calls}, tokens {cost.prompt_tokens + cost.completion_tokens:,}", "dim")
+
+
+def _show_sql_job(answer: Answer) -> None:
+    """Only the SQL, or the explanation, goes to stdout, so that it can be piped to a file."""
+    answered = answer.status == "answered"
+    if answered and answer.intent == "explain":
+        say(answer.text)
+    else:
+        say(answer.text, "bold" if answered else "red", stderr=True)
+        if answered:
+            say(answer.sql or "", "cyan")
+        elif answer.intent == "translate":
+            say(f"Best attempt: {answer.sql}", "dim", stderr=True)
+    if answer.intent == "translate" and answer.rows:
+        Console(stderr=True).print(_table(answer))
+    for finding in answer.findings:
+        if finding.message not in answer.text and finding.code != "executed":
+            say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity], stderr=True)
 
 
 def show_prompts(trace: Iterable[Event]) -> None:
     for message in (message for event in trace for message in event.messages):
         say(f"[{message['role']}]", "bold", stderr=True)
-        say(message["content"], stderr=True)
+        say(message["content"] or "", stderr=True)
+        for call in message.get("tool_calls", ()):
+            say("{name}({arguments})".format(**call["function"]), stderr=True)
 
 
 def show_findings(findings: Iterable[Finding]) -> None:

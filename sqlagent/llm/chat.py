@@ -55,6 +55,13 @@ class Reply:
 class Completion:
     replies: tuple[Reply, ...]  # as many as were asked for
     usage: Usage
+    notice: str = ""  # for the asker, where a fallback answered
+
+
+class OutageError(ModelError):
+    """The model is down or overloaded, through no fault of the request. Another may stand in."""
+
+    spent = Usage()  # on the work that it broke off
 
 
 class PromptTooLongError(ModelError):

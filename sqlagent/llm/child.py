@@ -13,11 +13,13 @@ import tempfile
 import weakref
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.errors import ModelError
-from sqlagent.llm.chat import Message, PromptTooLongError
+from sqlagent.llm.chat import Message, OutageError, PromptTooLongError
 
 _SCRIPT = Path(__file__).with_name("runtime.py")
 _LONGEST_SOCKET_PATH = 100
@@ -53,14 +55,15 @@ class Child:
         return self.process.poll() is None
 
     def post(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
-        """One request. Its connection is closed on the way out, which is what cancels the work after Ctrl-C."""
+        """One request. Closing its connection is what stops the work, after a cancel or Ctrl-C."""
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
+        token = current()
         try:
-            with closing(self._connect()) as connection:
+            with closing(self._connect()) as connection, token.on_cancel(partial(_hang_up, connection.sock)):
                 connection.request("POST", path, json.dumps(body, ensure_ascii=False).encode(errors="replace"), headers)
                 reply = json.loads(connection.getresponse().read().decode(errors="replace"))
         except (OSError, http.client.HTTPException, ValueError):
-            raise self._failure() from None
+            raise (Cancelled() if token.is_set else self._failure()) from None
         if error := reply.get("error"):
             kind = PromptTooLongError if error.get("type") == "exceed_context_size_error" else ModelError
             raise kind(f"The embedded model refused the request: {' '.join(error['message'].split())[:300]}")
@@ -83,7 +86,9 @@ class Child:
     def _connect(self) -> http.client.HTTPConnection:
         # http.client heeds no proxy settings.
         if not self._socket:
-            return http.client.HTTPConnection("127.0.0.1", int(self._address.rpartition(":")[2]))
+            connection = http.client.HTTPConnection("127.0.0.1", int(self._address.rpartition(":")[2]))
+            connection.connect()
+            return connection
         connection = http.client.HTTPConnection("localhost")
         connection.sock = socket.socket(socket.AF_UNIX)
         try:
@@ -99,7 +104,12 @@ class Child:
         self._log.seek(0)
         cause = _cause(self.process.returncode, self._log.read().decode(errors="replace"), self.model)
         self.stop()
-        return ModelError(f"The embedded model cannot run: {cause}, or name a model server with OPENAI_BASE_URL.")
+        return OutageError(f"The embedded model cannot run: {cause}, or name a model server with OPENAI_BASE_URL.")
+
+
+def _hang_up(connected: socket.socket) -> None:
+    with suppress(OSError):
+        connected.shutdown(socket.SHUT_RDWR)
 
 
 def _cause(status: int | None, log: str, model: Path) -> str:

@@ -2,28 +2,32 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from sqlagent.core.cancel import Cancelled, current
+from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Usage
 from sqlagent.llm.cache import default_model, model_file
-from sqlagent.llm.chat import Completion, PromptTooLongError, Reply, Request, ToolsUnsupportedError
+from sqlagent.llm.chat import Completion, OutageError, PromptTooLongError, Reply, Request, ToolsUnsupportedError
 from sqlagent.llm.child import Child
 from sqlagent.llm.prefixes import prime, saved_prefixes
 
 # Shared by every assistant in the process. One model works at a time, since it takes every core.
 _lock = threading.RLock()
 _files: dict[str | None, Path] = {}
-_children: dict[Path, Child] = {}
+_children: dict[tuple[Path, int], Child] = {}
 
 
 class EmbeddedModel:
     embedded = True
     context = 4096
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, context: int | None = None) -> None:
         """`name` is a .gguf path, a hub name, or None for the default."""
-        self._name = name
+        self._name, self.context = name, context or self.context
 
     @property
     def name(self) -> str:
@@ -35,7 +39,7 @@ class EmbeddedModel:
     def complete(self, request: Request) -> Completion:
         if request.tools:
             raise ToolsUnsupportedError("The embedded model calls no functions. Ask it in plain text.")
-        with _lock:
+        with _turn():
             child, started = self._child(), time.perf_counter()
             if request.stable:
                 prime(child, request.messages[: request.stable])
@@ -60,13 +64,31 @@ class EmbeddedModel:
         return Completion(tuple(replies), usage)
 
     def _child(self) -> Child:
-        with _lock:
+        with _turn():
             path = _files.get(self._name)
             if path is None or not path.exists():
-                path = _files[self._name] = model_file(self._name)
-            if path not in _children or not _children[path].alive:
-                _children[path] = Child(path, self.context, saved_prefixes())
-            return _children[path]
+                try:
+                    path = _files[self._name] = model_file(self._name)
+                except ModelError as error:
+                    raise OutageError(str(error)) from None
+            key = path, self.context
+            if key not in _children or not _children[key].alive:
+                _children[key] = Child(path, self.context, saved_prefixes())
+            return _children[key]
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """Hold the lock. A question that is cancelled while it queues leaves the queue."""
+    token = current()
+    while not token.is_set:
+        if _lock.acquire(timeout=0.1):
+            try:
+                yield
+            finally:
+                _lock.release()
+            return
+    raise Cancelled
 
 
 def _reply(request: Request, result: dict[str, Any]) -> Reply:

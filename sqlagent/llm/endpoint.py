@@ -3,17 +3,20 @@
 import re
 import threading
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.errors import ModelError, SetupError
-from sqlagent.llm.chat import PromptTooLongError
+from sqlagent.llm.chat import OutageError, PromptTooLongError
 
 if TYPE_CHECKING:
-    import openai
+    import ssl
+
+    from sqlagent.llm.line import Line
 
 _TRIES = 4
 _LONGEST_WAIT = 60
@@ -56,47 +59,57 @@ class Endpoint:
         # A URL may hold a secret in any part but these.
         self.label = f"The model server at {parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         self._secrets = [secret for secret in (self._key, parts.password) if secret]
-        self._direct = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+        self._direct = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")  # no proxy
         self._lock = threading.Lock()
-        self._client: openai.OpenAI | None = None
+        self._tls: ssl.SSLContext | None = None
+        self._idle: list[Line] = []
 
-    def client(self) -> "openai.OpenAI":
-        import openai
+    def prepare(self) -> None:
+        """Do the slow imports now."""
+        with self._line():
+            pass
+
+    @contextmanager
+    def _line(self) -> Iterator["Line"]:
+        import httpx2
+
+        from sqlagent.llm.line import Line
 
         with self._lock:
-            self._client = self._client or openai.OpenAI(
-                base_url=self.url,
-                api_key=self._key or "none",
-                max_retries=0,  # the library would also retry a spent quota
-                timeout=openai.Timeout(self._reply_seconds or _REPLY_SECONDS, connect=10),
-                http_client=openai.DefaultHttpxClient(trust_env=not self._direct),  # no proxy can reach our loopback
-            )
-            return self._client
+            tls = self._tls = self._tls or httpx2.create_ssl_context()  # slow to make, so the lines share one
+            line = self._idle.pop() if self._idle else None
+        line = line or Line(self.url, self._key, self._reply_seconds or _REPLY_SECONDS, tls, self._direct)
+        try:
+            yield line
+        finally:
+            if not line.dropped:
+                self._idle.append(line)
 
     def send(self, path: str, body: dict[str, Any] | None = None) -> str:
-        """The text of the reply to a POST, or with no body to a GET. The library's typed calls trust it too much."""
+        """The text of the reply to a POST, or with no body to a GET."""
         import openai
 
-        client, tries = self.client(), 0
+        tries = 0
         while True:
             tries += 1
             try:
-                return client.post(path, body=body, cast_to=str) if body else client.get(path, cast_to=str)
+                with self._line() as line:
+                    return line.send(path, body)
             except openai.APITimeoutError:
-                raise ModelError(f"{self.label} did not answer in time. Check it, and OPENAI_BASE_URL.") from None
+                raise OutageError(f"{self.label} did not answer in time. Check it, and OPENAI_BASE_URL.") from None
             except openai.APIConnectionError as error:
                 # A connection that was made and then dropped is worth one more try.
                 if tries > 1 or type(error.__cause__).__name__ == "ConnectError":
                     cause = self._clean(str(error.__cause__ or error))
-                    raise ModelError(
+                    raise OutageError(
                         f"{self.label} cannot be reached ({cause}). Start it, or correct OPENAI_BASE_URL."
                     ) from None
             except openai.APIStatusError as error:
                 failure = self.explain(error.status_code, error.body)
                 wait = _wait(error.response.headers, tries)
-                if not isinstance(failure, _BusyError) or tries == _TRIES or wait > _LONGEST_WAIT:
+                if not isinstance(failure, OutageError) or tries == _TRIES or wait > _LONGEST_WAIT:
                     raise failure from None
-                time.sleep(wait)
+                _pause(wait)
 
     def explain(self, status: int, error: Any) -> ModelError:
         reason = str(error or "")
@@ -123,7 +136,7 @@ class Endpoint:
             )
         if status in (408, 429) or status >= 500:
             cause = "is limiting the rate of requests" if status == 429 else "is failing"
-            return _BusyError(f"{self.label} {cause} (HTTP {status}: {words}). Try again later.")
+            return OutageError(f"{self.label} {cause} (HTTP {status}: {words}). Try again later.")
         message = f"{self.label} rejected the request ({words}). Check SQLAGENT_MODEL and OPENAI_BASE_URL."
         return RejectedError(message, reason)
 
@@ -135,8 +148,11 @@ class Endpoint:
         return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:200].rstrip(".")
 
 
-class _BusyError(ModelError):
-    """The same request may work later."""
+def _pause(seconds: float) -> None:
+    cancelled = threading.Event()
+    with current().on_cancel(cancelled.set):
+        if cancelled.wait(seconds):
+            raise Cancelled
 
 
 def _wait(headers: Mapping[str, str], tries: int) -> float:

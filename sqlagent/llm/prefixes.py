@@ -25,9 +25,12 @@ def prime(child: Child, messages: Sequence[Message]) -> None:
     status = child.model.stat()
     identity = (child.model.name, status.st_size, status.st_mtime_ns, version("xllamacpp"), messages)
     path = saved_prefixes() / hashlib.sha256(ascii(identity).encode()).hexdigest()[:24]
-    if path.name in child.primed:
-        return
-    child.primed.add(path.name)
+    if path.name not in child.primed:
+        _restore_or_save(child, messages, path)
+        child.primed.add(path.name)  # only now, so that a cancelled try is made again
+
+
+def _restore_or_save(child: Child, messages: Sequence[Message], path: Path) -> None:
     with suppress(ModelError):
         if path.exists() and child.post("/slots/0?action=restore", {"filename": path.name}):
             return

@@ -26,9 +26,9 @@ _MISCOUNTS = "miscounts"
 
 class ServerModel:
     embedded = False
-    context = 32_768  # an assumption: a server that has less says so, or is caught cutting the prompt
 
-    def __init__(self, base_url: str, model: str | None, api_key: str | None) -> None:
+    def __init__(self, base_url: str, model: str | None, api_key: str | None, context: int | None = None) -> None:
+        self.context = context or 32_768  # a server that has less says so, or is caught cutting the prompt
         self._endpoint = Endpoint(base_url, api_key)
         self._model = model
 
@@ -37,7 +37,7 @@ class ServerModel:
         return self._model or "the server's model"
 
     def load(self) -> None:
-        self._endpoint.client()
+        self._endpoint.prepare()
         self._model = self._model or self._only_model()
 
     def complete(self, request: Request) -> Completion:

@@ -1,15 +1,20 @@
 """The agents that work on one database, and what they share."""
 
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
 from sqlagent.agents.reporter import Reporter
-from sqlagent.core.records import Steps
+from sqlagent.core.records import Event, Steps
 from sqlagent.db.database import Database
-from sqlagent.llm.chat import ChatModel
+from sqlagent.llm.chat import ChatModel, OutageError
 from sqlagent.llm.embeddings import Embedder
+from sqlagent.llm.fallbacks import standing
 from sqlagent.memory.memory import Memory
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -19,11 +24,27 @@ class Team:
     policy: Policy
     embedder: Embedder
     expert: SQLExpert
-    planner: Planner
+    models: Mapping[str, ChatModel]  # by role; the default is under ""
     reporter: Reporter
 
     def model(self, role: str) -> ChatModel:
-        return self.planner.model if role == "planner" else self.expert.model
+        """The role's model, or what stands in for it. Write a prompt for the very model that is to get it."""
+        return standing(self.models.get(role, self.models[""]))
+
+    @property
+    def planner(self) -> Planner:
+        return Planner().bind(self.database).bind(self.model("planner")).build()
+
+    def surviving(self, job: Callable[[], Generator[Event, None, _T]]) -> Generator[Event, None, _T]:
+        """Run a job, and run it anew if an outage has moved a role between a server and the embedded model."""
+        tried: list[list[ChatModel]] = []
+        while True:
+            tried.append([*map(self.model, self.models)])
+            try:
+                return (yield from job())
+            except OutageError:
+                if [*map(self.model, self.models)] in tried:
+                    raise
 
     def prepare(self) -> None:
         """What a question needs, and SQL that runs as written does not."""

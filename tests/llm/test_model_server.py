@@ -1,5 +1,4 @@
 import json
-import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -31,7 +30,7 @@ def delta(text):
 @pytest.fixture
 def waits(monkeypatch):
     seconds = []
-    monkeypatch.setattr(time, "sleep", seconds.append)
+    monkeypatch.setattr("sqlagent.llm.endpoint._pause", seconds.append)
     return seconds
 
 

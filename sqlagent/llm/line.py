@@ -1,0 +1,80 @@
+"""One connection to a server, which another thread can drop."""
+
+import socket
+import ssl
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+import httpx2
+import openai
+
+from sqlagent.core.cancel import Cancelled, current
+
+
+class Line:
+    """It carries one request at a time, so that the socket which it saw last is that request's."""
+
+    def __init__(self, url: str, key: str, seconds: float, tls: ssl.SSLContext, direct: bool) -> None:
+        self.dropped = False
+        self._socket: socket.socket | None = None
+        self._client = openai.OpenAI(
+            base_url=url,
+            api_key=key or "none",
+            max_retries=0,  # the library would also retry a spent quota
+            timeout=openai.Timeout(seconds, connect=10),
+            http_client=openai.DefaultHttpxClient(
+                verify=tls, trust_env=not direct, event_hooks={"request": [self._follow]}
+            ),
+        )
+
+    def send(self, path: str, body: dict[str, Any] | None) -> str:
+        """The library's typed calls trust the reply too much, so this gives its text."""
+        client, token = self._client, current()
+        if token.is_set:
+            raise Cancelled
+        reply: Future[str] = Future()
+        woken = threading.Event()
+        reply.add_done_callback(lambda _: woken.set())
+
+        def exchange() -> str:
+            return client.post(path, body=body, cast_to=str) if body else client.get(path, cast_to=str)
+
+        try:
+            # On a thread of its own, since nothing interrupts a name lookup or a connect.
+            threading.Thread(target=self._run, args=(exchange, reply), daemon=True).start()
+            with token.on_cancel(woken.set):
+                while not woken.wait(1):  # on Windows, Ctrl-C does not end a wait
+                    pass
+            if token.is_set:
+                raise Cancelled
+        except BaseException:
+            self.dropped = True
+            self._hang_up()
+            raise
+        return reply.result()
+
+    def _run(self, exchange: Callable[[], str], reply: Future[str]) -> None:
+        try:
+            reply.set_result(exchange())
+        except BaseException as error:
+            reply.set_exception(error)
+        if self.dropped:
+            self._client.close()
+
+    def _follow(self, request: httpx2.Request) -> None:
+        request.extensions["trace"] = self._note
+
+    def _note(self, step: str, details: dict[str, Any]) -> None:
+        if step.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = details["return_value"].get_extra_info("socket")
+        if self.dropped:
+            self._hang_up()
+
+    def _hang_up(self) -> None:
+        if self._socket:
+            with suppress(OSError):
+                # Not SSLSocket's own shutdown, after which a write that is under way would not be encrypted.
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
