@@ -1,12 +1,13 @@
-"""The planner: turns a dashboard's goal into questions for the SQL expert."""
+"""The planner: turns a goal into a dashboard's questions, or into tasks for the agents."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import ClassVar
 
 from sqlagent.agents.agent import Agent, Profile, call
+from sqlagent.agents.tasks import Task, planning_request, read_tasks
 from sqlagent.core.catalog import Table
-from sqlagent.core.records import Event
+from sqlagent.core.records import Event, Usage
 from sqlagent.core.words import phrase
 from sqlagent.db.database import Database
 from sqlagent.llm.chat import ChatModel, PromptTooLongError, Request
@@ -39,15 +40,11 @@ class Planner(Agent):
 
     def propose(self, goal: str, linked: list[Table], metrics: Sequence[Metric]) -> Generator[Event, None, list[str]]:
         """The model's questions; none if its reply holds no list."""
-        tables = list(dict.fromkeys([*linked, *self.database.catalog.tables]))[: 12 if self.model.embedded else 40]
-        lines = ["Tables:", *map(_outline, tables)]
-        if metrics:
-            lines.append("Metrics: " + ", ".join(metric.name for metric in metrics[:20]))
         messages = (
             {"role": "system", "content": self.profile.system_prompt()},
             {"role": "user", "content": _EXAMPLE_REQUEST},
             {"role": "assistant", "content": _EXAMPLE_REPLY},
-            {"role": "user", "content": "\n".join([*lines, f"Goal: {goal}"])},
+            {"role": "user", "content": self._briefing(goal, linked, metrics)},
         )
         request = Request(messages, 200 if self.model.embedded else 4_000, stop=("\n7.",))
         try:
@@ -58,6 +55,33 @@ class Planner(Agent):
         questions = _LIST_ITEM.findall(without_thinking(reply.text))
         whole = questions[:-1] if reply.cut_off else questions
         return list(dict.fromkeys(whole))[:_MOST_QUESTIONS]
+
+    def split(
+        self,
+        goal: str,
+        linked: list[Table],
+        metrics: Sequence[Metric],
+        menu: Sequence[Profile],
+        earlier: Sequence[Task] = (),
+        failed: Mapping[int, str] | None = None,
+    ) -> Generator[Event, None, tuple[list[Task], Usage]]:
+        """Tasks for the agents on the `menu`. After `earlier` ones, only those that make up for the `failed`."""
+        failed = failed or {}
+        request = planning_request(self._briefing(goal, linked, metrics), menu, earlier, failed, self.model.embedded)
+        try:
+            completion = yield from call(self.model, request, "Planning again" if earlier else "Planning the steps")
+        except PromptTooLongError:
+            return [], Usage()
+        reply = completion.replies[0]
+        lines = without_thinking(reply.text).splitlines()
+        return read_tasks(lines[:-1] if reply.cut_off else lines, menu, earlier, failed), completion.usage
+
+    def _briefing(self, goal: str, linked: list[Table], metrics: Sequence[Metric]) -> str:
+        tables = list(dict.fromkeys([*linked, *self.database.catalog.tables]))[: 12 if self.model.embedded else 40]
+        lines = ["Tables:", *map(_outline, tables)]
+        if metrics:
+            lines.append("Metrics: " + ", ".join(metric.name for metric in metrics[:20]))
+        return "\n".join([*lines, f"Goal: {goal}"])
 
 
 def _outline(table: Table) -> str:

@@ -17,6 +17,7 @@ from sqlagent.llm.chat import PromptTooLongError
 
 _GRACE_SECONDS = 3.0  # for cancelled steps to tell their servers; one that waits on a model is left to end alone
 _T = TypeVar("_T")
+_Ended = tuple[str, Any, BaseException | None]  # a step's id, and its value or its error
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class _Meter:
     def _spend(self) -> None:
         with self._lock:
             if self.outage:
-                raise ModelError(str(self.outage))
+                raise ModelError(str(self.outage))  # without another wait for it
             if self.calls >= self.most:
                 raise _Spent(f"The budget of {self.most} model calls is spent.")
             self.calls += 1
@@ -132,7 +133,7 @@ class _Run:
         self.results, self.meter = Results(), _Meter(budget.calls)
         self._waiting, self._total, self._seconds, self._workers = list(steps), len(steps), budget.seconds, workers
         self._running: dict[str, threading.Thread] = {}
-        self._inbox: SimpleQueue[Event | tuple[str, Any, BaseException | None] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[Event | threading.Event | _Ended | None] = SimpleQueue()
         self._token = Cancel()
 
     def events(self) -> Generator[Event, None, None]:
@@ -144,8 +145,13 @@ class _Run:
             with caller.on_cancel(self._stop):
                 yield from self._advance()
                 while self._running and (post := self._inbox.get()):
-                    yield post if isinstance(post, Event) else self._settle(*post)
-                    yield from self._advance()
+                    if isinstance(post, threading.Event):
+                        post.set()
+                    elif isinstance(post, Event):
+                        yield post
+                    else:
+                        yield self._settle(*post)
+                        yield from self._advance()
         finally:
             timer.cancel()
             self._token.cancel()
@@ -178,12 +184,20 @@ class _Run:
     def _work(self, step: Step, given: Mapping[str, Any]) -> None:
         try:
             with cancellable(self._token):
-                value = drain(self.meter.watch(step.run(given)), self._inbox.put)
+                value = drain(self.meter.watch(step.run(given)), self._tell)
             self._inbox.put((step.id, value, None))
         except BaseException as error:  # whatever it is, the caller's thread must hear of it
             if isinstance(error, ModelError) and not isinstance(error, PromptTooLongError):
                 self.meter.outage = self.meter.outage or error
             self._inbox.put((step.id, None, error))
+
+    def _tell(self, event: Event) -> None:
+        self._inbox.put(event)
+        if event.kind == "think":  # the call waits until it is heard of, so that an enclosing plan's budget holds too
+            heard = threading.Event()
+            self._inbox.put(heard)
+            with self._token.on_cancel(heard.set):
+                heard.wait()
 
     def _settle(self, id: str, value: Any, error: BaseException | None) -> Event:
         del self._running[id]
@@ -192,7 +206,7 @@ class _Run:
         if isinstance(error, ModelError):
             return self._fail(id, f"The model could not answer. {error}")
         if error is not None:
-            return self._fail(id, f"{error}" if isinstance(error, SqlAgentError) else f"{type(error).__name__}: {error}")
+            return self._fail(id, str(error) if isinstance(error, SqlAgentError) else repr(error))
         if isinstance(value, Outcome) and value.status != "answered":
             self.results.unanswered[id] = value
             return self._fail(id, why_unanswered(value))
