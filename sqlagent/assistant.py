@@ -143,12 +143,13 @@ class Assistant:
     def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
         """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return _last(self._answering(sql_jobs.translate(self._team, sql, read, write, use_model)))
+        steps = self._team.surviving(lambda: sql_jobs.translate(self._team, sql, read, write, use_model))
+        return _last(self._answering(steps))
 
     def optimize(self, sql: str) -> Answer:
         """Find a form of a query that proves equal and faster, and advise on indexes."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return _last(self._answering(sql_jobs.optimize(self._team, sql)))
+        return _last(self._answering(self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))))
 
     def explain(self, sql: str) -> Answer:
         """Say what a query does and what is suspect in it, with no model. The query itself is not run."""

@@ -24,7 +24,7 @@ def check_tables(saved: dict[str, Any]) -> None:
     if models and "model" in saved and "base_url" not in saved:  # a misspelt name would be taken to OpenAI
         _check_name("sqlagent.toml", saved["model"], models)
     if not isinstance(roles, dict):
-        raise SetupError('sqlagent.toml: \'roles\' must be a table. Write [roles], and below it expert = "NAME".')
+        raise SetupError("sqlagent.toml: 'roles' must be a table. Write [roles], and below it expert = \"NAME\".")
     for role, name in roles.items():
         if role not in ROLES:
             raise SetupError(f"sqlagent.toml, [roles]: there is no role {role!r}. Use one of: {', '.join(ROLES)}.")
@@ -45,7 +45,7 @@ def _check_model(where: str, table: dict[str, Any]) -> None:
     if not isinstance(context, int) or context < _SMALLEST_CONTEXT:
         raise SetupError(f"{where}: 'context' must be {_SMALLEST_CONTEXT} tokens or more. Write context = 8192.")
     if not isinstance(fallbacks, list) or not all(isinstance(each, str) for each in fallbacks):
-        raise SetupError(f'{where}: \'fallbacks\' must be a list of names. Write fallbacks = ["NAME"].')
+        raise SetupError(f"{where}: 'fallbacks' must be a list of names. Write fallbacks = [\"NAME\"].")
     if "api_key" in table and "api_key_env" in table:
         raise SetupError(f"{where}: api_key and api_key_env are both set. Remove one.")
     # Not quoted, since it may be the key itself.

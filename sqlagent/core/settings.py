@@ -83,7 +83,7 @@ def model_settings(model: str | None, base_url: str | None, api_key: str | None)
     found: dict[str, Any] = {key: outer[key] or saved.get(key) for key in _VARIABLES}
     settings = ModelSettings(**found)
     name = settings.model or (None if settings.base_url else roles.get("expert"))
-    if name in tables:
+    if name and name in tables:
         named = _named(name, tables)
         server = base_url if outer["model"] else outer["base_url"]  # to name a model is also to name its server
         if _same_server(server, named.base_url):

@@ -93,6 +93,11 @@ def standing(model: ChatModel) -> ChatModel:
     return each or model
 
 
+def stays_here(model: ChatModel) -> bool:
+    """Whether a question put to this model reaches no server, even in an outage."""
+    return model.embedded and not (isinstance(model, Fallbacks) and model.then)
+
+
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Errors name the environment's settings. Point them to the model's own table instead."""

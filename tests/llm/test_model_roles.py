@@ -10,6 +10,7 @@ from sqlagent.core.errors import ModelError, SetupError
 from sqlagent.core.records import Cost, Usage
 from sqlagent.core.settings import model_settings
 from sqlagent.llm.chat import OutageError
+from sqlagent.llm.fallbacks import stays_here
 
 QUESTION, COUNT = "How many people are there?", "SELECT COUNT(*) FROM people"
 DOWN = Fails(503, headers={"Retry-After": "0"})
@@ -120,6 +121,7 @@ def test_a_server_never_gets_the_embedded_models_prompt(configure, connect, othe
     configure(top='model = "laptop"', laptop='fallbacks = ["b"]')
     laptop.complete = crash
     with connect(share="schema") as sa:
+        assert stays_here(laptop) and not stays_here(sa._team.expert.model)
         assert fell_back(sa.ask("How many people live in xanadu?")) == ["info"]
     assert "Xanadu" in str(laptop.requests)
     assert "Xanadu" not in str(other.requests)
