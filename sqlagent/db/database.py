@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, StaticPool
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlglot import exp
 
 from sqlagent.core.cancel import Cancelled, current
-from sqlagent.core.catalog import Catalog, ColumnProfile, ForeignKey
+from sqlagent.core.catalog import Catalog, ColumnProfile, ForeignKey, Table
 from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
 from sqlagent.core.records import Finding, Rows
 from sqlagent.core.state import cache_path
@@ -21,12 +22,14 @@ from sqlagent.db.catalogs import current_catalog
 from sqlagent.db.engines import adapter_for
 from sqlagent.db.fetch import fetch
 from sqlagent.db.inferred_keys import KeyInference
+from sqlagent.db.plans import Plan, leading_columns, read_plan
 from sqlagent.db.profile import profile_table
 from sqlagent.db.source import DataSource, open_source, without_secrets
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding import Hiding
 
 T = TypeVar("T")
+_PLAN_ROWS = 10_000
 _CHECK_ACCESS = "Check that it is there and that you may read it: its address, name, account and password."
 
 
@@ -126,6 +129,21 @@ class Database:
                 return fetch(reader, text, max_rows or self._max_rows, self._timeout)
 
         return self._using(read, users_sql=True)
+
+    def plan(self, sql: str) -> Plan:
+        """How the engine would run a query, which passes the same guard and is not run."""
+        tables = guard(sql, self.catalog.dialect).find_all(exp.Table)
+        names, text = [name for table in tables for name in (table.name, table.alias)], self._hiding.conceal(sql)
+
+        def read(connection: Connection) -> Rows:
+            with self._adapter.planning(connection, self._timeout) as reader:
+                return fetch(reader, text, _PLAN_ROWS, self._timeout)
+
+        return read_plan(self._using(read, users_sql=True), self.catalog.dialect, names)
+
+    def indexed(self, table: Table) -> frozenset[str]:
+        """The visible columns that an index starts with."""
+        return self._using(lambda connection: leading_columns(connection, table))
 
     def profile(self, table: str, column: str) -> ColumnProfile:
         profiles, found = self._profiles, self.catalog.table(table)

@@ -118,6 +118,11 @@ class Statement:
                 return found
         return []
 
+    def is_outer(self, column: exp.Column, inner: exp.Expr) -> bool:
+        """Whether a column inside a subquery belongs to a query around it."""
+        owners = [] if self.aliased(column) else self.owners(column)
+        return bool(owners) and clause_of(owners[0].node, inner).parent is not inner
+
     def aliased(self, column: exp.Column) -> exp.Expr | None:
         """The output expression that a bare name stands for, as in `ORDER BY total`."""
         select = column.parent_select

@@ -31,10 +31,10 @@ _PLAIN_NAMES = ("name", "id", "title", "code", "type", "description")
 
 
 def read_aloud(query: Query) -> str:
-    return _Reader(query).statement(query.tree)
+    return Reader(query).statement(query.tree)
 
 
-class _Reader:
+class Reader:
     def __init__(self, query: Query) -> None:
         self.query = query
         self.open: list[exp.Expr] = []  # a recursive CTE must not be read for ever
@@ -55,7 +55,7 @@ class _Reader:
 
     def select(self, select: exp.Select) -> list[str]:
         groups, outputs = self.groups(select), [self.say(output) for output in select.expressions]
-        head = ("distinct " if select.args.get("distinct") else "") + _listed(
+        head = ("distinct " if select.args.get("distinct") else "") + listed(
             [o for o in outputs if o not in groups] or outputs
         )
         sources = self.query.sources(select)
@@ -73,11 +73,11 @@ class _Reader:
             head,
             *(f"from ({self.statement(source.inner)})" for source in sources if source.inner),
             *(f"joined with {name}" for name in self.silent_table(select) if name not in head),
-            f"by {_listed(groups)}" if groups else "",
+            f"by {listed(groups)}" if groups else "",
             *self.filters(conditions),
             *(f"where {self.say(condition)}" for condition in conjuncts(select.args.get("having"))),
             *(f"where {self.say(condition)}" for condition in conjuncts(qualify and qualify.this)),
-            f"one row for each {_listed([self.say(key) for key in each.expressions])}" if each else "",
+            f"one row for each {listed([self.say(key) for key in each.expressions])}" if each else "",
         ]
 
     def groups(self, select: exp.Select) -> list[str]:
@@ -144,7 +144,7 @@ class _Reader:
         if isinstance(node, exp.Null):
             return "missing"
         if isinstance(node, exp.Distinct):
-            return "distinct " + _listed([self.say(item) for item in node.expressions])
+            return "distinct " + listed([self.say(item) for item in node.expressions])
         if isinstance(node, exp.Count):
             return f"number of {self.counted(node)}"
         if type(node) in _AGGREGATES and not node.expressions:
@@ -215,6 +215,6 @@ def _singular(name: str) -> str:
     return re.sub(r"(?<![su])s$", "", re.sub(r"(?<=[^v])ies$", "y", name))
 
 
-def _listed(items: list[str]) -> str:
+def listed(items: list[str]) -> str:
     items = list(dict.fromkeys(items))
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -26,6 +26,7 @@ class Adapter:
     driver = ""  # what a bare URL means
     extra = ""  # our extra that installs it
     goes_stale = False  # an idle connection may have been dropped
+    explain = "EXPLAIN"  # never with ANALYZE, which would run the query
 
     def __init__(self, dialect: str) -> None:
         self.dialect = dialect
@@ -39,6 +40,14 @@ class Adapter:
         raw = driver_connection(connection)
         with closing(raw.cursor()) as cursor:
             yield Reader(cursor.execute, cursor, lambda: (cursor if hasattr(cursor, "cancel") else raw).cancel())
+
+    @contextmanager
+    def planning(self, connection: Connection, timeout: float) -> Iterator[Reader]:
+        """The same session, giving a query's plan in place of its rows."""
+        with self.reading(connection, timeout) as reader:
+            execute = reader.execute
+            reader.execute = lambda sql: execute(f"{self.explain} {sql}")
+            yield reader
 
     def cure(self, error: Exception) -> str | None:
         """What to do about an error that is no fault of the SQL. Lost connections are noticed elsewhere."""

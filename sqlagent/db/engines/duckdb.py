@@ -34,7 +34,7 @@ class DuckDB(Adapter):
         return create_engine(url, creator=connect, poolclass=NullPool)  # an open reader would lock writers out
 
     @contextmanager
-    def reading(self, connection: Connection, timeout: float) -> Iterator[Reader]:
+    def reading(self, connection: Connection, timeout: float, prefix: str = "") -> Iterator[Reader]:
         import duckdb
 
         raw = driver_connection(connection)
@@ -43,13 +43,18 @@ class DuckDB(Adapter):
             # A read-only transaction would still allow COPY TO, over the database's own file too.
             if [statement.type for statement in raw.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
                 raise RefusedError("The session is read-only: it runs one SELECT at a time.", "not_read_only")
-            raw.execute(sql)
+            raw.execute(prefix + sql)
 
         raw.execute("BEGIN TRANSACTION READ ONLY")
         try:
             yield Reader(execute, raw, raw.interrupt, deaf=True)
         finally:
             raw.execute("ROLLBACK")
+
+    @contextmanager
+    def planning(self, connection: Connection, timeout: float) -> Iterator[Reader]:
+        with self.reading(connection, timeout, "EXPLAIN (FORMAT JSON) ") as reader:
+            yield reader
 
     def cure(self, error: Exception) -> str | None:
         if type(error).__name__ == "ConnectionException":

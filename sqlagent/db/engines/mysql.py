@@ -18,6 +18,7 @@ _OUTAGES = frozenset((1021, 1040, 1045, 1053, 1927, 2002, 2003, 2006, 2013))
 
 class MySQL(Adapter):
     driver, extra, goes_stale = "mysql+pymysql", "mysql", True
+    explain = "EXPLAIN FORMAT=TRADITIONAL"
 
     def create(self, url: URL) -> Engine:
         url = url.set(query={"connect_timeout": str(CONNECT_SECONDS), "charset": "utf8mb4", **url.query})

@@ -20,6 +20,8 @@ _CURES = {
 
 
 class SQLite(Adapter):
+    explain = "EXPLAIN QUERY PLAN"
+
     def create(self, url: URL) -> Engine:
         def connect() -> sqlite3.Connection:
             return sqlite3.connect(f"{Path(str(url.database)).as_uri()}?mode=ro", uri=True, check_same_thread=False)

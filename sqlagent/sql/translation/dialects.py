@@ -5,6 +5,7 @@ import re
 from sqlglot.dialects import DIALECT_MODULE_NAMES
 
 from sqlagent.core.errors import SetupError
+from sqlagent.sql.translation.job import ENGINES
 
 _ALIASES = {
     "postgres": ("postgresql", "pg", "psql", "pgsql"),
@@ -18,8 +19,12 @@ _ALIASES = {
 _NAMES = {name: name for name in DIALECT_MODULE_NAMES} | {a: name for name, each in _ALIASES.items() for a in each}
 
 
-def dialect_name(text: str) -> str:
+def dialect_name(text: object) -> str:
     """sqlglot's name for a dialect, however it is spelt."""
-    if name := _NAMES.get(re.sub(r"[\s_/-]", "", text.lower())):
+    if name := _NAMES.get(re.sub(r"[\s_/-]", "", str(text).lower())):
         return name
     raise SetupError(f"Unknown SQL dialect {text!r}. Choose one of: {', '.join(sorted(DIALECT_MODULE_NAMES))}.")
+
+
+def dialect_title(name: str) -> str:
+    return ENGINES.get(name, name)

@@ -63,6 +63,21 @@ def translate(sql: str, read: str, write: str, data: Data | None = None) -> Tran
     return Translation(";\n".join(statements), tuple(dict.fromkeys(each for job in jobs for each in job.findings)))
 
 
+def parse(sql: str, dialect: str) -> list[exp.Expr]:
+    """The statements of a text, unguarded: for reading, never for running."""
+    try:
+        return _parse(sql, dialect, "")
+    except RecursionError:
+        raise QueryError("The SQL is nested too deeply to read.", "syntax_error") from None
+
+
+def left_in(sql: str, dialect: str) -> list[Finding]:
+    """What a dialect does not have, in SQL that claims to be written in it."""
+    job = Job(sql, parse(sql, dialect)[0], dialect, dialect, None)
+    leftovers.report(sql, job)
+    return job.findings
+
+
 def _parse(sql: str, read: str, write: str) -> list[exp.Expr]:
     dialect = Dialect.get_or_raise(read)
     # sqlglot garbles the formats and modifiers of these, so it is kept from recognising them.
