@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.reporter import Reporter
@@ -22,17 +22,23 @@ from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embeddings import Embedder, select_embedder
 from sqlagent.llm.select import select_models
 from sqlagent.memory import teaching
+from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
+from sqlagent.memory.turns import Saved
 from sqlagent.orchestration import learning, sql_jobs
 from sqlagent.orchestration.dashboard import build_dashboard
 from sqlagent.orchestration.report import report
-from sqlagent.orchestration.requests import handle
+from sqlagent.orchestration.requests import handle, register
 from sqlagent.orchestration.team import Team
 from sqlagent.results.answer import Answer
+from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
 from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.semantics.load import load_knowledge
+
+if TYPE_CHECKING:
+    from sqlagent.workflow import Flow, Run
 
 
 def connect(
@@ -108,6 +114,7 @@ class Assistant:
         folder: Path | None = None,
     ) -> None:
         self._database, self._folder = database, folder
+        self._conversations = Conversations(database, lambda outcome: Answer(outcome, []).text)
         memory = self._memory = Memory(database, knowledge.examples)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
@@ -121,6 +128,15 @@ class Assistant:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
         return self._answering(self._team.surviving(lambda: handle(self._team, question, execute)))
+
+    def chat(self, id: str | None = None) -> Chat:
+        """Start a conversation, or go on with a saved one."""
+        return Chat(self._team, self._conversations, self._answering, id)
+
+    def chats(self) -> list[Saved]:
+        """The saved conversations about this database, the latest first."""
+        self._database.refresh()
+        return self._conversations.listed()
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
@@ -180,6 +196,31 @@ class Assistant:
         goal = _required(goal, "goal", "Why did revenue fall in March?")
         self._team.prepare()
         return Report(drain(self._team.surviving(lambda: report(self._team, goal)), progress).artifact)
+
+    def register(
+        self, name: str, description: str, run: Callable[[str, Self], Answer | str], examples: Sequence[str] = ()
+    ) -> None:
+        """Add an agent of your own. `run(text, assistant)` gets the requests that are like its examples."""
+        if not callable(run):
+            raise SetupError("run must be a function that takes the request and the assistant.")
+
+        def work(text: str) -> Outcome | str:
+            given = run(text, self)
+            return given._outcome if isinstance(given, Answer) else given
+
+        register(self._team, name, description, examples, work)
+
+    def run_workflow(
+        self,
+        flow: "Flow | str | os.PathLike[str]",
+        progress: Callable[[Event], object] = lambda event: None,
+        /,
+        **parameters: Any,
+    ) -> "Run":
+        """Check and run a flow, or a workflow's YAML file. `progress` is told of each step."""
+        from sqlagent.workflow.running import run_workflow
+
+        return run_workflow(self._team, flow, parameters, progress)
 
     def remember(self, question: str, sql: str | None = None) -> Remembered:
         """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""

@@ -9,6 +9,7 @@ import typer
 
 import sqlagent
 from sqlagent.core.errors import ModelError, SqlAgentError
+from sqlagent.interfaces.chat_command import chat
 from sqlagent.interfaces.connecting import connected
 from sqlagent.interfaces.eval_command import evaluate
 from sqlagent.interfaces.knowledge_commands import app as knowledge_app
@@ -16,6 +17,8 @@ from sqlagent.interfaces.memory_commands import memory_app, remember
 from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
 from sqlagent.interfaces.output import EXIT_STATUS, check_output, finish
 from sqlagent.interfaces.report_command import report
+from sqlagent.interfaces.sql_commands import explain, optimize, translate
+from sqlagent.interfaces.workflow_commands import app as workflow_app
 
 if TYPE_CHECKING:
     from sqlagent import Assistant
@@ -144,11 +147,16 @@ def dashboard(
     _write_dashboard(assistant, goal, output, as_json)
 
 
+app.command("translate")(translate)
+app.command()(optimize)
+app.command()(explain)
+app.command()(chat)
 app.command("eval")(evaluate)
 app.command()(remember)
 app.command()(report)
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
+app.add_typer(workflow_app, name="workflow")
 
 
 def main() -> None:

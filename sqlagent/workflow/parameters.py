@@ -1,0 +1,97 @@
+"""A workflow's typed parameters: text, numbers, and dates that may be relative to today."""
+
+import re
+from calendar import monthrange
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from sqlagent.core.errors import SetupError
+
+TYPES = {
+    "text": "some text",
+    "number": "a number, such as 1200 or 0.5",
+    "date": "a date, such as 2025-03-31, today - 7 days or start of last week",
+}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_UNIT = "day|week|month|quarter|year"
+_SHIFTED = re.compile(rf"(.+?) ?([+-]) ?(\d{{1,5}}) ?({_UNIT})s?", re.I)
+_START = re.compile(rf"start of (?:(this|last|next) )?({_UNIT})", re.I)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str
+    default: str | None = None
+    description: str = ""
+
+    def read(self, given: Any, earlier: Mapping[str, Any]) -> Any:
+        """A date may be counted from an earlier parameter."""
+        try:
+            if self.type == "number":
+                return as_number(given)
+            if self.type == "date":
+                return _as_date(given, earlier)
+            if isinstance(given, str):
+                return given
+        except (ValueError, OverflowError):
+            pass
+        raise SetupError(f"The parameter '{self.name}' must be {TYPES[self.type]}, not {given!r}.")
+
+
+def settle(declared: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each parameter's value. Raises for one that is unknown, missing or of the wrong type."""
+    check_names([each.name for each in declared if each.default is None], [each.name for each in declared], given)
+    values: dict[str, Any] = {}
+    for each in declared:
+        values[each.name] = each.read(given.get(each.name, each.default), values)
+    return values
+
+
+def check_names(required: Sequence[str], known: Sequence[str], given: Mapping[str, Any]) -> None:
+    for name in given:
+        if name not in known:
+            raise SetupError(f"The workflow has no parameter '{name}'. It has: {', '.join(known) or 'none'}.")
+    if missing := [name for name in required if name not in given]:
+        raise SetupError(
+            f"The workflow needs a value for: {', '.join(missing)}. "
+            f"Pass {missing[0]}=... to run_workflow, or --set {missing[0]}=... to the command."
+        )
+
+
+def as_number(given: Any) -> Decimal:
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", text := str(given).strip()):
+        raise ValueError(given)
+    return Decimal(text)
+
+
+def _as_date(given: Any, earlier: Mapping[str, Any]) -> date:
+    if isinstance(given, datetime) and given.time() == datetime.min.time():
+        return given.date()
+    text, today = " ".join(str(given).split()), date.today()
+    if type(earlier.get(text)) is date:
+        return earlier[text]
+    if shifted := _SHIFTED.fullmatch(text):
+        return _shift(_as_date(shifted[1], earlier), int(shifted[2] + shifted[3]), shifted[4].lower())
+    if start := _START.fullmatch(text):
+        unit = start[2].lower()
+        return _shift(_start(today, unit), {"last": -1, "next": 1}.get((start[1] or "").lower(), 0), unit)
+    if (days := {"yesterday": -1, "today": 0, "tomorrow": 1}.get(text.lower())) is not None:
+        return today + timedelta(days)
+    return date.fromisoformat(text)
+
+
+def _start(day: date, unit: str) -> date:
+    if unit in _MONTHS:
+        return date(day.year, day.month - (day.month - 1) % _MONTHS[unit], 1)
+    return day - timedelta(day.weekday() if unit == "week" else 0)
+
+
+def _shift(day: date, count: int, unit: str) -> date:
+    if unit not in _MONTHS:
+        return day + timedelta(count * (7 if unit == "week" else 1))
+    year, month = divmod(day.year * 12 + day.month - 1 + count * _MONTHS[unit], 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
