@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlagent.agents.expert import SQLExpert
 from sqlagent.agents.planner import Planner
 from sqlagent.agents.reporter import Reporter
-from sqlagent.core.records import Event, Outcome
+from sqlagent.core.records import Event, Outcome, Steps
+from sqlagent.orchestration.team import Team
 from sqlagent.reports.overview import overview
 from sqlagent.reports.tiles import Tile
 
@@ -31,3 +32,8 @@ def _with_unit(outcome: Outcome, unit: str) -> Outcome:
     if not unit or not outcome.result.columns:
         return outcome
     return replace(outcome, units={**outcome.units, outcome.result.columns[-1]: unit})
+
+
+def dashboard(team: Team, goal: str) -> Steps:
+    tiles, notes = yield from build_dashboard(goal, team.planner, team.expert, team.reporter)
+    return Outcome(goal, "answered", intent="dashboard", text=" ".join(notes), artifact=(tiles, notes))
