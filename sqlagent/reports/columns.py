@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome, Rows
-from sqlagent.core.words import words
+from sqlagent.core.words import has_chinese, words
 from sqlagent.reports.periods import is_year
 
 _FORMATTED = re.compile(r"(-?)([$€£¥]?) ?(-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?) ?([%€]?)")
@@ -88,7 +88,11 @@ def meaning(outcome: Outcome, name: str, value: Any) -> str:
     return to_text(known.get(str(value), value), label=True).strip() or "(blank)"
 
 
-def heading(name: str) -> str:
+def in_language(outcome: Outcome, english: str, chinese: str) -> str:
+    return chinese if has_chinese(outcome.question) else english
+
+
+def heading(name: str, outcome: Outcome | None = None) -> str:
     """`unit_price` gives "Unit price", and `SUM(t.Total)` gives "Total"."""
     if name.upper() == "COUNT(*)":
         return "Count"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Outcome
-from sqlagent.reports.charts import Chart
+from sqlagent.reports.charts import KINDS, Chart
 from sqlagent.reports.columns import affixes, amount, cells, heading, number, unit_of
 from sqlagent.reports.plots import Plot, Series, bar_plot, line_plot, peak, row_names
 
@@ -33,6 +33,8 @@ def draw(chart: Chart, outcome: Outcome) -> Figure | None:
     from plotly.graph_objects import Figure
 
     drawers = {"headline": _headline, "line": _line, "bar": _bar, "scatter": _scatter}
+    drawers |= {"pie": _pie, "donut": _pie, "area": _line}
+    drawers = dict.fromkeys(KINDS, _bar) | drawers
     traces, layout, notes = drawers[chart.kind](chart, outcome)
     if outcome.result.truncated:
         notes = [f"Only the first {len(outcome.result.rows):,} rows of the result were read.", *notes]
@@ -68,6 +70,19 @@ def _headline(chart: Chart, outcome: Outcome) -> Drawing:
     return traces, {"grid": {"rows": 1, "columns": len(traces)}, "height": 260}, []
 
 
+def _pie(chart: Chart, outcome: Outcome) -> Drawing:
+    trace = {
+        "type": "pie",
+        "labels": [_text(name) for name in row_names(outcome, chart.labels)],
+        "values": [number(cell) for cell in cells(outcome.result, chart.measures[0])],
+        "hole": 0.5 if chart.kind == "donut" else 0,
+        "textinfo": "label+percent",
+        "textposition": "inside",
+        "marker": {"colors": _PALETTE[:-1]},
+    }
+    return [trace], {"height": 440}, ["Shares are of the rows in this result."]
+
+
 def _line(chart: Chart, outcome: Outcome) -> Drawing:
     plot = line_plot(chart, outcome)
     panels = _panels(plot, outcome)
@@ -81,6 +96,7 @@ def _line(chart: Chart, outcome: Outcome) -> Drawing:
             marked = len(plot.labels) <= 24 or None in series.values
             trace: Spec = _trace(plot, series, outcome) | {"type": "scatter", "x": plot.labels, "y": series.values}
             trace["marker"]["size"] = 5
+            trace |= {"fill": "tozeroy"} if chart.kind == "area" else {}
             traces.append(trace | {"mode": "lines+markers" if marked else "lines", "yaxis": _axis("y", place)})
         domain = _domain(len(panels) - 1 - place, len(panels))
         layout[_axis("yaxis", place)] = _scale(outcome, panel) | {"domain": domain, "rangemode": "tozero"}

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from sqlagent.core.records import Rows
+from sqlagent.core.words import words
+
 _YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d:\d\d)?)?")
 _MOST_PERIODS = 20_000
@@ -22,9 +25,23 @@ def is_year(value: Any) -> bool:
     return bool(re.fullmatch(_YEAR, str(value)))
 
 
+def period_cells(result: Rows, time: tuple[str, ...]) -> list[object]:
+    """Each row's period, from one column or from a year and its month or quarter."""
+    parts = [[row[result.columns.index(name)] for name in time] for row in result.rows]
+    if len(time) != 2:
+        return [part[0] if len(part) == 1 else "" for part in parts]
+    joint = "-Q" if "quarter" in words(time[1]) else "-" if "month" in words(time[1]) else " · "
+    return [None if None in pair else f"{_whole(pair[0])}{joint}{_whole(pair[1]).removeprefix('Q')}" for pair in parts]
+
+
+def _whole(cell: Any) -> str:
+    """Some engines give the parts of a date as floats."""
+    return str(cell).removesuffix(".0")
+
+
 def timeline(cells: Sequence[Any]) -> Timeline | None:
     """The cells on one time axis, or None unless all are periods of one kind."""
-    texts = [str(cell) for cell in cells]
+    texts = [_whole(cell) for cell in cells]
     if not texts:
         return None
     if all(map(is_year, texts)):

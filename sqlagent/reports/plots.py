@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from sqlagent.core.records import Outcome
-from sqlagent.reports.charts import Chart, period_cells
+from sqlagent.reports.charts import Chart
 from sqlagent.reports.columns import amount, cells, heading, is_identifier, meaning, number, unit_of
-from sqlagent.reports.periods import timeline
+from sqlagent.reports.periods import period_cells, timeline
 from sqlagent.reports.shape import shape_of
 
 _MOST_BARS = 20

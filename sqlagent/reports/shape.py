@@ -1,12 +1,20 @@
 """What a query's text proves about the columns of its result."""
 
+import math
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from sqlagent.core.records import Outcome
+from sqlagent.core.words import words
+from sqlagent.reports.columns import cells, number
+
+_LEVELS = {"avg", "average", "mean", "median", "min", "max", "rate", "ratio", "price", "age", "rating", "per"}
+_SHARES = {"percent", "percentage", "pct", "share"}
 
 
 @dataclass(frozen=True)
@@ -16,17 +24,34 @@ class Shape:
     additive: frozenset[str] = frozenset()  # totals over every group, so that rows can be added up
     ordered: bool = False
     ranked_by: str | None = None  # the column whose first rows a LIMIT keeps
+    unsummable: frozenset[str] = frozenset()  # averages, ratios, distinct counts and totals beside their subtotals
+
+
+def can_be_summed(outcome: Outcome, name: str) -> bool:
+    """Whether the rows may be shown as parts of their sum. Only `Shape.additive` proves that sum to be the whole."""
+    shape, said = shape_of(outcome), set(words(name))
+    if name in shape.totals:
+        return name not in shape.unsummable
+    if name in shape.unsummable or said & (_LEVELS | _SHARES) or re.search("平均|率|单价", name):
+        total = math.fsum(number(cell) or 0 for cell in cells(outcome.result, name))
+        return not said & _LEVELS and any(math.isclose(total, whole, rel_tol=0.002) for whole in (1, 100))
+    return True
 
 
 def shape_of(outcome: Outcome) -> Shape:
+    return _shape(outcome.sql or "", tuple(outcome.result.columns), outcome.result.truncated)
+
+
+@lru_cache(maxsize=64)
+def _shape(sql: str, columns: tuple[str, ...], truncated: bool) -> Shape:
     try:
-        query = sqlglot.parse_one(outcome.sql or "", read="sqlite")  # it reads every style of quoting
+        query = sqlglot.parse_one(sql, read="sqlite")  # it reads every style of quoting
     except SqlglotError:
         return Shape()
     order, group = query.args.get("order"), query.args.get("group")
-    if not isinstance(query, exp.Select) or query.is_star or len(query.selects) != len(outcome.result.columns):
+    if not isinstance(query, exp.Select) or query.is_star or len(query.selects) != len(columns):
         return Shape(ordered=bool(order))
-    selected = dict(zip(outcome.result.columns, query.selects, strict=True))
+    selected = dict(zip(columns, query.selects, strict=True))
 
     def column(term: exp.Expr) -> str | None:
         for place, (name, item) in enumerate(selected.items(), 1):
@@ -36,8 +61,9 @@ def shape_of(outcome: Outcome) -> Shape:
         return None
 
     totals = {name: total for name, item in selected.items() if (total := _total(item))}
-    partial = outcome.result.truncated or any(query.args.get(k) for k in ("limit", "offset", "having", "qualify"))
-    overlapping = not group or group.find(exp.Rollup, exp.Cube, exp.GroupingSets) or query.args.get("distinct")
+    partial = truncated or any(query.args.get(k) for k in ("limit", "offset", "having", "qualify"))
+    subtotals = group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
+    overlapping = not group or subtotals or query.args.get("distinct")
     terms = group.expressions if group else []
     if group and group.args.get("all") and not terms:
         terms = [item.unalias() for item in query.selects if not item.find(exp.AggFunc)]
@@ -47,7 +73,18 @@ def shape_of(outcome: Outcome) -> Shape:
         additive=frozenset(n for n, t in totals.items() if not (partial or overlapping or t.find(exp.Distinct))),
         ordered=bool(order),
         ranked_by=column(order.expressions[0].this) if order and query.args.get("limit") else None,
+        unsummable=frozenset(
+            name
+            for name, item in selected.items()
+            if subtotals or item.find(exp.Distinct) or (name not in totals and _is_level(item))
+        ),
     )
+
+
+def _is_level(item: exp.Expr) -> bool:
+    ratio = any(not isinstance(part.expression, exp.Literal) for part in item.find_all(exp.Div))
+    calls = item.find_all(exp.AggFunc, exp.Window)
+    return ratio or any(not isinstance(call, exp.Sum | exp.Count) for call in calls)
 
 
 def _total(node: exp.Expr) -> exp.Expr | None:
