@@ -89,7 +89,7 @@ def _grammar(menu: Sequence[Profile], first: int, done: list[int]) -> str:
     """A short list, in which a line can refer only to an answer that it will have."""
     numbers = range(first, first + (_MOST_EMBEDDED_TASKS if first == 1 else 2))
     names = " | ".join('"[' + re.sub(r'(["\\])', r"\\\1", profile.name) + '] "' for profile in menu[1:])
-    rules = [f"root ::= line{first}", r"words ::= [^\n{}\[\]]{5,120}", r"rest ::= [^\n{}\[\]]{0,60}"]
+    rules = [rf'root ::= line{first} "\n"?', r"words ::= [^\n{}\[\]]{5,120}", r"rest ::= [^\n{}\[\]]{0,60}"]
     for number in numbers:
         answers = " | ".join(f'"{{{each}}}"' for each in (*done, *range(first, number)))
         parts = [f'"{number}. "', f"({names})?" if names else "", "words", f"(({answers}) rest)?" if answers else ""]

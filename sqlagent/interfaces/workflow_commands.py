@@ -40,7 +40,9 @@ def check(file: Path) -> None:
 def run(
     assistant: "Assistant",
     file: Path,
-    settings: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as name=value. Repeat for more.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", help="A parameter, as name=value. Repeat for more.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the last step's report or rows.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -50,18 +52,18 @@ def run(
 
     workflow, given = read_workflow(file), _given(settings or ())
     _check_output(workflow, output)
-    if sys.stdin.isatty():
+    if _is_interactive():
         given |= {p.name: _ask_for(p) for p in workflow.parameters if p.default is None and p.name not in given}
     with terminal.progress() as tell:
         result = assistant.run_workflow(file, tell, **given)
+    if output and result.value is not None:
+        terminal.say(f"Wrote {result.save(output)}.", stderr=True)
     if as_json:
         terminal.show_json(result.to_dict())
     else:
         _show(list(result.values.values()) if result.value is None else result.value)
     for name, why in result.failures.items():
         terminal.say(f"Step '{name}' did not finish. {why}", "red", stderr=True)
-    if output and result.value is not None:
-        terminal.say(f"Wrote {result.save(output)}.", stderr=True)
     raise typer.Exit(4 if result.outage else 1 if result.failures else 0)
 
 
@@ -79,6 +81,10 @@ def _check_output(workflow: "Workflow", output: Path | None) -> None:
     if output and not kinds <= _FILES.keys():
         raise SetupError("The last step gives no report and no rows to write. End the workflow with a report.")
     check_output(output, tuple(suffix for kind in kinds for suffix in _FILES.get(kind, ())))
+
+
+def _is_interactive() -> bool:
+    return sys.stdin.isatty()
 
 
 def _ask_for(parameter: "Parameter") -> str:

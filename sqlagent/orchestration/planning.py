@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Mapping
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 
@@ -9,31 +10,28 @@ from sqlagent.agents.tasks import REFERENCE, Task
 from sqlagent.core.errors import ModelError, QueryError
 from sqlagent.core.records import Event, Finding, Outcome, Steps, Usage
 from sqlagent.orchestration.plans import Budget, Results, Step, execute
-from sqlagent.orchestration.references import Found, ask_with
+from sqlagent.orchestration.references import Found, ask_with, spelt
 from sqlagent.orchestration.team import Team
 
 _BUDGET = Budget(calls=30, seconds=900)  # for both plans together
 _MOST_VALUES = 10
+_AT_WORK = ContextVar[tuple[str, ...]]("planned", default=())  # an agent that asks for a plan is no part of it
 
 
 def pursue(team: Team, goal: str, budget: Budget = _BUDGET) -> Generator[Event, None, list[Outcome]]:
     """An outcome for each step, the failed ones included. Their usages add up to that of the whole."""
-    planner, menu = team.planner, [team.expert.profile]
-    yield Event("load", f"Using {planner.model.name}")
-    planner.model.load()
-    split = partial(planner.split, goal, team.expert.linker.ground(goal).tables, team.expert.known.metrics, menu)
-    deadline, workers = time.monotonic() + budget.seconds, 1 if team.expert.model.embedded else 4
+    deadline, workers = time.monotonic() + budget.seconds, 1 if team.model("expert").embedded else 4
     tasks, outcomes, planning, calls = list[Task](), dict[int, Outcome](), Usage(), 0
     failed: dict[int, str] = {}
     for _ in range(2):
         try:
-            new, cost = yield from split(tasks, failed)
+            new, cost = yield from team.surviving(partial(_split, team, goal, tasks, failed))
         except ModelError:
             if len(failed) == len(outcomes):
                 raise
             break
         if not new and not tasks:
-            new = [Task(1, menu[0].name, goal.translate({ord("{"): "(", ord("}"): ")"}))]
+            new = [Task(1, team.expert.profile.name, goal.translate({ord("{"): "(", ord("}"): ")"}))]
         tasks, planning, calls = [*tasks, *new], planning + cost, calls + 1
         for task in new:
             yield Event("plan", f"Step {task.number}: {task.request}")
@@ -50,6 +48,17 @@ def pursue(team: Team, goal: str, budget: Budget = _BUDGET) -> Generator[Event, 
     return [replace(first, usage=first.usage + planning), *others]
 
 
+def _split(
+    team: Team, goal: str, earlier: list[Task], failed: Mapping[int, str]
+) -> Generator[Event, None, tuple[list[Task], Usage]]:
+    planner, expert = team.planner, team.expert
+    menu = [expert.profile, *(profile for name, (profile, _) in team.added.items() if name not in _AT_WORK.get())]
+    yield Event("load", f"Using {planner.model.name}")
+    planner.model.load()
+    linked = expert.linker.ground(goal).tables
+    return (yield from planner.split(goal, linked, expert.known.metrics, menu, earlier, failed))
+
+
 def _name(number: int) -> str:
     return f"step {number}"
 
@@ -60,7 +69,12 @@ def _step(team: Team, task: Task, finished: Mapping[int, Outcome]) -> Step:
 
     def run(results: Mapping[str, Outcome]) -> Steps:
         needed = {_name(number): finished.get(number) or results[_name(number)] for number in task.needs}
-        return (yield from ask_with(team, write, {name: _found(name, each) for name, each in needed.items()}))
+        found = {name: _found(name, each) for name, each in needed.items()}
+        if task.agent not in team.added:
+            return (yield from ask_with(team, write, found))
+        yield Event("act", f"Asking the agent {task.agent}")
+        _AT_WORK.set((*_AT_WORK.get(), task.agent))  # each step has a context of its own
+        return team.added[task.agent][1](write(spelt(found)))
 
     return Step(_name(task.number), run, tuple(_name(number) for number in task.needs if number not in finished))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Event, Finding, Outcome, Steps
+from sqlagent.llm.fallbacks import stays_here
 from sqlagent.orchestration.team import Team
 from sqlagent.sql.binding import as_slots, bind, slots
 
@@ -18,7 +19,7 @@ Found = tuple[str, Sequence[Any]]  # a column's name, and values from it
 def ask_with(team: Team, write: Callable[[Mapping[str, str]], str], found: Mapping[str, Found]) -> Steps:
     """`write` makes the question, given a text for each key of `found`."""
     question = write(spelt(found))
-    if not found or team.policy.share == "rows" or team.expert.model.embedded:
+    if not found or team.policy.share == "rows" or stays_here(team.expert.model):
         return (yield from team.query(question))
     # The model writes the query around stand-ins, and code puts the values in their places.
     hidden, texts, notes = dict[str, Any](), dict[str, str](), list[str]()

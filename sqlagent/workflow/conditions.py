@@ -58,7 +58,9 @@ class Comparison:
             if isinstance(have, date):
                 return have, date.fromisoformat(text)
         except ValueError:
-            raise QueryError(f"'{text}' cannot be compared with the {type(have).__name__} in '{self.column}'.") from None
+            raise QueryError(
+                f"'{text}' cannot be compared with the {type(have).__name__} in '{self.column}'."
+            ) from None
         try:  # as text, 10 would be below 9; but the codes 01 and 1 differ
             return (str(have), text) if self.test in ("equals", "differs_from") else (as_number(have), as_number(text))
         except ValueError:

@@ -1,6 +1,8 @@
 """The operators that repeat, choose and gather."""
 
 import functools
+import math
+import sys
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -10,7 +12,7 @@ from typing import Any
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome, Rows
-from sqlagent.orchestration.plans import Step, execute
+from sqlagent.orchestration.plans import Budget, Step, execute
 from sqlagent.results.answer import Answer
 from sqlagent.workflow.conditions import Comparison, Condition
 from sqlagent.workflow.graph import Context, Node, Operator, Scope, Work, as_steps, check, flattened
@@ -19,6 +21,7 @@ from sqlagent.workflow.values import ANSWER, ANY_LIST, Kinds, cell, fields, fill
 
 TOTALS: dict[str, Callable[[list[Any]], Any]] = {"sum": sum, "min": min, "max": max}
 _MOST_ITEMS = 500
+_ENCLOSED = Budget(sys.maxsize, math.inf)  # the workflow's own budget covers the plans inside it
 _MANY = ANSWER | ANY_LIST
 _WITH_COLUMNS = ANSWER | listed(frozenset({"answer", "row"})) | {"list"}
 
@@ -148,7 +151,7 @@ class Total(Operator):
             reading=f"The {self.how} of {self.column} over {len(rows):,} rows.",
             findings=findings,
             confidence="low" if any(source.confidence == "low" for source in sources) else "medium",
-            units={self.column: unit for unit in units if unit and len(units) == 1},
+            units={self.column: unit} if len(units) == 1 and (unit := units.pop()) else {},
         )
         return answer_of(total, context)
 
@@ -172,7 +175,7 @@ class Fold(Operator):
 
 def _whole(steps: Sequence[Step]) -> Work:
     """Every step's value. A list with an item missing would pass for the whole, so one failure fails all."""
-    results = yield from execute(steps)
+    results = yield from execute(steps, _ENCLOSED)
     if results.outage:
         raise results.outage
     for id, why in results.failures.items():

@@ -128,7 +128,7 @@ def _run(node: Node, context: Context, start: Any, results: Mapping[str, Any]) -
 
 def _expect(operator: Operator, given: Kinds) -> None:
     takes = operator.takes()
-    if takes and (wrong := {kind for kind in given - takes if not (kind.startswith("list") and ANY_LIST <= takes)}):
+    if takes and (wrong := {kind for kind in given - takes if not (kind.startswith("list") and takes >= ANY_LIST)}):
         raise SetupError(f"{operator.name} takes {in_words(takes)}, but its input gives {in_words(wrong)}.")
 
 

@@ -17,7 +17,7 @@ from sqlagent.sql.binding import bind, check_slots, slots
 from sqlagent.workflow.graph import Context, Operator, Scope, Work, flattened
 from sqlagent.workflow.values import ANSWER, ANY_LIST, Kinds, Linked, fields, fill, filled, kinds_named, listed, look_up
 
-CHARTS = ("bar", "line", "pie", "scatter", "table")
+CHARTS = ("bar", "line", "area", "pie", "donut", "scatter", "table")
 _HAS_ROW = frozenset({"answer", "row"})
 _SHOWN = frozenset({"answer", "links", "number", "text"})
 

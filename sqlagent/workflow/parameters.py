@@ -32,7 +32,8 @@ class Parameter:
         """A date may be counted from an earlier parameter."""
         try:
             if self.type == "number":
-                return as_number(given)
+                number = as_number(given)
+                return number if "." in f"{number:f}" else int(number)
             if self.type == "date":
                 return _as_date(given, earlier)
             if isinstance(given, str):

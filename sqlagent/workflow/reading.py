@@ -77,7 +77,11 @@ class _Reader:
     def _parameters(self, section: yaml.Node | None) -> tuple[Parameter, ...]:
         parameters, samples = [], dict[str, Any]()
         for name, node in self._pairs(section).items():
-            keys = {"type": node} if isinstance(node, ScalarNode) else self._pairs(node, ("type", "default", "description"))
+            keys = (
+                {"type": node}
+                if isinstance(node, ScalarNode)
+                else self._pairs(node, ("type", "default", "description"))
+            )
             texts = {key: self._text(value) for key, value in keys.items() if not _is_empty(value)}
             if not name.isidentifier():
                 raise self._error(node, f"'{name}' cannot name a parameter. Use letters, digits and underscores")
