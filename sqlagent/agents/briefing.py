@@ -25,8 +25,8 @@ def gather(
     question: str, linker: Linker, glossary: Glossary, memory: Memory, room: int, embedded: bool, shares_values: bool
 ) -> Brief:
     """Only the embedded model gets the question restated. A capable one is better served by the asker's words."""
-    english = in_english(question, _english_names(glossary)) if embedded and has_chinese(question) else question
-    restated = restate(english, glossary)
+    english = in_english(question, english_names(glossary)) if embedded and has_chinese(question) else question
+    restated = restate(_without_small_talk(english, linker, glossary) if embedded else english, glossary)
     if not embedded or has_chinese(re.sub(r"'[^']*'", "", restated.text)):
         restated = Restated(question, restated.uses)
     terms = [use.meaning for use in restated.uses if isinstance(use.meaning, Metric | Filter)]
@@ -57,6 +57,18 @@ def without_values(sql: str, said: str) -> str:
 
 def _without_values(example: Example) -> Example:
     return Example(question=example.question, sql=without_values(example.sql, example.question))
+
+
+def _without_small_talk(question: str, linker: Linker, glossary: Glossary) -> str:
+    """An opening remark that names nothing in the data would only mislead a sketch."""
+    opening = re.match(r"([A-Z][^.?!\d'\"]{8,}[.!]) +(?=[A-Z].*\?)", question)
+    if not opening or glossary.find(opening[1]):
+        return question
+    said = set(content_stems(opening[1]))
+    names_something = any(table.terms & said for table in linker.catalog.tables) or linker.values.find(
+        opening[1], frozenset()
+    )
+    return question if names_something else question[opening.end() :]
 
 
 def _focus(
@@ -99,7 +111,7 @@ def _standing(instruction: str, question: str, glossary: Glossary, grounding: Gr
     return None if matter & set(content_stems(question)) else Use(instruction, condition)
 
 
-def _english_names(glossary: Glossary) -> list[tuple[str, str]]:
+def english_names(glossary: Glossary) -> list[tuple[str, str]]:
     catalog: Catalog = glossary.catalog
     names = [(name, entry.name) for entry in glossary.entries for name in entry.names]
     for table in catalog.tables:

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlagent.agents.brief import Brief
 from sqlagent.core.records import Finding
-from sqlagent.core.words import fold, phrase, stems
+from sqlagent.core.words import content_stems, fold, has_chinese, phrase, stem, stems
 from sqlagent.linking.cues import cues, is_english, quoted
 from sqlagent.linking.focus import says
 from sqlagent.linking.periods import periods
@@ -36,6 +36,7 @@ def uncovered(query: Query, brief: Brief) -> list[Finding]:
         _operations,
         _numbers,
         _cents,
+        _shapes,
         _values,
         _unasked_filters,
     )
@@ -52,10 +53,17 @@ def accounts_for_question(sql: str, brief: Brief) -> bool:
 def unmatched_words(sql: str, brief: Brief) -> list[Finding]:
     """A small model passes over a word that it cannot place. That matters most in a condition or a measure."""
     words = [word for word in brief.grounding.focus.unexplained if not says(word, stems(sql))]
+    if words and has_chinese(brief.question):
+        message = "The knowledge base has no synonym for some of the question's words, so the model had to guess."
+        return [Finding("unmatched_word", "warning", message)]
     if not words or not is_english(brief.question) or brief.notes:
         return []
     lead = r"\b(in|on|from|during|total|average|much|sum of)( the| our)?"
     weighty = any(re.search(rf"{lead} {re.escape(word)}\b", brief.question, re.I) for word in words)
+    counted = re.search(r"\bhow many ([\w-]+(?: \w+)?)", brief.question, re.I)
+    weighty |= bool(
+        counted and set(content_stems(counted[1])) & set(map(stem, words)) and not brief.grounding.focus.counted
+    )
     listed = ", ".join(f"“{word}”" for word in words)
     message = f"No table, column, value or term matches {listed}. Check how the question was read."
     return [Finding("unmatched_word", "warning" if weighty else "info", message)]
@@ -72,6 +80,15 @@ def _operations(query: Query, brief: Brief) -> Iterator[str]:
             brief.cues | ({"percentage"} if brief.restated.is_partial else set())
         ) - answered and not query.tree.find(*kinds):
             yield message
+
+
+def _shapes(query: Query, brief: Brief) -> Iterator[str]:
+    tree = query.tree
+    if brief.restated.share and not tree.args.get("where") and not tree.args.get("group") and len(query.selects()) > 1:
+        yield "The question asks for a share, but the query picks out no part."
+    each = re.search(r"\b(?:for|in|within) (?:each|every) \w+", brief.question, re.I)
+    if each and "extreme" in brief.cues and tree.args.get("limit") and brief.embedded:
+        yield f"The question asks “{each[0]}”, but the query ranks all rows together."
 
 
 def _numbers(query: Query, brief: Brief) -> Iterator[str]:

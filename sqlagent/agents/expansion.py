@@ -85,7 +85,8 @@ def _forms(metrics: list[Metric], needed: list[str], catalog: Catalog) -> list[V
 
     def fitting(metric: Metric, tables: list[str]) -> Variant:
         fits = (f for f in metric.forms if all(upward(catalog, f.table, name) is not None for name in tables))
-        return next(fits, metric.forms[0])
+        nearest = min(metric.forms, key=lambda f: sum(len(catalog.path([f.table], name) or []) for name in tables))
+        return next(fits, nearest)
 
     first = [fitting(metric, needed) for metric in metrics]
     return [fitting(metric, [*needed, *(form.table for form in first)]) for metric in metrics]

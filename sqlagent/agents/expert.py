@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -10,10 +11,13 @@ from sqlagent.agents.brief import Brief
 from sqlagent.agents.briefing import gather
 from sqlagent.agents.choice import Candidate, confidence, leaders, loosens
 from sqlagent.agents.coverage import unmatched_words
+from sqlagent.agents.declining import declined
 from sqlagent.agents.definitions import used_definitions
+from sqlagent.agents.history import History
 from sqlagent.agents.paths import EmbeddedPaths, ServerPaths
 from sqlagent.agents.review import mend_and_run, review_reply, run_sql, source_notes, with_findings
 from sqlagent.agents.reviewer import Reviewer
+from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
@@ -51,6 +55,7 @@ class SQLExpert(Agent):
     knowledge: Knowledge
     model: ChatModel
     memory: Memory
+    history: History | None = None
 
     def __init__(self, policy: Policy | None = None, reviewing: ChatModel | None = None) -> None:
         self._reviewing = reviewing
@@ -85,6 +90,12 @@ class SQLExpert(Agent):
             known = self._glossary = Glossary(self.known, self.database, self.linker.values, lessons)
         return known
 
+    def after(self, history: History) -> Self:
+        """The expert for one turn of one conversation."""
+        expert = copy(self)
+        expert.history = history
+        return expert
+
     def run(self, sql: str, title: str = "") -> Outcome:
         return self._noted(run_sql(sql, self.database, self.known.metrics, title))
 
@@ -105,16 +116,20 @@ class SQLExpert(Agent):
         )
         return with_findings(replace(outcome, question=question), [rewritten])
 
-    def answer(self, question: str, given: Candidate | None = None, execute: bool = True) -> Steps:
+    def answer(
+        self, question: str, given: Candidate | None = None, execute: bool = True, menu: tuple[Profile, ...] = ()
+    ) -> Steps:
         if len(question) > _LONGEST_QUESTION and not given:
             message = f"The question has {len(question):,} characters. Shorten it to {_LONGEST_QUESTION:,} or fewer."
             return Outcome("", "refused", findings=(Finding("too_large", "error", message),))
         if not given and (verified := self._verified(question, execute)):
             yield Event("recall", "Using the confirmed query for this question")
             return verified
-        return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute)))
+        return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu)))
 
-    def _write(self, model: ChatModel, question: str, given: Candidate | None, execute: bool) -> Steps:
+    def _write(
+        self, model: ChatModel, question: str, given: Candidate | None, execute: bool, menu: tuple[Profile, ...]
+    ) -> Steps:
         yield Event("link", "Finding the tables")
         room = _EMBEDDED_COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
         brief, notices = self._brief(model, question, room), list[Finding]()
@@ -122,7 +137,7 @@ class SQLExpert(Agent):
         model.load()
         while True:
             try:
-                outcome = yield from self._search(model, replace(brief, execute=execute), given)
+                outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given)
                 return self._noted(with_findings(outcome, notices))
             except PromptTooLongError:
                 if room < 8:
@@ -133,11 +148,17 @@ class SQLExpert(Agent):
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
         shares_values = model.embedded or self.policy.share != "schema"
-        return gather(question, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
+        said = self.history.asked if self.history else question
+        brief = gather(said, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
+        if not self.history:
+            return brief
+        catalog = self.database.catalog
+        tables = [*filter(None, map(catalog.table, self.history.tables)), *brief.tables]
+        return replace(brief, tables=fitting_tables(catalog, tables, room), history=self.history)
 
     def _verified(self, question: str, execute: bool) -> Outcome | None:
         """A confirmed query, on today's data. One that no longer runs is passed over."""
-        pair = self.memory.verified(question)
+        pair = self.memory.verified(self.history.standalone if self.history else question)
         outcome = run_sql(pair.sql, self.database, self.known.metrics, question, execute) if pair else None
         if not outcome or outcome.status != "answered":
             return None
@@ -155,6 +176,8 @@ class SQLExpert(Agent):
                 error.spent = usage
                 raise
             usage += completion.usage
+            if other := declined(completion.replies[0].text, brief.asked, brief.menu):
+                return replace(other, usage=usage)
             yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
             candidate = review_reply(completion.replies[0], path, brief, self.database, self.known)
             tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
@@ -184,15 +207,14 @@ class SQLExpert(Agent):
 
     def _is_doubted(self, tried: list[Candidate], embedded: bool) -> bool:
         best = leaders(tried)[0]
-        if len(tried) >= _TRIES or best.outcome.status != "answered":
-            return len(tried) < _TRIES
+        most = _TRIES - 1 if embedded else _TRIES  # a small model that was wrong twice is seldom right after
+        if len(tried) >= most or best.outcome.status != "answered":
+            return len(tried) < most
         confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
         if self.policy.effort == "fast" or confirmed:
             return False
         hesitant = (best.least_logprob or 0) < (_OVERRULED if embedded else _HESITANT)
-        # A small model that was wrong twice is seldom right the third time.
-        warned = bool(best.faults) and (len(tried) == 1 or not embedded)
-        return warned or (len(tried) == 1 and (best.is_empty or hesitant))
+        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or hesitant))
 
 
 def _unless_loosened(candidate: Candidate, earlier: list[Candidate], asked: str) -> Candidate:

@@ -9,7 +9,7 @@ from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.definitions import with_definitions
-from sqlagent.agents.sketching import as_change, as_percentage, finish, sketch, whole_of
+from sqlagent.agents.sketching import as_change, as_percentage, finish, sketch, summed_once, whole_of, within_groups
 from sqlagent.agents.sqlite_view import SqliteView
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
@@ -69,8 +69,12 @@ class ServerPaths:
             name,
             Request((*messages, *more), 4_000, temperature, logprobs=True),
             self.data.catalog.dialect,
-            lambda sql: Repaired(with_definitions(sql, self.brief, self.data, [])),
+            self._completed,
         )
+
+    def _completed(self, sql: str) -> Repaired:
+        sql = self.brief.history.restored(sql) if self.brief.history else sql
+        return Repaired(with_definitions(sql, self.brief, self.data, []))
 
 
 @dataclass(frozen=True)
@@ -126,19 +130,22 @@ class EmbeddedPaths:
         return Path("from a sketch", request, "sqlite", lambda sql: Repaired(self._finished(sql, outline)))
 
     def _finished(self, sql: str, outline: Sketch) -> str:
-        def defined(query: str, filters: Sequence[Use]) -> str:
-            return with_definitions(self._view.for_engine(query, "", mend=False).sql, self.brief, self.data, filters)
+        brief, data = self.brief, self.data
 
-        part = finish(sql, self._seen, outline, self._view)
-        if change := self.brief.restated.change:
-            return as_change(defined(part, self.brief.filters), change)
-        if not self.brief.restated.share:
-            return defined(part, self.brief.filters)
+        def defined(query: str, filters: Sequence[Use]) -> str:
+            whole = with_definitions(self._view.for_engine(query, "", mend=False).sql, brief, data, filters)
+            return summed_once(whole, data, brief.question)
+
+        part, partitioned = finish(sql, self._seen, outline, self._view)
         try:
-            whole, filters = whole_of(part, self._seen, outline, self._view)
+            done = defined(part, brief.filters)
+            if brief.restated.change:
+                return as_change(done, brief.restated.change)
+            if brief.restated.share:
+                return as_percentage(done, defined(*whole_of(part, self._seen, outline, self._view)), data)
+            return within_groups(done, data) if partitioned else done
         except RefusedError:
             return part  # the guard will say why
-        return as_percentage(defined(part, self.brief.filters), defined(whole, filters), self.data)
 
     def _mended(self, sql: str) -> Repaired:
         brief = self.brief

@@ -1,10 +1,13 @@
 """The SQL expert's prompts: stable text first and the question last, so that a cached prefix is reused."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.brief import Brief
+from sqlagent.agents.declining import menu_text
 from sqlagent.agents.definitions import definition
 from sqlagent.agents.schema_text import create_table, field_note, outline
 from sqlagent.core.catalog import Column, Table
@@ -24,9 +27,11 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list
     values = _values(brief, data.catalog.dialect)
     hints = [*_definitions(brief), f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
+    hints += brief.history.notes if brief.history else ()
     return [
-        {"role": "system", "content": f"{_system(profile, data.catalog.dialect)}\n\n{schema}"},
+        {"role": "system", "content": f"{_system(profile, data.catalog.dialect)}\n\n{schema}{menu_text(brief.menu)}"},
         *_turns(reversed(brief.confirmed)),
+        *(brief.history.messages if brief.history else ()),
         _user(*hints, f"Question: {brief.question}", method),
     ]
 
@@ -55,7 +60,7 @@ def open_prompt(
 ) -> list[Message]:
     """For the embedded model, when it writes freely."""
     tables = (outline(table, table.columns, dialect) for table in shown)
-    noted = ((table, column, field_note(column, dialect)) for table, column in brief.grounding.columns[:4])
+    noted = ((table, column, field_note(_briefly(column), dialect)) for table, column in brief.grounding.columns[:4])
     hints = _definitions(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
     hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []
     values = _values(brief, dialect)
@@ -75,6 +80,11 @@ def feedback(written: str, faults: Sequence[str], question: str) -> list[Message
     task = f"Write the corrected query{question and f' for: {question}'}"
     task += "\nIf it was right, repeat it. Keep every condition."
     return [{"role": "assistant", "content": written or "(no query)"}, _user(*faults, task)]
+
+
+def _briefly(column: Column) -> Column:
+    """A long description would cost the embedded model seconds."""
+    return replace(column, description=re.split(r"(?<=\w\w)\. ", column.description)[0][:120])
 
 
 def _system(profile: Profile, dialect: str) -> str:

@@ -22,6 +22,7 @@ _VERB = re.compile(
     r"|took|along|together|respective|whether|order|want|know|display|provide|select|compute|calculate|report|full"
     r"|among|database|table"
 )
+_ONWARDS = re.compile(r"\b(?:(?:start|beginning) of(?= \d)|onwards?)\b")
 _PREFIX = re.compile(r"^(?:ref|tbl|dim|fact|fct|stg|lkp|t|v)_", re.I)
 _COMMON_NAMES = frozenset(stems("name id code description details"))
 _SKIPPED = frozenset(("the", "all", "different", "distinct", "unique", "total", "or", "more", "fewer", "less"))
@@ -69,7 +70,11 @@ def _unexplained(question: str, explained: set[str]) -> list[str]:
         for each in re.findall(r"\b(?:by|per|each|which|best|worst) (?:year|month|week|day)", question)
         for stem in stems(each)
     }
-    nouns = (word for word in words(without_cues(question)) if not _VERB.fullmatch(word) and not word.isdigit())
+    nouns = (
+        word
+        for word in words(without_cues(_ONWARDS.sub("", question)))
+        if not _VERB.fullmatch(word) and not word.isdigit()
+    )
     return [word for word in dict.fromkeys(nouns) if not (explained | dates).issuperset(content_stems(word))]
 
 

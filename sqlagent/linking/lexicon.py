@@ -73,5 +73,6 @@ IMPLIED = {
 # Uses of "order", "number" and "count" that name no table or column.
 ASKING = (
     r"order(?:ed)? (?:them |the results? )?(?:by|in)|(?:(?<=ing )|(?<=al )|(?<=ic )|in (?:the )?)order"
-    r"|(?<=the )(?:total |most |least |\w+est )?numbers? of|^count|at (?:least|most)"
+    r"|(?<=the )(?:total |most |least |\w+est )?numbers? of|^count|at "
+    r"(?:least|most)"
 )

@@ -20,13 +20,17 @@ _DOWN = "less|fewer|lower|smaller|earlier"
 _GAP = r"(?: (?:the |an? |total |year |age |of |\w+ of )*)[$€£'\"]?$"
 # What comes before a number, and the comparisons that it can mean. The first match counts.
 _BEFORE = (
-    (rf"(?:at least|not? (?:{_DOWN}) than|(?:{_UP}) than or equal to|since|on or after|minimum of){_GAP}", (">=",)),
+    (
+        rf"(?:at least|not? (?:{_DOWN}) than|(?:{_UP}) than or equal to|since|(?:from|since) the (?:start"
+        rf"|beginning) of|on or after|minimum of){_GAP}",
+        (">=",),
+    ),
     (rf"(?:at most|not? (?:{_UP}) than|(?:{_DOWN}) than or equal to|up to|until|on or before){_GAP}", ("<=",)),
     (rf"\b(?:(?:{_UP})(?: \w+)? than|over|above|after|exceed\w*){_GAP}", (">",)),
     (rf"\b(?:(?:{_DOWN})(?: \w+)? than|under|below|before|prior to){_GAP}", ("<",)),
     (rf"\bthan{_GAP}", (">", "<")),
 )
-_AFTER = ((rf" ?(?:\w+ )?(?:or|and) (?:{_UP}|above|over|after|older|up)\b(?! than| \d)|\+", (">=",)),
+_AFTER = ((rf" ?(?:\w+ )?(?:or|and) (?:{_UP}|above|over|after|older|up)\b(?! than| \d)|\+| on(?:wards?\b|\b(?! \w))", (">=",)),
           (rf" ?(?:\w+ )?(?:or|and) (?:{_DOWN}|below|under|before|younger)\b(?! than| \d)", ("<=",)))  # fmt: skip
 
 

@@ -38,3 +38,12 @@
 - question: What is the total fee of loans lent in March 2024?
   draft: SELECT SUM(fee) FROM loans WHERE date(lent_at) BETWEEN '2024-03-01' AND '2024-03-31'
   rows: [[2.5]]
+- question: For each genre, what is the title of the cheapest book?
+  draft: SELECT title FROM books ORDER BY price ASC LIMIT 1
+  rows: [[History, Salt Roads], [Fiction, Small Hours], [Science Fiction, Orbit]]
+- question: How many members are managed by Zoë Müller?
+  draft: SELECT COUNT(*) FROM members WHERE name = 'Zoë Müller'
+  rows: [[0]]
+- question: What is the total price of books with reviews of at least 4 stars?
+  draft: SELECT SUM(price) FROM books WHERE stars >= 4
+  rows: [[12.5]]

@@ -32,3 +32,14 @@
 - - How much did revenue grow from 2024 to 2025?
   - SELECT SUM(revenue) FROM loans WHERE date(lent_at) BETWEEN '2025-01-01' AND '2025-12-31'
   - [[2.5, 8.0, 5.5, 220.0]]
+- ["How much does the average member spend?", SELECT SUM(average_revenue) FROM loans, [[2.625]]]
+- - How much have we earned from the start of 2025 onwards?
+  - SELECT SUM(revenue) FROM loans WHERE strftime('%Y', lent_at) >= '2025'
+  - [[8.0]]
+- ["Which members have never bought?", SELECT name FROM members, [[Chen Wei]]]
+- - Which book earned the most in each year?
+  - SELECT title, strftime('%Y', lent_at), SUM(revenue) FROM books GROUP BY title ORDER BY SUM(revenue) DESC LIMIT 1
+  - [["2024", The Glass Orchard, 2.5], ["2025", Orbit, 5.0]]
+- - What is the revenue from books with reviews of at least 4 stars?
+  - SELECT SUM(revenue) FROM loans WHERE stars >= 4
+  - [[5.5]]

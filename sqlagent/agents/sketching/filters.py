@@ -10,6 +10,9 @@ from sqlagent.core.catalog import ForeignKey
 from sqlagent.sql.query import conjuncts
 from sqlagent.sql.repairs.joining import own_columns
 
+_ABOVE = re.compile(
+    r"\b(?:report\w*(?: directly)? to|work\w*(?: directly)? (?:under|for)|(?:managed|supervised|led) by)\b"
+)
 _OPPOSITES: dict[type, type] = {exp.NEQ: exp.EQ, exp.LTE: exp.GT, exp.GTE: exp.LT, exp.LT: exp.GTE, exp.GT: exp.LTE}
 
 
@@ -24,6 +27,23 @@ def bind_alternatives(draft: Draft) -> None:
             return
         parts = [*parts[:-1], exp.or_(parts[-1], first), *rest]
     where.set("this", exp.and_(*parts))
+
+
+def follow_own_key(draft: Draft) -> None:
+    """Those who "report to Ana" are the rows that point at hers, and not her own."""
+    said, select = _ABOVE.search(draft.brief.question), draft.select
+    keys = [key for table in draft.focus.tables for key in table.foreign_keys if key.target == table.name]
+    if not said or len(keys) != 1:
+        return
+    tail, key, parts = draft.brief.question[said.end() :].lower(), keys[0], conjuncts(select.args.get("where"))
+    theirs = [
+        p for p in parts if isinstance(p, exp.EQ) and p.expression.is_string and p.expression.name.lower() in tail
+    ]
+    theirs = [p for p in theirs if (home := draft.home(next(p.find_all(exp.Column)))) and home.name == key.table]
+    if theirs:
+        rest = [part for part in parts if part not in theirs]
+        heads = exp.select(draft.column(key.table, key.target_columns[0])).from_(draft.table(key.table)).where(*theirs)
+        select.where(*rest, draft.column(key.table, key.columns[0]).isin(query=heads), append=False, copy=False)
 
 
 def rule_out(draft: Draft) -> exp.Expr | None:

@@ -1,7 +1,7 @@
 """Turn what the model wrote under the grammar into a whole query."""
 
 from sqlagent.agents.brief import Brief
-from sqlagent.agents.sketching import filters, measures, outputs, tables
+from sqlagent.agents.sketching import filters, measures, outputs, ranking, tables
 from sqlagent.agents.sketching.draft import Draft
 from sqlagent.core.errors import RefusedError
 from sqlagent.sql.data import Data
@@ -18,15 +18,18 @@ _STEPS = (
     outputs.add_distinct,
     outputs.settle_order,
     outputs.settle_groups,
+    ranking.add_partition,
     filters.bind_alternatives,
+    filters.follow_own_key,
 )
 
 
-def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> str:
+def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> tuple[str, bool]:
+    """The query, and whether its LIMIT is meant for each value of its first output."""
     try:
         draft = Draft(Query(sql, data), brief, sketch)
     except RefusedError:
-        return sql  # the guard will say why
+        return sql, False  # the guard will say why
     for step in _STEPS:
         step(draft)
     formulas = [draft.query.text(output) for output in draft.select.expressions]
@@ -37,4 +40,4 @@ def finish(sql: str, brief: Brief, sketch: Sketch, data: Data) -> str:
     draft.query.tree = filters.rule_out(draft) or filters.split_both(draft) or draft.select
     joined = read(Query(complete_joins(write(draft.query), data, brief.question), data))
     tables.count_once(draft, joined)
-    return write(joined)
+    return write(joined), "partitioned" in draft.select.meta

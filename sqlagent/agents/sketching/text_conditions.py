@@ -73,6 +73,7 @@ def codes(brief: Brief, data: Data) -> Iterator[Placed]:
 
 def presence(brief: Brief, data: Data) -> Iterator[Placed]:
     """ "With a coupon" and "without a coupon", of a column that is sometimes empty."""
+    seen = set[Place]()
     for found in re.finditer(rf"{_HAS}(?=(\w+(?: \w+)?))", brief.question, re.I):
         if re.search(
             r"^\W*(of|than|\w+er|that|which|contain|between|above|below|over|under|like|is)\b",
@@ -81,7 +82,8 @@ def presence(brief: Brief, data: Data) -> Iterator[Placed]:
             continue  # "with a price of 5" goes on to test it
         for table, column in places.columns(brief):
             named = any(says(name, stems(found[1])) for name in (column.name, *column.synonyms))
-            if named and data.profile(table.name, column.name).nulls:
+            if named and (table.name, column.name) not in seen and data.profile(table.name, column.name).nulls:
+                seen.add((table.name, column.name))
                 yield found.end(), Slot((Test((table.name, column.name), " IS NOT NULL"),), True)
 
 

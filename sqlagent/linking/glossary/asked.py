@@ -15,7 +15,12 @@ from sqlagent.sql.reach import qualified, upward
 
 _SELLING = re.compile(r"(?:\bunits )?\b(?:sold|sells?|selling)\b", re.I)
 _EARNING = re.compile(
-    r"\bhow much (?:did|do|have) we (ma[kd]e|take|taken|earn(?:ed)?|invoiced?|bill(?:ed)?|sell)\b", re.I
+    r"(?:\b(?:how much|what) (?:did|do|have) we )(ma[kd]e|take|taken|earn(?:ed)?|invoiced?|bill(?:ed)?|sell|sold)\b"
+    r"|\b(earn(?:s|ed)?)(?: us)?(?= (?:the )?(?:most|least))",
+    re.I,
+)
+_UNSOLD = re.compile(
+    r"\b(?:never|not|nobody|no one)(?: (?:has|ever|yet|been))* (?:sold|bought|purchased)\b|\bunsold\b", re.I
 )
 _PRAISE = re.compile(r"\b(?:(biggest|largest)|best|top(?: \w+)?|most valuable) $", re.I)
 _NOWHERE = Note(title="", text="", source="")
@@ -32,6 +37,12 @@ def made_up(terms: Terms, question: str, found: Mention[Entry]) -> Iterator[Ment
         yield Mention(
             average.start(), each.end, Entry((said,), as_metric(said, forms, metric.description, metric.unit))
         )
+    # As in "what does the average customer spend".
+    typical = next((noun for noun in nouns if re.search(r"\b(average|typical) $", question[: noun.start], re.I)), None)
+    said = f"{question[found.start : found.end]} per {question[typical.start : typical.end]}" if typical else ""
+    if typical and (forms := figure(scope, said)):
+        name = f"average {metric.name}"
+        yield Mention(found.start, found.end, Entry((name,), as_metric(name, forms, said, metric.unit)))
     numbers = quantities(question)
     tested = next((q for q in numbers if q.start > found.end and q.operators != ("=",)), None)
     subject = next((noun.what for noun in reversed(nouns) if noun.end < found.start), None)
@@ -53,7 +64,12 @@ def made_up(terms: Terms, question: str, found: Mention[Entry]) -> Iterator[Ment
 def units_sold(terms: Terms, question: str, found: list[Mention[Entry]]) -> Iterator[Mention[Entry]]:
     """What was sold is counted on the lines that bring revenue, and not in the list of what is on offer."""
     said, asks = _SELLING.search(question), cues(question)
-    if not said or asks & {"negation", "distinct"} or not asks & {"count", "extreme"}:
+    if (
+        not said
+        or _is_money(_EARNING.search(question), said)
+        or asks & {"negation", "distinct"}
+        or not asks & {"count", "extreme"}
+    ):
         return
     if any(isinstance(terms.meaning(each.what), Metric) or each.overlaps(*said.span()) for each in found):
         return
@@ -67,6 +83,26 @@ def units_sold(terms: Terms, question: str, found: list[Mention[Entry]]) -> Iter
             return
 
 
+def never_sold(terms: Terms, question: str) -> Iterator[Mention[Entry]]:
+    said = _UNSOLD.search(question)
+    nouns = terms.nouns(question) if said else []
+    subject = next(
+        (noun.what for noun in nouns if said and (noun.end < said.start() or said[0].lower() == "unsold")), None
+    )
+    scope = Scope(terms, Entry(("",), _NOWHERE), _NOWHERE)
+    if said and subject and not re.search(r"\d", question) and (sql := read_condition(scope, "never sold", subject)):
+        unsold = Filter(name=said[0], description="on no line that brings revenue", table=subject.name, sql=sql)
+        after = next(
+            (n.end for n in nouns if re.fullmatch(r" (an?|any|one)( single)? ", question[said.end() : n.start])),
+            said.end(),
+        )
+        yield Mention(said.start(), after, Entry((said[0],), unsold))
+
+
+def _is_money(earning: re.Match[str] | None, selling: re.Match[str]) -> bool:
+    return bool(earning and earning.end() == selling.end())
+
+
 def implied_income(terms: Terms, question: str, found: list[Mention[Entry]]) -> Iterator[Mention[Entry]]:
     """ "How much did we make" and "our best customers" are about revenue, unless they name another figure."""
     income = next((each.what for each in terms.find("revenue, sales")), None)
@@ -74,7 +110,7 @@ def implied_income(terms: Terms, question: str, found: list[Mention[Entry]]) -> 
     if not income or not isinstance(metric, Metric) or any(isinstance(terms.meaning(e.what), Metric) for e in found):
         return
     if earning := _EARNING.search(question):
-        yield Mention(*earning.span(1), income)
+        yield Mention(*earning.span(earning.lastindex or 0), income)
     for noun in terms.nouns(question) if not re.search(r"\b(by|with|of|most \w+s)\b", question) else ():
         praise = _PRAISE.search(question[: noun.start])
         forms = metric.forms[:1] if praise and praise[1] else metric.forms  # the biggest product is not the best

@@ -8,7 +8,7 @@ from typing import Any
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import stems, words
-from sqlagent.linking.glossary.asked import implied_income, made_up, units_sold
+from sqlagent.linking.glossary.asked import implied_income, made_up, never_sold, units_sold
 from sqlagent.linking.glossary.conditions import read_filter
 from sqlagent.linking.glossary.entries import FISCAL_NAMES, Entry, entries
 from sqlagent.linking.glossary.figures import read_metric
@@ -74,7 +74,11 @@ class Glossary:
             each for each in found if not any(each.overlaps(*s) and s[1] - s[0] > each.end - each.start for s in spans)
         ]
         made = [new for each in found for new in made_up(self, question, each)]
-        made += list(units_sold(self, question, found)) or implied_income(self, question, found)
+        made += [
+            *units_sold(self, question, found),
+            *implied_income(self, question, found),
+            *never_sold(self, question),
+        ]
         kept = [each for each in found if not any(each.overlaps(new.start, new.end) for new in made)]
         return sorted([*kept, *made], key=lambda each: each.start)
 
