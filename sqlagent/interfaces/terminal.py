@@ -77,7 +77,8 @@ def show_answer(answer: Answer) -> None:
     if len(answer.rows) > 1 or (answer.rows and len(answer.columns) > 1):
         Console().print(_table(answer))
     say(f"Read as: {answer.reading}")
-    say(f"SQL: {answer.sql}", "cyan")
+    if answer.sql:
+        say(f"SQL: {answer.sql}", "cyan")
     show_findings(answer.findings)
     say(f"Confidence: {answer.confidence} ({answer.usage.seconds:.1f} s)", "dim")
     if len(answer.usage.models) > 1:
@@ -92,8 +93,10 @@ def _show_sql_job(answer: Answer) -> None:
         say(answer.text)
     else:
         say(answer.text, "bold" if answered else "red", stderr=True)
-        if answered:
+        if answered and Console().is_terminal:
             say(answer.sql or "", "cyan")
+        elif answered:
+            print(answer.sql)  # exactly: a tab in a text must stay one
         elif answer.intent == "translate":
             say(f"Best attempt: {answer.sql}", "dim", stderr=True)
     if answer.intent == "translate" and answer.rows:
