@@ -44,7 +44,7 @@ def optimize(sql: str, expert: SQLExpert, model: ChatModel | None) -> Steps:
     outcome = with_findings(outcome, _plan_notes(query, plan))
     proposed = rewrites(sql, database)
     outcome, equal = yield from _try(outcome, proposed, query, database)
-    if model and outcome.sql == sql:
+    if model and outcome.ran and outcome.sql == sql:
         own, usage = yield from _ask(model, query, plan)
         outcome, _ = yield from _try(replace(outcome, usage=usage), own, query, database)
     # Without an index, a filter that could use one is no faster yet.
@@ -86,7 +86,7 @@ def _try(
         yield Event("time", "Timing the forms that give the same rows")
         before, *after = timings([query.sql, *(each.sql for each in equal)], database)
     except QueryError as error:
-        untried = equal or proposed
+        untried = equal or [each for each in proposed if not each.by_model]  # the model's has not passed the guard
         notes += [_note("rewrite_unverified", each, f"is unverified. {error} Its SQL: {each.sql}") for each in untried]
         return with_findings(outcome, notes), equal
     ranked = sorted(zip(equal, after, strict=True), key=lambda pair: median(pair[1]))
@@ -110,7 +110,10 @@ def _ask(model: ChatModel, query: Query, plan: Plan) -> Generator[Event, None, t
     tables = {s.table.name: s.table for select in query.selects() for s in query.sources(select) if s.table}
     parts = [create_table(table, query.data, samples=False) for table in tables.values()]
     parts += [*(note.message for note in _plan_notes(query, plan)), f"The query, in {query.dialect}:\n{query.sql}"]
-    messages = ({"role": "system", "content": _PROFILE.system_prompt()}, {"role": "user", "content": "\n\n".join(parts)})
+    messages = (
+        {"role": "system", "content": _PROFILE.system_prompt()},
+        {"role": "user", "content": "\n\n".join(parts)},
+    )
     model.load()
     completion = yield from call(model, Request(messages, 4096), "Looking for a faster form")
     reply = completion.replies[0]

@@ -34,7 +34,11 @@ def translate(
     yield Event("translate", f"Translating from {dialect_title(read)} to {dialect_title(target)}")
     try:
         trees = translation.parse(sql, read)
-        lacking = next(filter(None, (foreign_name(Statement(sql, t, read, database.catalog)) for t in trees)), "") if database else ""
+        lacking = (
+            next(filter(None, (foreign_name(Statement(sql, t, read, database.catalog)) for t in trees)), "")
+            if database
+            else ""
+        )
         # Another database's types and spellings would mislead the rules.
         draft = translation.translate(sql, read, target, None if lacking else database)
     except QueryError as error:
@@ -65,7 +69,14 @@ def _tried(draft: Translation, database: Database | None, obstacle: str) -> Outc
 
 
 def _with_model(
-    sql: str, read: str, write: str, failed: Outcome, database: Database | None, obstacle: str, model: ChatModel, share: Share
+    sql: str,
+    read: str,
+    write: str,
+    failed: Outcome,
+    database: Database | None,
+    obstacle: str,
+    model: ChatModel,
+    share: Share,
 ) -> Steps:
     private = share == "schema" and not model.embedded  # an engine's error may quote a stored value
     faults = [f for f in failed.findings if f.severity == "error"]
@@ -98,7 +109,8 @@ def _subjects(sql: str, dialect: str) -> list[tuple[str, set[str]]]:
     return [
         (
             "query" if isinstance(tree, exp.Query) else tree.key,
-            {t.name.lower() for t in tree.find_all(exp.Table)} - {"", *(c.alias.lower() for c in tree.find_all(exp.CTE))},
+            {t.name.lower() for t in tree.find_all(exp.Table)}
+            - {"", *(c.alias.lower() for c in tree.find_all(exp.CTE))},
         )
         for tree in trees
     ]

@@ -11,7 +11,11 @@ from sqlagent.core.catalog import Table
 from sqlagent.core.records import Rows
 
 INDEXED_ENGINES = ("sqlite", "postgres", "mysql")  # the others scan columns, and gain little or nothing from an index
-_REPEATED = {"sqlite": r"CORRELATED \w+ SUBQUERY", "mysql": "DEPENDENT SUBQUERY", "postgres": r"(?<!hashed )SubPlan \d+\)|'SubPlan'"}
+_REPEATED = {
+    "sqlite": r"CORRELATED \w+ SUBQUERY",
+    "mysql": "DEPENDENT SUBQUERY",
+    "postgres": r"(?<!hashed )SubPlan \d+\)|'SubPlan'",
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Plan:
 
 
 def read_plan(rows: Rows, dialect: str, names: Collection[str]) -> Plan:
-    """`names` are those that the query itself uses. The plan's others, such as the tables behind a view, are dropped."""
+    """`names` are those that the query itself uses. Others, such as the tables behind a view, are dropped."""
     scanned = {name.lower() for name in _scanned(rows, dialect)} & {name.lower() for name in names}
     text = str(rows.rows)
     repeats = dialect in _REPEATED and re.search(_REPEATED[dialect], text) and "hashed SubPlan" not in text
@@ -43,7 +47,9 @@ def leading_columns(connection: Connection, table: Table) -> frozenset[str]:
 def _scanned(rows: Rows, dialect: str) -> Iterator[str]:
     if dialect == "sqlite":
         for *_, step in rows.rows:
-            if found := re.match(r"SCAN (.+?)(?: USING .*| LEFT-JOIN)?$|SEARCH (.+?) USING AUTOMATIC|SEARCH (\S+)$", step):
+            if found := re.match(
+                r"SCAN (.+?)(?: USING .*| LEFT-JOIN)?$|SEARCH (.+?) USING AUTOMATIC|SEARCH (\S+)$", step
+            ):
                 yield found[1] or found[2] or found[3]
     elif dialect == "mysql":
         steps = (dict(zip(rows.columns, row, strict=True)) for row in rows.rows)
@@ -52,7 +58,7 @@ def _scanned(rows: Rows, dialect: str) -> Iterator[str]:
         yield from _postgres_scans(rows.rows[0][0][0]["Plan"])
     else:
         text = "\n".join(str(cell) for row in rows.rows for cell in row)
-        yield from re.findall(r'(?:"Table": "|table = )(?:[^\s,\]]*[.:])?(\w+)', text)
+        yield from re.findall(r'(?i)"table" ?: "(?:[^"]*\.)?([^".]+)"', text)
 
 
 def _postgres_scans(step: dict[str, Any]) -> Iterator[str]:

@@ -35,12 +35,16 @@ def translate(**given: Any) -> None:
     from sqlagent.agents import translating
     from sqlagent.core.records import Event, drain
     from sqlagent.core.settings import data_settings, model_settings
-    from sqlagent.llm.select import select_model
+    from sqlagent.llm.select import select_models
     from sqlagent.results.answer import Answer
 
     if given["db"] or "db" in data_settings():
-        return _translate(**given)
-    model = select_model(model_settings(given["model"], given["base_url"], None)) if given["use_model"] else None
+        _translate(**given)
+        return
+    model = None
+    if given["use_model"]:
+        usual, roles = select_models(model_settings(given["model"], given["base_url"], None))
+        model = roles.get("expert", usual)
     steps = translating.translate(_given(given["sql"]), given["read"], given["write"], None, model, given["share"])
     trace: list[Event] = []
     finish(Answer(drain(steps, trace.append), trace), given["as_json"])

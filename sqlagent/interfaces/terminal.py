@@ -67,7 +67,8 @@ def follow(steps: Iterable[Event | Answer]) -> Answer:
 
 def show_answer(answer: Answer) -> None:
     if answer.intent in ("translate", "optimize", "explain") and answer.sql:
-        return _show_sql_job(answer)
+        _show_sql_job(answer)
+        return
     if answer.status != "answered":
         say(answer.text, "red", stderr=True)
         if answer.usage.calls and answer.sql:

@@ -16,7 +16,7 @@ def foreign_name(statement: Statement) -> str:
     steps = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
     listed = True  # a table function makes up columns of its own
     for node in tree.find_all(exp.Table):
-        if table := statement.table_of(node) or _in_default_schema(statement, node):
+        if table := statement.table_of(node) or in_default_schema(statement, node):
             known |= {column.name.lower() for column in table.columns}
         elif not isinstance(node.this, exp.Identifier) or is_builtin_table(node, dialect):
             listed = False
@@ -28,7 +28,7 @@ def foreign_name(statement: Statement) -> str:
     return ""
 
 
-def _in_default_schema(statement: Statement, node: exp.Table) -> Table | None:
+def in_default_schema(statement: Statement, node: exp.Table) -> Table | None:
     """Each engine has its own name for the default schema."""
     moved = statement.dialect != statement.catalog.dialect and node.db.lower() in ("public", "main", "dbo")
     return statement.catalog.table(node.name) if moved else None

@@ -31,7 +31,7 @@ _WINDOWED = {
     exp.FirstValue: "first {0}",
     exp.LastValue: "last {0}",
 }
-_CHANGES = {
+_CHANGES: dict[type, str] = {
     exp.Drop: "Remove {0}, with all that it holds.",
     exp.TruncateTable: "Delete every row of {0}.",
     exp.Alter: "Change the definition of {0}.",
@@ -150,9 +150,12 @@ class _Teller(Reader):
         source = f"the rows of {self.part(given)}" if isinstance(given, exp.Query) else ""
         if isinstance(node, exp.Insert):
             replaces = node.args.get("overwrite") or node.args.get("alternative") or node.args.get("conflict")
-            return f"Add {source or 'the listed rows'} to {target}{', which may replace rows there' if replaces else ''}."
+            return (
+                f"Add {source or 'the listed rows'} to {target}{', which may replace rows there' if replaces else ''}."
+            )
         if isinstance(node, exp.Create):
-            return f"Create the {node.text('kind').lower()} {'on ' * (node.kind == 'INDEX')}{target}{source and f' from {source}'}."
+            what = "an index on" if node.kind == "INDEX" else f"the {node.text('kind').lower()}"
+            return f"Create {what} {target}{source and f' from {source}'}."
         return _CHANGES.get(type(node), "Carry out: {1}").format(target, self.query.text(node))
 
     def source(self, node: exp.Expr) -> str:
@@ -169,8 +172,13 @@ class _Teller(Reader):
         return " and ".join(f"({self.say(c)})" if isinstance(c, exp.Or) and parts[1:] else self.say(c) for c in parts)
 
     def sorting(self, order: exp.Expr) -> str:
-        keys = [(self.say(self.query.expand(key.this)), key.args.get("desc")) for key in order.expressions]
+        keys = [(self.key(key.this), key.args.get("desc")) for key in order.expressions]
         return ", then ".join(f"{key} ({'highest' if descending else 'lowest'} first)" for key, descending in keys)
+
+    def key(self, node: exp.Expr) -> str:
+        query = node.find_ancestor(exp.Select, exp.SetOperation)
+        by_place = node.is_int and (not isinstance(query, exp.Select) or query.is_star)
+        return f"column {node.name}" if by_place else self.say(self.query.expand(node))
 
     def output(self, node: exp.Expr) -> str:
         field, said = self.query.field(node.unalias()), self.say(node)
@@ -183,7 +191,8 @@ class _Teller(Reader):
         if isinstance(node, exp.Window):
             return self.window(node)
         if isinstance(node, exp.Round):
-            return f"{self.say(node.this)} rounded to {self.say(node.args.get('decimals') or exp.Literal.number(0))} places"
+            places = node.args.get("decimals")
+            return f"({self.say(node.this)}) rounded{f' to {self.say(places)} places' if places else ''}"
         if isinstance(node, exp.Cast) and not node.this.is_string:
             return f"{self.say(node.this)} as {self.query.text(node.to).lower()}"
         if isinstance(node, exp.Coalesce):
@@ -216,9 +225,10 @@ class _Teller(Reader):
         else:
             running = order and not frame and isinstance(call, exp.Sum | exp.Avg | exp.Count | exp.Min | exp.Max)
             what = f"{'running ' if running else ''}{self.say(call)}"
-        within = f"within each {listed([self.say(key) for key in groups])}" if groups else "over all rows"
+        within = f" within each {listed([self.say(key) for key in groups])}" if groups else ""
+        within = within or ("" if order or frame else " over all rows")
         ordered = f" by {self.sorting(order)}" if order else ""
-        return f"{what} {within}{ordered}{f' ({self.query.text(frame).lower()})' if frame else ''}"
+        return f"{what}{within}{ordered}{f' ({self.query.text(frame).lower()})' if frame else ''}"
 
     def column(self, node: exp.Column) -> str:
         if meant := self.query.aliased(node):

@@ -56,7 +56,9 @@ class Postgres(Adapter):
         """A cursor on the server cannot explain. Binary results keep the server to one statement, as that did."""
         options = {"binary": True} if connection.dialect.driver == "psycopg" else {}
         with self.reading(connection, timeout) as reader, closing(driver_connection(connection).cursor()) as cursor:
-            yield Reader(lambda sql: cursor.execute(f"EXPLAIN (FORMAT JSON) {sql}", **options), cursor, reader.interrupt)
+            yield Reader(
+                lambda sql: cursor.execute(f"EXPLAIN (FORMAT JSON) {sql}", **options), cursor, reader.interrupt
+            )
 
     def cure(self, error: Exception) -> str | None:
         return "Check the server." if (getattr(error, "sqlstate", None) or "").startswith(_OUTAGES) else None

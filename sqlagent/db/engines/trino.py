@@ -15,6 +15,7 @@ _BAD_QUERY = ("GENERIC_INTERNAL_ERROR", "COMPILER_ERROR", "OPTIMIZER_TIMEOUT", "
 
 class Trino(Adapter):
     driver = extra = "trino"
+    explain = "EXPLAIN (TYPE IO, FORMAT JSON)"  # other forms name a table in its connector's own way
 
     def create(self, url: URL) -> Engine:
         return create_engine(url.set(query={"source": "sqlagent", **url.query}), max_overflow=-1)

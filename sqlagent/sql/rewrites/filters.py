@@ -15,6 +15,7 @@ _LENGTHS = {"%Y": 4, "%Y-%m": 7, "%Y-%m-%d": 10}
 
 def period_to_range(node: exp.Expr, query: Query) -> exp.Expr | None:
     """`YEAR(d) = 2024` is `d >= '2024-01-01' AND d < '2025-01-01'`."""
+    tests: list[tuple[type[exp.Expr], exp.Expr]]
     if isinstance(node, exp.Between) and _filters(node) and not node.args.get("symmetric"):
         call, tests = node.this, [(exp.GTE, node.args["low"]), (exp.LTE, node.args["high"])]
     elif found := _comparison(node):
@@ -34,9 +35,16 @@ def period_to_range(node: exp.Expr, query: Query) -> exp.Expr | None:
         if not (span := _span(written_date(value), length, isinstance(call, exp.DateTrunc | exp.TimestampTrunc))):
             return None
         start, end = (exp.Literal.string(day.isoformat()) for day in span)
-        limits = {exp.GTE: [(exp.GTE, start)], exp.GT: [(exp.GTE, end)], exp.LT: [(exp.LT, start)], exp.LTE: [(exp.LT, end)]}
+        limits: dict[type, list[tuple[type[exp.Expr], exp.Expr]]] = {
+            exp.GTE: [(exp.GTE, start)],
+            exp.GT: [(exp.GTE, end)],
+            exp.LT: [(exp.LT, start)],
+            exp.LTE: [(exp.LT, end)],
+        }
         for operator, day in limits.get(test, [(exp.GTE, start), (exp.LT, end)]):
-            bounds.append(operator(this=column.copy(), expression=exp.cast(day, "date") if query.dialect == "trino" else day))
+            bounds.append(
+                operator(this=column.copy(), expression=exp.cast(day, "date") if query.dialect == "trino" else day)
+            )
     return exp.and_(*bounds)
 
 
@@ -83,7 +91,11 @@ def move_arithmetic(node: exp.Expr, query: Query) -> exp.Expr | None:
 
 def drop_cast(node: exp.Expr, query: Query) -> exp.Expr | None:
     """`CAST(n AS TEXT) = '5'` is `n = 5`."""
-    if not (found := _comparison(node)) or not isinstance(cast := found[1], exp.Cast) or not _is_whole(cast.this, query):
+    if (
+        not (found := _comparison(node))
+        or not isinstance(cast := found[1], exp.Cast)
+        or not _is_whole(cast.this, query)
+    ):
         return None
     test, _, value = found
     as_text = cast.to.is_type(*exp.DataType.TEXT_TYPES) and test is exp.EQ and value.is_string

@@ -9,7 +9,13 @@ from sqlagent.sql.rewrites.clauses import has_only
 
 _PLAIN = ("expressions", "from_", "joins", "where")
 _FIGURES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max)
-_MEANS_SOME = {(exp.GT, "0"): True, (exp.GTE, "1"): True, (exp.NEQ, "0"): True, (exp.EQ, "0"): False, (exp.LT, "1"): False}
+_MEANS_SOME = {
+    (exp.GT, "0"): True,
+    (exp.GTE, "1"): True,
+    (exp.NEQ, "0"): True,
+    (exp.EQ, "0"): False,
+    (exp.LT, "1"): False,
+}
 _Pair = tuple[exp.Expr, exp.Expr]  # a column of the subquery, and the outer one that it must equal
 
 
@@ -17,7 +23,11 @@ def count_to_exists(node: exp.Expr, query: Query) -> exp.Expr | None:
     if not isinstance(node, exp.Binary) or not isinstance(node.left, exp.Subquery) or not node.right.is_int:
         return None
     inner, some = node.left.this, _MEANS_SOME.get((type(node), query.text(node.right)))
-    if some is None or not _is_plain(inner) or [query.text(e.unalias()) for e in inner.selects] not in (["COUNT(*)"], ["COUNT(1)"]):
+    if (
+        some is None
+        or not _is_plain(inner)
+        or [query.text(e.unalias()) for e in inner.selects] not in (["COUNT(*)"], ["COUNT(1)"])
+    ):
         return None
     exists = exp.Exists(this=inner.select("1", append=False))
     return exists if some else exp.Not(this=exists)
@@ -66,7 +76,9 @@ def in_to_join(node: exp.Expr, query: Query) -> exp.Expr | None:
         return None
     fields = [query.field(column) for column in pair]
     padded = any(join.side for join in outer.find_all(exp.Join))
-    if negated and (padded or any(not f or (f.column.nullable and (f.column.name,) != f.table.primary_key) for f in fields)):
+    if negated and (
+        padded or any(not f or (f.column.nullable and (f.column.name,) != f.table.primary_key) for f in fields)
+    ):
         return None
     name = _join(node, inner, query, pair=pair)
     return _matched(name, negated) if name else None
@@ -110,7 +122,9 @@ def _join(
     grouped.set("where", exp.Where(this=exp.and_(*rest)) if rest else None)
     on = [exp.column(key.alias, name).eq(theirs) for key, (_, theirs) in zip(keys, pairs, strict=True)]
     for star in [output for output in outer.expressions if isinstance(output, exp.Star)]:
-        own_columns = [exp.Column(this=exp.Star(), table=s.identifier and s.identifier.copy()) for s in query.sources(outer)]
+        own_columns = [
+            exp.Column(this=exp.Star(), table=s.identifier and s.identifier.copy()) for s in query.sources(outer)
+        ]
         star.replace(own_columns)
     outer.append("joins", exp.Join(this=grouped.subquery(name), side="LEFT", on=exp.and_(*on)))
     return name

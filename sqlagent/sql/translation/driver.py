@@ -105,6 +105,7 @@ def _parse(sql: str, read: str, write: str) -> list[exp.Expr]:
 def _rewrite(job: Job) -> str:
     if isinstance(job.tree, exp.Command):
         job.left(f"This {job.tree.name.upper()} statement")
+    names.drop_default_schema(job)
     for rule in clauses.RULES if job.write in ENGINES else ():
         for select in job.selects():
             rule(select, job)

@@ -2,11 +2,23 @@
 
 from sqlglot import exp
 
+from sqlagent.sql.belonging import in_default_schema
 from sqlagent.sql.query import Field, Source, first_select
 from sqlagent.sql.quoting import quote
 from sqlagent.sql.translation.job import Job
 
 Definition = tuple[exp.Identifier, Field | exp.Expr | None]
+
+
+def drop_default_schema(job: Job) -> None:
+    """PostgreSQL's `public.orders` is the target's `orders`."""
+    for node in list(job.tree.find_all(exp.Table)) if job.catalog.dialect == job.write else ():
+        if not job.table_of(node) and in_default_schema(job, node):
+            for column in job.columns():
+                if (column.db, column.table) == (node.db, node.name):
+                    column.set("db", None)
+            node.set("db", None)
+    job.changed()
 
 
 def trace(job: Job) -> None:
