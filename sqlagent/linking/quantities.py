@@ -30,8 +30,11 @@ _BEFORE = (
     (rf"\b(?:(?:{_DOWN})(?: \w+)? than|under|below|before|prior to){_GAP}", ("<",)),
     (rf"\bthan{_GAP}", (">", "<")),
 )
-_AFTER = ((rf" ?(?:\w+ )?(?:or|and) (?:{_UP}|above|over|after|older|up)\b(?! than| \d)|\+| on(?:wards?\b|\b(?! \w))", (">=",)),
-          (rf" ?(?:\w+ )?(?:or|and) (?:{_DOWN}|below|under|before|younger)\b(?! than| \d)", ("<=",)))  # fmt: skip
+_AFTER = (
+    (rf" ?(?:\w+ )?(?:or|and) (?:{_UP}|above|over|after|older|up)\b(?! than| \d)|\+", (">=",)),
+    (r" on(?:wards?\b|\b(?! \w))", (">=",)),
+    (rf" ?(?:\w+ )?(?:or|and) (?:{_DOWN}|below|under|before|younger)\b(?! than| \d)", ("<=",)),
+)
 
 
 @dataclass(frozen=True)
