@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sqlagent import workflow
+    from sqlagent.agents.tools.tool import tool
     from sqlagent.assistant import Assistant, connect
     from sqlagent.core.errors import SqlAgentError
     from sqlagent.core.records import Event, Finding
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from sqlagent.results.dashboard import Dashboard
     from sqlagent.results.report import Report
 
-__all__ = ["Answer", "Assistant", "Chat", "Dashboard", "Event", "Finding", "Report", "SqlAgentError", "connect", "workflow"]
+__all__ = ["Answer", "Assistant", "Chat", "Dashboard", "Event", "Finding", "Report", "SqlAgentError", "connect", "tool", "workflow"]
 
 _HOMES = {
     "Answer": "results.answer",
@@ -25,6 +26,7 @@ _HOMES = {
     "Report": "results.report",
     "SqlAgentError": "core.errors",
     "connect": "assistant",
+    "tool": "agents.tools.tool",
 }
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlagent.agents.history import History
+from sqlagent.agents.agent import Profile
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import stems, words
 from sqlagent.linking.cues import cues
@@ -24,6 +26,8 @@ class Brief:
     embedded: bool
     shares_values: bool
     execute: bool = True
+    menu: tuple[Profile, ...] = ()  # the agents that a server's model may name in place of SQL
+    history: History | None = None  # for a capable model alone
 
     @property
     def question(self) -> str:

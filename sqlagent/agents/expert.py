@@ -148,7 +148,8 @@ class SQLExpert(Agent):
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
         shares_values = model.embedded or self.policy.share != "schema"
-        said = self.history.asked if self.history else question
+        # The embedded model, which may stand in for a server, cannot use earlier turns.
+        said = (self.history.standalone if model.embedded else self.history.asked) if self.history else question
         brief = gather(said, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
         if not self.history:
             return brief

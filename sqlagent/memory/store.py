@@ -96,7 +96,7 @@ class Store:
             yield self._held
             return
         if writing:
-            _create(self._path)
+            create_private(self._path)
         address = f"{self._path.absolute().as_uri()}?mode=rw"
         with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA secure_delete = ON")  # what is forgotten does not stay in the file
@@ -117,7 +117,7 @@ class Store:
 _creating = threading.Lock()
 
 
-def _create(path: Path) -> None:
+def create_private(path: Path) -> None:
     # Closing a file drops the locks that this process has on it, so no other thread may get to it meanwhile.
     with _creating:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

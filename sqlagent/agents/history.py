@@ -1,0 +1,63 @@
+"""What the expert is told of a conversation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlagent.core.cells import to_text
+from sqlagent.core.records import Rows, Share
+from sqlagent.llm.chat import Message
+from sqlagent.memory.turns import Turn
+
+_MOST_TURNS = 6
+_MOST_ROWS = 10
+_LONGEST_ROW = 200
+_CONSTANT = re.compile(r"'(?:[^']|'')*'|(?<![\w.])\d+(?![\w.])")
+_RULE = (
+    "The question may follow on from the turns above: keep what it does not change, unless it opens a new topic. "
+    "For rows of an earlier answer, use its query as a subquery."
+)
+
+
+@dataclass(frozen=True)
+class History:
+    asked: str  # the words that the model gets
+    standalone: str  # the whole question, by which a confirmed query is looked up
+    messages: tuple[Message, ...] = ()
+    tables: tuple[str, ...] = ()  # that the last query read
+    notes: tuple[str, ...] = ()
+    withheld: dict[str, str] = field(default_factory=dict)  # each placeholder's SQL
+
+    def restored(self, sql: str) -> str:
+        return re.sub(r"'<value \d+>'", lambda found: self.withheld.get(found[0], found[0]), sql)
+
+
+def for_server(said: str, standalone: str, turns: Sequence[Turn], share: Share, room: int, rows: Rows) -> History:
+    """The latest turns that fit in `room` characters. A constant that may not be shared becomes a placeholder."""
+    # SQL that was edited by hand may still hold what a repair took from the data.
+    typed = " ".join([said, *(turn.question for turn in turns if turn.question != turn.sql)])
+    places: dict[str, str] = {}
+
+    def masked(constant: re.Match[str], turn: Turn) -> str:
+        text = constant[0].strip("'")
+        from_rows = turn.topic.from_rows and share != "rows"
+        stored = share == "schema" and constant[0] != text and not re.fullmatch(r"(%\w|[\W\d])*", text)
+        if not (from_rows or stored) or re.search(rf"(?<![A-Za-z\d]){re.escape(text)}(?![A-Za-z\d])", typed):
+            return constant[0]
+        return places.setdefault(constant[0], f"'<value {len(places) + 1}>'")
+
+    messages: list[Message] = []
+    for turn in reversed(turns[-_MOST_TURNS:]):
+        sql = _CONSTANT.sub(lambda constant: masked(constant, turn), turn.sql or "")  # noqa: B023
+        room -= len(turn.question) + len(sql)
+        if room < 0 and messages:
+            break
+        asked = sql if turn.question == turn.sql else turn.question
+        messages[:0] = [{"role": "user", "content": asked}, {"role": "assistant", "content": sql}]
+    notes = [_RULE, *(["Copy each '<value n>' as it is; it stands for a stored value."] if places else [])]
+    if share == "rows" and rows.rows:
+        lines = [" | ".join(map(to_text, row))[:_LONGEST_ROW] for row in (rows.columns, *rows.rows[:_MOST_ROWS])]
+        notes.append("\n".join(["The last answer began:", *lines]))
+    tables = tuple(dict.fromkeys(table for table, _ in turns[-1].names if table))
+    withheld = {place: constant for constant, place in places.items()}
+    return History(said, standalone, tuple(messages), tables, tuple(notes), withheld)

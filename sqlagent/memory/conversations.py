@@ -1,0 +1,116 @@
+"""One database's conversations, in a SQLite file that processes share."""
+
+import json
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from datetime import datetime
+
+from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Outcome
+from sqlagent.core.settings import home
+from sqlagent.db.database import Database
+from sqlagent.memory.names import missing
+from sqlagent.memory.store import create_private
+from sqlagent.memory.turns import Saved, Scope, Topic, Turn
+
+_VERSION = 1
+_SCHEMA = (
+    "CREATE TABLE turns (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, turn TEXT NOT NULL)",
+    "CREATE INDEX turns_conversation ON turns (conversation)",
+    f"PRAGMA user_version = {_VERSION}",
+)
+_WAIT_SECONDS = 30
+_LONGEST_TITLE = 80
+
+
+class Conversations:
+    """Those about data that does not last, such as a DataFrame, are held in memory."""
+
+    def __init__(self, database: Database, words: Callable[[Outcome], str]) -> None:
+        """`words` gives an answer's text."""
+        self._database, self.words = database, words
+        self._path = home() / "conversations" / f"{database.identity}.sqlite" if database.lasting else None
+        self._held: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def turns(self, id: str) -> list[Turn]:
+        """Oldest first, hidden ones included."""
+        return [turn for _, turn in self._read("WHERE conversation = ? ORDER BY id", id)]
+
+    def may_show(self, turn: Turn) -> bool:
+        return not missing(turn.names, self._database.catalog)
+
+    def listed(self) -> list[Saved]:
+        """The one that was last used comes first."""
+        found: dict[str, Saved] = {}
+        for id, turn in self._read("ORDER BY id"):
+            if self.may_show(turn):
+                title = found.pop(id).title if id in found else " ".join(turn.question.split())[:_LONGEST_TITLE]
+                found[id] = Saved(id, title, turn.when)
+        return list(reversed(found.values()))
+
+    def add(self, id: str, turn: Turn) -> None:
+        text = json.dumps(asdict(turn) | {"when": turn.when.isoformat()})
+        with self._transaction(writing=True) as db:
+            for step in () if self._version(db) else _SCHEMA:
+                db.execute(step)
+            db.execute("INSERT INTO turns VALUES (NULL, ?, ?)", (id, text))
+
+    def delete(self, id: str) -> None:
+        if self.turns(id):
+            with self._transaction(writing=True) as db:
+                db.execute("DELETE FROM turns WHERE conversation = ?", (id,))
+
+    def _read(self, clause: str, *values: str) -> list[tuple[str, Turn]]:
+        if not (os.path.exists(self._path) if self._path else self._held):  # noqa: PTH110 (never raises)
+            return []
+        with self._transaction(writing=False) as db:
+            rows = db.execute(f"SELECT conversation, turn FROM turns {clause}", values) if self._version(db) else ()
+            return [(id, _turn(text)) for id, text in rows]
+
+    @contextmanager
+    def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, self._connection(writing) as db, db:
+                db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                yield db
+        except (OSError, sqlite3.Error, ValueError, TypeError, KeyError) as error:
+            cure = "Check that the file is whole and may be written, or move it away to start again."
+            raise SetupError(f"The conversations in {self._path} cannot be used: {error}. {cure}") from None
+
+    @contextmanager
+    def _connection(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        if self._path is None:
+            if self._held is None:
+                self._held = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                weakref.finalize(self, self._held.close)
+            yield self._held
+            return
+        if writing:
+            create_private(self._path)
+        address = f"{self._path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+            db.execute("PRAGMA secure_delete = ON")
+            yield db
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > _VERSION:
+            raise SetupError(
+                f"The conversations in {self._path} have format {version}, and this sqlagent reads up to "
+                f"{_VERSION}. Upgrade sqlagent, or set SQLAGENT_HOME to another folder."
+            )
+        return version
+
+
+def _turn(text: str) -> Turn:
+    saved = json.loads(text)
+    topic = saved["topic"]
+    topic |= {"edits": tuple(topic["edits"]), "scope": topic["scope"] and Scope(**topic["scope"])}
+    saved |= {"when": datetime.fromisoformat(saved["when"]), "choices": tuple(saved["choices"])}
+    return Turn(**saved | {"topic": Topic(**topic), "names": tuple(map(tuple, saved["names"]))})

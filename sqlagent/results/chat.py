@@ -1,0 +1,78 @@
+"""The conversation that a user holds."""
+
+import re
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Event, Outcome, Steps
+from sqlagent.memory.conversations import Conversations
+from sqlagent.memory.turns import Turn
+from sqlagent.orchestration import conversation
+from sqlagent.orchestration.team import Team
+from sqlagent.results.answer import Answer
+
+Answering = Callable[[Steps], Iterator[Event | Answer]]
+
+
+class Chat:
+    """Made by `Assistant.chat`. Each question is read after those before it."""
+
+    def __init__(self, team: Team, store: Conversations, answering: Answering, id: str | None = None) -> None:
+        if id is not None and not (isinstance(id, str) and re.fullmatch("[0-9a-f]{16}", id) and store.turns(id)):
+            raise SetupError(f"This database has no conversation {str(id)[:40]!r}. List them with `chats()`.")
+        self.id = id or secrets.token_hex(8)
+        self._team, self._store, self._answering = team, store, answering
+        self._shown: Outcome | None = None
+
+    def ask(self, text: str, execute: bool = True) -> Answer:
+        """Answer a question, a follow-up, or a reply to what was asked back."""
+        return _last(self.stream(text, execute))
+
+    def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
+        """The steps of `ask` as they happen, and then its answer. A turn that is stopped is not kept."""
+        text = _required(text, "question")
+        return self._turn(conversation.converse(self._team, self._store, self.id, text, execute, self._shown))
+
+    def run(self, sql: str) -> Answer:
+        """Run SQL as it is written. Follow-ups then build on it."""
+        return _last(self._turn(conversation.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL"))))
+
+    def correct(self, correction: str) -> Answer:
+        """Put the last answer right, with SQL or in words, and learn from it."""
+        correction = _required(correction, "correction")
+        return _last(self._turn(conversation.correct(self._team, self._store, self.id, correction)))
+
+    @property
+    def turns(self) -> list[Turn]:
+        """Oldest first, but for those that name something now hidden."""
+        self._team.database.refresh()
+        return list(filter(self._store.may_show, self._store.turns(self.id)))
+
+    def delete(self) -> None:
+        self._store.delete(self.id)
+        self._shown = None
+
+    def __repr__(self) -> str:
+        return f"<Chat {self.id}>"
+
+    def _turn(self, steps: Steps) -> Iterator[Event | Answer]:
+        def remembered() -> Steps:
+            outcome = yield from steps
+            self._shown = outcome if outcome.status == "answered" and outcome.sql else self._shown
+            return outcome
+
+        return self._answering(remembered())
+
+
+def _required(text: str, what: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise SetupError(f"The {what} is empty. Give some text.")
+    return text.strip()
+
+
+def _last(steps: Iterator[Event | Answer]) -> Answer:
+    answer = deque(steps, maxlen=1).pop()
+    assert isinstance(answer, Answer)
+    return answer
