@@ -1,0 +1,1 @@
+"""What the analyst can call, and the checks on what it then writes."""

@@ -1,0 +1,1 @@
+"""The arithmetic of a report. The database groups and sums; no model is involved."""

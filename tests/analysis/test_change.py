@@ -1,0 +1,134 @@
+from datetime import date
+
+import pandas as pd
+import pytest
+from planted import PRODUCTS, REGIONS, drop_in, sales, star
+
+import sqlagent
+
+WHY = "Why did revenue fall in March?"
+SMALL = """
+CREATE TABLE sales (sold_on DATE, region VARCHAR(20), revenue DECIMAL(10, 2));
+INSERT INTO sales VALUES {};
+"""
+
+
+@pytest.fixture
+def report(server):
+    def write(source, goal=WHY, **settings):
+        with sqlagent.connect(source, **server.settings, **settings) as sa:
+            return sa.report(goal)
+
+    yield write
+    assert not server.requests
+
+
+def named(text):
+    return {name for name in (*REGIONS, *PRODUCTS, *PRODUCTS.values(), "Web", "Shop", "Phone") if name in text}
+
+
+def daily(*regions, first=date(2025, 2, 1), last=date(2025, 3, 31)):
+    """Each region is its name, and its revenue on a day of February and of March."""
+    days = pd.date_range(first, last)
+    rows = [(day.date(), name, both[day.month == 3]) for day in days for name, *both in regions]
+    return pd.DataFrame([row for row in rows if row[2]], columns=["sold_on", "region", "revenue"])
+
+
+@pytest.mark.parametrize("shape", ["flat", "star"])
+@pytest.mark.parametrize(("seed", "region", "product"), [(1, "North", "Lamp"), (2, "West", "Kettle"), (3, "East", "Rug")])
+def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
+    frame = sales(seed, drop_in(region, product))
+    written = report({"sales": frame} if shape == "flat" else make_db(star(frame)))
+    assert named(written.text) == {region, product}
+    part = frame[(frame.region == region) & (frame["product"] == product)]
+    assert f"{part[pd.to_datetime(part.sold_on).dt.month == 3].revenue.sum():,.2f}" in written.text
+
+
+@pytest.mark.parametrize("seed", [4, 5, 6])
+def test_an_even_fall_names_nobody(report, seed):
+    text = report({"sales": sales(seed, lambda row: 0.75)}).text
+    assert "Revenue fell" in text and "No single" in text and not named(text)
+
+
+def test_a_whole_region_is_not_narrowed_to_its_largest_product(report):
+    assert named(report({"sales": sales(7, lambda row: 0.5 if row["region"] == "West" else 1)}).text) == {"West"}
+
+
+def test_every_engine_gives_the_same_figures(report, engine):
+    frame = daily(("North", 10.5, 10.5), ("O'Hare", 20, 20), (None, 30, 5))
+    prefix = "" if engine.name == "sqlite" else "DATE "
+    regions = ["NULL" if pd.isna(name) else "'{}'".format(name.replace("'", "''")) for name in frame.region]
+    rows = zip(frame.sold_on, regions, frame.revenue, strict=True)
+    engine.run(SMALL.format(", ".join(f"({prefix}'{day}', {region}, {value})" for day, region, value in rows)))
+    written = report(engine.url, max_rows=1)
+    assert "Revenue fell by 593.50 (35.0%), from 1,694 in February 2025 to 1,100.50 in March 2025." in written.text
+    assert "region “(no value)”. There it fell by 685 (81.5%), from 840 to 155." in written.text
+    assert "March 2025 has 31 days and February 2025 has 28" in written.text
+    assert not any("Not split" in note for note in written.notes)
+    for section in written.sections[1:]:
+        assert engine.name == "mysql" or engine.rows(section.sql) == section.rows
+
+
+def test_a_false_premise_is_corrected(report):
+    text = report({"sales": daily(("North", 10, 20), ("South", 10, 10))}).text
+    assert text.startswith("Revenue did not fall in March 2025. Revenue rose by 370")
+
+
+@pytest.mark.parametrize(
+    ("goal", "west", "said"),
+    [(WHY, (30, 0), "840 in February 2025, and none in March"), ("Why did revenue rise?", (0, 30), "and 930 in March")],
+)
+def test_vanished_and_new_members(report, goal, west, said):
+    text = report({"sales": daily(("North", 50, 50), ("South", 9, 9), ("West", *west))}, goal).text
+    assert named(text) == {"West"} and said in text
+
+
+def test_an_incomplete_month_is_held_against_the_same_days(report):
+    text = report({"sales": daily(("North", 10, 10), ("South", 10, 10), last=date(2025, 3, 12))}).text
+    assert "March 2025 is incomplete: the data ends on 2025-03-12" in text and "was 240 in both" in text
+
+
+def test_an_average_is_not_added_up(report):
+    frame = daily(("North", 10, 10), ("South", 30, 15), ("West", 20, 20))
+    written = report({"sales": frame}, "Why did average revenue fall in March?")
+    assert "from 20 in February 2025 to 15 in March" in written.text and named(written.text) == {"South"}
+    assert any("do not add up" in note for note in written.notes)
+
+
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [
+        (WHY, "280 in February 2025 to 155 in March 2025"),
+        ("why did revenue fall in march 2024", "290 in February 2024 to 155 in March 2024"),
+        ("Why did revenue change in March against last year?", "in both March 2024 and March 2025"),
+        ("Why did revenue fall from January to March?", "310 in January 2025 to 155 in March 2025"),
+        ("Why did revenue fall in Q1?", "920 in Q4 2024 to 745 in Q1 2025"),
+        ("Why did revenue fall last month?", "280 in February 2025 to 155 in March 2025"),
+        ("Why did revenue fall in 2025?", "2025 is incomplete"),
+        ("Why did revenue fall in March 2019?", "There is no data for March 2019. The data runs from 2024-01-01"),
+        ("为什么3月收入下降了？", "从2025年2月的 280 下降到2025年3月的 155"),
+        ("Why did revenue fall in March for students?", "take no account of “students”"),
+        ("Why did profit fall in March?", "No figure in the data is called “profit”"),
+        ("What happened in March?", "No known figure was named, so this is about revenue"),
+    ],
+)
+def test_how_a_question_is_read(report, goal, said):
+    assert said in report({"sales": daily(("North", 10, 5), first=date(2024, 1, 1))}, goal).text
+
+
+@pytest.mark.parametrize(("words", "total"), [("in the North", "280"), ("outside the North", "1,400")])
+def test_a_named_value_is_a_filter(report, words, total):
+    frame = daily(("North", 10, 5), ("South", 20, 5), (None, 30, 5))
+    assert f"from {total} in February" in report({"sales": frame}, f"Why did revenue {words} fall in March?").text
+
+
+def test_a_defined_metric_keeps_its_condition(server):
+    with sqlagent.connect(None, **server.settings) as sa:
+        written = sa.report("Why did revenue change in March 2025?")
+        sql = "SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9 AND ordered_at LIKE '2025-03%'"
+        assert f"{sa.run(sql).rows[0][0]:,.2f} in March 2025" in written.text
+    assert any("product" in note and note.startswith("Split by") for note in written.notes)
+
+
+def test_rows_with_no_date_say_so(report):
+    assert "no date" in report({"sales": daily(("North", 1, 2)).drop(columns="sold_on")}).text
