@@ -16,6 +16,7 @@ class Profile:
     role: str
     goal: str
     constraints: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # requests that are for this agent
 
     def system_prompt(self) -> str:
         return "\n".join((f"You are {self.role}. {self.goal}", *(f"- {rule}" for rule in self.constraints)))

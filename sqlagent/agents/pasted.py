@@ -22,12 +22,14 @@ _ENGLISH = re.compile(r"\w+\s+(?:the|an?|every|each|those|me|which|and|is|all(?!
 # Where words take over again. Cutting too early would lose a condition, so no SQL may follow such a place.
 _PROSE = re.compile(
     r"\s(?:why|what|how|please|can you|could you|it|this|but|gives|fails|returns|throws|takes|runs|keeps|does\w*"
+    r"|(?:so|too|very) slow\w*|(?:slow|fail\w*|wrong|not work\w*)(?=\W*$)"
     r"|(?:do|mean)(?=\s*\?)|error(?=:)|I(?= get| got)|is(?! (?:not|null|true|false|distinct)\b)"
     r"|(?:make|explain|fix|translate|convert|optimi[sz]e|speed)(?= (?:it|this|that|to)\b))(?![\w.(])"
     r"|\s[—–]|[，。？]|\s(?=[\u3400-\u9fff]*(?:这|请|帮|为什么|什么|怎么|太慢|很慢|报错|[转改翻]))|\?\s*$",
     re.I,
 )
-_MORE_SQL = re.compile(r"[=<>]|\b(?:WHERE|JOIN|FROM|HAVING|LIMIT|AND|OR)\b|(?i:\b(?:group|order) by\b)")
+_MORE_SQL = re.compile(r"[=<>]|\b(?:FROM|AND|OR)\b|(?i:\b(?:(?:group|order) by|where|having|join \w+ on|limit \d+)\b)")
+_UNFINISHED = re.compile(r"(?i)(?:\b(?:and|or|not|where|on|by|join|having|like|when|then|else|as)|[,(=<>+*/-])\s*$")
 _TOWARDS = re.compile(r"(?:\b(?:to|into|for|in|on|as)(?: an?| the)?|[成为到至在用])\s*$", re.I)
 _NAME = re.compile(r"(?i)(?:ms |microsoft )?sql server|big query|[a-z][a-z0-9-]+")
 
@@ -92,10 +94,12 @@ def _end(text: str) -> int:
     if (last := bare.rfind(";")) >= 0:  # statements that follow each other stay together, for the guard to see
         return len(text) if _START.search(bare, last) else last
     places = [found.start() for found in _PROSE.finditer(bare)]
-    places += [lead.start() for at, _ in _dialects(bare) if (lead := re.search(r"\s(to|into|in|for|from) $", bare[:at]))]
+    places += [
+        lead.start() for at, _ in _dialects(bare) if (lead := re.search(r"\s(to|into|in|for|from) $", bare[:at]))
+    ]
     body = re.search(r"(?i)\bfrom\s+\S|$", bare)
     fitting = (at for at in sorted(places) if body and at >= body.end() and not _MORE_SQL.search(bare, at))
-    return next(fitting, len(text))
+    return next((at for at in fitting if not _UNFINISHED.search(bare[:at])), len(text))
 
 
 def _is_sql(text: str, catalog: Catalog) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.choice import Candidate
 from sqlagent.agents.coverage import accounts_for_question, uncovered
+from sqlagent.agents.declining import assumptions
 from sqlagent.agents.definitions import ignored_definitions, metric_units
 from sqlagent.agents.paths import Path
 from sqlagent.core.errors import QueryError, RefusedError
@@ -94,6 +95,7 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, knowledge: 
     if outcome.status == "answered" and outcome.sql:
         query = Query(outcome.sql, data)
         outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])
+        outcome = with_findings(outcome, assumptions(reply.text))
     # In a reply that also holds prose, an unlikely word says nothing about the query.
     bare = len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None

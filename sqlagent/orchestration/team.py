@@ -1,13 +1,14 @@
 """The agents that work on one database, and what they share."""
 
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from sqlagent.agents.agent import Profile
 from sqlagent.agents.expert import Policy, SQLExpert
 from sqlagent.agents.planner import Planner
 from sqlagent.agents.reporter import Reporter
-from sqlagent.core.records import Event, Steps
+from sqlagent.core.records import Event, Outcome, Steps
 from sqlagent.db.database import Database
 from sqlagent.llm.chat import ChatModel, OutageError
 from sqlagent.llm.embeddings import Embedder
@@ -26,6 +27,7 @@ class Team:
     expert: SQLExpert
     models: Mapping[str, ChatModel]  # by role; the default is under ""
     reporter: Reporter
+    added: dict[str, tuple[Profile, Callable[[str], Outcome]]] = field(default_factory=dict)  # a user's own agents
 
     def model(self, role: str) -> ChatModel:
         """The role's model, or what stands in for it. Write a prompt for the very model that is to get it."""
@@ -52,7 +54,7 @@ class Team:
         self.database.infer_keys()
         self.expert.linker.retriever.use(self.database, self.embedder)
 
-    def query(self, question: str, execute: bool = True) -> Steps:
+    def query(self, question: str, execute: bool = True, menu: tuple[Profile, ...] = ()) -> Steps:
         """Put a question to the expert, with what its asker has noted on it before."""
         noted = " ".join([question, *(f"({note})" for note in self.memory.notes(question))])
-        return replace((yield from self.expert.answer(noted, execute=execute)), question=question)
+        return replace((yield from self.expert.answer(noted, execute=execute, menu=menu)), question=question)
