@@ -36,6 +36,8 @@ def local(library, model):
         (["How many members live in Lyon?", "and Bergen too"], "How many members live in Lyon or Bergen?"),
         (["How many members live in Lyon?", "same for branches"], "How many branches live in Lyon?"),
         (["How many members by plan?", "without Bergen"], "How many members by plan excluding Bergen?"),
+        (["How many members?", "without Lyon and Bergen"], "How many members excluding Lyon excluding Bergen?"),
+        (["How many members?", "which plan has the most?"], "How many members for each plan? (most)"),
         (["How many members by plan?", "now by city"], "How many members by city?"),
         (["How many members by plan?", "also by city"], "How many members by plan and city?"),
         (["How many members by plan?", "only Bergen", "Lyon?"], "How many members by plan in Lyon?"),
@@ -61,6 +63,8 @@ def test_a_follow_up_becomes_one_question(local, said, standalone):
         (["top 2", "the first of those"], [("Science Fiction", 450)]),
         (["top 2", "and the total?"], [(770,)]),
         (["top 2", "and the average?"], [(385,)]),
+        (["top 1", "and the second?"], [("History", 320)]),
+        (["without History and Science Fiction"], [("Fiction", 305)]),
         (["how many is that?"], [(3,)]),
     ],
 )

@@ -192,7 +192,8 @@ def _of_all(text: str, pointer: Pointer, noun: str, glossary: Glossary, whole: b
     """The question about every row of a kind. Code then holds it to those that were meant."""
     before, after, many = text[: pointer.start], text[pointer.end :], inflected(noun, True)
     if re.search(r"(?i)\b(how many|which|who) of $", before):
-        return f"{before[:-3]}{many}{after}?"
+        is_one = "extreme" in cues(after) and not re.match(r"(?i).*how many", before)
+        return f"{before[:-3]}{noun if is_one else many}{after}?"
     if re.fullmatch(r"(?i)(who|what|which)( ones)? (are|were) ", before) and not after:
         return f"List the {many}."
     has_figure = cues(text) & {"count", "sum"} or any(part.kind == "metric" for part in parts_of(text, glossary))
