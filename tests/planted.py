@@ -42,6 +42,8 @@ def star(frame):
         lines.append(f"INSERT INTO {table} VALUES {', '.join(map(str, enumerate(names)))};")
         frame = frame.assign(**{table[:-1]: frame[table[:-1]].map(names.index)})
     keys = ", ".join(f"{name}_id INTEGER REFERENCES {name}s (id)" for name in ("region", "product", "channel"))
-    rows = (f"('{r.sold_on} 10:30:00', {r.region}, {r.product}, {r.channel}, 1, {r.revenue})" for r in frame.itertuples())
+    rows = (
+        f"('{r.sold_on} 10:30:00', {r.region}, {r.product}, {r.channel}, 1, {r.revenue})" for r in frame.itertuples()
+    )
     lines.append(f"CREATE TABLE sales (sold_at DATETIME, {keys}, quantity INTEGER, unit_price REAL);")
     return "\n".join([*lines, f"INSERT INTO sales VALUES {', '.join(rows)};"])

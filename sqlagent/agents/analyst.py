@@ -187,5 +187,8 @@ def _as_rows(value: Any) -> Rows:
 
 
 def _as_text(turn: Message) -> Message:
-    calls = [f'{{"tool": "{f["name"]}", "arguments": {f["arguments"]}}}' for f in (c["function"] for c in turn.get("tool_calls", ()))]
+    calls = [
+        f'{{"tool": "{f["name"]}", "arguments": {f["arguments"]}}}'
+        for f in (c["function"] for c in turn.get("tool_calls", ()))
+    ]
     return {"role": "user" if turn["role"] == "tool" else turn["role"], "content": "\n".join(calls) or turn["content"]}

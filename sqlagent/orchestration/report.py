@@ -75,7 +75,9 @@ def _open(team: Team, goal: str) -> Steps:
     document, chinese = outcome.artifact, has_chinese(goal)
     if not document.sections:
         yield Event("plan", "Taking an overview from the catalog")
-        found = (team.expert.run(each.sql, each.title) for each in overview(team.database, team.expert.known.metrics, goal))
+        found = (
+            team.expert.run(each.sql, each.title) for each in overview(team.database, team.expert.known.metrics, goal)
+        )
         sections = [Section(each.question, "", each) for each in found if each.status == "answered"]
         document = Document(goal, (Section(say(chinese, "summary"), say(chinese, "overview")), *sections))
     elif not any(section.text for section in document.sections):

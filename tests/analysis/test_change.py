@@ -35,7 +35,9 @@ def daily(*regions, first=date(2025, 2, 1), last=date(2025, 3, 31)):
 
 
 @pytest.mark.parametrize("shape", ["flat", "star"])
-@pytest.mark.parametrize(("seed", "region", "product"), [(1, "North", "Lamp"), (2, "West", "Kettle"), (3, "East", "Rug")])
+@pytest.mark.parametrize(
+    ("seed", "region", "product"), [(1, "North", "Lamp"), (2, "West", "Kettle"), (3, "East", "Rug")]
+)
 def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
     frame = sales(seed, drop_in(region, product))
     written = report({"sales": frame} if shape == "flat" else make_db(star(frame)))
@@ -132,3 +134,9 @@ def test_a_defined_metric_keeps_its_condition(server):
 
 def test_rows_with_no_date_say_so(report):
     assert "no date" in report({"sales": daily(("North", 1, 2)).drop(columns="sold_on")}).text
+
+
+def test_a_standing_instruction_holds(server):
+    with sqlagent.connect({"sales": daily(("North", 10, 5), ("South", 20, 5))}, **server.settings) as sa:
+        sa.remember("Always exclude sales where region is South")
+        assert "from 280 in February" in sa.report(WHY).text

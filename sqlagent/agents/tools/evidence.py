@@ -15,19 +15,33 @@ from sqlagent.reports.document import Claim, Section
 _REFERENCE = re.compile(r"\{r(\d{1,4})\.(\d{1,6})\.([^{}]+)\}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 _NUMBER = re.compile(
-    r"(?<![A-Za-z\d])(-?)[$€£¥]?(\d+(?:,\d{3})*(?:\.(\d+))?) ?(%|percent|thousand|million|billion|万|亿|[kKM]\b|bn\b|B\b)?"
+    r"(?<![A-Za-z\d])(-?)[$€£¥]?(\d+(?:,\d{3})*(?:\.(\d+))?) ?"
+    r"(%|percent|thousand|million|billion|万|亿|[kKM]\b|bn\b|B\b)?"
 )
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "b": 1e9, "bn": 1e9, "万": 1e4, "亿": 1e8}
+_SCALES = {
+    "thousand": 1e3,
+    "k": 1e3,
+    "million": 1e6,
+    "m": 1e6,
+    "billion": 1e9,
+    "b": 1e9,
+    "bn": 1e9,
+    "万": 1e4,
+    "亿": 1e8,
+}
 _CAUSE = re.compile(
-    r"\b(?:because|caus\w+|due to|owing to|thanks to|result(?:s|ed|ing)? (?:of|from|in)|as a result|le(?:d|ads?|ading) to"
-    r"|dr[io]v(?:e|en|es|ing)|attribut\w+|trigger\w*|blame\w*|reasons? (?:is|was|for|why)|responsible|explain\w*|stems?"
-    r"|therefore|consequen\w+|fuell?ed|boost\w*|hurt|impact\w*|affect\w*)\b|因为|由于|导致|造成|原因|引起|所致|归因|带动|驱动|因此|影响",
+    r"\b(?:because|caus\w+|due to|owing to|thanks to|result(?:s|ed|ing)? (?:of|from|in)|as a result|stems?"
+    r"|le(?:d|ads?|ading) to|dr[io]v(?:e|en|es|ing)|attribut\w+|trigger\w*|blame\w*|reasons? (?:is|was|for|why)"
+    r"|responsible|explain\w*"
+    r"|therefore|consequen\w+|fuell?ed|boost\w*|hurt|impact\w*|affect\w*)\b"
+    r"|因为|由于|导致|造成|原因|引起|所致|归因|带动|驱动|因此|影响",
     re.I,
 )
 _SPELT = re.compile(
     r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|hundreds?|thousands?|millions?|billions?|dozens?|half|halved|twice|doubl\w+|tripl\w+|\w+fold"
-    r"|(?:a|one)[ -](?:third|quarter|fifth|tenth))\b|一半|翻[一倍番]|百分之|[二两三四五六七八九十百千][十百千万亿倍成个]",
+    r"|(?:a|one)[ -](?:third|quarter|fifth|tenth))\b"
+    r"|一半|翻[一倍番]|百分之|[二两三四五六七八九十百千][十百千万亿倍成个]",
     re.I,
 )
 

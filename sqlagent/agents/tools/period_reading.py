@@ -136,7 +136,9 @@ def _latest_change(subject: Subject, direction: int, yearly: bool) -> Span:
     spans = {Span.of_months(m - m % step, step): figures.get(f"{m // 12}-{m % 12 + 1:02}", 0) for m in covered.months}
     whole = [span for span in spans if covered.whole(span)]
     pairs = [(span.back(12), span) for span in whole] if yearly else list(pairwise(whole))
-    moved = [b for a, b in pairs if a in whole and a in (b.before(), b.back(12)) and (spans[b] - spans[a]) * direction > 0]
+    moved = [
+        b for a, b in pairs if a in whole and a in (b.before(), b.back(12)) and (spans[b] - spans[a]) * direction > 0
+    ]
     return (moved or whole[1:] or list(spans))[-1]
 
 

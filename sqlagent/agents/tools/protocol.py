@@ -56,7 +56,9 @@ def written_call(text: str) -> ToolCall | None:
 def _signature(tool: Tool) -> list[str]:
     schema = tool.parameters.model_json_schema()
     return [
-        name + "?" * (name not in schema.get("required", ())) + ("" if (term := _term(each)) == "string" else f": {term}")
+        name
+        + "?" * (name not in schema.get("required", ()))
+        + ("" if (term := _term(each)) == "string" else f": {term}")
         for name, each in schema["properties"].items()
     ]
 

@@ -11,6 +11,7 @@ from sqlagent.agents.tools.period_reading import named_periods
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.cells import is_number
 from sqlagent.core.words import content_stems, has_chinese, stems, words
+from sqlagent.linking.glossary.asked import standing_filter
 from sqlagent.linking.names import Names
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError, clock_of
 from sqlagent.reports.analysis.wording import say
@@ -33,9 +34,15 @@ _ROSE = re.compile(
     re.I,
 )
 _CHANGED = re.compile(r"\bchang(?:e|ed|es)\b|\bwhat happened\b|变化|变动|环比|同比", re.I)
-_WHY = re.compile(r"\b(?:why|explain\w*|dr[io]ve\w*|caus\w+|contribut\w+|behind|reasons?|happened)\b|为什么|为何|原因", re.I)
+_WHY = re.compile(
+    r"\b(?:why|explain\w*|dr[io]ve\w*|caus\w+|contribut\w+|behind|reasons?|happened)\b|为什么|为何|原因", re.I
+)
 _ELSEWHERE = re.compile(r"\b(?:will|forecast|project(?:ion)?|predict|correlat\w+|outliers?)\b|预测|相关", re.I)
-_EXCEPT = re.compile(r"(?:\b(?:excluding|except(?: for)?|without|outside(?: of)?|not(?: in)?|other than)(?: the)? |\bnon-|除了?|不含|不包括|非)$", re.I)
+_EXCEPT = re.compile(
+    r"(?:\b(?:excluding|except(?: for)?|without|outside(?: of)?|not(?: in)?|other than)(?: the)? "
+    r"|\bnon-|除了?|不含|不包括|非)$",
+    re.I,
+)
 _AVERAGE, _COUNT = re.compile(r"(?i)\b(?:average|mean|avg)\b|平均"), re.compile(r"(?i)\b(?:number of|how many|count)\b")
 _MONEY = "sales revenue income turnover 销售 收入 营收"
 _PER_UNIT = "price rate ratio percent pct score rating age balance unit avg average 单价"
@@ -92,8 +99,9 @@ def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
         name = forms[0].name
         if not (forms := [narrow for form in forms if (narrow := _narrowed(form, table, sql))]):
             raise UnanswerableError(say(chinese, "unreachable", name=name, said=said))
+    forms, notes, doubts = _instructed(expert, forms, chinese)
     main = forms[0]
-    doubts = [say(chinese, "main", name=main.name)] if assumed else []
+    doubts += [say(chinese, "main", name=main.name)] if assumed else []
     if unmatched := _unmatched(text, forms, defined=bool(metric)):
         if assumed:  # it names some other figure, and must not get this one in its place
             raise UnanswerableError(say(chinese, "unknown", said=unmatched, name=main.name))
@@ -102,7 +110,20 @@ def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
     if not metric and "SUM" in main.sql and any(data.profile(t.name, c.name).distinct > 1 for t, c in currencies):
         doubts.append(say(chinese, "currencies"))
     scope = ", ".join(filter(None, (main.formula, *(said for said, _, _ in tests))))
-    return Subject(data, tuple(forms), question, chinese, scope, doubts=tuple(doubts))
+    return Subject(data, tuple(forms), question, chinese, scope, tuple(notes), tuple(doubts))
+
+
+def _instructed(expert: SQLExpert, forms: list[Measure], chinese: bool) -> tuple[list[Measure], list[str], list[str]]:
+    """The forms under the user's standing instructions, with a word on those that were applied and the others."""
+    applied, others = [], []
+    for instruction in expert.memory.instructions():
+        test = standing_filter(expert.glossary, instruction)
+        if not test or not (table := expert.database.catalog.table(test.table)):
+            others.append(say(chinese, "unmatched", said=instruction))
+        elif narrowed := [narrow for form in forms if (narrow := _narrowed(form, table, test.sql))]:
+            forms = narrowed
+            applied.append(say(chinese, "instructed", said=instruction))
+    return forms, applied, others
 
 
 def _forms(catalog: Catalog, metric: Metric) -> list[Measure]:
@@ -202,7 +223,9 @@ def _values(expert: SQLExpert, text: str, forms: Sequence[Measure]) -> tuple[lis
     for table, column in dict.fromkeys(places.values()):
         phrases = sorted((phrase for phrase in places if places[phrase] == (table, column)), key=text.find)
         stored = [m[3] for m in matches if m[0] in phrases and m[1:3] == (table.name, column)]
-        sql = f"{qualified(table, column, catalog.dialect)} IN ({', '.join(literal(v, catalog.dialect) for v in stored)})"
+        sql = (
+            f"{qualified(table, column, catalog.dialect)} IN ({', '.join(literal(v, catalog.dialect) for v in stored)})"
+        )
         tests.append(_test(catalog, text[: text.find(phrases[0])], " + ".join(phrases), table, sql))
     for phrase in places:
         text = text.replace(phrase, " ")

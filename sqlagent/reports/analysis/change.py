@@ -51,7 +51,8 @@ def explained(
             sections.append(Section(tell("against_rest", part=comparison.name_of(parts)), "", split, _as_table(split)))
         if named:
             break
-    split_by = [each.by[0] for each in tested if len(each.by) == 1 and each.shifts]
+    fewest_first = sorted(tested, key=lambda each: len(each.shifts) > MOST_SHOWN)
+    split_by = [each.by[0] for each in fewest_first if len(each.by) == 1 and each.shifts]
     if not named and actual:
         names = tell.listed([each.name for each in split_by], "or")
         claims += [Claim(tell("even", by=names))] if split_by else []

@@ -60,7 +60,9 @@ def leaders(tested: Sequence[Tested], direction: int, change: float) -> list[tup
         if shift.stands_out(direction, change, 2 * count[len(each.by)])
     ]
     found.sort(key=lambda item: -item[0])
-    alike = (each.parts(shift) for score, each, shift in found if each is found[0][1] and score >= _RUNNER_UP * found[0][0])
+    alike = (
+        each.parts(shift) for score, each, shift in found if each is found[0][1] and score >= _RUNNER_UP * found[0][0]
+    )
     return list(islice(alike, _MOST_NAMED))
 
 

@@ -19,7 +19,15 @@ _FEWEST = 6
 _FAR = 3.5  # Iglewicz and Hoaglin's limit for a score made from medians
 _MOST_NAMED = 5
 _HISTORY = 24
-_GRAINS = {"day": "day", "date": "day", "month": "month", "year": "year", "日期": "day", "月份": "month", "年份": "year"}
+_GRAINS = {
+    "day": "day",
+    "date": "day",
+    "month": "month",
+    "year": "year",
+    "日期": "day",
+    "月份": "month",
+    "年份": "year",
+}
 
 
 def outliers(subject: Subject, by: str, span: Span | None) -> Section:
@@ -62,7 +70,9 @@ def correlation(first: Subject, second: Subject, by: str, span: Span | None) -> 
         text = say(first.chinese, "constant")
     added = right.result.columns[-1] + "_2" * (right.result.columns[-1] in left.result.columns)
     units = {**left.units, **({added: second.main.unit} if second.main.unit else {})}
-    both = replace(left, sql=f"{left.sql};\n\n{right.sql}", result=Rows([*left.result.columns, added], rows), units=units)
+    both = replace(
+        left, sql=f"{left.sql};\n\n{right.sql}", result=Rows([*left.result.columns, added], rows), units=units
+    )
     heading = say(first.chinese, "correlation", name=first.name, other=second.name, by=by)
     return Section(heading, " ".join([*first.doubts, *second.doubts, text]), both)
 

@@ -67,7 +67,7 @@ def run(subject: Subject, sql: str, amounts: slice, by: Dimension | None = None)
 def series(subject: Subject, grain: str, span: Span) -> Outcome:
     form, clock = form_for(subject, ()), subject.clock
     names = (quote(name, clock.dialect) for name in (say(subject.chinese, grain), alias(subject)))
-    sql = "SELECT {} AS {}, {} AS {}".format(clock.period(grain), next(names), form.sql, next(names))
+    sql = f"SELECT {clock.period(grain)} AS {next(names)}, {form.sql} AS {next(names)}"
     return run(subject, f"{sql}\n{source(form, [clock.within(span)])}\nGROUP BY 1\nORDER BY 1", slice(1, 2))
 
 
@@ -116,7 +116,9 @@ class Comparison:
         form = form_for(self.subject, [*by, *(part.dimension for part in within)])
         when = self.subject.clock.period("day" if self.later.days <= 92 else "month")
         groups = [*(column for each in by for column in grouped(form, each)), self._is_later(), when]
-        sql = f"SELECT {', '.join(groups)}, {form.sql}, COUNT(*)\n{self._source(form, within)}\n{_group_by(len(groups))}"
+        sql = (
+            f"SELECT {', '.join(groups)}, {form.sql}, COUNT(*)\n{self._source(form, within)}\n{_group_by(len(groups))}"
+        )
         result = self.subject.data.execute(sql, MOST_ROWS)
         rows = (row for row in result.rows if row[-2] is not None)
         return None if result.truncated else [Cell(r[:-4], bool(r[-4]), r[-3], float(r[-2]), r[-1]) for r in rows]
@@ -148,7 +150,9 @@ class Comparison:
             say(chinese, "difference"): "later - earlier",
             say(chinese, "percent"): f"{hundred} * (later - earlier) / NULLIF(ABS(earlier), 0)",
         }
-        outer = [f"{sql} AS {quote(name, dialect)}" for name, sql in (*zip(headings, keys, strict=False), *figures.items())]
+        outer = [
+            f"{sql} AS {quote(name, dialect)}" for name, sql in (*zip(headings, keys, strict=False), *figures.items())
+        ]
         lines = [
             "WITH in_each_period AS (",
             "SELECT " + ",\n  ".join(inner),

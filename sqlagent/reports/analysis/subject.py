@@ -95,7 +95,9 @@ class Subject:
             return found
         table = self.main.reach.root.name
         raise UnanswerableError(
-            f"{table} 没有日期列，无法按时间比较。" if self.chinese else f"The rows of {table} have no date to compare by."
+            f"{table} 没有日期列，无法按时间比较。"
+            if self.chinese
+            else f"The rows of {table} have no date to compare by."
         )
 
     @cached_property

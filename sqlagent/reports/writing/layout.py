@@ -18,8 +18,11 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _MOST_ROWS = 40
+_NEGATIVE = "#D55E00"
 # Years, dates and digits within a name are no figures.
-_FIGURE = re.compile(r"((?<![A-Za-z\d.,-])(?!(?:19|20)\d\d(?![\d%]|[.,]\d))[-+]?[$€£¥]?\d+(?:[,.]\d+)*%?(?![\d月]| 月))")
+_FIGURE = re.compile(
+    r"((?<![A-Za-z\d.,-])(?!(?:19|20)\d\d(?![\d%]|[.,]\d))[-+]?[$€£¥]?\d+(?:[,.]\d+)*%?(?![\d月]| 月))"
+)
 _WORDS = {
     "en": {"rows": "Rows", "queries": "Queries", "query": "Query", "notes": "How to read this", "none": "No rows."},
     "zh": {"rows": "数据", "queries": "查询", "query": "查询", "notes": "说明", "none": "没有数据。"},
@@ -51,6 +54,7 @@ class Layout:
         self.words = _WORDS[self.language]
         self.queries: list[str] = []
         self.blocks = [self._block(section) for section in document.sections]
+        self.captions = {block.query: block.heading for block in self.blocks}
 
     def _number(self, outcome: Outcome | None) -> int:
         if not outcome or not outcome.sql:
@@ -67,6 +71,8 @@ class Layout:
             return Block(title, paragraphs, self._number(outcome), None, [], "", findings)
         chart = section.chart or choose_chart(outcome)
         figure = draw(chart, outcome) if chart.kind != "headline" and outcome.result.rows else None
+        if figure:
+            _mark_negatives(figure)
         return Block(title, paragraphs, self._number(outcome), figure, _columns(outcome), self._note(outcome), findings)
 
     def _linked(self, line: str, section: Section) -> list[tuple[str, int]]:
@@ -86,6 +92,19 @@ class Layout:
         if self.language == "zh":
             return f"共 {count:,} 行{'以上' * more}，表中为前 {min(count, _MOST_ROWS)} 行。"
         return f"The table has the first {min(count, _MOST_ROWS)} of {'more than ' * more}{count:,} rows."
+
+
+def _mark_negatives(figure: Figure) -> None:
+    """They get their own colour, and a long one holds its number, which would otherwise cover its label."""
+    bars = figure.data[0]
+    if len(figure.data) == 1 and bars.type == "bar" and bars.orientation == "h" and isinstance(bars.marker.color, str):
+        values = [value or 0 for value in bars.x]
+        bars.marker.color = [_NEGATIVE if value < 0 else bars.marker.color for value in values]
+        bars.textposition = ["auto" if value < 0 else "outside" for value in values]
+        bars.insidetextfont, bars.textangle = {"color": "white"}, 0
+        if min(values) < 0:  # room for the number of a short one
+            room = 0.25 * (max(0, *values) - min(values))
+            figure.layout.xaxis.range = [min(min(values), -2 * room if min(values) > -room else 0), max(0, *values)]
 
 
 def _columns(outcome: Outcome) -> list[TableColumn]:

@@ -44,8 +44,11 @@ def _bars(traces: list[Any]) -> tuple[list[str], float]:
         shapes.append(_label(_LEFT - 8, y + 9 * len(series) + 3, label, "end"))
         for trace, values in zip(traces, series, strict=True):
             if (value := values.get(label)) is not None:
+                fill = _colour(trace, list(values).index(label))
                 start, end = sorted(_between(v, low, high, _LEFT, _RIGHT) for v in (0, value))
-                shapes.append(f'<rect x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="16" fill="{_colour(trace)}"/>')
+                shapes.append(
+                    f'<rect x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="16" fill="{fill}"/>'
+                )
                 shapes.append(_label(end + 6, y + 12, to_text(value), "start"))
             y += 18
         y += 8
@@ -60,7 +63,10 @@ def _lines(traces: list[Any]) -> tuple[list[str], float]:
     low, high, shapes = ticks[0], ticks[-1], []
     for tick in ticks:
         y = _between(tick, low, high, bottom, _TOP)
-        shapes += [f'<path d="M{left} {y:.1f}H{right}" stroke="{_GRID}"/>', _label(left - 8, y + 4, to_text(tick), "end")]
+        shapes += [
+            f'<path d="M{left} {y:.1f}H{right}" stroke="{_GRID}"/>',
+            _label(left - 8, y + 4, to_text(tick), "end"),
+        ]
     xs = list(dict.fromkeys(x for trace in traces for x in trace.x))
     joined = any("lines" in (trace.mode or "lines") for trace in traces)
     order = {x: place if joined or isinstance(x, str) else x for place, x in enumerate(xs)}
@@ -91,8 +97,10 @@ def _between(value: float, low: float, high: float, start: float, end: float) ->
     return start + (value - low) / (high - low) * (end - start)
 
 
-def _colour(trace: Any) -> str:
-    return html.escape(trace.marker.color) if isinstance(trace.marker.color, str) else _COLOUR
+def _colour(trace: Any, place: int | None = None) -> str:
+    colour = trace.marker.color
+    own = colour[place] if isinstance(colour, tuple) and place is not None else colour
+    return html.escape(own) if isinstance(own, str) else _COLOUR
 
 
 def _label(x: float, y: float, text: str, anchor: str) -> str:
