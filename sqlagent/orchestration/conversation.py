@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from sqlagent.agents.clarifying import asking, resolved
-from sqlagent.agents.following.edits import edited
+from sqlagent.agents.following.edits import edited, with_groups_shown
 from sqlagent.agents.following.reading import Reading, joined, reading_of
 from sqlagent.agents.following.references import held_to
 from sqlagent.agents.history import for_server
@@ -163,9 +163,11 @@ def _rewritten(team: Team, topic: Topic, execute: bool) -> Steps:
     """The embedded model answers the whole question, and code then does again what it did to the last query."""
     private = topic.from_rows and not team.model("router").embedded
     outcome = yield from team.query(topic.base, execute) if private else handle(team, topic.base, execute)
-    if outcome.status != "answered" or outcome.intent != "query" or not outcome.sql or not (topic.scope or topic.edits):
+    if outcome.status != "answered" or outcome.intent != "query" or not outcome.sql:
         return outcome
-    sql, lost = outcome.sql, []
+    sql, lost = with_groups_shown(outcome.sql, team.database), list[str]()
+    if sql == outcome.sql and not (topic.scope or topic.edits):
+        return outcome
     if topic.scope:
         held = held_to(sql, topic.scope, team.database, topic.base)
         sql, lost = held or sql, [] if held else [topic.scope.label]

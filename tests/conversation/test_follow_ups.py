@@ -92,6 +92,14 @@ def test_a_ranking_outlives_a_new_condition(local, model):
     assert chat.ask("without Science Fiction").rows == [("History", 320)]
 
 
+def test_every_grouping_is_shown(local, model):
+    model.drafts = ["SELECT plan, COUNT(*) FROM members GROUP BY plan"]
+    chat = local.chat()
+    chat.ask("How many members by plan?")
+    model.drafts = ["SELECT plan, COUNT(*) FROM members GROUP BY plan, city"]
+    assert {"plan", "city"} <= set(chat.ask("also by city").columns)
+
+
 def test_a_column_is_added_to_the_same_rows(local):
     chat = local.chat()
     chat.run(f"{BORROWERS} LIMIT 1")

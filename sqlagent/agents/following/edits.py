@@ -91,11 +91,25 @@ def narrowed(sql: str, new: Part, data: Data) -> str | None:
     if any(join.side for join in select.args.get("joins") or []):
         return None
     held = [(s, c, v) for s in query.sources(select) for t, c, v in new.places if v and s.table and s.table.name == t]
+    used = [(field.source, field.column.name) for field in map(query.field, query.columns()) if field]
+    held = [each for each in held if each[:2] in used] or held
     if len(held) != 1:
         return None
     column, value = query.column_of(*held[0][:2]), held[0][2]
     test = exp.or_(column.neq(value), column.is_(exp.null())) if new.denied else column.eq(value)
     return select.where(test).sql(query.dialect)
+
+
+def with_groups_shown(sql: str, data: Data) -> str:
+    """Asked for two groupings, a small model may show only one."""
+    query = Query(sql, data)
+    select = query.tree
+    if not isinstance(select, exp.Select) or not select.args.get("group") or select.is_star:
+        return sql
+    shown = [query.field(output.unalias()) for output in select.expressions]
+    keys = [(key, query.field(key)) for key in select.args["group"].expressions]
+    unseen = [key.copy() for key, f in keys if f and f not in shown and not f.table.is_key(f.column.name)]
+    return select.select(*unseen).sql(query.dialect) if unseen else sql
 
 
 def _rank(query: Query, select: exp.Select, said: re.Match[str]) -> exp.Select | None:
