@@ -54,9 +54,9 @@ def test_the_sketch_holds_each_condition(monkeypatch, question, offered):
 
 
 def test_a_word_that_nothing_accounts_for_is_named(library):
-    answer = assemble(library, None, Drafts("SELECT SUM(fee) FROM loans")).ask("What is the total profit of loans?")
+    answer = assemble(library, None, Drafts("SELECT SUM(fee) FROM loans")).ask("What is the total windfall of loans?")
     assert answer.confidence == "low"
-    assert "profit" in answer.findings[0].message
+    assert "windfall" in answer.findings[0].message
 
 
 @pytest.mark.parametrize(
