@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlagent.agents.brief import Brief
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
+from sqlagent.core.chart_words import without_chart_words
 from sqlagent.core.words import content_stems, has_chinese, phrase
 from sqlagent.linking.chinese import in_english
 from sqlagent.linking.cues import cues
@@ -25,10 +26,11 @@ def gather(
     question: str, linker: Linker, glossary: Glossary, memory: Memory, room: int, embedded: bool, shares_values: bool
 ) -> Brief:
     """Only the embedded model gets the question restated. A capable one is better served by the asker's words."""
-    english = in_english(question, english_names(glossary)) if embedded and has_chinese(question) else question
+    plain = without_chart_words(question) if embedded else question
+    english = in_english(plain, english_names(glossary)) if embedded and has_chinese(plain) else plain
     restated = restate(_without_small_talk(english, linker, glossary) if embedded else english, glossary)
     if not embedded or has_chinese(re.sub(r"'[^']*'", "", restated.text)):
-        restated = Restated(question, restated.uses)
+        restated = Restated(plain, restated.uses)
     terms = [use.meaning for use in restated.uses if isinstance(use.meaning, Metric | Filter)]
     notes = _notes(restated.uses, glossary, embedded)
     # A definition names columns that the question does not.

@@ -24,6 +24,8 @@ _NAMES = {
     "table": ("table", "", "表格(?=形式|显示|展示|$)|(?<=[用成以为])表格"),
 }  # fmt: skip
 _CLOSED = r"(?=\s*(?:$|[,.;:?!)]|please\b|instead\b))"
+# In "registered as a bar", the bar is no chart.
+_NOT_A_ROLE = "".join(rf"(?<!{end} )" for end in ("[^y]ed", "such", "work", "works", "sold", "known", "serve", "counts"))
 _DRAW = r"(?:plot|chart|graph|draw|visuali[sz]e)"
 _IT = r"(?:it|this|that|them|these|those|the results?)"
 
@@ -34,7 +36,7 @@ def _naming(everyday: str, certain: str, chinese: str) -> str:
         word = f"(?:{everyday})"
         forms += [
             rf"\b{word}{_NOUN}\b",
-            rf"(?<!such )(?<!work )(?<!works )(?<!listed )(?<!classed )\bas (?:an? )?{word}{_CLOSED}",
+            rf"{_NOT_A_ROLE}\bas (?:an? )?{word}{_CLOSED}",
             rf"\b(?:{_DRAW}|make|turn|put) (?:{_IT} |me )?(?:(?:as|in|into) )?an? {word}(?:{_CLOSED}|(?= of\b))",
             rf"^\s*(?:an? )?{word}\W*$",
         ]
@@ -87,7 +89,7 @@ def without_chart_words(question: str) -> str:
         return question
     hidden = re.sub(_QUOTED, hide, question)
     text = re.sub(_NAMED, mark, hidden, flags=re.I)
-    text = re.sub(rf"(?i)\b({_BY} an?|{_SHOW}(?: me)? an?) (?:chart|graph)\b(?! of accounts)", rf"\1 {_MARK}", text)
+    text = re.sub(rf"(?i)\b(as an?|(?:{_IT} |, ){_BY} an?|{_SHOW}(?: me)? an?) (?:chart|graph)\b(?! of accounts)", rf"\1 {_MARK}", text)
     for pattern, replacement in _REMOVALS:
         text = re.sub(pattern, replacement, text, flags=re.I)
     if text == hidden or not re.search(r"\w", text):

@@ -89,6 +89,7 @@ class Outcome:
     choices: tuple[str, ...] = ()  # of a clarifying question
     artifact: Any = None  # the dashboard or report that was asked for
     display: str = ""  # the kind of chart that was asked for apart from the question, as in "as a pie"
+    titles: Mapping[str, str] = field(default_factory=dict)  # by result column: its name in people's words
 
 
 Steps = Generator[Event, None, Outcome]

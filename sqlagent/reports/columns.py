@@ -2,19 +2,24 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Any
+
+import sqlglot
+from sqlglot.errors import SqlglotError
 
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import has_chinese, words
 from sqlagent.reports.periods import is_year
+from sqlagent.sql.titles import in_words
 
 _FORMATTED = re.compile(r"(-?)([$€£¥]?) ?(-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?) ?([%€]?)")
 _IDENTIFIERS = {"id", "uid", "key", "code", "no", "number", "zip", "zipcode", "postcode", "phone", "sku", "rank"}
 _CALENDAR = {"quarter": 4, "month": 12, "week": 53, "day": 366, "weekday": 7, "dow": 7, "hour": 24}
 _QUANTITIES = {"count", "sum", "total", "avg", "average", "mean", "per", "num", "n", "revenue", "sales", "amount"}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "$": "$", "€": "€", "£": "£", "¥": "¥"}
-_CALLS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest", "count": "count of"}
+_SYMBOLS |= {"CNY": "¥", "RMB": "¥", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 
 
 def cells(result: Rows, name: str) -> list[Any]:
@@ -83,9 +88,9 @@ def amount(value: Any, unit: str) -> str:
 def meaning(outcome: Outcome, name: str, value: Any) -> str:
     """A label as people know it: a code is shown by what it stands for."""
     if value is None:
-        return "(no value)"
+        return in_language(outcome, "(no value)", "（无值）")
     known = {str(code): text for code, text in outcome.codes.get(name, {}).items()}
-    return to_text(known.get(str(value), value), label=True).strip() or "(blank)"
+    return to_text(known.get(str(value), value), label=True).strip() or in_language(outcome, "(blank)", "（空白）")
 
 
 def in_language(outcome: Outcome, english: str, chinese: str) -> str:
@@ -93,10 +98,25 @@ def in_language(outcome: Outcome, english: str, chinese: str) -> str:
 
 
 def heading(name: str, outcome: Outcome | None = None) -> str:
-    """`unit_price` gives "Unit price", and `SUM(t.Total)` gives "Total"."""
-    if name.upper() == "COUNT(*)":
-        return "Count"
-    if (call := re.fullmatch(r"(\w+)\((?:\w+\.)?(\w+)\)", name)) and call[1].lower() in _CALLS:
-        name = " ".join(dict.fromkeys([_CALLS[call[1].lower()], *words(call[2])]))
-    text = " ".join(re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda hump: f" {hump[0].lower()}", name).split("_")).strip()
+    """`unit_price` gives "Unit price", and `SUM(t.Total)` gives "Total". The outcome may know a better name."""
+    text = (outcome.titles.get(name) if outcome else "") or _computed(name)
+    if not text:
+        humps = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda hump: f" {hump[0].lower()}", name)
+        text = " ".join(map(in_sentence, humps.split("_"))).strip()
     return to_text(text[:1].upper() + text[1:] or name)
+
+
+def in_sentence(title: str) -> str:
+    """In lower case, but for an abbreviation."""
+    return title[0].lower() + title[1:] if title[1:2].islower() else title
+
+
+@lru_cache(maxsize=256)
+def _computed(name: str) -> str:
+    """Most engines name a column by its SQL."""
+    if name == "count_star()":
+        return "count"
+    try:
+        return in_words(sqlglot.parse_one(name, read="sqlite")) if re.match(r"\w+\(", name) else ""
+    except SqlglotError:
+        return ""

@@ -23,6 +23,7 @@ class Shape:
     totals: frozenset[str] = frozenset()  # sums and counts, whatever they are called
     additive: frozenset[str] = frozenset()  # totals over every group, so that rows can be added up
     ordered: bool = False
+    sorted_by: str | None = None
     ranked_by: str | None = None  # the column whose first rows a LIMIT keeps
     unsummable: frozenset[str] = frozenset()  # averages, ratios, distinct counts and totals beside their subtotals
 
@@ -67,12 +68,14 @@ def _shape(sql: str, columns: tuple[str, ...], truncated: bool) -> Shape:
     terms = group.expressions if group else []
     if group and group.args.get("all") and not terms:
         terms = [item.unalias() for item in query.selects if not item.find(exp.AggFunc)]
+    sorted_by = column(order.expressions[0].this) if order else None
     return Shape(
         grouped=frozenset(name for term in terms if (name := column(term))),
         totals=frozenset(totals),
         additive=frozenset(n for n, t in totals.items() if not (partial or overlapping or t.find(exp.Distinct))),
         ordered=bool(order),
-        ranked_by=column(order.expressions[0].this) if order and query.args.get("limit") else None,
+        sorted_by=sorted_by,
+        ranked_by=sorted_by if query.args.get("limit") else None,
         unsummable=frozenset(
             name
             for name, item in selected.items()

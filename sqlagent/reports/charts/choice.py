@@ -8,7 +8,7 @@ from sqlagent.core.cells import to_text
 from sqlagent.core.chart_words import named_kind
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.reports.charts.limits import objection
-from sqlagent.reports.charts.record import KINDS, MOST_COLOURS, Chart, Kind
+from sqlagent.reports.charts.record import KINDS, MOST_BARS, MOST_COLOURS, Chart, Kind
 from sqlagent.reports.charts.roles import (
     Names,
     crossed,
@@ -22,7 +22,6 @@ from sqlagent.reports.charts.rule import by_rule
 from sqlagent.reports.columns import heading, in_language
 from sqlagent.reports.shape import shape_of
 
-_MOST_BARS = 20
 _FIELDS = ("kind", "x", "y", "series")
 
 
@@ -114,7 +113,7 @@ def _arranged(kind: Kind, outcome: Outcome) -> Chart:
     if kind not in ("headline", "scatter", "histogram") and len(measures) == len(result.columns) > 1:
         measures = measures[1:]
     labels, shape = others(result, measures), shape_of(outcome)
-    if kind == "histogram" and labels and (shape.grouped or shape.totals or len(result.rows) <= _MOST_BARS):
+    if kind == "histogram" and labels and (shape.grouped or shape.totals or len(result.rows) <= MOST_BARS):
         kind = "bar"  # the rows are the bars already
     room = {"pie": 1, "donut": 1, "funnel": 1, "histogram": 1, "heatmap": 1, "scatter": 2, "bar_line": 2}.get(kind)
     chart = _placed(kind, labels, measures[:room], outcome)

@@ -11,6 +11,7 @@ Kind = Literal[
 ]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MOST_COLOURS = 6
+MOST_BARS = 20
 
 
 @dataclass(frozen=True)

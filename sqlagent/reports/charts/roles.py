@@ -3,7 +3,7 @@
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import words
 from sqlagent.reports.columns import cells, is_identifier, is_numeric, label_columns, number
-from sqlagent.reports.periods import period_cells, timeline
+from sqlagent.reports.periods import Timeline, period_cells, timeline
 from sqlagent.reports.shape import shape_of
 
 Names = tuple[str, ...]
@@ -26,16 +26,20 @@ def others(result: Rows, names: Names) -> Names:
     return tuple(name for name in result.columns if name not in names)
 
 
+def time_axis(result: Rows, time: Names) -> Timeline | None:
+    found = timeline([cell for cell in period_cells(result, time) if cell is not None])
+    if not found or len(set(found.places)) < 2 or is_identifier(time[0]):
+        return None
+    return None if found.grain == "month" and "week" in words(time[0]) else found  # 2024-07 is then the seventh week
+
+
 def time_and_series(result: Rows, labels: Names) -> tuple[Names, Names] | None:
     """The labels as a time axis and what splits it, if each series has one point for a period."""
     parts = [name for name in labels if {"month", "quarter"} & set(words(name))]
     candidates = [*((year, part) for part in parts for year in labels if year != part), *((name,) for name in labels)]
     for time in candidates:
-        found = timeline([cell for cell in period_cells(result, time) if cell is not None])
-        if not found or len(set(found.places)) < 2 or is_identifier(time[0]):
+        if not time_axis(result, time):
             continue
-        if found.grain == "month" and "week" in words(time[0]):
-            continue  # 2024-07 is then the seventh week
         series = tuple(name for name in labels if name not in time)
         if distinct(result, labels) == len(result.rows) and distinct(result, series) <= len(result.rows) * 2 / 3:
             return time, series
