@@ -15,6 +15,7 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps, Usage
 from sqlagent.core.state import digest
 from sqlagent.core.words import has_chinese
+from sqlagent.llm.fallbacks import stays_here
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.names import names_in_query, names_in_words
 from sqlagent.memory.turns import Topic, Turn
@@ -144,7 +145,7 @@ def _reply(recent: list[Turn], text: str) -> Reading | None:
 
 
 def _is_local(team: Team) -> bool:
-    return team.expert.model.embedded
+    return stays_here(team.expert.model)
 
 
 def _as_edit(team: Team, sql: str, last: Turn, execute: bool) -> Outcome:

@@ -36,13 +36,11 @@ def name_the_rows(draft: Draft) -> None:
     table = draft.home(plain[0]) if len(plain) == 1 and isinstance(plain[0], exp.Column) else None
     if not table or not draft.select.args.get("group") or "id" in stems(draft.brief.question):
         return
-    label = table.column("name") or table.column("title")
-    if (
-        label
-        and [key.lower() for key in table.primary_key] == [plain[0].name.lower()]
-        and label.name not in table.primary_key
-    ):
-        draft.select.set("expressions", [draft.column(table.name, label.name), *draft.select.expressions])
+    labels = [c for name in ("name", "title") if (c := table.column(name))][:1]
+    labels = [c for c in table.columns if stems(c.name) in (stems("first name"), stems("last name"))] or labels
+    if [key.lower() for key in table.primary_key] == [plain[0].name.lower()]:
+        names = [draft.column(table.name, label.name) for label in labels if label.name not in table.primary_key]
+        draft.select.set("expressions", [*names, *draft.select.expressions])
 
 
 def add_named_figures(draft: Draft) -> None:
@@ -69,6 +67,12 @@ def settle_groups(draft: Draft) -> None:
     if not plain:
         plain = [key.copy() for key in keys]
         select.set("expressions", [*plain, *select.expressions])
+    shown = {output.name.lower() for output in plain}
+    for key in (key for key in keys if isinstance(key, exp.Column) and key.name.lower() not in shown):
+        # Rows that differ only in a hidden group would look like repeats.
+        found = home.column(key.name) if (home := draft.home(key)) and not select.args.get("limit") else None
+        if home and found and not home.is_key(found.name) and (home.name, found.name) in draft.focus.columns:
+            select.append("expressions", key.copy())
     subject = draft.home(plain[0]) if isinstance(plain[0], exp.Column) else None
     if subject and subject.primary_key and draft.focus.counted and subject not in draft.focus.counted:
         noun = re.escape("".join(stems(subject.name)[-1:])[:-1])

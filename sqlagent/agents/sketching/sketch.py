@@ -76,9 +76,13 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
 def _for_metrics(brief: Brief, may: set[str], stated: Conditions) -> set[str]:
     """A metric is the figure, so what is left to choose is how to group it."""
     focus = brief.grounding.focus
-    tested = {test.place for slot in stated.where for test in slot.tests}
+    tested = {test.place for slot in stated.where if not slot.denied for test in slot.tests}
     # In "revenue by Acme", nothing is left to group by.
-    groupable = focus.named or focus.unexplained or focus.columns.keys() - tested
+    groupable = (
+        focus.named
+        or focus.unexplained
+        or (focus.columns.keys() - tested if "by" in words(brief.question) else focus.columns)
+    )
     grouped = (
         "periods" in may or stated.having or "extreme" in brief.cues or ("every_group" in brief.cues and groupable)
     )
