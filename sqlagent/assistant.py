@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
@@ -24,12 +24,16 @@ from sqlagent.llm.select import select_models
 from sqlagent.memory import teaching
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
-from sqlagent.memory.turns import Saved
+from sqlagent.memory.turns import Saved, Turn
 from sqlagent.orchestration import learning, sql_jobs
-from sqlagent.orchestration.dashboard import build_dashboard
+from sqlagent.orchestration.board_edits import assembled
+from sqlagent.orchestration.boards import run_board
+from sqlagent.orchestration.dashboard import dashboard
 from sqlagent.orchestration.report import report
 from sqlagent.orchestration.requests import handle, register
 from sqlagent.orchestration.team import Team
+from sqlagent.reports.spec_file import read_spec
+from sqlagent.reports.tiles import Board
 from sqlagent.results.answer import Answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
@@ -180,16 +184,29 @@ class Assistant:
         self._team.prepare()
         return self._expert.linker.link(question, limit, self._expert.glossary)
 
-    def dashboard(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Dashboard:
-        """Plan, answer and lay out a dashboard. `progress` is told of each step."""
+    def dashboard(
+        self,
+        goal: str,
+        progress: Callable[[Event], object] = lambda event: None,
+        *,
+        answers: Iterable[Answer | Turn] | Chat | None = None,
+    ) -> Dashboard:
+        """Plan, answer and lay out a dashboard; or make one of `answers`, with `goal` as its title and no model."""
         goal = _required(goal, "goal", "Sales overview")
+        if answers is not None:
+            listed = answers.turns if isinstance(answers, Chat) else answers
+            given = listed if isinstance(listed, Iterable) else [listed]
+            held = [each._outcome if isinstance(each, Answer) else each for each in given]
+            return Dashboard(self._team, assembled(self._team, goal, held))
         self._team.prepare()
-        team = self._team
-        steps = team.surviving(lambda: build_dashboard(goal, team.planner, team.expert, team.reporter))
-        tiles, notes = drain(steps, progress)
-        if not tiles:
-            raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
-        return Dashboard(goal, tiles, notes)
+        outcome = drain(dashboard(self._team, goal), progress)
+        if not outcome.artifact:
+            raise SetupError(outcome.findings[0].message)
+        return Dashboard(self._team, outcome.artifact)
+
+    def open_dashboard(self, path: str | os.PathLike[str]) -> Dashboard:
+        """Run a saved dashboard on today's data, with no model."""
+        return Dashboard(self._team, run_board(self._team, read_spec(path)))
 
     def report(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Report:
         """Plan, query, drill down and write. `progress` is told of each step."""
@@ -277,6 +294,8 @@ class Assistant:
         yield self._answer(replace(outcome, intent=intent or outcome.intent), trace, started)
 
     def _answer(self, outcome: Outcome, trace: list[Event], started: float) -> Answer:
+        if isinstance(outcome.artifact, Board):
+            outcome = replace(outcome, artifact=Dashboard(self._team, outcome.artifact))
         usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
         notes = tuple(Finding("skipped", "info", note) for note in self._expert.known.warnings)
         stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")

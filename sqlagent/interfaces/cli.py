@@ -11,6 +11,7 @@ import sqlagent
 from sqlagent.core.errors import ModelError, SqlAgentError
 from sqlagent.interfaces.chat_command import chat
 from sqlagent.interfaces.connecting import connected
+from sqlagent.interfaces.dashboard_command import dashboard, write_dashboard
 from sqlagent.interfaces.eval_command import evaluate
 from sqlagent.interfaces.knowledge_commands import app as knowledge_app
 from sqlagent.interfaces.memory_commands import memory_app, remember
@@ -53,7 +54,9 @@ def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("d
             answers.append(terminal.follow(assistant.stream(question)))
             terminal.show_answer(answers[-1])
         terminal.say("\n> Dashboard: Sales overview", "bold blue")
-        _write_dashboard(assistant, "Sales overview", output, as_json=False)
+        with terminal.progress() as tell:
+            board = assistant.dashboard("Sales overview", tell)
+        write_dashboard(board, output, as_json=False)
     raise typer.Exit(max(EXIT_STATUS[answer.status] for answer in answers))
 
 
@@ -137,22 +140,13 @@ def link(
         terminal.say("Nothing in the database matches the question.")
 
 
-@app.command()
-@connected(model=True)
-def dashboard(
-    assistant: "Assistant", goal: str, output: Output = Path("dashboard.html"), as_json: Json = False
-) -> None:
-    """Write a dashboard as one HTML file."""
-    check_output(output, (".html",))
-    _write_dashboard(assistant, goal, output, as_json)
-
-
 app.command("translate")(translate)
 app.command()(optimize)
 app.command()(explain)
 app.command()(chat)
 app.command("eval")(evaluate)
 app.command()(remember)
+app.command()(dashboard)
 app.command()(report)
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
@@ -167,16 +161,3 @@ def main() -> None:
 
         print("Error:", printable(" ".join(str(error).split())), file=sys.stderr)
         sys.exit(4 if isinstance(error, ModelError) else 2)
-
-
-def _write_dashboard(assistant: "Assistant", goal: str, output: Path, as_json: bool) -> None:
-    from sqlagent.interfaces import terminal
-
-    with terminal.progress() as tell:
-        board = assistant.dashboard(goal, tell)
-    board.save(output)
-    if as_json:
-        tiles = [{"title": tile.title, "sql": tile.sql} for tile in board.tiles]
-        terminal.show_json({"path": str(output), "title": board.title, "notes": list(board.notes), "tiles": tiles})
-    else:
-        terminal.say("\n".join([*board.notes, f"Wrote {len(board.tiles)} tiles to {output}. Open it in a browser."]))

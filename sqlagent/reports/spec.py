@@ -1,6 +1,9 @@
 """What a dashboard is, apart from its data: tiles, their SQL and display, and filters."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 WIDTHS = ("quarter", "third", "half", "full")
@@ -29,6 +32,7 @@ class TileSpec:
     # One of PERIODS gives a headline figure its change, by the first date filter that reaches it: the chosen range on
     # the one before, or else the latest such period on the one before. The SQL itself names no period.
     compare: str = ""
+    place: str = field(default="", compare=False)  # the file's name and the line of its SQL, if it was read from one
 
 
 @dataclass(frozen=True)
@@ -44,3 +48,9 @@ class Spec:
     title: str
     tiles: tuple[TileSpec, ...]
     filters: tuple[FilterSpec, ...] = ()
+
+
+def new_id(title: str, tiles: Iterable[TileSpec]) -> str:
+    """An id from a title's words, which none of `tiles` has."""
+    taken, stem = {tile.id for tile in tiles}, "-".join(re.findall(r"\w+", title.lower())[:6])[:48] or "tile"
+    return next(name for number in count(1) if (name := f"{stem}-{number}" if number > 1 else stem) not in taken)

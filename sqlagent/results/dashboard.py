@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 from uuid import uuid4
 
+from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.orchestration import board_edits, board_words
+from sqlagent.orchestration.boards import filter_named, run_board
+from sqlagent.orchestration.team import Team
 from sqlagent.reports.figures import draw
 from sqlagent.reports.page import render_page
-from sqlagent.reports.tiles import Tile
+from sqlagent.reports.spec_file import spec_text
+from sqlagent.reports.summary import summarise
+from sqlagent.reports.tiles import Board, Tile, Values
+from sqlagent.results.answer import Answer
 from sqlagent.results.frame import to_frame
+from sqlagent.results.workbook import board_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,11 +37,19 @@ class DashboardTile:
 
     def __init__(self, tile: Tile) -> None:
         self._tile = tile
+        self.id = tile.spec.id
         self.title = tile.title
+        self.kind = tile.chart.kind
+        self.status = tile.outcome.status
         self.sql = tile.outcome.sql
         self.columns = tile.outcome.result.columns
         self.rows = tile.outcome.result.rows
-        self.findings = list(tile.outcome.findings)
+        self.truncated = tile.outcome.result.truncated
+        self.ignored = dict(tile.ignored)
+        self.findings = [Finding("ignored_filter", "warning", why) for why in tile.ignored.values()]
+        self.findings += tile.outcome.findings
+        self.change = tile.change
+        self.ran_at = tile.ran_at
 
     @cached_property
     def df(self) -> pd.DataFrame:
@@ -40,35 +59,167 @@ class DashboardTile:
     def figure(self) -> Figure | None:
         return draw(self._tile.chart, self._tile.outcome)
 
+    def to_dict(self) -> dict[str, Any]:
+        plain = ("id", "title", "kind", "status", "sql", "columns", "rows", "truncated", "ignored", "ran_at")
+        return {name: to_json(getattr(self, name)) for name in plain} | {
+            "width": self._tile.spec.width,
+            "findings": [asdict(finding) for finding in self.findings],
+            "change": self.change and to_json(asdict(self.change) | {"ratio": self.change.ratio}),
+        }
+
     def __repr__(self) -> str:
-        return f"<Tile {self.title!r}: {self._tile.chart.kind}>"
+        ignored = f", not filtered by {', '.join(self.ignored)}" if self.ignored else ""
+        return f"<Tile {self.title!r}: {self.status if self._tile.failed else self.kind}{ignored}>"
 
 
 class Dashboard:
-    """Tiles under a title, with notes on how they came about."""
+    """Tiles under a title. An edit changes it whole or not at all, and gives it back. Threads may share it.
 
-    def __init__(self, title: str, tiles: Sequence[Tile], notes: Sequence[str]) -> None:
-        self.title = title
-        self.tiles = [DashboardTile(tile) for tile in tiles]
-        self.notes = list(notes)
+    A `tile` is an id, a title, or a position in `tiles`.
+    """
+
+    def __init__(self, team: Team, board: Board) -> None:
+        self._team, self._board = team, board
+        self._tiles = [DashboardTile(tile) for tile in board.tiles]
+        self._editing = threading.Lock()
+
+    @property
+    def title(self) -> str:
+        return self._board.spec.title
+
+    @property
+    def tiles(self) -> list[DashboardTile]:
+        return list(self._tiles)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._board.notes)
+
+    @property
+    def summary(self) -> str:
+        """A few sentences, from the tiles' numbers alone."""
+        return summarise(self._board)
+
+    @property
+    def filters(self) -> dict[str, dict[str, Any]]:
+        """By name: its kind and column, its `value`, and its `options` in the data."""
+        return _filters(self._board)
+
+    def filter(self, /, **values: Any) -> Dashboard:
+        """A new dashboard with these filters set and the others as they are. None clears one."""
+        board = self._board
+        named = {filter_named(board.spec, name).name: value for name, value in values.items()}
+        return Dashboard(self._team, self._rerun(board, {**board.values, **named}))
+
+    def refresh(self) -> Self:
+        """Run every tile again, with no model."""
+        return self._changed(lambda board: self._rerun(board, board.values))
+
+    def add(self, source: Answer | str | None = None, *, sql: str | None = None, title: str = "") -> Self:
+        """Add a last tile: an answer, a question, or SQL."""
+        if (source is None) == (sql is None):
+            raise SetupError("Give one thing to add: an answer, a question, or sql=.")
+        if isinstance(source, Answer):
+            outcome = source._outcome
+        elif source is None:
+            outcome = Outcome("", "answered", _text(sql, "SQL"))
+        else:
+            outcome = board_edits.asked(self._team, _text(source, "question"))
+        return self._changed(lambda board: board_edits.add(self._team, board, outcome, title and _text(title, "title")))
+
+    def remove(self, tile: str | int) -> Self:
+        return self._changed(lambda board: board_edits.remove(board, board_edits.place_of(board, tile)))
+
+    def move(self, tile: str | int, to: str | int) -> Self:
+        """Give a tile the position `to`, or that which the tile `to` has now."""
+        return self._changed(
+            lambda board: board_edits.move(board, *(board_edits.place_of(board, t) for t in (tile, to)))
+        )
+
+    def retitle(self, tile: str | int, title: str) -> Self:
+        title = _text(title, "title")
+        return self._changed(lambda board: board_edits.retitle(board, board_edits.place_of(board, tile), title))
+
+    def reask(self, tile: str | int, question: str | None = None) -> Self:
+        """Have a tile's SQL written again, for its own question or a new one."""
+        text = "" if question is None else _text(question, "question")
+        return self._changed(
+            lambda board: board_edits.reask(self._team, board, board_edits.place_of(board, tile), text)
+        )
+
+    def edit(self, text: str) -> Self:
+        """Make one change that is asked for in words, such as "move the revenue chart to the top"."""
+        text = _text(text, "edit")
+        return self._changed(lambda board: board_words.edit(self._team, board, text))
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write one HTML file that opens offline."""
-        target = Path(path).expanduser()
-        if target.suffix.lower() != ".html":
-            raise SetupError(f"A dashboard cannot be saved as '{target.name}'. Use a name that ends in .html.")
-        page = render_page(self.title, [tile._tile for tile in self.tiles], self.notes)
-        # Written beside the target and then renamed, so that a failure leaves an earlier page whole.
-        draft = target.with_name(f".{uuid4().hex}.tmp")
-        try:
-            draft.write_text(page, "utf-8", errors="replace")
-            draft.replace(target)
-        except OSError as error:
-            raise SetupError(f"Cannot write {target}: {error.strerror}. Name a file in a writable folder.") from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        """Write the spec as .yaml, with today's filters as its defaults; or the results as .html or .xlsx."""
+        target, board = Path(path).expanduser(), self._board
+        if any(target.exists() and source.exists() and target.samefile(source) for source in self._team.database.files):
+            raise SetupError(f"{target} is a source of the data, and is never written to. Choose another path.")
+        match target.suffix.lower():
+            case ".yaml" | ".yml":
+                chosen = {name: [v if v is None else str(v) for v in each] for name, each in board.values.items()}
+                filters = tuple(replace(each, default=tuple(chosen.get(each.name, ()))) for each in board.spec.filters)
+                content = spec_text(replace(board.spec, filters=filters)).encode()
+            case ".html":
+                content = render_page(board, lambda values: self._rerun(board, values)).encode(errors="replace")
+            case ".xlsx":
+                content = board_workbook(board)
+            case _:
+                raise SetupError(f"A dashboard cannot be saved as '{target.name}'. Use .yaml, .html or .xlsx.")
+        _write(target, content)
         return target
+
+    def to_dict(self) -> dict[str, Any]:
+        """The dashboard as values that strict JSON can hold."""
+        board = self._board
+        about = {"title": board.spec.title, "summary": summarise(board), "notes": list(board.notes)}
+        return about | {"filters": to_json(_filters(board)), "tiles": [DashboardTile(t).to_dict() for t in board.tiles]}
 
     def __repr__(self) -> str:
         return f"<Dashboard {self.title!r}: {len(self.tiles)} tile{'' if len(self.tiles) == 1 else 's'}>"
+
+    def _rerun(self, board: Board, values: Values) -> Board:
+        """With just these filters, whatever the defaults."""
+        return run_board(self._team, board.spec, {each.name: values.get(each.name) for each in board.spec.filters})
+
+    def _changed(self, change: Callable[[Board], Board]) -> Self:
+        with self._editing:
+            board, known = change(self._board), {id(tile._tile): tile for tile in self._tiles}
+            self._board, self._tiles = board, [known.get(id(tile)) or DashboardTile(tile) for tile in board.tiles]
+        return self
+
+
+def _filters(board: Board) -> dict[str, dict[str, Any]]:
+    return {
+        each.name: {
+            "kind": each.kind,
+            "column": each.column,
+            "value": list(board.values.get(each.name, ())),
+            "options": list(board.options.get(each.name, ())),
+        }
+        for each in board.spec.filters
+    }
+
+
+def _text(given: object, what: str) -> str:
+    if not isinstance(given, str) or not given.strip():
+        raise SetupError(f"The {what} is empty. Give some text.")
+    return given.strip()
+
+
+def _write(target: Path, content: bytes) -> None:
+    """Beside the target and then renamed, so that a failure leaves an earlier file whole."""
+    real = Path(os.path.realpath(target))
+    draft = real.with_name(f".{uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        with suppress(FileNotFoundError):
+            draft.chmod(real.stat().st_mode)
+        draft.replace(real)
+    except OSError as error:
+        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a file in a writable folder.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
