@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from sqlagent.core.errors import SetupError
 from sqlagent.reports.document import Document, Section
+from sqlagent.results.display import Displayed, Parts, report_parts
 
 
 class ReportSection:
@@ -23,7 +24,7 @@ class ReportSection:
         return f"<Section {self.heading!r}>"
 
 
-class Report:
+class Report(Displayed):
     """A written analysis. `text` is its summary."""
 
     def __init__(self, document: Document) -> None:
@@ -47,6 +48,9 @@ class Report:
         for name, content in (charts | {target.name: text}).items():
             _write(target.with_name(name), content)
         return target
+
+    def _parts(self) -> Parts:
+        return report_parts(self._document)
 
     def __repr__(self) -> str:
         return f"<Report {self.title!r}: {self.text[:120]}>"

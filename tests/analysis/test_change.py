@@ -36,7 +36,7 @@ def daily(*regions, first=date(2025, 2, 1), last=date(2025, 3, 31)):
 
 @pytest.mark.parametrize("shape", ["flat", "star"])
 @pytest.mark.parametrize(
-    ("seed", "region", "product"), [(1, "North", "Lamp"), (2, "West", "Kettle"), (3, "East", "Rug")]
+    ("seed", "region", "product"), [(1, "North", "Lamp"), (2, "West", "Kettle"), (3, "East", "Drill")]
 )
 def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
     frame = sales(seed, drop_in(region, product))
@@ -50,6 +50,11 @@ def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
 def test_an_even_fall_names_nobody(report, seed):
     text = report({"sales": sales(seed, lambda row: 0.75)}).text
     assert "Revenue fell" in text and "No single" in text and not named(text)
+
+
+def test_a_drop_that_a_longer_month_hides_is_still_found(report):
+    text = report({"sales": daily(("North", 1000, 1000), ("South", 900, 900), ("West", 30, 10))}).text
+    assert text.startswith("Revenue did not fall") and "One part did fall: region “West”" in text
 
 
 def test_a_whole_region_is_not_narrowed_to_its_largest_product(report):

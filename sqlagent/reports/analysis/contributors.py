@@ -59,7 +59,8 @@ def leaders(tested: Sequence[Tested], direction: int, change: float) -> list[tup
         for shift in each.shifts
         if shift.stands_out(direction, change, 2 * count[len(each.by)])
     ]
-    found.sort(key=lambda item: -item[0])
+    # A category that has one product ties with it, and the product says more.
+    found.sort(key=lambda item: (-float(f"{item[0]:.6g}"), -len(item[1].shifts)))
     alike = (
         each.parts(shift) for score, each, shift in found if each is found[0][1] and score >= _RUNNER_UP * found[0][0]
     )

@@ -43,7 +43,7 @@ class Shift:
         """`change` is that of the whole, as a share. Of many `tested` parts, some look odd by chance."""
         bar = NormalDist().inv_cdf(1 - _FALSE_ALARMS / tested)
         bar += (bar**3 + bar) / (4 * max(self.dates - 2, 1))  # Student's t, since the variation is itself estimated
-        least = max(_LEAST_EXCESS * min(abs(change), 1), _LEAST_SHIFT * self.weight)
+        least = max(_LEAST_EXCESS * min(change * direction, 1), _LEAST_SHIFT * self.weight)
         return self.excess * direction >= least and abs(self.errors) >= bar
 
 

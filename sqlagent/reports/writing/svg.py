@@ -46,9 +46,7 @@ def _bars(traces: list[Any]) -> tuple[list[str], float]:
             if (value := values.get(label)) is not None:
                 fill = _colour(trace, list(values).index(label))
                 start, end = sorted(_between(v, low, high, _LEFT, _RIGHT) for v in (0, value))
-                shapes.append(
-                    f'<rect x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="16" fill="{fill}"/>'
-                )
+                shapes.append(f'<rect x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="16" fill="{fill}"/>')
                 shapes.append(_label(end + 6, y + 12, to_text(value), "start"))
             y += 18
         y += 8
