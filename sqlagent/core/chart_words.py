@@ -25,7 +25,9 @@ _NAMES = {
 }  # fmt: skip
 _CLOSED = r"(?=\s*(?:$|[,.;:?!)]|please\b|instead\b))"
 # In "registered as a bar", the bar is no chart.
-_NOT_A_ROLE = "".join(rf"(?<!{end} )" for end in ("[^y]ed", "such", "work", "works", "sold", "known", "serve", "counts"))
+_NOT_A_ROLE = "".join(
+    rf"(?<!{end} )" for end in ("[^y]ed", "such", "work", "works", "sold", "known", "serve", "counts")
+)
 _DRAW = r"(?:plot|chart|graph|draw|visuali[sz]e)"
 _IT = r"(?:it|this|that|them|these|those|the results?)"
 
@@ -52,19 +54,20 @@ _SHOW = rf"(?:{_DRAW}|show|display|give|return|make|create|present|use|put|i wan
 _BY = r"(?:as|in|into|on|with|by|using|via)"
 _ABOUT = r"(?:of|for|about|on|showing|(?:that |which )?shows|to (?:show|compare|visuali[sz]e)|comparing)"
 _START = r"(?:^|(?<=[.?!] ))"
+_ASKING = rf"{_PLEASE}(?:{_SHOW} )?(?:me |{_IT} )?(?:{_BY} )?{_A_CHART}(?: please)?{_CLOSED}"
+_AS_A_NOUN = r"(?! (?:of|numbers?|ids?|sizes?|positions?|\d+)\b)"
+_CHINESE_VERB = "[,，]?(?:并且?|然后)?请?(?:[用以]|画成?|绘制|生成|做成?)(?:一[个张幅])?"
 _REMOVALS = (
-    # "…, and plot them as a bar chart." and "Bar chart of sales"
-    (rf"(?:\s*,)?(?: and| then|(?<=[,.?!])|(?= {_SHOW} {_IT})) {_PLEASE}(?:{_SHOW} )?(?:me |{_IT} )?(?:{_BY} )?{_A_CHART}"
-     rf"(?: please)?{_CLOSED}", ""),
-    (rf"\s*, {_PLEASE}(?:{_SHOW} )?(?:me |{_IT} )?(?:{_BY} )?{_A_CHART}(?: please)?{_CLOSED}", ""),
-    (rf"{_START}{_PLEASE}(?:{_SHOW} (?:me )?)?{_A_CHART}(?: {_ABOUT}\b|:)?(?= \w)", "Show"),
-    (rf"(?:\s*,)? (?:{_DRAW} (?:{_IT} )?)?{_BY} {_A_CHART}", ""),
-    (rf"(?:\s*,)?(?: and| then|(?<=[.?!])) {_PLEASE}{_DRAW} {_IT}{_CLOSED}", ""),
-    (rf"{_START}{_PLEASE}(?:visuali[sz]e|(?:plot|graph|chart)(?! (?:of|numbers?|ids?|sizes?|positions?)\b))(?= \w)", "Show"),
-    (rf"[,，]?(?:并且?|然后)?请?(?:[用以]|画成?|绘制|生成|做成?)(?:一[个张幅])?{_MARK}(?:的?形式)?来?(?:展示|显示|表示|呈现|画出)?", ""),
+    (rf"(?:\s*,)?(?: and| then|(?<=[.?!])|(?= {_SHOW} )) {_ASKING}|\s*, {_ASKING}", ""),  # "…, and plot it as a pie."
+    (rf"{_START}{_PLEASE}(?:{_SHOW} (?:me )?)?{_A_CHART}(?: {_ABOUT}\b| ?[:,])?(?= \w)", "Show"),  # "Bar chart of…"
+    (rf"(?:\s*,)? (?:{_DRAW} (?:{_IT} )?)?{_BY} {_A_CHART}", ""),  # "… in a bar chart"
+    (rf"(?:\s*,)?(?: and| then|(?<=[.?!])) {_PLEASE}{_DRAW} {_IT}{_CLOSED}", ""),  # "…, and plot it."
+    (rf"{_START}{_PLEASE}(?:visuali[sz]e|(?:plot|graph|chart){_AS_A_NOUN})(?= \w)", "Show"),  # "Plot sales"
+    (r"(?:(?<=, )|(?<=and ))visuali[sz]e\b|(?<=, )plot(?= the\b)", "show"),
+    (rf"{_CHINESE_VERB}{_MARK}(?:的?形式)?来?(?:展示|显示|表示|呈现|画出)?", ""),
     (rf"的{_MARK}|^请?(?:画出|绘制|画一[个张下]|可视化)", ""),
-    (rf"(?:{_A_CHART})(?: {_ABOUT}\b)?", ""),
-)  # fmt: skip
+    (rf"{_A_CHART}(?: {_ABOUT}\b)?", ""),
+)
 
 
 def named_kind(text: str) -> str:
@@ -89,7 +92,11 @@ def without_chart_words(question: str) -> str:
         return question
     hidden = re.sub(_QUOTED, hide, question)
     text = re.sub(_NAMED, mark, hidden, flags=re.I)
-    text = re.sub(rf"(?i)\b(as an?|(?:{_IT} |, ){_BY} an?|{_SHOW}(?: me)? an?) (?:chart|graph)\b(?! of accounts)", rf"\1 {_MARK}", text)
+    text = re.sub(
+        rf"(?i)\b(as an?|(?:{_IT} |, ){_BY} an?|{_SHOW}(?: me)? an?) (?:chart|graph)\b(?! of accounts)",
+        rf"\1 {_MARK}",
+        text,
+    )
     for pattern, replacement in _REMOVALS:
         text = re.sub(pattern, replacement, text, flags=re.I)
     if text == hidden or not re.search(r"\w", text):

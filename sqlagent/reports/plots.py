@@ -79,7 +79,9 @@ def partial_periods(outcome: Outcome, labels: list[str], in_time: bool = False) 
     places = tuple(place for place, label in enumerate(labels) if label in named)
     if said and in_time and not places:
         places = (len(labels) - 1,)
-    return places, [in_language(outcome, f"{labels[n]} may be incomplete.", f"{labels[n]} 可能不完整。") for n in places]
+    return places, [
+        in_language(outcome, f"{labels[n]} may be incomplete.", f"{labels[n]} 可能不完整。") for n in places
+    ]
 
 
 def _marked(plot: Plot, outcome: Outcome) -> Plot:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome
-from sqlagent.reports.charts import choose_chart
+from sqlagent.reports.charts import chart_findings, choose_chart
 from sqlagent.reports.document import Document
 from sqlagent.reports.figures import draw
+from sqlagent.results.display import Displayed, Parts, answer_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.report import Report
 from sqlagent.results.wording import in_words
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-class Answer:
+class Answer(Displayed):
     """The rows, the SQL that ran, and the reasons to trust or doubt it."""
 
     def __init__(self, outcome: Outcome, trace: list[Event], sources: Sequence[Path] = ()) -> None:
@@ -38,7 +39,7 @@ class Answer:
         self.choices = list(outcome.choices)
         self.artifact = Report(outcome.artifact) if isinstance(outcome.artifact, Document) else outcome.artifact
         self.reading = outcome.reading
-        self.findings = list(outcome.findings)
+        self.findings = [*outcome.findings, *chart_findings(outcome)]
         self.confidence = outcome.confidence
         self.usage = outcome.usage
         self.trace = trace
@@ -80,6 +81,9 @@ class Answer:
             "usage": asdict(self.usage),
             "trace": [to_json(asdict(event)) for event in self.trace],
         }
+
+    def _parts(self) -> Parts:
+        return answer_parts(self)
 
     def __repr__(self) -> str:
         return f"<Answer {self.status}: {self.text[:120]}>"

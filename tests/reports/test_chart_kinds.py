@@ -7,6 +7,7 @@ import pytest
 from sqlagent.core.records import Finding, Outcome, Rows
 from sqlagent.reports.charts import KINDS, Chart, chart_findings, chart_from, choose_chart
 from sqlagent.reports.figures import draw
+from sqlagent.results.answer import Answer
 
 SUMS = "SELECT shop, SUM(x) AS total FROM t GROUP BY shop"
 MEANS = "SELECT shop, AVG(x) AS total FROM t GROUP BY shop"
@@ -167,3 +168,8 @@ def test_a_spec_places_the_columns():
 def test_a_bad_spec_gives_the_rule_and_a_finding(spec):
     chart, findings = chart_from(spec, outcome("shop total", FEW, SUMS))
     assert (chart, len(findings)) == (Chart("bar", ("shop",), ("total",)), 1)
+
+
+def test_an_answer_says_why_its_chart_differs():
+    answer = Answer(outcome("shop total", [("a", 5), ("b", -1)], SUMS, "Sales by shop as a pie"), [])
+    assert (answer.figure.data[0].type, [each.code for each in answer.findings]) == ("bar", ["chart_not_drawn"])

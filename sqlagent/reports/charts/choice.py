@@ -37,7 +37,7 @@ def asked_kind(outcome: Outcome) -> Kind | None:
 
 def chart_findings(outcome: Outcome) -> list[Finding]:
     """Why the chart is not what was asked for, if it is not."""
-    return list(choose_chart(outcome).findings) if asked_kind(outcome) and outcome.ran else []
+    return list(choose_chart(outcome).findings) if outcome.result.columns and asked_kind(outcome) else []
 
 
 def chart_from(spec: Mapping[str, Any], outcome: Outcome) -> tuple[Chart, list[Finding]]:

@@ -76,6 +76,7 @@ def bars_with_line(chart: Chart, outcome: Outcome) -> Drawing:
     if len(_panels(plot, outcome)) > 1:
         traces[1]["yaxis"] = "y2"
         right = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False, "rangemode": "tozero"}
+        right["tickmode"] = "auto"  # ticks in step with the left axis would be odd numbers
         layout |= {"yaxis": style.scale(outcome, [first]), "yaxis2": style.scale(outcome, [second]) | right}
     return traces, layout | {"hovermode": "x", "bargap": 0.3, "height": 400}, plot.notes
 
@@ -92,7 +93,7 @@ def _along(plot: Plot, chart: Chart, outcome: Outcome) -> Spec:
         return style.name_axis(plot.labels) | {"title": {"text": text(title), "standoff": 10, "font": {"size": 12}}}
     dates = {"type": "date", "showgrid": False, "automargin": True}
     axis: Spec = dates if _has_dates(plot) else style.name_axis(plot.labels)
-    return axis | {"ticks": "outside", "tickcolor": style.GRID, "nticks": 7}
+    return axis | {"ticks": "outside", "tickcolor": style.GRID, "nticks": 5 if _has_dates(plot) else 7}
 
 
 def _has_dates(plot: Plot) -> bool:
@@ -116,7 +117,7 @@ def _line(plot: Plot, series: Series, outcome: Outcome) -> Spec:
     sizes, symbols = [], []
     for place in range(len(series.values)):
         alone = padded[place] is None and padded[place + 2] is None  # such a point has no line
-        sizes.append(9 if place in plot.partial else 5 if alone or len(plot.labels) <= 24 else 0)
+        sizes.append(9 if place in plot.partial else 5 if alone or len(plot.labels) * len(plot.series) <= 24 else 0)
         symbols.append("circle-open" if place in plot.partial else "circle")
     trace["marker"] |= {"size": sizes, "symbol": symbols, "opacity": 1, "line": {"width": 1.5, "color": shade}}
     return trace | {"mode": "lines+markers" if any(sizes) else "lines", "line": {"color": shade}, "cliponaxis": False}

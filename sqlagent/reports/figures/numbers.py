@@ -39,7 +39,7 @@ def scatter(chart: Chart, outcome: Outcome) -> Drawing:
     names, groups = (row_names(outcome, columns, merge=True) for columns in (chart.labels, chart.series))
     drawn = [row for row, pair in enumerate(zip(x.values, y.values, strict=True)) if None not in pair]
     sizes = Counter(groups[row] for row in drawn)
-    coloured = [group for group, _ in sizes.most_common(MOST_COLOURS)]
+    coloured = sorted(group for group, _ in sizes.most_common(MOST_COLOURS))
     members: dict[str, list[int]] = {group: [] for group in coloured}
     for row in drawn:
         key = groups[row] if groups[row] in coloured else other(outcome, len(sizes) - len(coloured))

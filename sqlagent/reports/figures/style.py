@@ -62,7 +62,7 @@ def name_axis(labels: list[str]) -> Spec:
     axis: Spec = {"type": "category", "categoryorder": "array", "categoryarray": safe, "ticklabelstandoff": 6}
     if short != safe:
         axis |= {"tickvals": safe, "ticktext": short}
-    return axis | {"automargin": True, "showgrid": False, "zeroline": False, "autotickangles": [0, 45, 90]}
+    return axis | {"automargin": True, "showgrid": False, "zeroline": False, "ticks": "", "autotickangles": [0, 45, 90]}
 
 
 def figures_of(values: list[float | None], unit: str) -> list[str]:
