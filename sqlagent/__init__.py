@@ -39,5 +39,10 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"sqlagent.{_HOMES[name]}"), name)
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext sqlagent` calls."""
+    import_module("sqlagent.interfaces.notebook").load(shell)
+
+
 def __dir__() -> list[str]:
     return __all__

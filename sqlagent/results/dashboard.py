@@ -24,6 +24,7 @@ from sqlagent.reports.spec_file import spec_text
 from sqlagent.reports.summary import summarise
 from sqlagent.reports.tiles import Board, Tile, Values
 from sqlagent.results.answer import Answer
+from sqlagent.results.display import Displayed, Parts, board_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.workbook import board_workbook
 
@@ -72,7 +73,7 @@ class DashboardTile:
         return f"<Tile {self.title!r}: {self.status if self._tile.failed else self.kind}{ignored}>"
 
 
-class Dashboard:
+class Dashboard(Displayed):
     """Tiles under a title. An edit changes it whole or not at all, and gives it back. Threads may share it.
 
     A `tile` is an id, a title, or a position in `tiles`.
@@ -179,6 +180,9 @@ class Dashboard:
 
     def __repr__(self) -> str:
         return f"<Dashboard {self.title!r}: {len(self.tiles)} tile{'' if len(self.tiles) == 1 else 's'}>"
+
+    def _parts(self) -> Parts:
+        return board_parts(self._board)
 
     def _rerun(self, board: Board, values: Values) -> Board:
         """With just these filters, whatever the defaults."""

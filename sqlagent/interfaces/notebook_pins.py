@@ -1,0 +1,53 @@
+"""An answer becomes a pin, and a pin an answer."""
+
+import time
+from dataclasses import replace
+from typing import get_args
+
+from sqlagent.assistant import Assistant
+from sqlagent.core.records import Confidence, Finding
+from sqlagent.core.words import has_chinese
+from sqlagent.memory.pins import FILE, Pin
+from sqlagent.results.answer import Answer
+
+_WORDS = {
+    "pinned": ("Pinned in {}.", "已固定在 {}。"),
+    "replayed": ("The pinned query from {}, run with no model.", "这是 {} 中固定的查询，未使用模型。"),
+    "pinned_doubt": ("This query was doubted when it was pinned: {}.", "固定这个查询时存在疑点：{}。"),
+    "pin_broken": (
+        "The pinned query no longer runs. Mend it in {}, or ask again with --repin.",
+        "固定的查询已无法运行。请在 {} 中修改，或用 --repin 重新提问。",
+    ),
+    "not_pinned": ("Nothing was pinned: only a query that ran can be.", "未固定：只有成功运行的查询才能固定。"),
+}
+
+
+def note(code: str, question: str, about: str = FILE) -> Finding:
+    message = _WORDS[code][has_chinese(question)].format(about)
+    if code == "pin_broken":
+        return Finding(code, "error", message)
+    return Finding(code, "info" if code in ("pinned", "replayed") else "warning", message)
+
+
+def pin_of(answer: Answer, question: str, source: str) -> Pin | None:
+    if answer.status != "answered" or answer.intent not in ("query", "fix") or not (answer.sql and answer.columns):
+        return None
+    doubts = sorted({finding.code for finding in answer.findings if finding.severity != "info"})
+    return Pin(question, source, answer.sql, answer.confidence, doubts)
+
+
+def replay(pin: Pin, assistant: Assistant) -> Answer:
+    """Through the guard and the checks, on today's data. Pinning never raises an answer's confidence."""
+    started = time.perf_counter()
+    assistant._database.refresh()
+    assistant._database.infer_keys()
+    outcome = assistant._expert.run(pin.sql, pin.question)
+    if outcome.status != "answered":
+        outcome = replace(outcome, findings=(note("pin_broken", pin.question), *outcome.findings))
+        return assistant._answer(outcome, [], started)
+    notes = [note("replayed", pin.question)]
+    # Doubts on whether the query fits the question are not found again from the SQL alone.
+    if earlier := [code for code in pin.doubts if all(finding.code != code for finding in outcome.findings)]:
+        notes.append(note("pinned_doubt", pin.question, ", ".join(earlier)))
+    confidence = max(outcome.confidence, pin.confidence, key=get_args(Confidence).index)
+    return assistant._answer(replace(outcome, findings=(*outcome.findings, *notes), confidence=confidence), [], started)
