@@ -14,10 +14,12 @@ from sqlagent.interfaces.connecting import connected
 from sqlagent.interfaces.dashboard_command import dashboard, write_dashboard
 from sqlagent.interfaces.eval_command import evaluate
 from sqlagent.interfaces.knowledge_commands import app as knowledge_app
+from sqlagent.interfaces.mcp_command import mcp
 from sqlagent.interfaces.memory_commands import memory_app, remember
 from sqlagent.interfaces.options import BaseUrl, Json, Model, Output, Save
 from sqlagent.interfaces.output import EXIT_STATUS, check_output, finish
 from sqlagent.interfaces.report_command import report
+from sqlagent.interfaces.serve_command import serve, serve_until_stopped
 from sqlagent.interfaces.sql_commands import explain, optimize, translate
 from sqlagent.interfaces.workflow_commands import app as workflow_app
 
@@ -41,13 +43,21 @@ _DEMO_QUESTIONS = (
 
 
 @app.command()
-def demo(model: Model = None, base_url: BaseUrl = None, output: Output = Path("demo-dashboard.html")) -> None:
+def demo(
+    model: Model = None,
+    base_url: BaseUrl = None,
+    output: Output = Path("demo-dashboard.html"),
+    web: Annotated[bool, typer.Option("--serve", help="Open the web app on it instead.")] = False,
+) -> None:
     """Answer questions about a sample shop, and write its dashboard."""
     from sqlagent.interfaces import terminal
 
     check_output(output, (".html",))
     terminal.say("Opening the sample shop", "dim", stderr=True)
     with sqlagent.connect(model=model, base_url=base_url) as assistant:
+        if web:
+            serve_until_stopped(assistant)
+            return
         answers = []
         for question in _DEMO_QUESTIONS:
             terminal.say(f"\n> {question}", "bold blue")
@@ -148,6 +158,8 @@ app.command("eval")(evaluate)
 app.command()(remember)
 app.command()(dashboard)
 app.command()(report)
+app.command()(mcp)
+app.command()(serve)
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
 app.add_typer(workflow_app, name="workflow")

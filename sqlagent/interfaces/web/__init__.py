@@ -1,0 +1,1 @@
+"""The HTTP API, and the web app that is built on it."""

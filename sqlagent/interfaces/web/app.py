@@ -1,0 +1,79 @@
+"""The application: the API, the web app's files, and the gate in front of both."""
+
+import mimetypes
+from collections.abc import Collection
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
+
+from sqlagent.interfaces.web import replies
+from sqlagent.interfaces.web.gate import API, Gate
+from sqlagent.interfaces.web.routes import conversations, dashboards, data, questions
+from sqlagent.interfaces.web.service import Service
+
+_ASSETS = {
+    "plotly.min.js": ("plotly", "package_data"),
+    "board.js": ("sqlagent.reports", "assets"),
+    "board.css": ("sqlagent.reports", "assets"),
+}
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": replies.Problem, "description": "The request is refused."},
+    "5XX": {"model": replies.Problem, "description": "The model or the database cannot be used."},
+}
+
+
+def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
+    app = FastAPI(
+        title="sqlagent",
+        version=version("sqlagent"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={RequestValidationError: _malformed, ClientDisconnect: _cut_off},
+    )
+    app.state.service = service
+    bearer = Depends(HTTPBearer(auto_error=False))  # for the document; the gate checks it, before any body is read
+    for router in (questions.router, conversations.router, dashboards.router, data.router):
+        app.include_router(router, prefix=API, dependencies=[bearer], responses=_PROBLEMS)
+    app.include_router(_public)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and the browser is told not to guess
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True, check_dir=False))
+    return Gate(app, token, names)
+
+
+_public = APIRouter()
+
+
+@_public.get(f"{API}/health")
+async def health() -> replies.Health:
+    return replies.Health(status="ok")
+
+
+@_public.get("/assets/{name}", include_in_schema=False)
+async def asset(name: str) -> FileResponse:
+    if name not in _ASSETS:
+        raise HTTPException(404)
+    package, folder = _ASSETS[name]
+    return FileResponse(str(files(package) / folder / name))
+
+
+async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+    faults = (f"{'.'.join(ascii(part).strip(chr(39))[:40] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors())
+    detail = "; ".join(list(faults)[:4]).encode(errors="replace").decode()
+    return JSONResponse({"detail": f"The request is malformed. {' '.join(detail.split())}."}, 422)
+
+
+async def _cut_off(_: Request, error: ClientDisconnect) -> JSONResponse:
+    return JSONResponse({"detail": "The request was cut off."}, 400)

@@ -1,0 +1,115 @@
+"""One database's dashboards, as YAML files whose names we make. Processes share them."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from starlette.exceptions import HTTPException
+
+from sqlagent.assistant import Assistant
+from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.web.bodies import ID
+from sqlagent.orchestration.boards import run_board
+from sqlagent.reports.spec import Spec
+from sqlagent.reports.spec_file import read_spec, spec_text
+from sqlagent.results.dashboard import Dashboard
+
+_WAIT_SECONDS = 5  # a model may hold the lock for much longer, and waiting takes a thread from other dashboards
+_MISSING = "There is no such dashboard. Choose one from the list."
+
+
+class Boards:
+    def __init__(self, assistant: Assistant, folder: Path) -> None:
+        self._team, self._folder = assistant._team, folder
+
+    def listed(self) -> list[dict[str, Any]]:
+        self._team.database.refresh()
+        found = []
+        for path in self._folder.glob("*.yaml"):
+            with suppress(SetupError, HTTPException, OSError):  # one damaged file does not cost the list
+                if re.fullmatch(ID, path.stem):
+                    found.append((path.stat().st_mtime, path.stem, self._spec(path.stem)))
+        return [
+            {"id": id, "title": spec.title, "tiles": len(spec.tiles), "when": _moment(changed)}
+            for changed, id, spec in sorted(found, reverse=True)
+        ]
+
+    def empty(self, title: str) -> Dashboard:
+        return Dashboard(self._team, run_board(self._team, Spec(title, ())))
+
+    def add(self, dashboard: Dashboard) -> str:
+        self._write(id := secrets.token_hex(8), dashboard)
+        return id
+
+    def open(self, id: str, filters: Mapping[str, Any]) -> Dashboard:
+        self._team.database.refresh()
+        return Dashboard(self._team, run_board(self._team, self._spec(id), filters))
+
+    @contextmanager
+    def editing(self, id: str, filters: Mapping[str, Any]) -> Iterator[Dashboard]:
+        """It is saved if the block ends well. `filters` are one viewer's, so they do not become its defaults."""
+        with self._locked(id):
+            dashboard = self.open(id, filters)
+            yield dashboard
+            self._write(id, dashboard)
+
+    def delete(self, id: str) -> None:
+        with self._locked(id):
+            self._path(id).unlink(missing_ok=True)
+
+    @contextmanager
+    def _locked(self, id: str) -> Iterator[None]:
+        if not self._path(id).exists():
+            raise HTTPException(404, _MISSING)
+        try:
+            held = FileLock(self._folder / f".{id}.lock").acquire(_WAIT_SECONDS)
+        except Timeout:
+            raise HTTPException(409, "Someone else is changing this dashboard. Try again in a moment.") from None
+        with held:
+            yield
+
+    def _spec(self, id: str) -> Spec:
+        if not self._path(id).exists() or self._names_hidden(spec := read_spec(self._path(id))):
+            raise HTTPException(404, _MISSING)
+        return spec
+
+    def _names_hidden(self, spec: Spec) -> bool:
+        """It may have been made while more was visible."""
+        hidden = self._team.database.hidden
+        texts = [text.casefold() for text in (*(t.sql for t in spec.tiles), *(f.column for f in spec.filters))]
+        return any(
+            all(part in text and re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text) for part in parts)
+            for parts in (name.casefold().split(".") for name in hidden)
+            for text in texts
+        )
+
+    def _write(self, id: str, dashboard: Dashboard) -> None:
+        draft = self._folder / f".{id}.draft"
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(spec_text(dashboard._board.spec).encode())
+                file.flush()
+                os.fsync(file.fileno())
+            read_spec(draft)  # or one odd title would lose the whole dashboard
+            draft.replace(self._path(id))
+        except SetupError:
+            raise HTTPException(400, "The dashboard cannot be saved with that text. Use plainer characters.") from None
+        except OSError as error:
+            raise SetupError(f"Cannot write {self._path(id)}: {error.strerror}. Make room, or allow it.") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _path(self, id: str) -> Path:
+        return self._folder / f"{id}.yaml"
+
+
+def _moment(seconds: float) -> str:
+    return datetime.fromtimestamp(int(seconds)).astimezone().isoformat()

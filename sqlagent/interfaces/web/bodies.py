@@ -1,0 +1,114 @@
+"""What a request may hold. No field names a file, a database or a model, and there is no other field."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+ID = "^[0-9a-f]{16}$"
+Id = Annotated[str, Field(pattern=ID)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100_000)]
+Filters = dict[Name, Annotated[list[str | bool | int | float | None], Field(max_length=1_000)]]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Question(_Body):
+    question: Text
+
+
+class Sql(_Body):
+    sql: Text
+
+
+class Fix(Sql):
+    question: Text | None = None
+    use_model: bool = True
+
+
+class Translate(Sql):
+    read: Name = "postgres"
+    write: Name | None = None
+    use_model: bool = True
+
+
+class Export(Sql):
+    format: Literal["csv", "xlsx", "parquet"]
+
+
+class OfTurn(_Body):
+    conversation: Id
+    turn: Annotated[int, Field(ge=1)]
+
+
+class Pair(Question, Sql):
+    pass
+
+
+class TurnCorrection(OfTurn):
+    correction: Text
+
+
+class Correction(Question):
+    sql: Text | None = None
+    correction: Text
+
+
+class Goal(_Body):
+    goal: Text
+
+
+class NewTile(Sql):
+    title: Name
+    question: Annotated[str, Field(max_length=100_000)] | None = None
+    display: Annotated[str, Field(max_length=40)] | None = None
+
+
+class Pin(_Body):
+    title: Name | None = None
+    tile: NewTile
+
+
+class Add(NewTile):
+    action: Literal["add"]
+
+
+class Remove(_Body):
+    action: Literal["remove"]
+    tile: Name
+
+
+class Move(_Body):
+    action: Literal["move"]
+    tile: Name
+    position: Annotated[int, Field(ge=0, le=1_000)]
+
+
+class Retitle(_Body):
+    action: Literal["retitle"]
+    tile: Name | None = None
+    title: Name
+
+
+class Reask(Question):
+    action: Literal["reask"]
+    tile: Name
+
+
+class Words(_Body):
+    action: Literal["words"]
+    text: Text
+
+
+class Filtered(_Body):
+    filters: Filters = Field(default_factory=dict)
+
+
+class Edit(Filtered):
+    edit: Annotated[Add | Remove | Move | Retitle | Reask | Words, Field(discriminator="action")]
+
+
+class BoardExport(Filtered):
+    format: Literal["html", "xlsx", "yaml"]

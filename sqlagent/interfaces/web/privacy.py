@@ -1,0 +1,54 @@
+"""A client learns what went wrong, and nothing about this machine or about what is hidden."""
+
+import logging
+import re
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+
+from sqlagent.assistant import Assistant
+from sqlagent.core.cells import printable
+from sqlagent.core.errors import ModelError, SqlAgentError
+from sqlagent.core.settings import home, model_cache
+
+_log = logging.getLogger(__name__)
+_PLACE = re.compile(r"""\b[a-z][\w+]*://[^\s'")]*[^\s'").,]|(?<![\w.])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'"():]+){2,}""")
+_HIDING = re.compile(r"The (?:in|ex)clude pattern |include and exclude ")
+_SEE_LOG = "The server's own output says more."
+
+
+class Privacy:
+    def __init__(self, assistant: Assistant) -> None:
+        database = assistant._database
+        self._location, self._home = database.location, str(home())
+        models = [Path(model.name) for model in assistant._team.models.values()]
+        folders = [home(), model_cache(), Path.home(), assistant._folder, *(f.parent for f in (*database.files, *models))]
+        places = {str(folder) for folder in folders if folder and folder.is_absolute() and len(folder.parts) > 2}
+        self._folders = sorted(places, key=len, reverse=True)
+
+    def note(self, text: str) -> str:
+        """A finding or a step. Only known folders go, since a value in the data may look like a path."""
+        for folder in self._folders:
+            text = text.replace(folder, "…")
+        return text
+
+    def problem(self, error: BaseException) -> HTTPException:
+        if isinstance(error, HTTPException):
+            return error
+        if not isinstance(error, SqlAgentError):
+            _log.error("A request failed.", exc_info=error)
+            return HTTPException(500, f"The request failed, through a fault in sqlagent. {_SEE_LOG}")
+        text = printable(" ".join(str(error).split()))
+        if isinstance(error, ModelError) or text.startswith("The model server at "):
+            status, detail = 502, self._vague(text)
+        elif text.startswith(self._location) or _HIDING.match(text):
+            status, detail = 503, f"The database cannot be used now. {_SEE_LOG}"
+        elif self._home in text:
+            status, detail = 503, f"What is saved on the server cannot be used. {_SEE_LOG}"
+        else:
+            return HTTPException(400, self._vague(text))
+        _log.warning("%s", text)
+        return HTTPException(status, detail)
+
+    def _vague(self, text: str) -> str:
+        return _PLACE.sub("…", self.note(re.sub(r"(?<=The model server) at \S+", "", text)))

@@ -1,0 +1,1 @@
+"""The routes under /api/v1: parse, call the assistant in a worker thread, render."""

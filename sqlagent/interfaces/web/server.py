@@ -1,0 +1,60 @@
+"""Listen on a port, and stop promptly."""
+
+import ipaddress
+import os
+import re
+import secrets
+import socket
+from urllib.parse import quote
+
+import uvicorn
+
+from sqlagent.assistant import Assistant
+from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.web.app import create_app
+from sqlagent.interfaces.web.service import Service
+
+
+class Server(uvicorn.Server):
+    """It listens as soon as it is made, and answers from `run` until Ctrl-C or `should_exit`."""
+
+    def __init__(self, assistant: Assistant, host: str, port: int) -> None:
+        given = os.environ.get("SQLAGENT_TOKEN", "").strip()
+        if not re.fullmatch("[!-~]*", given):
+            raise SetupError("SQLAGENT_TOKEN cannot be sent in a header. Use ASCII letters, digits and marks alone.")
+        self.token, self.token_is_new = given or secrets.token_urlsafe(24), not given
+        self.service = Service(assistant)
+        self._socket = _listen(host, port)
+        bound, port = self._socket.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        self.is_local = address.is_loopback
+        shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+        self.url = f"http://{shown}:{port}"
+        self.link = f"{self.url}/#token={quote(self.token, safe='')}"  # a browser sends no fragment to any server
+        names = [host, *os.environ.get("SQLAGENT_HOSTS", "").replace(",", " ").split()]
+        app = create_app(self.service, self.token, names if self.is_local else [*names, socket.gethostname()])
+        config = uvicorn.Config(
+            app, ws="none", lifespan="off", log_level="warning", access_log=False, server_header=False,
+            proxy_headers=False, timeout_keep_alive=30, timeout_graceful_shutdown=2,
+        )  # fmt: skip
+        super().__init__(config)
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        try:
+            super().run([self._socket])
+        finally:
+            self.service.uploads.close()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.service.stop()  # or uvicorn would wait for the questions in hand
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, UnicodeError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise SetupError(f"Cannot listen on {host} port {port}: {cause}. Pass another --port or --host.") from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a body waits for its headers' receipt
+    return listening

@@ -1,0 +1,83 @@
+"""One database or uploaded file, with all that the server keeps about it."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from sqlagent.assistant import Assistant
+from sqlagent.core.records import Event
+from sqlagent.core.settings import home
+from sqlagent.core.state import digest
+from sqlagent.interfaces.web.boards import Boards
+from sqlagent.interfaces.web.chats import Chats
+from sqlagent.interfaces.web.privacy import Privacy
+from sqlagent.interfaces.web.view import view
+from sqlagent.interfaces.web.work import Tell
+from sqlagent.orchestration.suggestions import suggest
+from sqlagent.results.answer import Answer
+from sqlagent.results.dashboard import Dashboard
+from sqlagent.results.report import Report
+
+
+class Source:
+    def __init__(self, assistant: Assistant, name: str, privacy: Privacy) -> None:
+        self.assistant, self.database, self.name, self._privacy = assistant, assistant._database, name, privacy
+        # What was shown with one choice of hidden columns is not shown with another.
+        self._shown = home() / "shown" / self.database.identity / digest(self.database.hiding)
+        self.boards = Boards(assistant, home() / "dashboards" / self.database.identity)
+        self.chats = Chats(assistant, self._shown)
+        self._suggested: tuple[object, dict[str, list[str]]] = (None, {})
+
+    def render(self, answer: Answer, with_view: bool) -> dict[str, Any]:
+        """Its dashboard or report is saved, so that the client can open it."""
+        data = answer.to_dict() | {"artifact": self._artifact(answer.artifact)}
+        data["findings"] = self.findings(answer.findings)
+        data["trace"] = [{"kind": step.kind, "message": self._privacy.note(step.message)} for step in answer.trace]
+        data["usage"]["models"] = {self._privacy.note(name): cost for name, cost in data["usage"]["models"].items()}
+        return data | {"view": view(answer)} if with_view else data
+
+    def findings(self, findings: Any) -> list[dict[str, str]]:
+        return [asdict(each) | {"message": self._privacy.note(each.message)} for each in findings]
+
+    def report(self, id: str) -> bytes:
+        try:
+            return self._report_path(id).read_bytes()
+        except FileNotFoundError:
+            raise HTTPException(404, "There is no such report. Ask for it again.") from None
+
+    def suggestions(self, language: str) -> list[str]:
+        self.database.refresh()
+        if self._suggested[0] != self.database.stamp:
+            self._suggested = self.database.stamp, {}
+        known = self._suggested[1]
+        if language not in known:
+            self.database.infer_keys()
+            known[language] = suggest(self.database, self.assistant._expert.known, language == "zh")
+        return known[language]
+
+    def _artifact(self, artifact: Any) -> dict[str, str] | None:
+        if isinstance(artifact, Dashboard):
+            return {"kind": "dashboard", "id": self.boards.add(artifact), "title": artifact.title}
+        if not isinstance(artifact, Report):
+            return None
+        path = self._report_path(secrets.token_hex(8))
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        artifact.save(path)
+        return {"kind": "report", "id": path.stem, "title": artifact.title}
+
+    def _report_path(self, id: str) -> Path:
+        return self._shown / "reports" / f"{id}.html"
+
+
+def follow(steps: Iterator[Event | Answer], tell: Tell) -> Answer:
+    """Run steps to their answer. If they are cut short, they are closed here too, in the thread that ran them."""
+    try:
+        while isinstance(step := next(steps), Event):
+            tell(step)
+        return step
+    finally:
+        getattr(steps, "close", lambda: None)()

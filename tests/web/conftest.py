@@ -1,0 +1,84 @@
+"""A real server on loopback, on the scripted model of the `server` fixture."""
+
+import json
+import threading
+from contextlib import ExitStack, contextmanager
+
+import httpx2
+import pytest
+
+import sqlagent
+from sqlagent.interfaces.web.server import Server
+
+
+class Site:
+    """`url` is its address, `link` opens the app with the token, and `api` is a client under /api/v1."""
+
+    def __init__(self, source, settings):
+        self._source, self._settings, self.port = source, settings, 0
+        self._start()
+
+    def restart(self):
+        """Another server on the same port, which knows only what is on disk."""
+        self.stop()
+        self._start()
+
+    def stop(self):
+        self.api.close()
+        self.web.should_exit = True
+        self._thread.join()
+        self.assistant.close()
+
+    def get(self, path, **params):
+        return _json(self.api.get(path, params=params or None))
+
+    def post(self, path, **body):
+        return _json(self.api.post(path, json=body))
+
+    @contextmanager
+    def events(self, path, **body):
+        """Gives each (name, data) as it arrives."""
+
+        def read(lines):
+            for line in lines:
+                if line.startswith("event: "):
+                    yield line.removeprefix("event: "), json.loads(next(lines).removeprefix("data: "))
+
+        with self.api.stream("POST", path, json=body) as response:
+            assert (response.status_code, response.headers["content-type"]) == (200, "text/event-stream")
+            yield read(response.iter_lines())
+
+    def _start(self):
+        self.assistant = sqlagent.connect(self._source, **self._settings)
+        self.web = Server(self.assistant, "127.0.0.1", self.port)
+        self.url, self.link, self.token = self.web.url, self.web.link, self.web.token
+        self.port = int(self.url.rpartition(":")[2])
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+        self.api = httpx2.Client(base_url=f"{self.url}/api/v1", headers=self.headers, timeout=60, trust_env=False)
+        self._thread = threading.Thread(target=self.web.run, daemon=True)
+        self._thread.start()
+
+
+def _json(response):
+    assert response.is_success, response.text
+    return response.json()
+
+
+@pytest.fixture
+def serve(server, isolated, monkeypatch, tmp_path_factory):
+    """`serve(source, **options of connect)` gives a Site with a home of its own. None is the sample shop."""
+    monkeypatch.setenv("SQLAGENT_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("SQLAGENT_TOKEN", "test-token")
+    with ExitStack() as stack:
+
+        def start(source=None, **options):
+            site = Site(source, server.settings | options)
+            stack.callback(site.stop)
+            return site
+
+        yield start
+
+
+@pytest.fixture
+def site(serve, library):
+    return serve(library)
