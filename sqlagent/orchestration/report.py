@@ -1,5 +1,6 @@
-"""A goal becomes a written report. Code alone explains a change; the analyst takes any other goal."""
+"""A goal becomes a written report: by code for a change, by the planner for several parts, else by the analyst."""
 
+import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,8 +11,9 @@ from sqlagent.agents.tools.evidence import captioned
 from sqlagent.agents.tools.period_reading import comparison
 from sqlagent.agents.tools.subject_reading import direction_of, fiscal_year, read_subject
 from sqlagent.core.errors import QueryError
-from sqlagent.core.records import Confidence, Event, Finding, Outcome, Steps
+from sqlagent.core.records import Confidence, Event, Finding, Outcome, Steps, Usage
 from sqlagent.core.words import has_chinese
+from sqlagent.orchestration.planning import pursue
 from sqlagent.orchestration.plans import Step, execute
 from sqlagent.orchestration.team import Team
 from sqlagent.reports.analysis import change, contributors
@@ -22,6 +24,7 @@ from sqlagent.reports.document import Document, Section
 from sqlagent.reports.overview import overview
 
 _LONGEST_GOAL = 2_000
+_SEVERAL_PARTS = re.compile(r"\bthen\b|;|\?\s+\w|, and (?:wh|how)|然后|；|？\w", re.I)
 
 
 def report(team: Team, goal: str) -> Steps:
@@ -67,11 +70,25 @@ def _examine(both: Comparison, splits: Sequence[Split]) -> Generator[Event, None
     return list(results.values.values()), results.failures
 
 
+def _planned(team: Team, goal: str) -> Steps:
+    """A section for each step that the planner made of the goal, and a note for each that stayed unanswered."""
+    outcomes = yield from pursue(team, goal)
+    answered = [each for each in outcomes if each.status == "answered"]
+    sections = (Section(each.question, each.text, each if each.sql else None) for each in answered)
+    notes = (
+        " ".join([f"“{each.question}”:", each.text, *(f.message for f in each.findings if f.severity == "error")])
+        for each in outcomes
+        if each.status != "answered"
+    )
+    usage = sum((each.usage for each in outcomes), Usage())
+    return Outcome(goal, "answered", usage=usage, artifact=Document(goal, tuple(sections), tuple(notes)))
+
+
 def _open(team: Team, goal: str) -> Steps:
     def analyse() -> Steps:
         return Analyst().bind(team.expert).bind(team.model("analyst")).build().analyse(goal, team.query)
 
-    outcome = yield from team.surviving(analyse)
+    outcome = yield from (_planned(team, goal) if _SEVERAL_PARTS.search(goal) else team.surviving(analyse))
     document, chinese = outcome.artifact, has_chinese(goal)
     if not document.sections:
         yield Event("plan", "Taking an overview from the catalog")
