@@ -40,6 +40,7 @@ def _naming(everyday: str, certain: str, chinese: str) -> str:
             rf"\b{word}{_NOUN}\b",
             rf"{_NOT_A_ROLE}\bas (?:an? )?{word}{_CLOSED}",
             rf"\b(?:{_DRAW}|make|turn|put) (?:{_IT} |me )?(?:(?:as|in|into) )?an? {word}(?:{_CLOSED}|(?= of\b))",
+            rf"(?<=\ba ){word}(?= (?:to show|showing)\b)",
             rf"^\s*(?:an? )?{word}\W*$",
         ]
     return "|".join([*forms, chinese])

@@ -16,6 +16,7 @@ from sqlagent.core.chart_words import named_kind, without_chart_words
         ("A heat map showing visits by day and hour", "heatmap", "Show visits by day and hour"),
         ("Sales and margin by year as bars with a line", "bar_line", "Sales and margin by year"),
         ("Make a pie of sales of 'Pie Chart' by shop", "pie", "Show sales of 'Pie Chart' by shop"),
+        ("I want a donut showing refunds by reason", "donut", "Show refunds by reason"),
         ("Plot refunds per week", "", "Show refunds per week"),
         ("Can you visualize refunds per week?", "", "Show refunds per week?"),
         ("Refunds per week, and plot it", "", "Refunds per week"),

@@ -23,7 +23,7 @@ def lines(chart: Chart, outcome: Outcome) -> Drawing:
         whole = all(value is not None and value >= 0 for series in panel for value in series.values)
         stacks = chart.kind == "area" and chart.series and whole and can_be_summed(outcome, panel[0].measure)
         for series in panel:
-            trace = _line(plot, series, outcome) | {"yaxis": _axis("y", place)}
+            trace: Spec = _line(plot, series, outcome) | {"yaxis": _axis("y", place)}
             if stacks:
                 trace |= {"stackgroup": str(place), "fillcolor": style.tint(trace["line"]["color"], 0.55)}
             elif chart.kind == "area":
@@ -46,7 +46,7 @@ def bars(chart: Chart, outcome: Outcome) -> Drawing:
     for place, panel in enumerate(panels):
         numbered = not stacks and (not upright or len(plot.labels) * len(panel) <= 6)
         for series in panel:
-            trace = _bar(plot, series, outcome, upright) | {f"{across}axis": _axis(across, place)}
+            trace: Spec = _bar(plot, series, outcome, upright) | {f"{across}axis": _axis(across, place)}
             if numbered:
                 trace["text"] = style.figures_of(series.values, unit_of(outcome, series.measure))
                 trace |= {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}
@@ -112,7 +112,7 @@ def _panels(plot: Plot, outcome: Outcome) -> list[list[Series]]:
 
 
 def _line(plot: Plot, series: Series, outcome: Outcome) -> Spec:
-    trace = _trace(plot, series, outcome) | {"type": "scatter", "x": list(map(text, plot.labels)), "y": series.values}
+    trace: Spec = _trace(plot, series, outcome) | {"type": "scatter", "x": list(map(text, plot.labels)), "y": series.values}
     shade, padded = trace["marker"]["color"], [None, *series.values, None]
     sizes, symbols = [], []
     for place in range(len(series.values)):
@@ -126,7 +126,7 @@ def _line(plot: Plot, series: Series, outcome: Outcome) -> Spec:
 def _bar(plot: Plot, series: Series, outcome: Outcome, upright: bool) -> Spec:
     labels = list(map(text, plot.labels))
     x, y = (labels, series.values) if upright else (series.values, labels)
-    trace = _trace(plot, series, outcome) | {"type": "bar", "x": x, "y": y, "orientation": "v" if upright else "h"}
+    trace: Spec = _trace(plot, series, outcome) | {"type": "bar", "x": x, "y": y, "orientation": "v" if upright else "h"}
     trace["marker"]["line"] = {"width": 0}
     if plot.partial:
         trace["marker"]["opacity"] = [0.4 if place in plot.partial else 1 for place in range(len(labels))]

@@ -23,7 +23,7 @@ def pie(chart: Chart, outcome: Outcome) -> Drawing:
         slices[MOST_COLOURS:] = [(other(outcome, len(rest)), math.fsum(value for _, value in rest))]
     total, summable = math.fsum(value for _, value in slices), can_be_summed(outcome, measure)
     shown = [f"{value / total:.1%}" if summable else amount(value, unit) for _, value in slices]
-    trace = {
+    trace: Spec = {
         "type": "pie",
         "labels": [text(name) for name, _ in slices],
         "values": [value for _, value in slices],
@@ -58,7 +58,7 @@ def funnel(chart: Chart, outcome: Outcome) -> Drawing:
     if values == sorted(values, reverse=True):
         figures[1:] = [f"{amount(value, unit)} · {value / values[0]:.1%}" for value in values[1:]]
         notes.append(in_language(outcome, "Percentages are of the first stage.", "百分比相对于第一个阶段。"))
-    trace = {
+    trace: Spec = {
         "type": "funnel",
         "y": list(map(text, names)),
         "x": values,
@@ -81,7 +81,7 @@ def heatmap(chart: Chart, outcome: Outcome) -> Drawing:
     scale = style.scale(outcome, [Series(chart.measures[0], "", values)])
     key = {name: scale[name] for name in ("tickprefix", "ticksuffix", "dtick", "separatethousands")}
     key |= {"title": {"text": scale["title"]["text"], "side": "right"}, "thickness": 10, "outlinewidth": 0}
-    trace = {
+    trace: Spec = {
         "type": "heatmap",
         "x": list(map(text, across)),
         "y": list(map(text, down)),
