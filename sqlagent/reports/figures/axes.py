@@ -112,7 +112,11 @@ def _panels(plot: Plot, outcome: Outcome) -> list[list[Series]]:
 
 
 def _line(plot: Plot, series: Series, outcome: Outcome) -> Spec:
-    trace: Spec = _trace(plot, series, outcome) | {"type": "scatter", "x": list(map(text, plot.labels)), "y": series.values}
+    trace: Spec = _trace(plot, series, outcome) | {
+        "type": "scatter",
+        "x": list(map(text, plot.labels)),
+        "y": series.values,
+    }
     shade, padded = trace["marker"]["color"], [None, *series.values, None]
     sizes, symbols = [], []
     for place in range(len(series.values)):
@@ -126,7 +130,12 @@ def _line(plot: Plot, series: Series, outcome: Outcome) -> Spec:
 def _bar(plot: Plot, series: Series, outcome: Outcome, upright: bool) -> Spec:
     labels = list(map(text, plot.labels))
     x, y = (labels, series.values) if upright else (series.values, labels)
-    trace: Spec = _trace(plot, series, outcome) | {"type": "bar", "x": x, "y": y, "orientation": "v" if upright else "h"}
+    trace: Spec = _trace(plot, series, outcome) | {
+        "type": "bar",
+        "x": x,
+        "y": y,
+        "orientation": "v" if upright else "h",
+    }
     trace["marker"]["line"] = {"width": 0}
     if plot.partial:
         trace["marker"]["opacity"] = [0.4 if place in plot.partial else 1 for place in range(len(labels))]
