@@ -22,6 +22,7 @@ from sqlagent.sql.meanings import output_meanings
 from sqlagent.sql.query import Query
 from sqlagent.sql.reading import read_aloud
 from sqlagent.sql.repairs import repair
+from sqlagent.sql.titles import output_titles
 
 _MOST_SKIPPED = 5
 
@@ -49,7 +50,17 @@ def run_sql(sql: str, data: Data, metrics: Sequence[Metric], question: str = "",
         return Outcome(question, "refused" if isinstance(error, RefusedError) else "failed", sql, findings=(finding,))
     units, codes = output_meanings(query, result.columns)
     units |= metric_units(query, result.columns, metrics)
-    outcome = Outcome(question, "answered", sql, result, read_aloud(query), confidence="high", units=units, codes=codes)
+    outcome = Outcome(
+        question,
+        "answered",
+        sql,
+        result,
+        read_aloud(query),
+        confidence="high",
+        units=units,
+        codes=codes,
+        titles=output_titles(query, result.columns),
+    )
     return with_findings(outcome, [*findings, *check_result(query, result)])
 
 

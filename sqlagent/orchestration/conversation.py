@@ -22,7 +22,6 @@ from sqlagent.memory.turns import Topic, Turn
 from sqlagent.orchestration import learning
 from sqlagent.orchestration.requests import handle
 from sqlagent.orchestration.team import Team
-from sqlagent.reports.charts import choose_chart
 from sqlagent.sql.query import Query
 
 _LONGEST_FOLLOW_UP = 500
@@ -79,9 +78,6 @@ def converse(
         notes = [Finding("follow_up", "info", f"Read as: {topic.standalone}"), *doubts]
         outcome = with_findings(replace(outcome, question=topic.standalone), notes + _doubts(topic) * (not reading.sql))
     outcome = replace(outcome, display=reading.display or outcome.display)
-    if reading.display and outcome.status == "answered" and choose_chart(outcome).kind != reading.display:
-        message = f"This result cannot be drawn as {reading.display}, so it keeps its own display."
-        outcome = with_findings(outcome, [Finding("display", "info", message)])
     return keep(team, store, id, text, topic, outcome, reading.follows)
 
 
@@ -184,7 +180,7 @@ def _rewritten(team: Team, topic: Topic, execute: bool) -> Steps:
 
 
 def _without_notes(outcome: Outcome) -> tuple[Finding, ...]:
-    return tuple(finding for finding in outcome.findings if finding.code not in ("follow_up", "display"))
+    return tuple(finding for finding in outcome.findings if finding.code != "follow_up")
 
 
 def _doubts(topic: Topic) -> list[Finding]:

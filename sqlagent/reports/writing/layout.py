@@ -113,7 +113,7 @@ def _columns(outcome: Outcome) -> list[TableColumn]:
         values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name)
         numeric = name not in labels and any(map(is_number, values))
         texts = _aligned(values) if numeric else [meaning(outcome, name, value) for value in values]
-        columns.append(TableColumn(heading(name) + (f" ({unit})" if unit else ""), numeric, texts))
+        columns.append(TableColumn(heading(name, outcome) + (f" ({unit})" if unit else ""), numeric, texts))
     return columns
 
 
