@@ -1,13 +1,13 @@
 """The dates and categories by which a measure is worth splitting, best first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlagent.core.catalog import Column, Table
-from sqlagent.core.words import phrase, stems, words
+from sqlagent.core.words import stems, words
 from sqlagent.reports.columns import is_identifier
 from sqlagent.reports.joins import Reach
-from sqlagent.reports.measures import Measure, has_word, is_named
+from sqlagent.reports.measures import Measure, has_word, is_named, spoken
 from sqlagent.sql.data import Data
 
 _PLACES = "country region continent state province city district"
@@ -59,18 +59,24 @@ def dimensions(data: Data, measure: Measure, goal: str) -> Iterator[Dimension]:
 def each_row(data: Data, table: Table) -> Dimension | None:
     """The table's own rows, where they have names."""
     names = _name_columns(data, table) if table.primary_key else ()
-    return Dimension(_singular(phrase(table.bare_name)), table, names, table.primary_key) if names else None
+    return Dimension(_singular(spoken(table)), table, names, table.primary_key) if names else None
+
+
+def is_place(dimension: Dimension) -> bool:
+    return has_word(dimension.name, _PLACES)
 
 
 def _overlap(first: Dimension, second: Dimension) -> float:
-    return 4 * (has_word(first.name, _PLACES) and has_word(second.name, _PLACES)) + 0.5 * (first.table == second.table)
+    return 4 * (is_place(first) and is_place(second)) + 0.5 * (first.table == second.table)
 
 
 def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterator[tuple[float, Dimension]]:
     chain = measure.reach.chains[table]
     # A key such as eye_colour_id says what the table stands for here.
-    role = " ".join(word for word in words(chain[-1].columns[0]) if word != "id") if chain else ""
-    thing = role if len(role) > 3 and not has_word(role, "code key by to") else _singular(phrase(table.bare_name))
+    holder = measure.reach.table(chain[-1].table) if chain else table
+    key = holder.column(chain[-1].columns[0]) if chain else None
+    role = " ".join(word for word in words(spoken(holder, replace(key, label=""))) if word != "id") if key else ""
+    thing = role if len(role) > 3 and not has_word(role, "code key by to") else _singular(spoken(table))
     names = _name_columns(data, table) if chain else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25
@@ -79,7 +85,7 @@ def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterat
     for column in table.columns:
         if column.name in names or not _is_category(data, table, column):
             continue
-        name = column.spoken
+        name = spoken(table, column)
         if (chain and " " not in name and not has_word(name, thing)) or name in _GENERIC:
             name = f"{thing} {name}"
         score = _interest(column.spoken, goal, column.synonyms) + (data.profile(table.name, column.name).distinct <= 12)
@@ -110,7 +116,7 @@ def _name_columns(data: Data, table: Table) -> tuple[str, ...]:
     texts = {c.name: "".join(words(c.name)) for c in table.columns if c.kind == "text" and not table.is_key(c.name)}
     person = tuple(name for name, said in texts.items() if said in ("firstname", "lastname"))
     if len(person) == 2:
-        return person
+        return tuple(sorted(person, key=lambda name: texts[name]))
     named = [name for name, said in texts.items() if said.endswith("name") or said in ("title", "label")]
     named = named or (list(texts) if len(table.columns) == 2 else [])  # a look-up table
     return tuple(name for name in named if data.profile(table.name, name).distinct > 1)[:1]

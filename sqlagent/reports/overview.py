@@ -1,141 +1,255 @@
-"""The queries of an overview, from the catalog alone: headline figures, a trend and breakdowns."""
+"""A dashboard from the catalog alone: headline figures, a trend, breakdowns, a detail table and filters."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
-from typing import Any
 
-from sqlagent.core.catalog import Column, Table
-from sqlagent.core.errors import QueryError
-from sqlagent.core.words import words
-from sqlagent.reports.dimensions import Dimension, dates, dimensions, each_row
-from sqlagent.reports.measures import Measure, choose_measures, plural
+from sqlagent.core.words import stems, words
+from sqlagent.reports import queries
+from sqlagent.reports.analysis.spans import Span
+from sqlagent.reports.dimensions import each_row
+from sqlagent.reports.measures import (
+    Measure,
+    choose_measures,
+    is_named,
+    named_columns,
+    narrowed,
+    quantities,
+    speaks_of_money,
+    with_counts,
+)
+from sqlagent.reports.spec import FilterSpec, Spec, TileSpec
+from sqlagent.reports.splits import Split, category_filters, splits, value_filters
+from sqlagent.reports.trends import Dating, find_dating, period
+from sqlagent.reports.wishes import Place, Wishes
 from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.data import Data
-from sqlagent.sql.moments import formatted, from_epoch
-from sqlagent.sql.quoting import quote
 
 _HEADLINES = 4
 _BREAKDOWNS = 4
-_MOST_GROUPS = 12
-_TOP = 10
-# Each grain with the most days that it suits, its format, and the length of what that gives.
-_GRAINS = (("day", 92, "%Y-%m-%d", 10), ("month", 6 * 366, "%Y-%m", 7), ("year", float("inf"), "%Y", 4))
-_ZONE = re.compile(r":\d\d(\.\d+)? ?[+-]\d\d(:?\d\d)?$")
+# Each period with the most days of data that it suits.
+_GRAINS = {"day": 92, "month": 6 * 366, "year": math.inf}
+_COMPARED = {"day": 14, "week": 62, "month": 2 * 366, "year": math.inf}
+_MANY = 50
+_OVER_TIME = ("line", "area")
 
 
-@dataclass(frozen=True)
-class Suggestion:
-    title: str
-    sql: str
-    unit: str = ""  # of the last column, which is the measure
+def overview(data: Data, metrics: Sequence[Metric], goal: str) -> tuple[TileSpec, ...]:
+    return plan_overview(data, Wishes(goal, tuple(metrics))).tiles
 
 
-def overview(data: Data, metrics: Sequence[Metric], goal: str) -> list[Suggestion]:
-    subject = re.split(r"\b(?:by|per|across)\b", goal, flags=re.IGNORECASE)[0]  # the rest names dimensions
-    measures = choose_measures(data, metrics, subject)
+def plan_overview(data: Data, wishes: Wishes) -> Spec:
+    subject = _subject(wishes)
+    measures, wanted = _measures(data, wishes, subject)
     if not measures:
-        return []
-    main = measures[0]
-    trends = (_trend(data, main, table, column) for table, column in dates(data, main.reach))
-    return [
-        *map(_headline, measures[:_HEADLINES]),
-        *islice(filter(None, trends), 1),
-        *islice(filter(None, _breakdowns(data, measures, goal)), _BREAKDOWNS),
-    ]
+        return Spec(wishes.text, ())
+    ranked = splits(data, measures[0], wishes.text, subject)
+    chosen = value_filters(measures[0], ranked, wishes)
+    filtered = {table for table, _ in chosen}
+    main = _form(data, measures[0], filtered, ranked)
+    if wishes.metrics and _rules_out(data, main, chosen):  # such as cancelled orders, which revenue leaves out
+        return plan_overview(data, replace(wishes, metrics=()))
+    if main is not measures[0]:
+        others = [*measures[wanted:], *with_counts(data, [main])[1:]]
+        others.sort(key=lambda each: not filtered <= {table.name for table in each.reach.chains})
+        measures = [main, *measures[1:wanted], *others]
+    ranked = [replace(s, measure=measures[0]) if s.by.table in measures[0].reach.chains else s for s in ranked]
+    page = _Page(data, wishes, measures, ranked, find_dating(data, measures[0], wishes.text))
+    filters = (*page.date_filter(), *category_filters(data, measures[0].reach.root, ranked, chosen))
+    tiles = [*page.headlines(max(_HEADLINES, wanted)), *page.trend(), *page.breakdowns(), *page.detail()]
+    return Spec(wishes.text, tuple({tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}.values()), filters)
 
 
-def _breakdowns(data: Data, measures: list[Measure], goal: str) -> Iterator[Suggestion | None]:
-    main = measures[0]
-    yield from (_breakdown(data, main, dimension) for dimension in dimensions(data, main, goal))
-    # With few categories to split by, the rows themselves are ranked.
-    figure = next((m for m in measures if m.reach.root == main.reach.root and not _is_count(m)), None)
-    if figure and (rows := each_row(data, main.reach.root)):
-        yield _breakdown(data, replace(figure, name=figure.name.removeprefix("average ")), rows)
+def _subject(wishes: Wishes) -> str:
+    """The words for what is measured: those before "by", except in "artists by revenue"."""
+    before, *after = re.split(r"\b(?:by|per|across)\b|按", wishes.text, flags=re.IGNORECASE)
+    names = [name for metric in wishes.metrics for name in (metric.name, *metric.synonyms)]
+
+    def is_figure(text: str) -> bool:
+        return any(stems(text) == stems(name) for name in names) or (speaks_of_money(text) and not words(text)[1:])
+
+    measured = is_named(before, "", names) or speaks_of_money(before)
+    return before if measured else next(filter(is_figure, after), before)
 
 
-def _is_count(measure: Measure) -> bool:
-    return measure.sql.upper().startswith("COUNT")
+def _rules_out(data: Data, measure: Measure, chosen: dict[Place, list[str]]) -> bool:
+    for (table, name), values in chosen.items():
+        if name in measure.where and table in {each.name for each in measure.reach.chains}:
+            source = measure.source(measure.reach.table(table))
+            held = queries.probe(data, f"SELECT DISTINCT {measure.reach.column(table, name)}\n{source}")
+            if {str(row[0]) for row in held}.isdisjoint(values):
+                return True
+    return False
 
 
-def _headline(measure: Measure) -> Suggestion:
-    title = f"{measure.name} ({measure.formula})" if measure.formula else measure.name
-    return _suggest(title, measure, f"SELECT {_figure(measure)}\n{_source(measure)}")
+def _measures(data: Data, wishes: Wishes, subject: str) -> tuple[list[Measure], int]:
+    """The main measure, those that the goal names and the others, with the number that it wants shown."""
+    found = choose_measures(data, wishes.metrics, subject)
+    if not found:
+        return [], 0
+    terms = {metric.name.lower(): metric.synonyms for metric in wishes.metrics}
+    named = [each for each in found if is_named(wishes.text, each.name, terms.get(each.name.lower(), ()))]
+    if found[0].name.lower() not in terms:  # a raw column must not rival the team's own figure
+        columns = list(named_columns(data, found[0].reach, wishes.text))
+        named += [each for each in columns if all(each.sql != other.sql for other in named)]
+        if found[0].sql == "COUNT(*)" and columns and not is_named(subject, found[0].name):
+            found.insert(0, columns[0])
+    asked = [metric for metric in wishes.metrics if is_named(wishes.text, metric.name, metric.synonyms)]
+    named += [each for metric in asked for each in choose_measures(data, [metric], metric.name)[:1]]
+    for table in data.catalog.tables:  # "revenue and refunds"
+        if table not in found[0].reach.chains and is_named(subject, table.bare_name, table.synonyms):
+            named += [
+                each for each in choose_measures(data, wishes.metrics, table.bare_name)[:1] if each.reach.root == table
+            ]
+    for term in wishes.terms:
+        own = choose_measures(data, (), term.table)
+        counts = [each for each in own if each.sql == "COUNT(*)"]
+        named += islice(filter(None, (narrowed(data.catalog, each, term) for each in (found[0], *counts))), 1)
+    distinct: dict[tuple[str, str, str], Measure] = {}
+    for each in (found[0], *named, *found):
+        distinct.setdefault((each.reach.root.name, each.sql, each.where), each)
+    measures, wanted = (
+        list(distinct.values()),
+        1 + len({each.sql + each.where for each in named} - {found[0].sql + found[0].where}),
+    )
+    for scope in wishes.scopes:
+        if scope.name in measures[0].scope:
+            continue  # an excluded value that several columns hold
+        within = [narrowed(data.catalog, each, scope) for each in measures]
+        measures = list(filter(None, within)) if within[0] else measures
+    return measures, wanted
 
 
-def _trend(data: Data, measure: Measure, table: Table, column: Column) -> Suggestion | None:
-    stored, profile = measure.reach.column(table.name, column.name), data.profile(table.name, column.name)
-    dialect = data.catalog.dialect
-    epochs = {"epoch_seconds": f"{stored}, 'unixepoch'", "epoch_milliseconds": f"{stored} / 1000, 'unixepoch'"}
-    moment = epochs.get(profile.storage or "", stored)
-    if not profile.storage and any(isinstance(value, int | float) for value in profile.common):
-        return None  # SQLite would read 20240131 as a Julian day
-    zoned = any(_ZONE.search(str(value)) for value in profile.common)  # STRFTIME would move these to UTC
+def _form(data: Data, measure: Measure, filtered: set[str], ranked: Sequence[Split]) -> Measure:
+    """The form that the filters can reach. A finer one serves named splits too, if its total is the same."""
 
-    def period(pattern: str, length: int) -> str:
-        if dialect == "sqlite":
-            return f"SUBSTR({stored}, 1, {length})" if zoned else f"STRFTIME('{pattern}', {moment})"
-        if column.kind == "text":
-            return f"NULLIF(SUBSTR({stored}, 1, {length}), '')"
-        native = from_epoch(stored, str(profile.storage), dialect) if profile.storage in epochs else stored
-        return formatted(native, pattern, dialect)
+    def first(tables: set[str]) -> Measure | None:
+        return next((form for form in measure.forms if tables <= {table.name for table in form.reach.chains}), None)
 
-    day, source = period("%Y-%m-%d", 10), _source(measure, table)
-    try:
-        [(first, last, undated)] = _probe(data, f"SELECT MIN({day}), MAX({day}), COUNT(*) - COUNT({day})\n{source}")
-        days = (date.fromisoformat(last) - date.fromisoformat(first)).days
-    except (TypeError, ValueError):
-        return None
-    if not days:
-        return None
-    grain, _, pattern, length = next(grain for grain in _GRAINS if days <= grain[1])
-    when = period(pattern, length)
-    # The others put NULL last unasked.
-    order = {"sqlite": "1 NULLS LAST", "mysql": f"MIN({when}) IS NULL, 1"}.get(dialect, "1") if undated else "1"
-    sql = f"SELECT {when} AS {grain}, {_figure(measure, grain)}\n{source}\nGROUP BY {when}\nORDER BY {order}"
-    which = f" ({column.spoken})" if len(dates(data, measure.reach)) > 1 else ""
-    return _suggest(f"{measure.name} by {grain}{which}", measure, sql)
+    needed = first(filtered) or measure
+    finer = first(filtered | {split.by.table.name for split in ranked if split.said})
+    if finer and finer is not needed:
+        totals = [row[0] for form in (needed, finer) for row in queries.probe(data, queries.headline(form).sql)]
+        if len(totals) == 2 and None not in totals and math.isclose(*totals):
+            return finer
+    return needed
 
 
-def _breakdown(data: Data, measure: Measure, dimension: Dimension) -> Suggestion | None:
-    joins, table = measure.reach, dimension.table
-    shown = [joins.column(table.name, name) for name in dimension.shown]
-    groups = ", ".join(dict.fromkeys([*(joins.column(table.name, name) for name in dimension.key), *shown]))
-    source = _source(measure, table)
-    count = len(_probe(data, f"SELECT DISTINCT {groups}\n{source}\nLIMIT {_MOST_GROUPS + 1}"))
-    if count < 2:
-        return None
-    alias = _alias(dimension.name)
-    labels = ", ".join(shown) if shown[1:] else f"{shown[0]} AS {quote(alias, joins.dialect)}"
-    most = f"{len(shown) + 1} DESC{' NULLS LAST' if joins.dialect == 'postgres' else ''}"
-    sql = f"SELECT {labels}, {_figure(measure, alias)}\n{source}\nGROUP BY {groups}\nORDER BY {most}, 1"
-    if count > _MOST_GROUPS:
-        by = f"number of {measure.name}" if measure.sql == "COUNT(*)" and measure.name.endswith("s") else measure.name
-        return _suggest(f"top {_TOP} {plural(dimension.name)} by {by}", measure, f"{sql}\nLIMIT {_TOP}")
-    return _suggest(f"{measure.name} by {dimension.name}", measure, sql)
+@dataclass
+class _Page:
+    data: Data
+    wishes: Wishes
+    measures: list[Measure]
+    splits: list[Split]
+    dating: Dating | None
+
+    @property
+    def main(self) -> Measure:
+        return self.measures[0]
+
+    def date_filter(self) -> Iterator[FilterSpec]:
+        if self.dating:
+            span = self._period(self.dating)
+            column = f"{self.dating.table.name}.{self.dating.column.name}"
+            ends = (
+                [None if day in (date.min, date.max) else str(day) for day in (span.first, span.last)] if span else []
+            )
+            yield FilterSpec("date", "date", column, tuple(ends))
+
+    def headlines(self, count: int) -> Iterator[TileSpec]:
+        for measure in self.measures[:count]:
+            dated = self.dating and self.dating.table in measure.reach.chains and self.dating.span.days
+            yield queries.headline(measure, _suiting(dated, _COMPARED) if dated else "")
+
+    def trend(self) -> Iterator[TileSpec]:
+        if self.dating:
+            timed = "month year day week quarter trend time monthly yearly daily weekly quarterly"
+            asked = (k for k, said in self.wishes.charts if k in _OVER_TIME or set(words(said)) & set(timed.split()))
+            kind = next((kind for kind in asked if kind in (*_OVER_TIME, "bar")), "")
+            yield queries.trend(self.data, self.main, self.dating, self._grain(self.dating), kind)
+
+    def breakdowns(self) -> Iterator[TileSpec]:
+        count = max(_BREAKDOWNS, sum(bool(split.said) for split in self.splits))
+        detail = self._detailed()
+        options = [split for split in self.splits if split.said or split != detail or len(self.splits) < count]
+        # With few categories to split by, the rows themselves are ranked.
+        own = (each for each in self.measures if each.reach.root == self.main.reach.root)
+        figure = next((each for each in own if not each.sql.upper().startswith("COUNT")), None)
+        if figure and (rows := each_row(self.data, self.main.reach.root)):
+            options.append(Split(rows, replace(figure, name=figure.name.removeprefix("average "))))
+        return islice(filter(None, map(self._breakdown, options)), count)
+
+    def detail(self) -> Iterator[TileSpec]:
+        split = self._detailed()
+        if split and (beside := self._beside(split)):
+            yield from filter(None, [queries.breakdown(self.data, split.measure, split.by, "table", 0, beside)])
+
+    def named_charts(self, tiles: Sequence[TileSpec]) -> Iterator[TileSpec]:
+        """A tile for each kind of chart that the goal names and no tile has yet."""
+        for kind, said in self.wishes.charts:
+            if kind == "headline" or any(tile.display.kind == kind for tile in tiles):
+                continue
+            ranked = sorted(self.splits, key=lambda split: not (split.said and is_named(said, split.said)))
+            if kind == "histogram":
+                columns = quantities(self.data, self.main.reach.root)
+                if column := max(columns, key=lambda each: is_named(said, each.spoken), default=None):
+                    yield queries.distribution(self.main, column)
+            elif kind in ("heatmap", "stacked_bar"):
+                yield from self._crossing([split for split in ranked if not split.by.shown[1:]], kind)
+            elif kind in ("scatter", "bar_line"):
+                pairs = ((split, beside[:1]) for split in ranked if (beside := self._beside(split)))
+                found = (queries.breakdown(self.data, each.measure, each.by, kind, 0, one) for each, one in pairs)
+                yield from (replace(tile, id=f"{tile.id}_{kind}") for tile in islice(filter(None, found), 1))
+            elif ranked and (tile := queries.breakdown(self.data, ranked[0].measure, ranked[0].by, kind)):
+                yield tile
+
+    def _crossing(self, ranked: Sequence[Split], kind: str) -> Iterator[TileSpec]:
+        if not ranked:
+            return
+        measure = ranked[0].measure
+        pair = [split for split in ranked if split.by.table in measure.reach.chains][:2]
+        groups = {split.by.name: measure.reach.column(*split.place) for split in pair}
+        tables = [split.by.table for split in pair]
+        if self.dating and self.dating.table in measure.reach.chains and not (pair[1:] and pair[1].said):
+            grain = self._grain(self.dating)
+            when = period(self.data, measure, self.dating.table, self.dating.column, grain)
+            groups, tables = dict([(grain, when), *islice(groups.items(), 1)]), [self.dating.table, tables[0]]
+        if len(groups) == 2:
+            yield queries.crossing(measure, groups, tables, kind)
+
+    def _breakdown(self, split: Split) -> TileSpec | None:
+        plain = ("pie", "donut", "funnel", "horizontal_bar", "table")
+        asked = (kind for kind, said in self.wishes.charts if split.said and is_named(said, split.said))
+        kind = next((kind for kind in asked if kind in plain), "")
+        return queries.breakdown(self.data, split.measure, split.by, kind, self.wishes.top if split.said else 0)
+
+    def _detailed(self) -> Split | None:
+        """What the table lists: things with names of their own, or else the finest category."""
+        usable = [split for split in self.splits if self._beside(split)][:8]
+        sizes = {split.place: min(self.data.profile(*split.place).distinct, _MANY) for split in usable}
+        return max(usable, key=lambda split: (sizes[split.place], not split.said, bool(split.by.key)), default=None)
+
+    def _beside(self, split: Split) -> list[Measure]:
+        """Other figures of the same rows. To count customers for each customer says nothing."""
+        rows = (split.measure.reach.root, split.measure.where)
+        same = (m for m in self.measures if (m.reach.root, m.where) == rows and m.sql != split.measure.sql)
+        return [m for m in same if not ("DISTINCT" in m.sql and is_named(m.name, split.by.name))][:3]
+
+    def _period(self, dating: Dating) -> Span | None:
+        span = self.wishes.period
+        if span and self.wishes.yearless:  # the latest one that has begun
+            span = span.back(12 * (span.first.year - dating.span.last.year))
+            return span if span.first <= dating.span.last else span.back(12)
+        return span
+
+    def _grain(self, dating: Dating) -> str:
+        span = self._period(dating) or dating.span
+        days = (min(span.last, dating.span.last) - max(span.first, dating.span.first)).days
+        return self.wishes.grain or _suiting(days if days > 0 else dating.span.days, _GRAINS)
 
 
-def _figure(measure: Measure, taken: str = "") -> str:
-    alias = _alias(measure.name)
-    return f"{measure.sql} AS {quote(f'{alias}_total' if alias == taken else alias, measure.reach.dialect)}"
-
-
-def _source(measure: Measure, *tables: Table) -> str:
-    return measure.reach.source([*measure.tables, *tables]) + (f"\nWHERE {measure.where}" if measure.where else "")
-
-
-def _alias(name: str) -> str:
-    return "_".join(words(name)) or "value"
-
-
-def _suggest(title: str, measure: Measure, sql: str) -> Suggestion:
-    return Suggestion(title[:1].upper() + title[1:], sql, measure.unit)
-
-
-def _probe(data: Data, sql: str) -> list[tuple[Any, ...]]:
-    try:
-        return data.execute(sql).rows
-    except QueryError:
-        return []
+def _suiting(days: int, periods: dict[str, float]) -> str:
+    return next(name for name, most in periods.items() if days <= most)

@@ -1,92 +1,67 @@
-"""Tiles as one HTML page that needs no network."""
+"""A board as one HTML page that needs no network. Its filters choose among results that are computed here."""
 
-import html
 import json
-import math
-from collections.abc import Sequence
-from datetime import datetime
+import time
+from collections.abc import Callable
 from importlib.resources import files
-from itertools import groupby
+from math import prod
 from typing import Any
 
-from sqlagent.core.cells import is_number, to_text
-from sqlagent.core.records import Outcome
-from sqlagent.reports.columns import amount, cells, heading, label_columns, meaning, unit_of
-from sqlagent.reports.figures import draw
-from sqlagent.reports.plots import row_names
-from sqlagent.reports.tiles import Tile
+from sqlagent.reports.choices import combinations, menus
+from sqlagent.reports.tiles import Board, Values
+from sqlagent.reports.views import board_data, moment
 
-_MOST_ROWS = 50
-_TITLE_ROOM = 150  # what a figure keeps for its title and margins; the page has its own
-_PER_ROW = {"headline": 4, "wide": 1, "half": 2}
+MOST_COMBINATIONS = 400
+MOST_SECONDS = 10
+MOST_SECONDS_FOR_SINGLES = 30  # a filter that does not work even alone is of no use
+MOST_BYTES = 1_500_000
 
 
-def render_page(title: str, tiles: Sequence[Tile], notes: Sequence[str]) -> str:
+def render_page(board: Board, rerun: Callable[[Values], Board]) -> str:
     from jinja2 import Environment, StrictUndefined
     from plotly.offline import get_plotlyjs
 
+    offered, pieces, boards = menus(board), _Pieces(), {}
+    started = time.monotonic()
+    for picks in combinations(offered, MOST_COMBINATIONS):
+        seconds = MOST_SECONDS if sum(map(bool, picks)) > 1 else MOST_SECONDS_FOR_SINGLES
+        if any(picks) and (time.monotonic() - started > seconds or pieces.size > MOST_BYTES):
+            break
+        values = {menu.name: menu.choices[pick].values for menu, pick in zip(offered, picks, strict=True)}
+        boards[",".join(map(str, picks))] = pieces.add(board_data(rerun(values) if any(picks) else board))
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = jinja.from_string(files(__package__).joinpath("page.html.jinja").read_text("utf-8"))
-    made = datetime.now().astimezone()
-    return template.render(
-        title=title, notes=notes, rows=_rows(tiles), made=f"{made.day} {made:%B %Y, %H:%M %Z}", plotly=get_plotlyjs()
+    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return jinja.from_string(asset("page.html.jinja")).render(
+        title=board.spec.title,
+        ran=moment(min(tile.ran_at for tile in board.tiles)) if board.tiles else "",
+        menus=offered,
+        possible=prod(len(menu.choices) + menu.unlisted for menu in offered),
+        results={"pieces": pieces.stored, "boards": boards},
+        plotly=get_plotlyjs(),
+        asset=asset,
     )
 
 
-def _rows(tiles: Sequence[Tile]) -> list[tuple[str, list[dict[str, Any]]]]:
-    """Neighbours of one size share rows evenly, and each row is filled, so the grid has no holes."""
-    rows = []
-    for size, group in groupby(tiles, _size):
-        views = [_view(tile) for tile in group]
-        for left in range(math.ceil(len(views) / _PER_ROW[size]), 0, -1):
-            count = math.ceil(len(views) / left)
-            rows.append((size, views[:count]))
-            views = views[count:]
-    return rows
+def asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("utf-8")
 
 
-def _size(tile: Tile) -> str:
-    if tile.chart.kind == "headline":
-        return "headline"
-    return "wide" if tile.chart.kind == "line" or len(tile.outcome.result.columns) > 4 else "half"
+class _Pieces:
+    """JSON in which equal parts are stored once: a list or an object holds the places of its members."""
 
+    def __init__(self) -> None:
+        self.stored: list[Any] = []
+        self.size = 0
+        self._places: dict[str, int] = {}
 
-def _view(tile: Tile) -> dict[str, Any]:
-    outcome = tile.outcome
-    findings = [finding for finding in outcome.findings if finding.severity != "info"]
-    view = {"tile": tile, "findings": findings, "note": ""}
-    if outcome.status != "answered":
-        return view | {"kind": "failed"}
-    if tile.chart.kind == "headline":
-        names = tile.chart.measures
-        numbers = [(heading(name), amount(cells(outcome.result, name)[0], unit_of(outcome, name))) for name in names]
-        return view | {"kind": "headline", "numbers": numbers, "about": row_names(outcome, tile.chart.labels)[0]}
-    figure = draw(tile.chart, outcome)
-    if figure is None:
-        return view | _table(outcome)
-    spec = json.loads(figure.to_json())
-    layout = spec["layout"]
-    note = html.unescape(layout.pop("title")["subtitle"]["text"])  # as page text it can wrap on a phone
-    height = layout.pop("height") - _TITLE_ROOM + 40
-    layout |= {"margin": {"l": 8, "r": 12, "t": 8, "b": 8} | layout.get("margin", {}), "dragmode": False}
-    return view | {"kind": "chart", "figure": spec, "height": height, "note": note}
-
-
-def _table(outcome: Outcome) -> dict[str, Any]:
-    result = outcome.result
-    labels = label_columns(result) | set(outcome.codes)
-    columns = []
-    for name in result.columns:
-        values, unit = cells(result, name)[:_MOST_ROWS], outcome.units.get(name)
-        texts = [meaning(outcome, name, v) if name in labels else to_text(v) for v in values]
-        columns.append(
-            {
-                "heading": heading(name) + (f" ({unit})" if unit else ""),
-                "numeric": name not in labels and any(map(is_number, values)),
-                "texts": ["–" if value is None else text for value, text in zip(values, texts, strict=True)],
-            }
-        )
-    shown = min(len(result.rows), _MOST_ROWS)
-    total = f"{'more than ' if result.truncated else ''}{len(result.rows):,}"
-    note = f"The first {shown} of {total} rows." if result.truncated or shown < len(result.rows) else ""
-    return {"kind": "table", "columns": columns, "length": shown, "note": note if shown else "No rows match."}
+    def add(self, value: Any) -> int:
+        if isinstance(value, dict):
+            value = {name: self.add(member) for name, member in value.items()}
+        elif isinstance(value, list):
+            value = [self.add(member) for member in value]
+        text = json.dumps(value, separators=(",", ":"))
+        if text not in self._places:
+            self._places[text] = len(self.stored)
+            self.stored.append(value)
+            self.size += len(text) + 1
+        return self._places[text]
