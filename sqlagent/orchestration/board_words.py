@@ -24,9 +24,11 @@ _FORMS = (
     ("retitle", r"[把将]?(?P<tile>.+?)(?:改名|重命名|的?标题改)[为成叫](?P<rest>.+)"),
     ("move", r"(?:move|put) (?P<tile>.+?) (?P<rest>(?:to|at|on|before|after|above|below|under) .+|up|down|first|last)"),
     ("move", r"[把将]?(?P<tile>.+?)(?:[移放挪]动?[到至在]|(?=[上下]移|置顶))(?P<rest>.+)"),
-    ("change", r"(?:show|draw|make|turn|change|replace|re-?ask) (?P<tile>.+?) (?:as|into|to|with|an?) (?P<rest>.+)"),
-    ("change", r"[把将]?(?P<tile>.+?)(?:改成|改为|换成|换为|显示为)(?P<rest>.+)"),
-    ("again", r"(?:re-?ask |重新提问|重新生成)(?P<tile>.+)"),
+    ("redraw", r"(?:show|draw|make|turn|change|replace) (?P<tile>.+?) (?:as|into|to|with|an?) (?P<rest>.+)"),
+    ("redraw", r"[把将]?(?P<tile>.+?)(?:改成|改为|替?换成|替?换为|显示为)(?P<rest>.+)"),
+    ("reask", r"(?:replace|re-?ask) (?P<tile>.+?) (?:with|as) (?P<rest>.+)"),
+    ("reask", r"[把将]?(?P<tile>.+?)替?换[成为](?P<rest>.+)"),
+    ("reask", r"(?:re-?ask |重新提问|重新生成)(?P<tile>.+)"),
 )
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _DIGITS = "一二三四五六七八九十"
@@ -59,9 +61,10 @@ def _apply(team: Team, board: Board, action: str, parts: dict[str, str]) -> Boar
         case "move":
             to = _destination(board, place, rest.lower())
             return None if to is None else edits.move(board, place, to)
-        case "change" if (kind := named_kind(f"as a {rest}")) and len(rest) <= (8 if has_chinese(rest) else 24):
-            if not re.search(r"\b(?:of|by|per)\b", rest):
-                return edits.redraw(board, place, kind)
+        case "redraw":
+            name = re.sub(r"^an? ", "", rest, flags=re.I)
+            kind = named_kind(f"as a {name}") if len(name) <= (8 if has_chinese(name) else 24) else None
+            return edits.redraw(board, place, kind) if kind and not re.search(r"\b(?:of|by|per)\b", name) else None
     return edits.reask(team, board, place, rest)
 
 

@@ -121,13 +121,14 @@ def test_plain_edits_need_no_model(board, server, words, order):
 def test_a_tile_is_renamed_and_redrawn_in_words(board):
     board.edit('rename revenue by good to "Best goods"').edit("show best goods as a pie").edit("把备忘录改名为笔记")
     assert [(tile.title, tile.kind) for tile in board.tiles[1:]] == [("Best goods", "pie"), ("笔记", "table")]
+    assert board.edit("把第二个改成柱状图").tiles[1].kind == "bar"
 
 
 def test_the_model_only_chooses_an_edit(board, server):
     server.replies[:] = ["remove 3"]
     assert ids(board.edit("nobody reads the notes")) == "revenue by-good"
     server.replies[:] = ["remove 9"]
-    for words in ("tidy up", "remove the profit chart"):
+    for words in ("tidy up", "make revenue a bit bigger", "remove the profit chart"):
         with pytest.raises(SqlAgentError):
             board.edit(words)
     assert ids(board) == "revenue by-good"
