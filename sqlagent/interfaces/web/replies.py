@@ -27,6 +27,7 @@ class View(BaseModel):
     cells: list[list[str]]
     ranks: list[list[int | None]]
     figure: dict[str, Any] | None
+    display: str
 
 
 class Artifact(BaseModel):

@@ -29,6 +29,7 @@ def view(answer: Answer) -> dict[str, Any] | None:
         "cells": list(zip(*texts, strict=True)),
         "ranks": list(zip(*ranks, strict=True)),
         "figure": None if answer.figure is None else json.loads(answer.figure.to_json()),
+        "display": outcome.display,
     }
 
 
@@ -40,7 +41,9 @@ def _texts(outcome: Outcome, name: str, values: list[Any], numeric: bool) -> lis
 
 
 def _ranks(values: list[Any], texts: list[str], by_text: bool) -> list[int | None]:
-    keys = [None if value is None else _key(text if by_text else value) for value, text in zip(values, texts, strict=True)]
+    keys = [
+        None if value is None else _key(text if by_text else value) for value, text in zip(values, texts, strict=True)
+    ]
     places = {key: place for place, key in enumerate(sorted(set(filter(None, keys))))}
     return [None if key is None else places[key] for key in keys]
 
