@@ -1,0 +1,34 @@
+// The uploaded files.
+import { client } from "./api.js";
+import { askToDelete } from "./dialogs.js";
+import { button, h, iconButton } from "./dom.js";
+import { icon } from "./icons.js";
+import { address, go } from "./routes.js";
+import { loadSources, sources } from "./sources.js";
+import { chooseFile } from "./upload.js";
+import { day, t } from "./words.js";
+
+export function readingNotes({ notes }) {
+  return notes.length > 0 && h("div.file-notes", h("strong", t("How the file was read")), h("ul", notes.map((note) => h("li", note))));
+}
+
+function fileView(file, current) {
+  const remove = () => askToDelete(t("Delete “{}”?", file.name), t("Its conversations and dashboards go too. Your own copy is not touched."), async () => {
+    await client().remove(`/uploads/${file.id}`);
+    await loadSources();
+    go(file.id === current.id ? address("files") : location.hash);
+  });
+  return h("div.card.file", h("div.entry",
+    h("span.emblem", icon("file")),
+    h("span.entry-text", h("strong", file.name), h("small", `${day(file.when)} · ${file.tables.join(", ")}`)),
+    h("a.button.plain", { href: file.link("") }, t("Ask")),
+    iconButton(t("Delete “{}”", file.name), "trash", remove)), readingNotes(file));
+}
+
+export function filesPage(current) {
+  return h("div.page",
+    h("header", h("h1", t("Files")), h("p", t("Each file is asked on its own, with its own conversations and dashboards."))),
+    h("div.blank.dropzone", h("span.emblem", icon("upload")), h("h2", t("Drop a CSV or Excel file here")),
+      h("p", t(".csv, .tsv or .xlsx, up to 50 MB")), button(t("Choose a file"), chooseFile, { look: "primary" })),
+    h("div.stack", sources.filter(({ id }) => id).map((file) => fileView(file, current))));
+}

@@ -1,0 +1,70 @@
+// Starts the app, and shows the page that the address names.
+import { chatPage } from "./chat.js";
+import { dashboardPage } from "./dashboard.js";
+import { dashboardsPage } from "./dashboards.js";
+import { fill, h } from "./dom.js";
+import { filesPage } from "./files.js";
+import { reportPage } from "./report.js";
+import { address, currentRoute } from "./routes.js";
+import { schemaPage } from "./schema.js";
+import { createShell, languageButton } from "./shell.js";
+import { findSource, loadSources } from "./sources.js";
+import { blank, problem, skeleton } from "./states.js";
+import { takeToken, token, tokenScreen } from "./token.js";
+import { acceptDrops } from "./upload.js";
+import { language, t } from "./words.js";
+
+const PAGES = new Map([
+  ["chat", chatPage],
+  ["dashboards", (source, route) => (route.id ? dashboardPage : dashboardsPage)(source, route)],
+  ["reports", reportPage],
+  ["schema", schemaPage],
+  ["files", filesPage],
+]);
+const app = document.getElementById("app");
+let shell = null;
+let visit = new AbortController();
+
+function lock() {
+  shell = null;
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  fill(app, tokenScreen(start, languageButton(start)));
+  app.querySelector("input").focus();
+}
+
+async function start() {
+  document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
+  shell = null;
+  if (!token()) return lock();
+  if (!app.firstChild) fill(app, h("main.gate", skeleton()));
+  try {
+    await loadSources();
+  } catch (error) {
+    if (error.status !== 401) fill(app, h("main.gate", problem(error, start)));
+    return;
+  }
+  shell = createShell(start);
+  fill(app, shell.element);
+  show();
+}
+
+function missing() {
+  return h("div.page", blank("search", t("This is no longer here"), h("a", { href: address("") }, t("Ask a new question"))));
+}
+
+function show() {
+  visit.abort();
+  visit = new AbortController();
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  const route = { ...currentRoute(), signal: visit.signal };
+  const source = findSource(route.source);
+  // A file that is gone must not quietly become the database.
+  const page = source && PAGES.has(route.page) ? PAGES.get(route.page)(source, route) : missing();
+  shell.show(source ?? findSource(""), page);
+}
+
+addEventListener("locked", lock);
+addEventListener("hashchange", () => (takeToken() || !shell ? start() : show()));
+acceptDrops(() => shell !== null);
+takeToken();
+start();

@@ -1,0 +1,28 @@
+// Pins an answer's SQL to a new or an existing dashboard.
+import { choice, dialog } from "./dialogs.js";
+import { field, h } from "./dom.js";
+import { toast } from "./states.js";
+import { t } from "./words.js";
+
+export async function pin({ api, link }, answer, topic, asked) {
+  const { dashboards } = await api.get("/dashboards");
+  const title = h("input", { value: topic.replace(/[?？.。]$/, "").slice(0, 120), required: true });
+  const name = h("input", { value: t("My dashboard"), required: true });
+  const naming = field(t("Name of the new dashboard"), name);
+  const chosen = () => targets.querySelector(":checked").value;
+  const onchange = () => (naming.hidden = name.disabled = chosen() !== "");
+  const targets = h("fieldset", { onchange, hidden: !dashboards.length }, h("legend", t("Dashboard")),
+    h("div.options",
+      dashboards.map((board, place) => choice("radio", "board", board.id, place === 0, board.title)),
+      choice("radio", "board", "", !dashboards.length, t("A new dashboard"))));
+  onchange();
+
+  async function submit() {
+    const tile = { sql: answer.sql, title: title.value.trim(), question: asked || undefined, display: answer.view.display || undefined };
+    const board = await (chosen()
+      ? api.post(`/dashboards/${chosen()}/edit`, { edit: { action: "add", ...tile } })
+      : api.post("/dashboards", { title: name.value.trim(), tile }));
+    toast(t("Pinned to “{}”.", board.title), h("a", { href: link(`dashboards/${board.id}`) }, t("Open")));
+  }
+  dialog({ title: t("Pin to a dashboard"), content: [field(t("Title of the tile"), title), targets, naming], action: t("Pin"), submit });
+}

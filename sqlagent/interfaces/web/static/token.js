@@ -1,0 +1,42 @@
+// The token arrives in the link's fragment, which a browser sends to no server.
+import { field, form, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { keep, recall } from "./storage.js";
+import { t } from "./words.js";
+
+export const token = () => recall("token") ?? "";
+
+function inLink(link) {
+  const found = /#token=([^&\s]*)/.exec(link)?.[1];
+  try {
+    return found && decodeURIComponent(found);
+  } catch {
+    return found;
+  }
+}
+
+/** Moves a token out of the address, and says whether there was one. */
+export function takeToken() {
+  const given = inLink(location.hash);
+  if (given === undefined) return false;
+  keep("token", given);
+  history.replaceState(null, "", "#/");
+  return true;
+}
+
+export function tokenScreen(retry, languageButton) {
+  const input = h("input", { type: "password", required: true, autocomplete: "off", pattern: "[ -~]+" });
+  const submit = () => {
+    keep("token", inLink(input.value) ?? input.value.trim());
+    retry();
+  };
+  return h("main.gate", form(".card", submit,
+    h("span.emblem", icon("lock")),
+    h("h1", token() ? t("This token does not fit") : t("Open the link from your terminal")),
+    token() && h("p", { role: "alert" }, t("The server makes a new token each time it starts, unless SQLAGENT_TOKEN is set.")),
+    h("p", t("When it starts, sqlagent serve prints a link like this one. Open it, or paste it below.")),
+    h("code", `${location.origin}/#token=…`),
+    field(t("Link or token"), input),
+    h("div.buttons", languageButton, h("button.button.primary", t("Continue"))),
+  ));
+}
