@@ -1,6 +1,7 @@
 """`%ask` and `%%ask` for IPython and Jupyter."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,7 @@ _OPTION = re.compile(r"\s*--(?:on[=\s]+(?!-)(?P<on>[^\s,]+(?:,\s*[^\s,]+)*)|(?P<
 
 
 def load(shell: Any) -> None:
+    warnings.filterwarnings("ignore", "IProgress not found")  # from tqdm, which retrieval imports
     shell.register_magics(AskMagics)
     transformers = shell.input_transformer_manager.token_transformers
     if _AskLine not in transformers:

@@ -66,7 +66,9 @@ def save_pin(path: Path, pin: Pin) -> None:
             draft.write_text(yaml.dump(content, None, _Dumper, sort_keys=False, allow_unicode=True, width=120), "utf-8")
             draft.replace(path)
     except OSError as error:
-        raise SetupError(f"Cannot write {error.filename or path}: {error.strerror}. Make its folder writable.") from None
+        raise SetupError(
+            f"Cannot write {error.filename or path}: {error.strerror}. Make its folder writable."
+        ) from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -51,6 +51,7 @@ def test_the_example_runs_and_its_pin_serves_a_colleague_with_no_model(server, m
     assert not any(cell.get("outputs") for cell in book.cells)
     _, channels, _, _, regions, pinned, _ = (cell for cell in run(book).cells if cell.cell_type == "code")
     nbformat.write(book, "executed.ipynb")
+    assert [out.text for cell in book.cells for out in cell.get("outputs", ()) if out.output_type == "stream"] == []
     assert "Data: shop" in shown(channels)[0]
     assert "<details><summary" in shown(channels)[-1]
     assert "Data: DataFrame targets" in shown(regions)[0]
@@ -87,7 +88,7 @@ def test_an_interrupt_or_an_error_is_one_line_and_the_next_cell_works():
 import os, signal, sys, threading, time, traceback
 def querying():
     stacks = [traceback.extract_stack(frame) for frame in sys._current_frames().values()]
-    return any(stack[-1].name == "_read" or (len(stack) > 1 and stack[-2].name == "_read") for stack in stacks)
+    return any(call.name == "_read" and call.filename.endswith("fetch.py") for stack in stacks for call in stack)
 def interrupt():
     seen = 0
     while seen < 5:
@@ -101,6 +102,7 @@ threading.Thread(target=interrupt, daemon=True).start()
     cells += [f"{interrupt_soon}{on_frame}", "%ask --on nope Why?", "a = %ask SELECT 41 + 1\n(a.rows, querying())"]
     _, on_sqlite, on_duckdb, wrong, after = run(notebook(*cells), allow_errors=True).cells
     for stopped in (on_sqlite, on_duckdb):
+        assert stopped.outputs[-1].output_type == "error", shown(stopped, "text/plain")
         assert (stopped.outputs[-1].ename, stopped.outputs[-1].traceback) == ("KeyboardInterrupt", ["Stopped."])
         assert shown(stopped, "text/plain") == [""]
     (line,) = wrong.outputs[-1].traceback
