@@ -3,10 +3,11 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, get_args
 
 import sqlagent
 from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Share
 from sqlagent.interfaces import options
 
 Command = Callable[..., None]
@@ -25,13 +26,12 @@ _MODEL: dict[str, tuple[Any, Any]] = {
     "model": (options.Model, None),
     "base_url": (options.BaseUrl, None),
     "effort": (options.Effort, "balanced"),
-    "share": (options.Share, "values"),
 }
 
 
-def connected(model: bool) -> Callable[[Command], Command]:
+def connected(model: bool, share: Share = "values") -> Callable[[Command], Command]:
     """The command's first parameter gets the assistant. `model` says whether it may need one."""
-    flags = _DATA | _MODEL if model else _DATA
+    flags = _DATA | _MODEL | {"share": (options.Share, share)} if model else _DATA
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -52,7 +52,7 @@ def connected(model: bool) -> Callable[[Command], Command]:
 
 
 def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
-    from sqlagent.core.settings import data_settings
+    from sqlagent.core.settings import data_settings, file_settings
 
     given = {name: value for name, value in given.items() if value is not None}
     saved = data_settings()
@@ -61,4 +61,11 @@ def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
     if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
         db, hidden = saved.pop("db"), [*saved.get("exclude", []), *given.get("exclude", [])]
         given = saved | given | {"exclude": hidden}
+    if "share" in given and (limit := file_settings().get("share")) not in (None, *_looser(given["share"])):
+        given["share"] = limit
     return sqlagent.connect(db, **given)
+
+
+def _looser(share: Share) -> tuple[str, ...]:
+    """Of a flag and a saved setting, the stricter holds."""
+    return get_args(Share)[get_args(Share).index(share) + 1 :]
