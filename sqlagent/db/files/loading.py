@@ -5,7 +5,7 @@ import glob
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,7 +75,8 @@ def load_files(path: Path, target: Path, date_order: str | None, decimal: str | 
 def writing(target: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, Any] = {"memory_limit": "900MB", "threads": 4, "autoinstall_known_extensions": False}
     with duckdb.connect(target, config=config) as db:
-        db.execute("SET enable_progress_bar = false")
+        with suppress(duckdb.InvalidInputException):  # Jupyter without ipywidgets has no bar
+            db.execute("SET enable_progress_bar = false")
         db.execute(
             f"ATTACH {literal(str(target.with_name('scratch.duckdb')))} AS _scratch (RECOVERY_MODE no_wal_writes)"
         )
