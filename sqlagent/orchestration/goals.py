@@ -73,7 +73,8 @@ def unmet(wishes: Wishes, spec: Spec, expert: SQLExpert) -> list[str]:
     for found in reversed([*expert.glossary.find(text)]):
         text = text[: found.start] + text[found.end :]
     tables = [table for table in expert.database.catalog.tables if any(table.bare_name in t.sql for t in spec.tiles)]
-    names = [name for table in tables for each in (table, *table.columns) for name in each.synonyms]
+    names = [name for table in tables for name in table.synonyms]
+    names += [name for table in tables for column in table.columns for name in column.synonyms]
     known = set(stems(" ".join([_ASKING, _NEGATION, _LEAD, titles, *names, *(tile.sql for tile in spec.tiles)])))
     strange = [word for word in re.findall(r"\w+", text) if not has_chinese(word) and set(content_stems(word)) - known]
     return missed + [word for word in strange if word != str(wishes.top)]

@@ -76,7 +76,8 @@ def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterat
     holder = measure.reach.table(chain[-1].table) if chain else table
     key = holder.column(chain[-1].columns[0]) if chain else None
     role = " ".join(word for word in words(spoken(holder, replace(key, label=""))) if word != "id") if key else ""
-    thing = role if len(role) > 3 and not has_word(role, "code key by to") else _singular(spoken(table))
+    own = _singular(spoken(table))
+    thing = role if len(role) > 3 and not has_word(role, "code key by to") and not own.startswith(role) else own
     names = _name_columns(data, table) if chain else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25

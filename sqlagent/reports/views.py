@@ -101,7 +101,7 @@ def _chart(tile: Tile, board: Board) -> View | None:
     height = layout.pop("height") - _TITLE_ROOM
     margin = {"l": 8, "r": 12} | layout.get("margin", {}) | {"t": 8, "b": 8}
     layout |= {"margin": margin, "dragmode": False, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
-    notes = [html.unescape(note.replace("<br>", " ")), *partial.values()]
+    notes = [html.unescape(note.replace("<br>", " ")), " ".join(partial.values())]
     traces = [marked for trace in drawn["data"] for marked in mark(trace, partial)]
     return {"kind": "chart", "traces": traces, "layout": layout, "height": height, "notes": list(filter(None, notes))}
 

@@ -18,7 +18,7 @@ CREATE TABLE orders (id INTEGER PRIMARY KEY, placed DATE, country TEXT, total RE
 CREATE TABLE order_lines (id INTEGER PRIMARY KEY, order_id INT REFERENCES orders, plant_id INT REFERENCES plants,
     amount REAL);
 INSERT INTO plants VALUES (1, 'Fig', 'Tree'), (2, 'Oak', 'Tree'), (3, 'Mint', 'Herb'), (4, 'Sage', 'Herb');
-INSERT INTO orders VALUES (1, '2023-02-01', 'Peru', 3), (2, '2023-11-05', 'Mali', 4), (3, '2024-02-03', 'Peru', 24),
+INSERT INTO orders VALUES (1, '2023-01-01', 'Peru', 3), (2, '2023-11-05', 'Mali', 4), (3, '2024-02-03', 'Peru', 24),
     (4, '2024-03-04', 'Mali', 32), (5, '2024-08-10', 'Peru', 64);
 INSERT INTO order_lines VALUES (1, 1, 1, 1), (2, 1, 3, 2), (3, 2, 2, 4), (4, 3, 1, 8), (5, 3, 4, 16), (6, 4, 3, 32),
     (7, 5, 2, 64);
@@ -65,8 +65,8 @@ def test_what_the_goal_names_gets_its_tile_or_filter(nursery):
     assert (board.title, board.notes) == ("Sales by family and country", [])
     assert tiles["Revenue"] == [(88,)]
     assert tiles["Revenue by plant family"] == [("Tree", 72), ("Herb", 16)]
-    assert tiles["Revenue by order country"] == [("Peru", 88)]
-    assert board.summary.startswith("Revenue: €88, up ")
+    assert tiles["Revenue by country"] == [("Peru", 88)]
+    assert board.summary.startswith("Revenue: €88, up 2,833.3% on 1 Jan – 10 Aug 2023.")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_what_the_goal_names_gets_its_tile_or_filter(nursery):
         ("Sales from big orders", "Revenue (big order)", [(96,)]),
         ("Top 2 plants by revenue", "Top 2 plants by revenue", [("Oak", 68), ("Mint", 34)]),
         ("Quarterly sales in 2024", "Revenue by quarter", [("2024-Q1", 56), ("2024-Q3", 64)]),
-        ("Weekly sales in 2023", "Revenue by week", [("2023-01-30", 3), ("2023-10-30", 4)]),
+        ("Weekly sales in 2023", "Revenue by week", [("2022-12-26", 3), ("2023-10-30", 4)]),
     ],
 )
 def test_a_goal_is_read_without_a_model(nursery, goal, title, rows):

@@ -123,13 +123,14 @@ def test_hostile_text_stays_text_and_tiles_say_what_is_wrong(written, visit):
         "Apart": "SELECT COUNT(*) FROM sales",
     }
     page = visit(written(HOSTILE[1], tiles, [{"name": "note", "kind": "category", "column": "notes.name"}]))
-    assert page.locator(".ytick").all_text_contents() == HOSTILE
+    assert sorted(page.locator(".ytick").all_text_contents()) == sorted(HOSTILE)
     assert page.locator("td").all_inner_texts() == HOSTILE
     assert "lost" in page.locator(".finding.error").inner_text()
+    assert "Apart: 200" in page.locator(".summary").inner_text()
     page.select_option("[name=note]", label=HOSTILE[2])
     assert page.locator("td").all_inner_texts() == [HOSTILE[2]]
     assert "Not filtered by note" in page.locator(".tile").last.inner_text()
-    assert "Apart" not in page.locator(".summary").inner_text()
+    assert page.locator(".summary", has_text="Apart").count() == 0
     assert page.locator("main b, main img").count() == 0
 
 

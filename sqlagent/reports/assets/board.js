@@ -42,10 +42,12 @@ const SqlagentBoard = (() => {
   function table(card, tile) {
     const scroll = add(card, "div", "scroll");
     scroll.tabIndex = 0;
-    const grid = add(scroll, "table");
+    const grid = add(scroll, "table", tile.headings.length > 4 ? "many" : "");
     const line = (part, tag, texts) => {
       const row = add(part, "tr");
-      texts.forEach((text, place) => add(row, tag, tile.numeric[place] ? "numeric" : "", text));
+      texts.forEach((text, place) => {
+        add(row, tag, tile.numeric[place] ? "numeric" : "", text).dataset.heading = tile.headings[place];
+      });
     };
     line(add(grid, "thead"), "th", tile.headings);
     const body = add(grid, "tbody");
@@ -55,6 +57,7 @@ const SqlagentBoard = (() => {
   function chart(card, tile) {
     const frame = add(card, "div", "chart");
     frame.style.minHeight = `${tile.height}px`;
+    frame.style.maxHeight = `${tile.height * 1.4}px`; // or two bars swell to fill a tall neighbour's row
     const plot = add(frame, "div", "plot");
     plot.setAttribute("role", "img");
     plot.setAttribute("aria-label", tile.title);
