@@ -54,7 +54,9 @@ def client(port, numbers, converses, record):
                 chats.setdefault(chat, []).append(number)
             else:
                 answer = call(connection, "/ask", body)
-            verdict = "error" if answer["status"] != "answered" else "right" if answer["rows"][0][0] == number else "mixed"
+            verdict = (
+                "error" if answer["status"] != "answered" else "right" if answer["rows"][0][0] == number else "mixed"
+            )
         except (RuntimeError, OSError, http.client.HTTPException) as error:
             print(error, file=sys.stderr)
             verdict = "error"

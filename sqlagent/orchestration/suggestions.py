@@ -11,6 +11,7 @@ from sqlagent.semantics.knowledge import Knowledge
 from sqlagent.sql.data import Data
 
 _MOST = 5
+_FEW = 10  # values that make a readable chart; with more, the top ones are asked for
 
 
 def suggest(data: Data, known: Knowledge, chinese: bool = False) -> list[str]:
@@ -19,24 +20,28 @@ def suggest(data: Data, known: Knowledge, chinese: bool = False) -> list[str]:
     if not measures:
         return []
     main = measures[0]
-    splits = list(dimensions(data, main, ""))
+    few, many = list[Dimension](), list[Dimension]()
+    for split in dimensions(data, main, ""):
+        (few if data.profile(split.table.name, split.shown[0]).distinct <= _FEW else many).append(split)
     dating = find_dating(data, main, "")
     year = dating.span.last.year if dating else None
-    found = list(_chinese(main, splits, year, known)) if chinese else []
-    return list(islice(dict.fromkeys(found or _english(main, splits, year, known)), _MOST))
+    found = list(_chinese(main, few, year, known)) if chinese else []
+    return list(islice(dict.fromkeys(found or _english(main, few, many, year, known)), _MOST))
 
 
-def _english(main: Measure, splits: Sequence[Dimension], year: int | None, known: Knowledge) -> Iterator[str]:
+def _english(
+    main: Measure, few: Sequence[Dimension], many: Sequence[Dimension], year: int | None, known: Knowledge
+) -> Iterator[str]:
     things = plural(phrase(main.reach.root.bare_name) or main.reach.root.bare_name)
     defined = any(metric.name == main.name for metric in known.metrics)
     counts = not defined and main.sql.upper().startswith("COUNT")
     figure = main.name if defined or main.name.startswith(("total", "average")) else f"total {main.name}"
     asked = f"How many {things} are there" if counts else f"What is the {figure}"
-    for split in [each for each in splits if not each.key][:1] or splits[:1]:
+    for split in few[:1]:
         yield f"{asked} by {split.name}?"
     if year:
         yield f"{asked} by month in {year}?"
-    for split in [each for each in splits if each.key][:1]:
+    for split in sorted(many, key=lambda each: not each.key)[:1]:
         yield f"What are the top 5 {plural(split.name)} by {f'number of {things}' if counts else figure}?"
     for term in known.filters[:1]:
         yield f"How many {plural(term.name)} are there?"

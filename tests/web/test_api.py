@@ -3,6 +3,7 @@
 import io
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -50,7 +51,10 @@ def test_the_view_is_exact_and_sorts_by_value(site):
     assert view["ranks"] == [[1, 0], [0, 1], [None, 2]]
 
 
-@pytest.mark.parametrize(("kind", "read"), [("csv", pd.read_csv), ("xlsx", pd.read_excel), ("parquet", pd.read_parquet)])
+@pytest.mark.parametrize(
+    ("kind", "read"),
+    [("csv", pd.read_csv), ("xlsx", partial(pd.read_excel, engine="openpyxl")), ("parquet", pd.read_parquet)],
+)
 def test_export(serve, library, kind, read):
     site = serve(library, max_rows=2)
     response = site.api.post("/export", json={"sql": GENRES, "format": kind})

@@ -50,7 +50,9 @@ def waiting_for(port, token, path, body):
     text = json.dumps(body)
     headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\nContent-Type: application/json"
     with socket.create_connection(("127.0.0.1", port)) as client:
-        client.sendall(f"POST /api/v1{path} HTTP/1.1\r\n{headers}\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
+        client.sendall(
+            f"POST /api/v1{path} HTTP/1.1\r\n{headers}\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode()
+        )
         yield client
 
 

@@ -42,5 +42,4 @@ def test_generated_requests(site, server, mode):
             send(operation.Case())  # they take nothing that could vary
         else:
             SHORT(given(case=operation.as_strategy(generation_mode=mode))(lambda case: send(case)))()
-    assert 200 in answered
-    assert 401 not in answered
+    assert answered >= ({200, 201} if mode == schemathesis.GenerationMode.POSITIVE else {401, 422})

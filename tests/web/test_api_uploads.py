@@ -59,7 +59,10 @@ def test_what_cannot_be_read_is_refused_and_not_kept(site, library):
 
 def test_a_file_that_unpacks_to_too_much_is_refused(site):
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book, book.open("xl/a.xml", "w") as part:
+    with (
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
+        book.open("xl/a.xml", "w") as part,
+    ):
         for _ in range(201):
             part.write(bytes(2**20))
     assert upload(site, packed.getvalue(), "big.xlsx").status_code == 413
@@ -68,8 +71,9 @@ def test_a_file_that_unpacks_to_too_much_is_refused(site):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a memory limit")
-def test_a_small_workbook_with_one_far_cell_cannot_take_the_servers_memory(site):
-    assert upload(site, workbook({"A1": "a", "XFD1048576": 1}), "far.xlsx").status_code == 413
+@pytest.mark.parametrize("far", ["XFD6100", "XFD1048576"])  # the reader itself stops at 100 million cells
+def test_a_small_workbook_with_one_far_cell_cannot_take_the_servers_memory(site, far):
+    assert upload(site, workbook({"A1": "a", far: 1}), "far.xlsx").status_code == 413
     assert site.get("/uploads") == {"uploads": []}
 
 

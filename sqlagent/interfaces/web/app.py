@@ -70,7 +70,9 @@ async def asset(name: str) -> FileResponse:
 
 
 async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-    faults = (f"{'.'.join(ascii(part).strip(chr(39))[:40] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors())
+    faults = (
+        f"{'.'.join(ascii(part).strip(chr(39))[:40] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors()
+    )
     detail = "; ".join(list(faults)[:4]).encode(errors="replace").decode()
     return JSONResponse({"detail": f"The request is malformed. {' '.join(detail.split())}."}, 422)
 

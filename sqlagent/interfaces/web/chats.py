@@ -117,7 +117,9 @@ class Chats:
             outcome = replace(now, findings=findings, confidence=sure)
         else:
             rows = Rows(*kept.get("listing", ()))
-            outcome = Outcome(turn.standalone, turn.status, turn.sql, rows, "", findings, turn.confidence, text=turn.text)
+            outcome = Outcome(
+                turn.standalone, turn.status, turn.sql, rows, "", findings, turn.confidence, text=turn.text
+            )
         same = {"intent": turn.intent, "display": turn.display, "choices": turn.choices}
         answer = Answer(replace(outcome, reading=kept.get("reading") or outcome.reading, **same), [])  # type: ignore[arg-type]
         return answer, kept.get("artifact")
@@ -144,5 +146,8 @@ def _digest(answer: dict[str, Any]) -> str:
 
 
 def _changed(turn: Turn) -> Finding:
-    english, chinese = "The data has changed since this was asked. This is today's.", "提问之后数据有变化，这是最新的结果。"
+    english, chinese = (
+        "The data has changed since this was asked. This is today's.",
+        "提问之后数据有变化，这是最新的结果。",
+    )
     return Finding("data_changed", "info", chinese if has_chinese(turn.question) else english)

@@ -22,7 +22,13 @@ class Privacy:
         database = assistant._database
         self._location, self._home = database.location, str(home())
         models = [Path(model.name) for model in assistant._team.models.values()]
-        folders = [home(), model_cache(), Path.home(), assistant._folder, *(f.parent for f in (*database.files, *models))]
+        folders = [
+            home(),
+            model_cache(),
+            Path.home(),
+            assistant._folder,
+            *(f.parent for f in (*database.files, *models)),
+        ]
         places = {str(folder) for folder in folders if folder and folder.is_absolute() and len(folder.parts) > 2}
         self._folders = sorted(places, key=len, reverse=True)
 

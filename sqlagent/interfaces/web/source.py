@@ -1,7 +1,7 @@
 """One database or uploaded file, with all that the server keeps about it."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from sqlagent.assistant import Assistant
-from sqlagent.core.records import Event
+from sqlagent.core.records import Event, Finding
 from sqlagent.core.settings import home
 from sqlagent.core.state import digest
 from sqlagent.interfaces.web.boards import Boards
@@ -34,13 +34,13 @@ class Source:
 
     def render(self, answer: Answer, with_view: bool) -> dict[str, Any]:
         """Its dashboard or report is saved, so that the client can open it."""
-        data = answer.to_dict() | {"artifact": self._artifact(answer.artifact)}
+        data: dict[str, Any] = answer.to_dict() | {"artifact": self._artifact(answer.artifact)}
         data["findings"] = self.findings(answer.findings)
         data["trace"] = [{"kind": step.kind, "message": self._privacy.note(step.message)} for step in answer.trace]
         data["usage"]["models"] = {self._privacy.note(name): cost for name, cost in data["usage"]["models"].items()}
         return data | {"view": view(answer)} if with_view else data
 
-    def findings(self, findings: Any) -> list[dict[str, str]]:
+    def findings(self, findings: Iterable[Finding]) -> list[dict[str, str]]:
         return [asdict(each) | {"message": self._privacy.note(each.message)} for each in findings]
 
     def report(self, id: str) -> bytes:
@@ -51,8 +51,8 @@ class Source:
 
     def suggestions(self, language: str) -> list[str]:
         self.database.refresh()
-        if self._suggested[0] != self.database.stamp:
-            self._suggested = self.database.stamp, {}
+        if self._suggested[0] != self.database.catalog.fingerprint:
+            self._suggested = self.database.catalog.fingerprint, {}
         known = self._suggested[1]
         if language not in known:
             self.database.infer_keys()

@@ -43,7 +43,7 @@ def try_reading(path: Path, date_order: str | None, decimal: str | None) -> None
             raise TooLargeError(_TOO_LARGE) from None
     if current().is_set:
         raise Cancelled
-    if child.returncode == _UNREADABLE:
+    if child.returncode == _UNREADABLE and b"Cell limit exceeded" not in said:
         raise SetupError(said.decode("utf-8", "replace").replace(path.name, "The file"))
     if child.returncode == 1:
         raise SetupError("The file cannot be read. Save it again from the program that made it.")
