@@ -63,6 +63,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine", marker.args if marker else ENGINES, indirect=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run, one worker starts Trino, and a file's other tests share their fixtures."""
+    for item in items:
+        starts_its_own = "server_url" in item.fixturenames and "engine" not in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group("trino" if "trino" in item.name or starts_its_own else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def server_url():
     """Gives the URL of a database server by its name, starting the server on first use."""
