@@ -185,3 +185,10 @@ def test_rows_go_to_a_server_only_when_they_may(library, server, share, sent):
         chat.run("SELECT SUM(pages) * 1000 + 7 FROM books")
         chat.ask("now by genre")
     assert ("1075007" in json.dumps(server.requests).replace(",", "")) == sent
+
+
+def test_the_words_that_rule_a_value_out_are_no_value(make_db, library):
+    make_db("INSERT INTO books (id, title, genre) VALUES (9, 'Leave', 'History')")
+    chat = assemble(library, None, Drafts("SELECT genre, COUNT(*) FROM books GROUP BY genre"), effort="fast").chat()
+    chat.ask("How many books by genre?")
+    assert sorted(chat.ask("leave out History").rows) == [("Fiction", 2), ("Science Fiction", 1)]

@@ -49,8 +49,11 @@ class Part:
 def parts_of(text: str, glossary: Glossary) -> list[Part]:
     """In the text's order. Where two claim the same words, the longer wins."""
     kept: list[Part] = []
-    for part in sorted(_candidates(text, glossary), key=lambda part: part.start - part.end):
-        if not any(part.start < other.end and other.start < part.end for other in kept):
+    candidates = list(_candidates(text, glossary))
+    for part in sorted(candidates, key=lambda part: part.start - part.end):
+        # The "leave" of "leave out" may well be some title.
+        leads_in = any(other.denied and other.lead <= part.start and part.end < other.start for other in candidates)
+        if not leads_in and not any(part.start < other.end and other.start < part.end for other in kept):
             kept.append(part)
     kept.sort(key=lambda part: part.start)
     for at in range(1, len(kept)):  # "without Oslo and Bergen" denies both

@@ -123,6 +123,13 @@ def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
     if brief.metrics:  # only what the question could group by, and no amount
         amounts = {(t.name, c.name) for t, c in every if c.kind in ("number", "date")}
         said = [place for place in chosen if place not in amounts and (place in focus.columns or focus.named)]
+        ranked = re.match(r"(?i)(?:which|top \w+) (\w+)", brief.question)
+        if own := [place for place in said if ranked and stems(place[0]) == stems(ranked[1])]:
+            return list(
+                dict.fromkeys(
+                    [*own, *(p for p in said if says(p[1], stems(brief.question)) and "name" not in stems(p[1]))]
+                )
+            )
         if said and not (focus.unexplained and not focus.named and not focus.columns):
             return list(dict.fromkeys(said))
     if focus.unexplained or not chosen:
