@@ -1,5 +1,6 @@
 """What the routes share: the sources, and the threads that work on them."""
 
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -29,6 +30,7 @@ class Service:
     def __init__(self, assistant: Assistant) -> None:
         privacy, database = Privacy(assistant), assistant._database
         name = PurePath(database.location).name if database.files else database.catalog.database
+        name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "")
         self.main = Source(assistant, name or database.catalog.dialect, privacy)
         self.uploads = Uploads(assistant, privacy)
         # Apart, so that slow questions and large files never hold up a dashboard.
