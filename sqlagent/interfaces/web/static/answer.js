@@ -17,7 +17,7 @@ function badge({ status, confidence, view }) {
 }
 
 function findingsView({ findings, text }) {
-  const shown = findings.filter(({ message }) => message !== text);
+  const shown = findings.filter(({ message }) => !text.includes(message));
   return shown.length > 0 && h("ul.findings", shown.map(({ severity, message }) =>
     h(`li.${severity}`, icon(severity === "info" ? "info" : "alert"), h("span", message))));
 }

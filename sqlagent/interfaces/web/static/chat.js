@@ -71,7 +71,8 @@ export function chatPage(source, route) {
   async function perform(asked, send) {
     running = Object.assign(new AbortController(), { asked });
     const { signal } = running;
-    const steps = progress();
+    const [steps, known] = [progress(), Boolean(id)];
+    let lost = false;
     const turn = h("article.turn", asked, steps.element);
     const again = () => take(asked, send) && turn.remove();
     thread.querySelector(".welcome")?.remove();
@@ -89,6 +90,8 @@ export function chatPage(source, route) {
       fill(turn, asked, reply(done));
       spoken.textContent = done.answer.text;
     } catch (error) {
+      // The server keeps a conversation from its first answer on, so a restart before that loses its id.
+      lost = error.status === 404 && known && !thread.querySelector(".answer");
       const stopped = h("p.stopped", { role: "status" }, t("Stopped."), button(t("Ask again"), again, { look: "quiet", symbol: "refresh" }));
       fill(turn, asked, wasStopped(error) ? stopped : problem(error, again));
     } finally {
@@ -98,6 +101,10 @@ export function chatPage(source, route) {
       box.setBusy(false);
       dispatchEvent(new Event("conversations"));
       turn.scrollIntoView();
+    }
+    if (lost) {
+      id = "";
+      again();
     }
   }
 

@@ -108,7 +108,6 @@ export const CHINESE = {
   "Rename": "重命名",
   "Rename the dashboard": "重命名仪表盘",
   "Rename the tile": "重命名图块",
-  "Report": "报告",
   "Reset": "重置",
   "Result": "结果",
   "Run": "运行",

@@ -31,7 +31,7 @@ export function composer(source, ask, stop) {
 
   const element = h("div.composer", { tabindex: -1 }, form("", submit, input, h("div.composer-foot",
     h("span.where", icon(source.symbol), h("span", t("Asking {}", source.name))),
-    iconButton(t("Add a file"), "upload", chooseFile), action)));
+    iconButton(t("Add a file"), "clip", chooseFile), action)));
   setBusy(false);
   return { element, setBusy };
 }

@@ -9,7 +9,7 @@ import { chooseFile } from "./upload.js";
 import { day, t } from "./words.js";
 
 export function readingNotes({ notes }) {
-  return notes.length > 0 && h("div.file-notes", h("strong", t("How the file was read")), h("ul", notes.map((note) => h("li", note))));
+  return notes.length > 0 && h("div.file-notes", h("strong", t("How the file was read")), h("ul", notes.map(({ severity, message }) => h(`li.${severity}`, message))));
 }
 
 function fileView(file, current) {

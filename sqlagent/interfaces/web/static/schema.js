@@ -33,7 +33,7 @@ export function schemaPage(source, { params, signal: visit }) {
   async function tablesFrom(offset, search, signal) {
     const { tables, total } = await source.api.get("/schema", { search, offset }, signal);
     if (!total) return [blank("search", t("Nothing found"), search ? t("No table or column matches “{}”.", search) : t("There are no tables here."))];
-    const views = tables.map((table, place) => tableView(table, search, total <= 3 || (!offset && !place)));
+    const views = tables.map((table, place) => tableView(table, search, total <= (search ? 8 : 3) || (!offset && !place)));
     const next = offset + tables.length;
     const more = button(t("Show more"), () => attempt(more, async () => more.replaceWith(...await tablesFrom(next, search, signal))));
     const count = h("small", { role: "status" }, total === 1 ? t("1 table") : t("{} tables", total));
