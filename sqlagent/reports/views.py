@@ -78,15 +78,13 @@ def _headline(tile: Tile) -> View:
 
 
 def _change(change: Change, unit: str) -> View:
-    text = f"{amount(change.previous, unit)} in {period_words(change.previous_period)}"
-    text = (
-        f"vs {text}"
-        if change.is_figure
-        else f"{amount(change.current, unit)} in {period_words(change.period)}, vs {text}"
-    )
+    text, size = f"vs {amount(change.previous, unit)} in {period_words(change.previous_period)}", percent(change)
+    if not change.is_figure:  # a bare arrow would seem to be about the number above it
+        period = period_words(change.period)
+        text, size = f"{amount(change.current, unit)} in {period}, {text}", size and f"{size} in {period}"
     if change.incomplete:
         text += " (incomplete period)"
-    return {"direction": direction(change), "size": percent(change), "text": text}
+    return {"direction": direction(change), "size": size, "text": text}
 
 
 def _chart(tile: Tile, board: Board) -> View | None:
