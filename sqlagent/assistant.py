@@ -13,7 +13,7 @@ from sqlagent.agents.reporter import Reporter
 from sqlagent.agents.review import check_sql
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, drain
-from sqlagent.core.settings import model_settings
+from sqlagent.core.settings import allowed_share, model_settings
 from sqlagent.db.database import Database
 from sqlagent.db.sample import sample_database, sample_knowledge
 from sqlagent.db.source import DataSource
@@ -102,7 +102,9 @@ def assemble(
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
     embedder = embedder or select_embedder(model_settings(None, None, None))
     database = Database(source, max_rows, timeout, known.annotate, **access)
-    return Assistant(database, known, {"": model, **(roles or {})}, Policy(share, effort), embedder, folder)
+    return Assistant(
+        database, known, {"": model, **(roles or {})}, Policy(allowed_share(share), effort), embedder, folder
+    )
 
 
 class Assistant:

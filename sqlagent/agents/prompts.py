@@ -25,7 +25,7 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list
     """For a capable model."""
     schema = "\n".join(create_table(table, data, brief.shares_values) for table in brief.tables)
     values = _values(brief, data.catalog.dialect)
-    hints = [*_definitions(brief), f"Today is {date.today():%A %Y-%m-%d}."]
+    hints = [*definition_lines(brief), f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
     hints += brief.history.notes if brief.history else ()
     return [
@@ -61,7 +61,7 @@ def open_prompt(
     """For the embedded model, when it writes freely."""
     tables = (outline(table, table.columns, dialect) for table in shown)
     noted = ((table, column, field_note(_briefly(column), dialect)) for table, column in brief.grounding.columns[:4])
-    hints = _definitions(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
+    hints = definition_lines(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
     hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []
     values = _values(brief, dialect)
     examples = brief.confirmed or [with_tables(example) for example in similar]
@@ -93,7 +93,7 @@ def _system(profile: Profile, dialect: str) -> str:
     return text.replace("{dialect}", name) if "{dialect}" in text else f"{text}\n- Write for {name}."
 
 
-def _definitions(brief: Brief) -> list[str]:
+def definition_lines(brief: Brief) -> list[str]:
     """The embedded model is not told of what code applies after it. A capable one reads the team's own words."""
     lines = []
     for use in brief.restated.uses:

@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from platformdirs import user_cache_path, user_data_path
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.model_tables import check_tables
+from sqlagent.core.records import Share
 from sqlagent.core.text_files import decode
 
 _FILE = "sqlagent.toml"
@@ -23,7 +24,7 @@ _VARIABLES = {
 _DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal")
 _LISTS = ("include", "exclude")
 _TABLES = ("models", "roles")
-_FILE_KEYS = (*_VARIABLES, *_DATA_KEYS, *_TABLES)
+_FILE_KEYS = (*_VARIABLES, "share", *_DATA_KEYS, *_TABLES)
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,14 @@ def file_settings() -> dict[str, Any]:
             raise SetupError(f"{_FILE}: '{key}' must be text. Put its value in quotes.")
     check_tables(found)
     return found
+
+
+def allowed_share(share: Share) -> Share:
+    """Of an argument and the saved setting, the stricter holds."""
+    levels, saved = get_args(Share), file_settings().get("share", share)
+    if saved not in levels:
+        raise SetupError(f"{_FILE}: 'share' must be one of {', '.join(levels)}.")
+    return min(share, saved, key=levels.index)
 
 
 def data_settings() -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, get_args
+from typing import Any
 
 import sqlagent
 from sqlagent.core.errors import SetupError
@@ -52,7 +52,7 @@ def connected(model: bool, share: Share = "values") -> Callable[[Command], Comma
 
 
 def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
-    from sqlagent.core.settings import data_settings, file_settings
+    from sqlagent.core.settings import data_settings
 
     given = {name: value for name, value in given.items() if value is not None}
     saved = data_settings()
@@ -61,11 +61,4 @@ def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
     if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
         db, hidden = saved.pop("db"), [*saved.get("exclude", []), *given.get("exclude", [])]
         given = saved | given | {"exclude": hidden}
-    if "share" in given and (limit := file_settings().get("share")) not in (None, *_looser(given["share"])):
-        given["share"] = limit
     return sqlagent.connect(db, **given)
-
-
-def _looser(share: Share) -> tuple[str, ...]:
-    """Of a flag and a saved setting, the stricter holds."""
-    return get_args(Share)[get_args(Share).index(share) + 1 :]

@@ -51,7 +51,9 @@ def init(
     added = _add(outline(database, _so_far(folder), database.hidden), folder, "schema", _OUTLINE)
     if draft or given["model"] or given["base_url"]:
         model = select_model(model_settings(given["model"], given["base_url"], None))
-        describer = Describer(given["share"]).bind(database).bind(model).build()
+        from sqlagent.core.settings import allowed_share
+
+        describer = Describer(allowed_share(given["share"])).bind(database).bind(model).build()
         with terminal.progress() as tell:
             added |= _draft(describer, database, folder, tell)
     if not added:

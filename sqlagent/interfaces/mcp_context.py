@@ -6,7 +6,7 @@ from datetime import date
 from pydantic import BaseModel, Field
 
 from sqlagent.agents.briefing import gather
-from sqlagent.agents.prompts import _definitions
+from sqlagent.agents.prompts import definition_lines
 from sqlagent.agents.schema_text import create_table, fitting_tables
 from sqlagent.assistant import Assistant
 from sqlagent.core.catalog import Table
@@ -69,7 +69,7 @@ def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
         today=f"{date.today():%A %Y-%m-%d}",
         tables=clipped("\n".join(texts), ROOM),
         values=some("values", links.values if shares_values else []),
-        definitions=some("definitions", _definitions(brief), 2 * _LIST_ROOM),
+        definitions=some("definitions", definition_lines(brief), 2 * _LIST_ROOM),
         joins=some("joins", links.joins),
         examples=[Confirmed(question=clipped(q), sql=sql) for q, sql in examples if sql and len(sql) < _LIST_ROOM],
         notes=notes,

@@ -166,3 +166,10 @@ def test_the_trace_holds_exactly_what_was_sent(sa, server):
 def test_a_huge_question_is_refused_with_no_call(sa, server):
     answer = sa.ask("How many books are there? " * 1_000)
     assert (answer.status, answer.findings[0].code, server.requests) == ("refused", "too_large", [])
+
+
+def test_a_saved_share_is_a_ceiling(library, server, tmp_path):
+    (tmp_path / "sqlagent.toml").write_text('share = "schema"')
+    sqlagent.connect(library, share="rows", **server.settings).ask("Which members live in bergen?")
+    assert "members" in str(server.requests)
+    assert "Bergen" not in str(server.requests)
