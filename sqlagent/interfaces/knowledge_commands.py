@@ -39,7 +39,7 @@ def init(
 ) -> None:
     """Draft a knowledge folder, or add to one what is new. No file is ever changed."""
     from sqlagent.agents.describer import Describer
-    from sqlagent.core.settings import model_settings
+    from sqlagent.core.settings import allowed_share, model_settings
     from sqlagent.interfaces import terminal
     from sqlagent.llm.select import select_model
     from sqlagent.semantics.outline import outline
@@ -51,8 +51,6 @@ def init(
     added = _add(outline(database, _so_far(folder), database.hidden), folder, "schema", _OUTLINE)
     if draft or given["model"] or given["base_url"]:
         model = select_model(model_settings(given["model"], given["base_url"], None))
-        from sqlagent.core.settings import allowed_share
-
         describer = Describer(allowed_share(given["share"])).bind(database).bind(model).build()
         with terminal.progress() as tell:
             added |= _draft(describer, database, folder, tell)
