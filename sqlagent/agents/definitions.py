@@ -51,6 +51,9 @@ def used_definitions(brief: Brief) -> list[Finding]:
         if use.meaning is None and brief.embedded and not brief.names_a_table(use):
             message = f"Code could not turn this definition into SQL, so check the query against it. {said}"
             findings.append(Finding("unchecked_definition", "warning", message))
+        elif use.name in brief.restated.unsure and brief.embedded:
+            message = f"The question may use this term in another way than the query does, so check it. {said}"
+            findings.append(Finding("unchecked_definition", "warning", message))
         else:
             findings.append(Finding("definition", "info", f"{'Used' if use.meaning else 'See also'} {said}"))
     return findings
@@ -134,7 +137,8 @@ def _is_overridden(form: Variant, brief: Brief, data: Data) -> bool:
     fields = [field for column in defined.columns() if (field := defined.field(column))] if defined else []
     meanings = [meaning for field in fields for meaning in field.column.codes.values()]
     meanings += [node.name for node in defined.tree.find_all(exp.Literal) if node.is_string] if defined else []
-    return any(mentions(brief.asked, f"including {meaning}") for meaning in meanings)
+    asked = re.sub(r"(?i)(?:\bnot|n't|\bnever|\bwithout) includ\w+", "", brief.asked)
+    return any(mentions(asked, f"including {meaning}") for meaning in meanings)
 
 
 def _fields(query: Query, tested: bool = False) -> set[str]:

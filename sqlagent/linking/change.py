@@ -10,9 +10,12 @@ from sqlagent.linking.periods import periods
 _CHANGED = re.compile(
     r"\b(?:(?:by )?what percent\w*|percent\w*|gr[eo]w\w*|(?:in|de)crease[ds]?|changed?|r[io]se|f[ae]ll|drop\w*"
     r"|difference"
-    r"|compar\w+|vs\.?|versus|(?:more|fewer|less|higher|lower)(?=.* than ))(?: (?:in|of|to|with))?(?!\w)",
+    r"|compar\w+|vs\.?|versus|(?:more|fewer|less|higher|lower)(?! than (?!in |last |(?:19|20)\d\d\b))(?=.* than ))"
+    r"(?: (?:in|of|to|with))?(?!\w)",
     re.I,
 )
+# Rows that changed, and a rate of growth, are not one figure taken twice.
+_OTHER = re.compile(r"^how many \w+ (?:have |had )?(?:changed|dropped|fell|rose|grew|\w+creased)|average annual", re.I)
 _DATES = re.compile(r"between (\d{4}-\d\d-\d\d) and (\d{4}-\d\d-\d\d)|(?<![\d$-])((?:19|20)\d\d)\b(?!-)")
 _CONNECTOR = re.compile(r"(?:\b(?:from|to|between|and|in|than|over|on|with|against|for) )*$", re.I)
 
@@ -35,7 +38,7 @@ def change_in(question: str) -> Change | None:
                 named.append((*found.span(), (date.fromisoformat(texts[0]), date.fromisoformat(texts[1]))))
             except ValueError:
                 return None
-    if len(named) != 2 or not _CHANGED.search(question):
+    if len(named) != 2 or not _CHANGED.search(question) or _OTHER.search(question):
         return None
     rest = question
     for start, end, _ in sorted(named, reverse=True):

@@ -54,6 +54,7 @@ def in_english(question: str, names: Iterable[tuple[str, str]]) -> str:
         r"(\d{4}) ?年 ?(0?[1-9]|1[0-2]) ?月份?", lambda day: f" in {_MONTHS[int(day[2]) - 1]} {day[1]} ", text
     )
     text = re.sub(r"(\d{4}) ?年", r" in \1 ", text)
+    text = re.sub(r"最多 ?(?=\d)", " at most ", text)
     text = re.sub(r"(?:最[高多大]的?)前? ?(\d+)|前 ?(\d+)", lambda top: f" top {top[1] or top[2]} ", text)
     known = Names([*((name, english) for name, english in names if has_chinese(name)), *_VOCABULARY.items()])
     for found in reversed(known.find(text)):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import pairwise, permutations
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import phrase
@@ -12,10 +13,26 @@ from sqlagent.linking.glossary import Entry, Glossary, Meaning
 from sqlagent.linking.glossary.fiscal import fiscal_days, fiscal_year_of
 from sqlagent.linking.names import Mention, name_key
 from sqlagent.semantics.knowledge import Filter, FiscalYear, Metric
+from sqlagent.sql.reach import upward
 
 _DENIED = re.compile(
-    r"(?:\bnon-?|\b(?:not|\w+n't|excluding|except|outside|without|other than)(?: (?:in|from|of|for))?(?: (?:an?"
-    r"|the|our))? )$",
+    r"(?:\bnon-?|\b(?:(?P<lacks>without|(?:with|ha(?:s|ve|d)) no"
+    r"|(?:(?:do|does|did|has|have) ?)?(?:not|n't|never) ha(?:ve|d))"
+    r"|not(?: including| counting)?|\w+n't|never(?: been)?|no longer|neither|nor|excluding|except|outside|other than"
+    r"|apart from|leaving out|(?:all|everyone|everything) but)(?: (?:in|from|of|for))?(?: (?:an?|any|the|our))? )$",
+    re.I,
+)
+# Beside a filter, these words ask for something other than the rows that meet it.
+_TWIST_BEFORE = re.compile(
+    r"\b(?:no|not|never|none|\w+n't|includ\w+|(?:with|ha(?:s|ve|d)) only|than \w+|(?:least|most|over|under) \d+)"
+    r"(?: (?:an?|any|the|of|from|to|by|in|\w+ed|made|bought|sold))* $",
+    re.I,
+)
+_TWIST_AFTER = re.compile(r"(?: \w+)? (?:are |is )?(?:excluded|included|left out|removed|aside)\b", re.I)
+_ALTERNATIVE = r"(?:or(?! (?:more|less|fewer))|vs\.?|versus)"
+_PART_OF_YEAR = re.compile(
+    r"\b(?:half|quarters?|[HQ]\d|next|to date|(?:last|past|first) (?:\w+ )?(?:months?|weeks?|year))\b|year[\d']"
+    r"|\b(?:from|between|and|\w+uary|march|april|may|june|july|august|\w+(?:em|o)ber) between \d{4}-",
     re.I,
 )
 _LEAD_IN = re.compile(
@@ -28,10 +45,11 @@ _NEEDS_NOUN = re.compile(
     r"|\w+age|share) of)(?: (?:the|our|all))* $",
     re.I,
 )
-_VERSUS = re.compile(r"\b(?:vs|versus|compar\w+|split|against|between)\b", re.I)
+_VERSUS = re.compile(r"\b(?:vs|versus|compar\w+|split|against|between(?! \d))\b", re.I)
+_ORDINALS = ("first", "second", "third", "fourth")
 _FISCAL_BEFORE = re.compile(
-    r"(?:\b(?P<side>before|after|since|until) |\b(?:in|for|during|of) )?(?:the |our )?(?:Q(?P<quarter>[1-4]),? "
-    r"(?:of )?)?"
+    r"(?:\b(?P<side>before|after|since|until) |\b(?:in|for|during|of) )?(?:the |our )?"
+    rf"(?:(?:Q(?P<quarter>[1-4])|(?P<nth>{'|'.join(_ORDINALS)}) quarter),? (?:of )?)?"
     r"(?:(?P<year>\d{4}) ?|(?P<which>this|current|last|previous) )?$",
     re.I,
 )
@@ -68,6 +86,7 @@ class Restated:
     filters: str = "all"  # whether rows meet "all" of its filters or "any", or are counted for "each"
     by_fiscal_year: FiscalYear | None = None
     change: Change | None = None
+    unsure: tuple[str, ...] = ()  # the terms that the question may use in another way than code applies them
 
     @property
     def is_partial(self) -> bool:
@@ -112,7 +131,7 @@ def _as_share(rest: str, glossary: Glossary) -> Restated | None:
     if grouped and (table or not re.match(r" (by|per|(for|from|does|comes from) each)\b", text[end:])):
         return None  # each group would have a whole of its own
     among = _AMONG.search(text)
-    share = Share(table, range(start), range(*among.span()) if among else range(0))
+    share = Share(table, range(start + 1), range(*among.span()) if among else range(0))
     return replace(restated, text=text.replace("How many", "How much", 1) if metrics else text, share=share)
 
 
@@ -120,6 +139,8 @@ def _restated(question: str, glossary: Glossary) -> Restated:
     found = glossary.asked(question)
     has_metric = any(isinstance(glossary.meaning(each.what), Metric) for each in found)
     text, done, uses, by_fiscal_year = "", 0, list[Use](), None
+    conditions = [each for each in found if isinstance(glossary.meaning(each.what), Filter)]
+    filters, unsure = _relation(question, conditions), list[str]()
     for each in (each for each in found if each.start >= done):
         entry, meaning, denied = each.what, glossary.meaning(each.what), False
         text, done = text + question[done : each.start], each.end
@@ -133,7 +154,14 @@ def _restated(question: str, glossary: Glossary) -> Restated:
             text, said, skipped = _fiscal(meaning, text, after)
             by_fiscal_year, done = (by_fiscal_year if said != "year" else meaning), done + skipped
         elif isinstance(meaning, Filter):
-            text, denied = _DENIED.sub("", text), bool(_DENIED.search(text))
+            denial = _DENIED.search(text)
+            text, denied = _DENIED.sub("", text), bool(denial)
+            if filters == "any" and uses and uses[-1].denied and question[: each.start].endswith(" or ") and not denied:
+                text, denied, filters = text.removesuffix("or "), True, "all"  # "not open or late" is neither
+            if _is_twisted(meaning, glossary, text, after, filters) or (
+                denial and denial["lacks"] and glossary.nouns(text) and _opens_with_noun(after, glossary)
+            ):
+                unsure.append(entry.name)
             said = _noun(meaning, glossary, text, after, has_metric)
             is_adjective = _opens_with_noun(after, glossary)
             text = text if said or is_adjective else _LEAD_IN.sub("", text)
@@ -142,12 +170,30 @@ def _restated(question: str, glossary: Glossary) -> Restated:
             uses.append(Use(entry.name, meaning, entry, denied, len(text)))
         text += said
         done += not said and text.endswith(" ") and question[done : done + 1] == " "
-    filters = _relation(question, [each for each in found if isinstance(glossary.meaning(each.what), Filter)])
     text += question[done:]
+    if _PART_OF_YEAR.search(text) and not change_in(text):
+        unsure += [use.name for use in uses if isinstance(use.meaning, FiscalYear)]
+    gaps = " ".join(question[one.end : other.start] for one, other in pairwise(conditions))
+    mixed = filters != "each" and len(conditions) > 2 and {"and", "or"} <= set(gaps.split())
+    if mixed or (filters == "each" and re.search(r"\d", gaps)):
+        unsure += [each.what.name for each in conditions]
     if filters != "all":
         text = re.sub(rf"{_VERSUS.pattern}|\b(?:or|and)\b(?=\W*$|\W+(?:or|and)\b)", "", text, flags=re.I)
         text = re.sub(r"^\W*(?:and|or)\b", "", text).strip()
-    return Restated(text, uses, None, filters, by_fiscal_year)
+    return Restated(text, uses, None, filters, by_fiscal_year, unsure=tuple(unsure))
+
+
+def _is_twisted(condition: Filter, glossary: Glossary, before: str, after: str, filters: str) -> bool:
+    """Whether keeping the rows that meet a filter may not be what the words around it ask for."""
+    if _TWIST_BEFORE.search(before) or _TWIST_AFTER.match(after):
+        return True
+    noun = next((noun for noun in glossary.nouns(after) if noun.start == 1), None)
+    pairs = permutations((condition.table, noun.what.name)) if noun else ()
+    if noun and all(upward(glossary.catalog, start, goal) is None for start, goal in pairs):
+        return True  # it describes something else: "senior doctors", where seniors are patients
+    rest = after[noun.end :] if noun else after
+    beside = re.search(rf"\b{_ALTERNATIVE} $", before) or re.match(rf" {_ALTERNATIVE} ", rest)
+    return filters == "all" and bool(beside)  # "open or from Oslo"
 
 
 def _noun(condition: Filter, glossary: Glossary, before: str, after: str, has_metric: bool) -> str:
@@ -189,7 +235,8 @@ def _fiscal(fiscal: FiscalYear, before: str, after: str) -> tuple[str, str, int]
         year = fiscal_year_of(fiscal, date.today()) - (lead["which"].lower() in ("last", "previous"))
     else:
         return before, "year", 0
-    first, last = fiscal_days(fiscal, max(year, 2), int(tail["quarter"] or lead["quarter"] or 0))
+    quarter = _ORDINALS.index(lead["nth"].lower()) + 1 if lead["nth"] else int(tail["quarter"] or lead["quarter"] or 0)
+    first, last = fiscal_days(fiscal, min(max(year, 2), 9998), quarter)
     side = (lead["side"] or "").lower()
     said = f"{side} {first if side in ('before', 'since') else last}" if side else f"between {first} and {last}"
     return before[: lead.start()], said, tail.end()

@@ -53,11 +53,11 @@ def as_percentage(part: str, whole: str, data: Data) -> str:
 
 def as_change(later: str, change: Change) -> str:
     """The figure in both periods, and the difference between them."""
+    if not all(f"'{day}'" in later for day in change.later):
+        return later
     earlier = later
     for new, old in zip(change.later, change.earlier, strict=True):
         earlier = earlier.replace(f"'{new}'", f"'{old}'")
-    if earlier == later:
-        return later
     both = f"SELECT ({earlier}) AS earlier, ({later}) AS later"
     return (
         "SELECT earlier, later, later - earlier AS difference, 100.0 * (later - earlier) / NULLIF(earlier, 0) "

@@ -28,7 +28,8 @@ def shift_to_fiscal_year(draft: Draft) -> None:
     if not (fiscal := draft.brief.restated.by_fiscal_year) or fiscal.starts == 1:
         return
     months = 13 - fiscal.starts if fiscal.named_for == "end" else 1 - fiscal.starts
-    for year in [call for call in draft.select.find_all(exp.TimeToStr) if not call.find_ancestor(exp.Where)]:
+    years = [call for call in draft.select.find_all(exp.TimeToStr) if call.args["format"].name == "%Y"]
+    for year in (call for call in years if not call.find_ancestor(exp.Where)):
         day = draft.query.text(next(year.find_all(exp.Column)))
         year.replace(parse_one(f"strftime('%Y', date({day}, 'start of month', '{months:+} months'))", dialect="sqlite"))
 

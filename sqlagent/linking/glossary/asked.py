@@ -46,11 +46,12 @@ def made_up(terms: Terms, question: str, found: Mention[Entry]) -> Iterator[Ment
     numbers = quantities(question)
     tested = next((q for q in numbers if q.start > found.end and q.operators != ("=",)), None)
     subject = next((noun.what for noun in reversed(nouns) if noun.end < found.start), None)
-    # With a date, the total would be of that period alone.
+    # With a date, or "on lamps", the total would be of those rows alone.
     if (
         tested
         and subject
         and len(question[found.end : tested.start].split()) <= 4
+        and not re.match(r"(?: dollars| euros| or \w+)* (?:on|from|for|per|each|in (?:an?|one))\b", tested.after)
         and not any(q.is_date or q.is_year for q in numbers)
     ):
         end = len(question) - len(re.sub(r"^(?: (?:dollars|euros|or \w+|in total|overall))*", "", tested.after))

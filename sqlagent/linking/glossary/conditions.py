@@ -2,37 +2,33 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from sqlagent.core.catalog import Table
-from sqlagent.core.words import content_stems
-from sqlagent.linking.cues import cues
+from sqlagent.linking.glossary.leftovers import accounts_for
 from sqlagent.linking.glossary.parts import Finder, Part
 from sqlagent.linking.glossary.scope import LEFT_OUT, Scope
+from sqlagent.linking.quantities import quantities
 from sqlagent.semantics.knowledge import Filter
 from sqlagent.sql.reach import having, opposite, through, upward
 
 _DENIAL = re.compile(
-    r"\b(?:not?(?! (?:more|less|fewer) than)|never|without|\w+n't|neither|outside|missing|other than)\b", re.I
+    r"\b(?:not?(?! (?:more|less|fewer) than)|never|without|\w+n['’]t|neither|nor|outside|missing|other than)\b",
+    re.I,
 )
 _JOINER = re.compile(
     r"[,;]|\b(?:and|but|who|that|which|whose|with|when|while|if|or(?! (?:more|less|fewer|over|under|above|below"
     r"|\w+er)\b))\b",
     re.I,
 )
-# Left over in a clause, these would change its meaning.
-_WEIGHTY = re.compile(
-    r"\d|[`\"“]|(?<=[a-z] )[A-Z]|\b(?:day|week|month|quarter|year|period|same|every|all (?:of|their|its)|per"
-    r"|average)s?\b"
-)
-_ANYONE = re.compile(
-    r"\b(?:any|some|every)(?:one|body|thing)\b|\b(?:only|count(?:s|ed)?|one|ever|yet|must|still|rows?|records?"
-    r"|person|people|those)\b",
-    re.I,
-)
+_SIGNS = {">=": "at least", "≥": "at least", "<=": "at most", "≤": "at most", ">": "over", "<": "under"}
+_SIGN = re.compile(rf"`[^`]*`|<>| ?({'|'.join(_SIGNS)}) ?")
 
 
 def read_filter(scope: Scope) -> Filter | None:
     first = scope.entry.sentences[0]
+    if re.match(r"(?i)(the )?(number|count|total) of", first) and not quantities(first):
+        return None  # it is a figure
     opening = scope.terms.nouns(" ".join(first.split()[:4]))
     hinted = [*scope.terms.nouns(" ".join(scope.entry.names)), *scope.terms.nouns(scope.note.section)]
     # "Two or more orders" opens with a table that is not its subject.
@@ -43,7 +39,7 @@ def read_filter(scope: Scope) -> Filter | None:
     parts = Finder(scope, first, subject).parts()
     if not opening and parts and not any(part.rows for part in parts):
         subject = parts[0].table
-    if subject is None:
+    if subject is None or any(Finder(scope, sentence, subject).parts() for sentence in scope.additions):
         return None
     tests = [read_condition(scope, sentence, subject) for sentence in (first, *scope.restrictions)]
     if not all(tests):
@@ -54,9 +50,10 @@ def read_filter(scope: Scope) -> Filter | None:
 
 def read_condition(scope: Scope, text: str, subject: Table) -> str | None:
     """The test that a sentence sets the subject's rows; "" if it sets none, and None if it cannot be read."""
+    text = _SIGN.sub(lambda found: f" {_SIGNS[found[1]]} " if found[1] else found[0], text)
     finder = Finder(scope, text, subject)
     parts = finder.parts()
-    if not _accounts_for(text, parts, finder):
+    if not accounts_for(finder, parts) or _is_ambiguous(text, parts):
         return None
     marks = list(LEFT_OUT.finditer(text))
     if not marks:
@@ -124,23 +121,24 @@ def _test(part: Part, subject: Table, scope: Scope) -> str | None:
     return opposite(test, scope.catalog) if test and part.denied else test
 
 
-def _accounts_for(text: str, parts: list[Part], finder: Finder) -> bool:
-    """Whether every clause holds a part or only names a table, and no word of weight is left over."""
-    rest = text
-    for start, end, mark in [*((n.start, n.end, "\0") for n in finder.nouns), *((p.start, p.end, "\1") for p in parts)]:
-        rest = rest[:start] + mark * (end - start) + rest[end:]
-    rest = _ANYONE.sub("", LEFT_OUT.sub("", re.sub(r"[`\"“']?\x01+[`\"”']?", "\1", rest)))
-    if _WEIGHTY.search(rest) or cues(re.sub(r"\bat (least|most)|\bthe (?=\x01)", "", rest)) & {
-        "extreme",
-        "percentage",
-        "arithmetic",
-        "benchmark",
-    }:
+def _is_ambiguous(text: str, parts: list[Part]) -> bool:
+    """Whether the parts could be put together in more than one way."""
+    related = [part.table.name for part in parts if part.rows]
+    if len(related) > len(set(related)):  # "an open order and a paid order"
+        return True
+    if not parts:
         return False
-    # An unknown adjective narrows its noun: "a paying customer in Oslo".
-    if any(
-        content_stems(word) and word.lower() not in ("no", "least")
-        for word in re.findall(r"^(?:\w+ )?(\w+) \x00", rest)
-    ):
-        return False
-    return all("\1" in clause or not content_stems(clause) for clause in _JOINER.split(rest))
+    if re.search(r"\bor\b(?! (?:more|less|over|under|above|below|\w+er)\b)", text[parts[-1].end :]):
+        return True  # an alternative that no part stands for
+    if _DENIAL.search(LEFT_OUT.sub("", text[parts[-1].end :])):  # "whose email is not set"
+        return True
+    for before, part in pairwise(parts):
+        gap = text[before.end : part.start]
+        joiners = [word.lower() for word in _JOINER.findall(gap)]
+        if "or" in joiners and _DENIAL.search(text[: before.start]) and not re.fullmatch(r",? or (an? )?", gap):
+            return True  # "with no email or in Oslo"
+        if not joiners and before.sql and before.sql.split()[0] == part.sql.partition(" ")[0]:
+            return True  # "1 hour 30 minutes"
+        if not joiners and before.rows and before.table is not part.table and not LEFT_OUT.search(gap):
+            return True  # "no visits in Oslo" may be about either
+    return False

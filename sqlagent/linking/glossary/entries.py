@@ -13,6 +13,7 @@ _ALSO = re.compile(r"^(?:a\.?k\.?a\.?|also(?: known as| called)?|or)\s+", re.I)
 _VERB = re.compile(r"^[\s:：=–—-]*(?:(?:means?|is|are|refers? to)\b(?: defined as)?)?[\s:]*", re.I)
 _CALL = r"(?:SUM|AVG|MIN|MAX|COUNT)\((?:[^()`]|\([^()`]*\))*\)"
 _BARE_FORMULA = re.compile(rf"(`[^`]*`)|(?<=^){_CALL}(?: ?[-+*/] ?(?:{_CALL}|\d+(?:\.\d+)?))*(?! ?[-+*/(])")
+_RULE = re.compile(r"\b(?:exclud\w+|except|left out|only|must|counts?|counted|now)\b", re.I)
 _THE_REST = re.compile(
     r"(?:(?:every(?:one|body|thing)|any(?:one|body|thing)) else|the (?:rest|remainder|others)|all others?(?: \w+)?"
     r"|otherwise,? (?:it|they)) (?:is|are|counts? as) (?:called |considered )?(?:an? )?[*_\"“]*([\w -]+?)[*_\"”]*\.?",
@@ -59,9 +60,9 @@ def _from_note(note: Note) -> Iterator[Entry]:
 
 
 def _sentences(text: str) -> list[str]:
-    """Code is never split. A sentence in brackets is an aside, and one within a sentence loses its brackets."""
+    """Code is never split. A sentence in brackets is an aside, unless it sets a rule."""
     text = _BARE_FORMULA.sub(lambda found: found[1] or f"`{found[0]}`", text)
     masked = re.sub(r"`[^`]*`", lambda code: "x" * len(code[0]), text)
     cuts = [0, *(gap.end() for gap in re.finditer(r"(?<=[.;!?])(?<!e\.g\.)(?<!i\.e\.)\)?\s+|\n|。", masked)), len(text)]
     parts = (text[start:end].strip() for start, end in pairwise(cuts))
-    return [part for part in parts if part and not part.startswith("(")]
+    return [part for part in parts if part and (not part.startswith("(") or _RULE.search(part))]

@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
-from sqlagent.core.words import stems, words
+from sqlagent.core.words import content_stems, stems, words
+from sqlagent.linking.cues import cues
 from sqlagent.linking.glossary.asked import implied_income, made_up, never_sold, units_sold
 from sqlagent.linking.glossary.conditions import read_filter
 from sqlagent.linking.glossary.entries import FISCAL_NAMES, Entry, entries
@@ -24,6 +25,11 @@ _INCOME = ("revenue", "sales", "turnover")
 # How people speak of that metric from either side of the counter.
 _PAYING = ("spend", "spent", "spending", "bring in", "brings in", "brought in", "grossing", "grossed", "money")
 _JOB = re.compile(r" (?:rep|representative|agent|person|people|manager|team|staff|support|tax)s?\b", re.I)
+_TIME = re.compile(
+    r"\bhow (?:long|much time|many (?:minutes|hours|days))\b|\b(?:time|minutes|hours|days) spent\b"
+    r"|\bspen\w+ (?:\w+ ){0,3}(?:time|minutes|hours)\b(?<!all time)(?<!over time)",
+    re.I,
+)
 _ONE_ROW = re.compile(
     r"(?:(?:one|an?|each|any|the same as|same as|another word for|single|row|record|in|of|the) )*(.+?)(?: table"
     r"| row| record)?\W*",
@@ -65,7 +71,7 @@ class Glossary:
 
     def asked(self, question: str) -> list[Mention[Entry]]:
         """A question's terms. A word within a stored name, such as a title, is none."""
-        found = self.find(question)
+        found = [each for each in self.find(question) if not self._is_plain_english(each, question)]
         values = self.values.find(question, frozenset()) if found else []
         spans = [
             (at := question.find(v.phrase), at + len(v.phrase)) for v in values if v.exact and not v.phrase.islower()
@@ -130,7 +136,17 @@ class Glossary:
         if alias and (table := self._tables.get(alias[1])):
             return table
         scope = Scope(self, entry, note)
-        return read_metric(scope) or read_filter(scope)
+        return None if scope.is_amended else read_metric(scope) or read_filter(scope)
+
+    def _is_plain_english(self, found: Mention[Entry], question: str) -> bool:
+        """As in "time spent", "the total duration" and "top 3", whatever the team means by those words."""
+        said, after = question[found.start : found.end], question[found.end :]
+        if said.lower().startswith("spen") and _TIME.search(question):
+            return True
+        following = re.match(r" (?!last|this)(\w+)", after)
+        if " " in said or not following or not cues(said) or self.nouns(following[1]) or self.find(following[1]):
+            return False
+        return bool(content_stems(following[1])) and not re.fullmatch(r"\d{4}", following[1])
 
     def _is_part_of_name(self, found: Mention[Entry], text: str, nouns: list[Mention[Table]]) -> bool:
         """ "Sales channels" are channels and not sales, and "order items" are not orders."""

@@ -18,7 +18,7 @@ from sqlagent.linking.names import Names
 from sqlagent.linking.periods import periods
 from sqlagent.linking.quantities import Quantity, quantities
 from sqlagent.linking.units import scale, unit_ratio
-from sqlagent.semantics.knowledge import Filter, Metric
+from sqlagent.semantics.knowledge import Filter, Metric, Variant
 from sqlagent.sql.quoting import literal
 from sqlagent.sql.reach import qualified, upward
 
@@ -26,18 +26,7 @@ _HAS = re.compile(
     r"\b(?:with|without|has|have|having|had|uses?|used|no|missing)(?: an?| any| no)? ((?:\w+ ?){1,2})", re.I
 )
 _TRADED = re.compile(r"\b(?:sold|sell|bought|buy|purchased|ordered|sales?)\b", re.I)
-_FLAGS = {
-    "1": True,
-    "y": True,
-    "t": True,
-    "yes": True,
-    "true": True,
-    "0": False,
-    "n": False,
-    "f": False,
-    "no": False,
-    "false": False,
-}
+_FLAGS = dict.fromkeys(("1", "y", "t", "yes", "true"), True) | dict.fromkeys(("0", "n", "f", "no", "false"), False)
 
 
 @dataclass(frozen=True)
@@ -63,18 +52,12 @@ class Finder:
 
     def parts(self) -> list[Part]:
         found: list[Part] = []
-        for kind in (
-            self._code,
-            self._values,
-            self._filters,
-            self._numbers,
-            self._meanings,
-            self._related,
-            self._filled,
-        ):
-            for part in kind():
-                if not any(other.start < part.end and part.start < other.end for other in found):
-                    found.append(part)
+        kinds = (self._code, self._tallies, self._values, self._filters, self._numbers, self._meanings, self._related)
+        for part in (part for kind in kinds for part in kind()):
+            if not _overlaps(part, found):
+                found.append(part)
+        tested = {part.sql.partition(" ")[0] for part in found}
+        found += [p for p in self._filled() if not _overlaps(p, found) and p.sql.partition(" ")[0] not in tested]
         return sorted(found, key=lambda part: part.start)
 
     def _code(self) -> Iterator[Part]:
@@ -86,6 +69,20 @@ class Finder:
                 and not found[1].find(exp.AggFunc)
             ):
                 yield Part(*span.span(), found[0], found[1].sql(self.dialect))
+
+    def _tallies(self) -> Iterator[Part]:
+        """A number of related rows: "three or more orders", "two cancelled orders"."""
+        for quantity in (each for each in quantities(self.text) if len(each.operators) == 1 and not each.is_date):
+            end = len(self.text) - len(quantity.after)
+            noun = next((noun for noun in self.nouns if noun.start > end), None)
+            said = noun and re.fullmatch(r"\+? (?:or \w+ )?((?:\w+ )?)", self.text[end : noun.start])
+            if not noun or not said or noun.what is self.subject:
+                continue
+            kind = Finder(self.scope, said[1] + self.text[noun.start : noun.end], noun.what).parts() if said[1] else []
+            where = next((p.sql for p in kind if p.start == 0 and p.table is noun.what and not p.rows), "")
+            part = self._tally(quantity, quantity.start, noun.end, noun.what, "COUNT(*)", where)
+            if part and (where or not said[1]):
+                yield part
 
     def _values(self) -> Iterator[Part]:
         """Values that stand in a list share a column."""
@@ -136,38 +133,46 @@ class Finder:
                 yield part
 
     def _dated(self, quantity: Quantity, end: int) -> Part | None:
-        earlier = [noun.what for noun in self.nouns if noun.start < quantity.start][-1:] + self._traded()
-        for table in (*reversed(earlier), *self.tables):
-            dates = [
-                c
-                for c in table.columns
-                if self.scope.terms.data.profile(table.name, c.name).storage in ("date", "timestamp")
-            ]
-            said = [c for c in dates if set(content_stems(c.name)) & set(content_stems(quantity.before))] or dates
-            if len(said) == 1 and quantity.upper:
-                name, beyond = (
-                    qualified(table, said[0].name, self.dialect),
-                    date.fromisoformat(quantity.upper) + timedelta(1),
-                )
-                first, last = (
-                    f"{'DATE ' * (said[0].kind == 'date' and self.dialect != 'sqlite')}'{day}'"
-                    for day in (quantity.value, beyond)
-                )
-                return Part(quantity.start, end, table, f"{name} >= {first} AND {name} < {last}")
-        return None
+        """A period is about the rows that were last spoken of."""
+        nouns = [noun.what for noun in self.nouns if noun.start < quantity.start]
+        totalled = [self.scope.table(form.table) for _, form in self._totals(quantity)]
+        spoken = [*self.tables[:1], *nouns, *self._traded(), *totalled[:1]]
+        if not spoken or not quantity.upper:
+            return None
+        table, profile = spoken[-1], self.scope.terms.data.profile
+        dates = [c for c in table.columns if profile(table.name, c.name).storage in ("date", "timestamp")]
+        said = [c for c in dates if set(content_stems(c.name)) & set(content_stems(quantity.before))] or dates
+        if len(said) != 1:
+            return None
+        try:
+            beyond = date.fromisoformat(quantity.upper) + timedelta(1)
+        except ValueError:
+            return None
+        name = qualified(table, said[0].name, self.dialect)
+        prefix = "DATE " if said[0].kind == "date" and self.dialect != "sqlite" else ""
+        return Part(quantity.start, end, table, f"{name} >= {prefix}'{quantity.value}' AND {name} < {prefix}'{beyond}'")
+
+    def _totals(self, quantity: Quantity) -> list[tuple[int, Variant]]:
+        """The last metric before a number: where it is named, and its forms that add up the subject's rows."""
+        others = self.scope.others(self.text[: quantity.start])
+        metrics = [(found.start, found.what) for found in others if isinstance(found.what, Metric)]
+        return [
+            (start, form)
+            for start, metric in metrics[-1:]
+            for form in metric.forms
+            if self.subject and upward(self.catalog, form.table, self.subject.name)
+        ]
 
     def _counted(self, quantity: Quantity, end: int) -> Part | None:
         if any(period.start == quantity.start for period in periods(self.text, date.today())):
             return None
+        if quantity.is_year and quantity.before.endswith((" in ", " since ", " before ", " after ", " during ")):
+            return None
+        for start, form in self._totals(quantity):
+            if re.search(r"\b(?:not|never|average|per|on|for|from)\b", self.text[start : quantity.start]):
+                return None  # "spent on lamps more than 100" is not the whole metric
+            return self._tally(quantity, start, end, self.scope.table(form.table), form.sql, form.where)
         clause = re.split(r"[,;]| and | who | that ", quantity.before)[-1]
-        follows = next((n for n in self.nouns if re.fullmatch(r" (?:or \w+ )?", self.text[end : n.start])), None)
-        if follows and follows.what is not self.subject:
-            return self._tally(quantity, quantity.start, follows.end, follows.what, "COUNT(*)", "")
-        metrics = [m for m in self.scope.others(self.text[: quantity.start]) if isinstance(m.what, Metric)]
-        for found in metrics[-1:]:
-            for form in found.what.forms if isinstance(found.what, Metric) and self.subject else ():
-                if self.subject and upward(self.catalog, form.table, self.subject.name):
-                    return self._tally(quantity, found.start, end, self.scope.table(form.table), form.sql, form.where)
         near = [*content_stems(clause)[-3:], *content_stems(quantity.after)[:1], *implied_words(clause)]
         shares = columns_said(self.tables, near)
         numeric = [(t, c) for t in self.tables for c in t.columns if c.is_numeric]
@@ -180,12 +185,20 @@ class Finder:
         if len(best) != 1:
             return None
         table, column = best[0]
-        test = _comparison(quantity, scale(quantity.after, column))
+        if unit := re.match(r" ?[a-z]+", quantity.after):
+            end += unit.end() if unit_ratio(unit[0], column) else 0
+        as_stored = column.in_cents and "cent" in content_stems(clause) and not clause.endswith(("$", "€", "£"))
+        test = _comparison(quantity, Decimal(1) if as_stored else scale(quantity.after, column))
         return Part(quantity.start, end, table, f"{qualified(table, column.name, self.dialect)} {test}")
 
-    def _tally(self, quantity: Quantity, start: int, end: int, table: Table, total: str, where: str) -> Part:
-        # Those with no rows at all also have "fewer than three".
-        flipped = {"<": ">=", "<=": ">"}.get(quantity.operators[0])
+    def _tally(self, quantity: Quantity, start: int, end: int, table: Table, total: str, where: str) -> Part | None:
+        """Those with no rows at all are in no group, yet they too have "fewer than three"."""
+        operator = quantity.operators[0]
+        flipped = {"<": ">=", "<=": ">"}.get(operator)
+        if Decimal(quantity.value) == 0 and operator in ("=", ">=", "BETWEEN"):
+            if operator != "=":
+                return None
+            flipped = ">"
         test = _comparison(replace(quantity, operators=(flipped,)) if flipped else quantity, Decimal(1))
         return Part(start, end, table, where, True, f"{total} {test}", bool(flipped))
 
@@ -229,15 +242,9 @@ class Finder:
         """The table that records a sale of the subject or to it, by the team's definition of revenue."""
         if not self.subject or not _TRADED.search(self.text):
             return []
-        forms = [
-            form
-            for found in self.scope.others("revenue, sales")
-            if isinstance(found.what, Metric)
-            for form in found.what.forms
-        ]
-        return [self.scope.table(form.table) for form in forms if upward(self.catalog, form.table, self.subject.name)][
-            :1
-        ]
+        incomes = (found.what for found in self.scope.others("revenue, sales"))
+        tables = [form.table for income in incomes if isinstance(income, Metric) for form in income.forms]
+        return [self.scope.table(name) for name in tables if upward(self.catalog, name, self.subject.name)][:1]
 
     def _filled(self) -> Iterator[Part]:
         """ "With a phone number", of a column that is sometimes empty."""
@@ -246,7 +253,16 @@ class Finder:
             whole = [p for p, share in shares.items() if share == 1 and self.scope.terms.data.profile(*p).nulls]
             if len(whole) == 1:
                 table = self.scope.table(whole[0][0])
-                yield Part(*found.span(1), table, f"{qualified(table, whole[0][1], self.dialect)} IS NOT NULL")
+                # Only the column's own word is placed, and not the "verified" of "a verified email".
+                for word in re.finditer(r"\w+", found[1]):
+                    if whole[0] in columns_said([table], content_stems(word[0])):
+                        start, end = (found.start(1) + at for at in word.span())
+                        yield Part(start, end, table, f"{qualified(table, whole[0][1], self.dialect)} IS NOT NULL")
+                        break
+
+
+def _overlaps(part: Part, others: list[Part]) -> bool:
+    return any(other.start < part.end and part.start < other.end for other in others)
 
 
 def _comparison(quantity: Quantity, factor: Decimal) -> str:

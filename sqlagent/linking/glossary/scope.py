@@ -24,7 +24,13 @@ LEFT_OUT = re.compile(
     r"|never counts?|not count\w+)\b",
     re.I,
 )
-_RESTRICTS = re.compile(rf"{LEFT_OUT.pattern}|\b(?:only|must|unless|also counts?|as well)\b", re.I)
+_RESTRICTS = re.compile(rf"{LEFT_OUT.pattern}|\b(?:only|must|unless|ha(?:ve|s) to|needs? to|requir\w+)\b", re.I)
+_ADDS = re.compile(r"\b(?:also|too|as well|includ\w+)\b", re.I)
+_AMENDS = re.compile(
+    r"^(?:or|and|but|plus|minus|less)\b|\b(?:now|no longer|deprecated|obsolete|(?:raised|lowered|changed) to"
+    r"|(?:since|as of|from) (?:\w+ ){0,2}\d{4}|subtract\w*|deduct\w*|divided? by|multipl(?:y|ied))\b",
+    re.I,
+)
 
 
 class Terms(Protocol):
@@ -53,6 +59,16 @@ class Scope:
     def restrictions(self) -> list[str]:
         """The later sentences that narrow the definition. The others only comment on it."""
         return [sentence for sentence in self.entry.sentences[1:] if _RESTRICTS.search(CODE.sub("", sentence))]
+
+    @property
+    def additions(self) -> list[str]:
+        """The later sentences that may widen it."""
+        return [sentence for sentence in self.entry.sentences[1:] if _ADDS.search(LEFT_OUT.sub("", sentence))]
+
+    @property
+    def is_amended(self) -> bool:
+        """Whether a later sentence changes the first, or says that it is out of date."""
+        return any(_AMENDS.search(CODE.sub("x", sentence)) for sentence in self.entry.sentences[1:])
 
     def table(self, name: str) -> Table:
         table = self.catalog.table(name)
