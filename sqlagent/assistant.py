@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +33,7 @@ from sqlagent.orchestration.requests import handle, register
 from sqlagent.orchestration.team import Team
 from sqlagent.reports.spec_file import read_spec
 from sqlagent.reports.tiles import Board
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, last_answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
@@ -128,7 +127,7 @@ class Assistant:
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
-        return _last(self.stream(text, execute))
+        return last_answer(self.stream(text, execute))
 
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
@@ -160,23 +159,23 @@ class Assistant:
     def fix(self, sql: str, question: str | None = None, use_model: bool = True) -> Answer:
         """Mend a query in code, then with the model if it still fails, and run it."""
         _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return _last(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
+        return last_answer(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
 
     def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
         """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.translate(self._team, sql, read, write, use_model))
-        return _last(self._answering(steps))
+        return last_answer(self._answering(steps))
 
     def optimize(self, sql: str) -> Answer:
         """Find a form of a query that proves equal and faster, and advise on indexes."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return _last(self._answering(self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))))
+        return last_answer(self._answering(self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))))
 
     def explain(self, sql: str) -> Answer:
         """Say what a query does and what is suspect in it, with no model. The query itself is not run."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return _last(self._answering(sql_jobs.explain(self._team, sql)))
+        return last_answer(self._answering(sql_jobs.explain(self._team, sql)))
 
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables, columns, values, terms and joins that a question is about, with no chat model."""
@@ -257,7 +256,7 @@ class Assistant:
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = _required(correction, "correction", "cancelled means status 9")
-        return _last(self._answering(learning.correct(self._team, answer.question, answer.sql, correction)))
+        return last_answer(self._answering(learning.correct(self._team, answer.question, answer.sql, correction)))
 
     def memories(self) -> list[Remembered]:
         """What is remembered about this database, newest first."""
@@ -316,9 +315,3 @@ def _required(text: str, what: str, example: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise SetupError(f'The {what} is empty. Give some text, such as "{example}".')
     return text.strip()
-
-
-def _last(steps: Iterator[Event | Answer]) -> Answer:
-    answer = deque(steps, maxlen=1).pop()
-    assert isinstance(answer, Answer)
-    return answer

@@ -1,12 +1,9 @@
 """One database's conversations, in a SQLite file that processes share."""
 
 import json
-import os
 import sqlite3
-import threading
-import weakref
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 
@@ -15,7 +12,7 @@ from sqlagent.core.records import Outcome
 from sqlagent.core.settings import home
 from sqlagent.db.database import Database
 from sqlagent.memory.names import missing
-from sqlagent.memory.store import create_private
+from sqlagent.memory.state_file import StateFile
 from sqlagent.memory.turns import Saved, Scope, Topic, Turn
 
 _VERSION = 1
@@ -24,7 +21,6 @@ _SCHEMA = (
     "CREATE INDEX turns_conversation ON turns (conversation)",
     f"PRAGMA user_version = {_VERSION}",
 )
-_WAIT_SECONDS = 30
 _LONGEST_TITLE = 80
 
 
@@ -35,8 +31,7 @@ class Conversations:
         """`words` gives an answer's text."""
         self._database, self.words = database, words
         self._path = home() / "conversations" / f"{database.identity}.sqlite" if database.lasting else None
-        self._held: sqlite3.Connection | None = None
-        self._lock = threading.Lock()
+        self._file = StateFile(self._path)
 
     def turns(self, id: str) -> list[Turn]:
         """Oldest first, hidden ones included."""
@@ -67,7 +62,7 @@ class Conversations:
                 db.execute("DELETE FROM turns WHERE conversation = ?", (id,))
 
     def _read(self, clause: str, *values: str) -> list[tuple[str, Turn]]:
-        if not (os.path.exists(self._path) if self._path else self._held):  # noqa: PTH110 (never raises)
+        if not self._file.exists():
             return []
         with self._transaction(writing=False) as db:
             rows = db.execute(f"SELECT conversation, turn FROM turns {clause}", values) if self._version(db) else ()
@@ -76,27 +71,11 @@ class Conversations:
     @contextmanager
     def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock, self._connection(writing) as db, db:
-                db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            with self._file.transaction(writing) as db:
                 yield db
         except (OSError, sqlite3.Error, ValueError, TypeError, KeyError) as error:
             cure = "Check that the file is whole and may be written, or move it away to start again."
             raise SetupError(f"The conversations in {self._path} cannot be used: {error}. {cure}") from None
-
-    @contextmanager
-    def _connection(self, writing: bool) -> Iterator[sqlite3.Connection]:
-        if self._path is None:
-            if self._held is None:
-                self._held = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-                weakref.finalize(self, self._held.close)
-            yield self._held
-            return
-        if writing:
-            create_private(self._path)
-        address = f"{self._path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
-            db.execute("PRAGMA secure_delete = ON")
-            yield db
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]

@@ -1,18 +1,16 @@
 """One database's memories, in a SQLite file that processes share."""
 
 import json
-import os
 import sqlite3
-import threading
-import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from sqlagent.core.errors import SetupError
+from sqlagent.memory.state_file import StateFile
 
 Kind = Literal["pair", "lesson", "instruction", "note"]
 
@@ -22,7 +20,6 @@ _MIGRATIONS = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, subject TEXT NOT NULL, text TEXT NOT NULL,
         sql TEXT NOT NULL, names TEXT NOT NULL, importance INTEGER NOT NULL, created TEXT NOT NULL)""",
 )
-_WAIT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -42,14 +39,13 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
-        self._held: sqlite3.Connection | None = None
-        self._lock = threading.Lock()
+        self._file = StateFile(self._path)
         self._mark: tuple[int, ...] = ()
         self._entries: tuple[Entry, ...] = ()
 
     def entries(self) -> tuple[Entry, ...]:
         """Newest first. The same object while nothing changed."""
-        if not (os.path.exists(self._path) if self._path else self._held):  # noqa: PTH110 (never raises)
+        if not self._file.exists():
             return ()
         with self._transaction(writing=False) as db:
             if not self._version(db):
@@ -71,8 +67,7 @@ class Store:
     @contextmanager
     def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock, self._connection(writing) as db, db:
-                db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            with self._file.transaction(writing) as db:
                 version = self._version(db)
                 if version < len(_MIGRATIONS) and (writing or version):
                     for step in _MIGRATIONS[version:]:
@@ -87,21 +82,6 @@ class Store:
             cure = "Restore it from a backup, or move it away to start again."
             raise SetupError(f"The memory in {self._path} is damaged: {error}. {cure}") from None
 
-    @contextmanager
-    def _connection(self, writing: bool) -> Iterator[sqlite3.Connection]:
-        if self._path is None:
-            if self._held is None:
-                self._held = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-                weakref.finalize(self, self._held.close)
-            yield self._held
-            return
-        if writing:
-            create_private(self._path)
-        address = f"{self._path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
-            db.execute("PRAGMA secure_delete = ON")  # what is forgotten does not stay in the file
-            yield db
-
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
         if version > len(_MIGRATIONS):
@@ -112,17 +92,6 @@ class Store:
         if version < 1 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise ValueError("it has no format version")
         return version
-
-
-_creating = threading.Lock()
-
-
-def create_private(path: Path) -> None:
-    # Closing a file drops the locks that this process has on it, so no other thread may get to it meanwhile.
-    with _creating:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
 
 
 def _read(db: sqlite3.Connection) -> tuple[Entry, ...]:

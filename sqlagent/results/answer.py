@@ -1,7 +1,8 @@
 """The answer that a user holds."""
 
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,13 @@ from sqlagent.results.wording import in_words
 if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
+
+
+def last_answer(steps: Iterable["Event | Answer"]) -> "Answer":
+    """The end of a stream."""
+    answer = deque(steps, maxlen=1).pop()
+    assert isinstance(answer, Answer)
+    return answer
 
 
 class Answer(Displayed):

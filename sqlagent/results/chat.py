@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from collections import deque
 from collections.abc import Callable, Iterator
 
 from sqlagent.core.errors import SetupError
@@ -11,7 +10,7 @@ from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.turns import Turn
 from sqlagent.orchestration import conversation
 from sqlagent.orchestration.team import Team
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, last_answer
 
 Answering = Callable[[Steps], Iterator[Event | Answer]]
 
@@ -28,7 +27,7 @@ class Chat:
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question, a follow-up, or a reply to what was asked back."""
-        return _last(self.stream(text, execute))
+        return last_answer(self.stream(text, execute))
 
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer. A turn that is stopped is not kept."""
@@ -37,12 +36,14 @@ class Chat:
 
     def run(self, sql: str) -> Answer:
         """Run SQL as it is written. Follow-ups then build on it."""
-        return _last(self._turn(conversation.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL"))))
+        return last_answer(
+            self._turn(conversation.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL")))
+        )
 
     def correct(self, correction: str) -> Answer:
         """Put the last answer right, with SQL or in words, and learn from it."""
         correction = _required(correction, "correction")
-        return _last(self._turn(conversation.correct(self._team, self._store, self.id, correction)))
+        return last_answer(self._turn(conversation.correct(self._team, self._store, self.id, correction)))
 
     @property
     def turns(self) -> list[Turn]:
@@ -70,9 +71,3 @@ def _required(text: str, what: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise SetupError(f"The {what} is empty. Give some text.")
     return text.strip()
-
-
-def _last(steps: Iterator[Event | Answer]) -> Answer:
-    answer = deque(steps, maxlen=1).pop()
-    assert isinstance(answer, Answer)
-    return answer

@@ -5,16 +5,15 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-from uuid import uuid4
 
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.writing import write_whole
 from sqlagent.orchestration import board_edits, board_words
 from sqlagent.orchestration.boards import filter_named, run_board
 from sqlagent.orchestration.team import Team
@@ -156,8 +155,6 @@ class Dashboard(Displayed):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the spec as .yaml, with today's filters as its defaults; or the results as .html or .xlsx."""
         target, board = Path(path).expanduser(), self._board
-        if any(target.exists() and source.exists() and target.samefile(source) for source in self._team.database.files):
-            raise SetupError(f"{target} is a source of the data, and is never written to. Choose another path.")
         match target.suffix.lower():
             case ".yaml" | ".yml":
                 chosen = {name: [v if v is None else str(v) for v in each] for name, each in board.values.items()}
@@ -169,7 +166,7 @@ class Dashboard(Displayed):
                 content = board_workbook(board)
             case _:
                 raise SetupError(f"A dashboard cannot be saved as '{target.name}'. Use .yaml, .html or .xlsx.")
-        _write(target, content)
+        write_whole(target, content, self._team.database.files)
         return target
 
     def to_dict(self) -> dict[str, Any]:
@@ -211,19 +208,3 @@ def _text(given: object, what: str) -> str:
     if not isinstance(given, str) or not given.strip():
         raise SetupError(f"The {what} is empty. Give some text.")
     return given.strip()
-
-
-def _write(target: Path, content: bytes) -> None:
-    """Beside the target and then renamed, so that a failure leaves an earlier file whole."""
-    real = Path(os.path.realpath(target))
-    draft = real.with_name(f".{uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        with suppress(FileNotFoundError):
-            draft.chmod(real.stat().st_mode)
-        draft.replace(real)
-    except OSError as error:
-        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a file in a writable folder.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

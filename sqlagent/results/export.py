@@ -18,6 +18,7 @@ from typing import Any
 from sqlagent.core.cells import is_number, to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Rows
+from sqlagent.core.writing import write_whole
 
 _log = logging.getLogger(__name__)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[+-]\d\d:\d\d)?)?")
@@ -29,22 +30,7 @@ _EXCEL_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh
 
 def save_rows(result: Rows, path: str | os.PathLike[str], sources: Sequence[Path] = ()) -> Path:
     target = Path(path).expanduser()
-    for source in sources:
-        with suppress(OSError):
-            if target.samefile(source):
-                raise SetupError(f"{target} is a source of the data, and is never written to. Choose another path.")
-    content = rows_as_bytes(result, target.suffix)
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        with suppress(FileNotFoundError):
-            partial.chmod(target.stat().st_mode)
-        partial.replace(target)
-    except OSError as error:
-        raise SetupError(f"{target} cannot be written: {error.strerror}. Choose another path.") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    write_whole(target, rows_as_bytes(result, target.suffix), sources)
     if result.truncated:
         _log.warning("%s holds only the first %d rows. Raise max_rows to save the rest.", target, len(result.rows))
     return target

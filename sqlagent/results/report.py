@@ -1,11 +1,10 @@
 """A report as its user holds it."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import write_whole
 from sqlagent.reports.document import Document, Section
 from sqlagent.results.display import Displayed, Parts, report_parts
 
@@ -46,7 +45,7 @@ class Report(Displayed):
         else:
             text, charts = as_html(self._document), {}
         for name, content in (charts | {target.name: text}).items():
-            _write(target.with_name(name), content)
+            write_whole(target.with_name(name), content.encode(errors="replace"))
         return target
 
     def _parts(self) -> Parts:
@@ -54,16 +53,3 @@ class Report(Displayed):
 
     def __repr__(self) -> str:
         return f"<Report {self.title!r}: {self.text[:120]}>"
-
-
-def _write(target: Path, text: str) -> None:
-    """Written beside the target and then renamed, so that a failure leaves an earlier file whole."""
-    draft = target.with_name(f".{uuid4().hex}.tmp")
-    try:
-        draft.write_text(text, "utf-8", errors="replace")
-        draft.replace(target)
-    except OSError as error:
-        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a file in a writable folder.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
