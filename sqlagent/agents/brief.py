@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlagent.agents.history import History
 from sqlagent.agents.agent import Profile
+from sqlagent.agents.history import History
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import stems, words
 from sqlagent.linking.cues import cues
@@ -25,6 +25,7 @@ class Brief:
     confirmed: list[Example]
     embedded: bool
     shares_values: bool
+    unread: tuple[str, ...] = ()  # instructions that would narrow these tables, had code been able to read them
     execute: bool = True
     menu: tuple[Profile, ...] = ()  # the agents that a server's model may name in place of SQL
     history: History | None = None  # for a capable model alone

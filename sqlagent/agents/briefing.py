@@ -45,7 +45,8 @@ def gather(
     restated = replace(restated, uses=[*restated.uses, *filter(None, standing.values())])
     tables = fitting_tables(linker.catalog, [*grounding.focus.tables, *grounding.tables], room)
     examples = [each if shares_values else _without_values(each) for each in memory.recall(question, 2)]
-    return Brief(question, restated, grounding, notes, instructions, tables, examples, embedded, shares_values)
+    unread = tuple(text for text in instructions if embedded and _is_unread(text, glossary, grounding))
+    return Brief(question, restated, grounding, notes, instructions, tables, examples, embedded, shares_values, unread)
 
 
 def without_values(sql: str, said: str) -> str:
@@ -99,6 +100,14 @@ def _notes(uses: list[Use], glossary: Glossary, embedded: bool) -> list[Note]:
         waiting += [found.what for found in glossary.find(" ".join(entry.sentences)) if found.what not in waiting]
     notes = (entry.source for entry in waiting if isinstance(entry.source, Note))
     return list(dict.fromkeys(notes))[: 3 if embedded else _MOST_NOTES]
+
+
+def _is_unread(instruction: str, glossary: Glossary, grounding: Grounding) -> bool:
+    if not re.search(r"(?i)\b(exclude|leave out|ignore|only|never|do not|don't)\b|排除|只|不要", instruction):
+        return False
+    named, asked = [noun.what.name for noun in glossary.nouns(instruction)], grounding.focus.tables
+    concerned = not named or any(upward(glossary.catalog, t.name, name) is not None for t in asked for name in named)
+    return concerned and standing_filter(glossary, instruction) is None
 
 
 def _standing(instruction: str, question: str, glossary: Glossary, grounding: Grounding) -> Use | None:

@@ -44,7 +44,8 @@ def with_definitions(sql: str, brief: Brief, data: Data, filters: Sequence[Use])
 
 def used_definitions(brief: Brief) -> list[Finding]:
     """A definition that code could not read is one that nothing has checked."""
-    findings = []
+    unread = (f"Code could not apply your instruction, so check the query against it: {text}" for text in brief.unread)
+    findings = [Finding("unchecked_definition", "warning", message) for message in unread]
     for use in {use.name: use for use in brief.restated.uses}.values():
         note = use.entry.source if use.entry and isinstance(use.entry.source, Note) else None
         said = f"“{use.name}”{f' ({note.source})' if note else ''}: {_in_words(use, note)}"

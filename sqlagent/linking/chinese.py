@@ -42,7 +42,7 @@ _WORDS = {
     "how much did we make": "卖了多少钱 赚了多少钱 收入多少",
     "name": "名称 名字 姓名",
     "": "的 是 有 了 吗 呢 我们 请 请问 列出 显示 查询 统计 给出 告诉我 什么 谁 分别 "
-    "在 中 所有 全部 个 位 名 家 种 首 一下 目前 现在",
+    "是多少 在 中 所有 全部 个 位 名 家 种 首 一下 目前 现在",
 }
 _VOCABULARY = {word: english for english, listed in _WORDS.items() for word in listed.split()}
 

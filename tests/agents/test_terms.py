@@ -120,3 +120,10 @@ def test_a_confirmed_querys_values_are_not_shared_with_schema_only(library, serv
     sa.ask("How many loans were called off in 2024?")
     assert "called off?" in json.dumps(server.requests)
     assert "CANCELLED_BY_MEMBER" not in json.dumps(server.requests)
+
+
+def test_an_instruction_that_code_cannot_read_is_not_passed_over(library):
+    sa = assemble(library, None, Drafts("SELECT COUNT(*) FROM loans"), effort="fast")
+    sa.remember("Always leave out suspicious loans")
+    answer = sa.ask("How many loans are there?")
+    assert (answer.confidence, codes(answer)) == ("low", ["unchecked_definition"])
