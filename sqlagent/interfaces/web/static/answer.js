@@ -72,7 +72,7 @@ export function answerView(chat, turn, asked) {
   const hasRows = answer.status === "answered" && answer.view && answer.sql;
   const mark = badge(answer);
   return h("div.answer",
-    h("p.answer-text", answer.text),
+    h("div.answer-text", answer.text.split("\n").map((line) => h("p", line))),
     (mark || answer.reading) && h("p.reading", mark, answer.reading !== answer.text && h("span", answer.reading)),
     answer.choices.length > 0 && h("div.choices", answer.choices.map((text) => button(text, () => chat.ask(text)))),
     findingsView(answer),

@@ -65,6 +65,7 @@ export const CHINESE = {
   "High confidence": "可信度高",
   "How are the dates written?": "日期是怎么写的？",
   "How the file was read": "文件的读取方式",
+  "It cannot be told from the column “{}”.": "仅凭“{}”列无法判断。",
   "Its conversations and dashboards go too. Your own copy is not touched.": "它的对话和仪表盘会一并删除，你的原文件不受影响。",
   "Light or dark": "切换浅色或深色",
   "Link or token": "链接或令牌",

@@ -59,7 +59,8 @@ function show() {
   const route = { ...currentRoute(), signal: visit.signal };
   const source = findSource(route.source);
   // A file that is gone must not quietly become the database.
-  const page = source && PAGES.has(route.page) ? PAGES.get(route.page)(source, route) : missing();
+  const exists = source && PAGES.has(route.page) && /^([0-9a-f]{16})?$/.test(route.id);
+  const page = exists ? PAGES.get(route.page)(source, route) : missing();
   shell.show(source ?? findSource(""), page);
 }
 

@@ -4,7 +4,7 @@ export function currentRoute() {
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
   const [page, id = ""] = path.split("/");
   const params = new URLSearchParams(query);
-  return { page: page || "chat", id: id.replace(/[^\w-]/g, ""), source: params.get("source") ?? "", params };
+  return { page: page || "chat", id, source: params.get("source") ?? "", params };
 }
 
 export function address(path, params = {}) {

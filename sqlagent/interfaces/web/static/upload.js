@@ -31,7 +31,8 @@ function upload(file) {
       const name = Object.keys(questions()).find((each) => !(each in answers) && error.message.includes(`${each}=`));
       if (!name) throw error;
       const [question, options] = questions()[name];
-      asked.append(h("fieldset", h("legend", question), h("small", error.message.replace(/[^.]*\b(date_order|decimal)=.*/s, "")),
+      const column = / in "(.+)" could /.exec(error.message)?.[1];
+      asked.append(h("fieldset", h("legend", question), column && h("small", t("It cannot be told from the column “{}”.", column)),
         h("div.options", Object.entries(options).map(([value, text]) => choice("radio", name, value, false, text)))));
       asked.lastChild.querySelector("input").focus();
       return false;
