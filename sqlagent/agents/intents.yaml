@@ -48,6 +48,7 @@ dashboard:
     | Put together a KPI board for the [store] managers | I want a page of charts on [shipping] | Set up a panel to monitor [usage]
     | One screen with our key metrics at a glance | Design an executive scorecard | A few charts that sum up how we are doing | Give me a visual overview of [staff] performance
     | Show me a dashboard of [orders] in 2024 | Can you build a cockpit of the main KPIs? | How is the business doing? | Show the big picture of [sales] from several angles
+    | Give me a snapshot of [sales] I can check every morning | Something for the weekly meeting: the main numbers and a few charts | Show the key figures and trends on one page
     | 做一个[销售]看板 | 生成[客户]仪表盘 | 帮我搭建[运营]数据大屏 | 给我一个业务总览 | 创建一个[订单]仪表板 | 用几张图表展示整体情况 | 我想要一个关键指标面板 | [库存]概览看板 | 做个经营驾驶舱
 report:
   goal: why a figure changed, or a written analysis
@@ -58,6 +59,7 @@ report:
     | Give me an in-depth analysis of [delivery] performance | Do a deep dive into [returns] | Find anything unusual in the [transactions] | What happened to [sales] in May?
     | Summarize last year's performance with insights and recommendations | Generate a monthly report for management | Forecast [revenue] for next quarter | What factors contributed to the change in [costs]?
     | What made [usage] jump in July? | Analyze why [complaints] increased | How come [traffic] fell? | Write up the results of the year | Find out what led to the rise in [cancellations] | Analyze the [sales] trend and its drivers
+    | Why did [costs] change in June 2023? | Why did our [sales] rise in 2022? | Why did the number of [visits] drop in Q3 2021? | Why were [bookings] lower last month?
     | 为什么三月[收入]下降了 | [订单]减少的原因是什么 | 分析一下[销量]为何上涨 | 写一份[销售]分析报告 | 生成年度经营报告 | 深入分析[客户]流失 | 是什么导致了[退款]增加 | 帮我总结上季度的表现并给出建议 | 预测下个月的[销售额]
 schema_question:
   goal: which tables, columns and joins there are, or what a term or a code means
