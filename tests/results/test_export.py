@@ -13,7 +13,7 @@ from sqlagent.core.records import Rows
 from sqlagent.results.export import rows_as_bytes, save_rows, workbook_bytes
 
 ZONED = datetime(2025, 1, 31, 23, 30, tzinfo=timezone(timedelta(hours=8)))
-NAIVE, SAME = datetime(2025, 1, 31, 23, 30), object()
+NAIVE, SAME = datetime(2025, 1, 31, 23, 30), ...
 CASES = [  # a value, then what CSV, Excel and Parquet give back
     ("=1+1", "'=1+1", SAME, SAME),
     ("北京", SAME, SAME, SAME),
