@@ -14,7 +14,19 @@ if TYPE_CHECKING:
     from sqlagent.results.dashboard import Dashboard
     from sqlagent.results.report import Report
 
-__all__ = ["Answer", "Assistant", "Chat", "Dashboard", "Event", "Finding", "Report", "SqlAgentError", "connect", "tool", "workflow"]
+__all__ = [
+    "Answer",
+    "Assistant",
+    "Chat",
+    "Dashboard",
+    "Event",
+    "Finding",
+    "Report",
+    "SqlAgentError",
+    "connect",
+    "tool",
+    "workflow",
+]
 
 _HOMES = {
     "Answer": "results.answer",

@@ -45,7 +45,9 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         places = [place for doubt, place in sorted(claims, key=lambda claim: claim[0]) if doubt < own_doubt]
         if not claims and len(holders[names[0]]) <= _MOST_TARGETS and table.primary_key != (column.name,):
             places = holders[names[0]]  # only the data can tell which of them is the parent
-        places = [place for place in places if place[0].schema == table.schema] or places
+        near = [place for place in places if place[0].schema == table.schema]
+        # The data may still show that an archived table points at the live one.
+        places = near + [place for place in places if not place[0].schema and table.schema] if near else places
         keys = [
             ForeignKey(table.name, (column.name,), parent.name, (target.name,), inferred=True)
             for parent, target in places

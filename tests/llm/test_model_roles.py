@@ -56,7 +56,7 @@ def fell_back(answer):
 
 def test_each_role_has_its_model(configure, connect, server, other):
     configure(top="", roles='expert = "a"\nplanner = "b"', b="context = 9000")
-    other.replies[:] = [f"1. {QUESTION}"]
+    other.replies[:] = ["1. How many people are there by name?"]
     with connect() as sa:
         sa.dashboard("People")
         assert (sa._team.model("analyst").name, sa._team.model("planner").context) == ("a", 9000)

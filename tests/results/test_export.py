@@ -79,7 +79,7 @@ def test_sheets_get_safe_distinct_names():
 
 def test_a_failed_save_loses_nothing(tmp_path):
     (tmp_path / "r.xlsx").write_text("earlier")
-    for name, cure in (("r.xlsx", "longer than Excel"), ("r.pdf", r"\.csv"), ("absent/r.csv", "another path")):
+    for name, cure in (("r.xlsx", "longer than Excel"), ("r.pdf", r"\.csv"), ("absent/r.csv", "writable folder")):
         with pytest.raises(SetupError, match=cure):
             save_rows(Rows(["x"], [("x" * 40_000,)]), name)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("r.xlsx", "earlier")]
