@@ -183,7 +183,10 @@ def _as_rows(value: Any) -> Rows:
     records = [item if isinstance(item, Mapping) else {"value": item} for item in items]
     names = list(dict.fromkeys(name for record in records for name in record))
     cells = ((record.get(name) for name in names) for record in records)
-    return Rows(list(map(str, names)), [tuple(c.item() if hasattr(c, "item") else c for c in row) for row in cells])
+    return Rows(
+        list(map(str, names)),
+        [tuple(c.item() if c is not None and hasattr(c, "item") else c for c in row) for row in cells],
+    )
 
 
 def _as_text(turn: Message) -> Message:

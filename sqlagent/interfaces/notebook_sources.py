@@ -51,7 +51,7 @@ class Sources:
     def with_frames(self, frames: dict[str, Any]) -> Assistant:
         """A copy of the frames as they are now. It shares no more with a model than the notebook's assistants do."""
         teams = [assistant._team for assistant in self._assistants().values()]
-        share = min((team.policy.share for team in teams), key=get_args(Share).index, default="values")
+        share: Share = min((team.policy.share for team in teams), key=get_args(Share).index, default="values")
         if len(teams) != 1:
             return connect(frames, share=share)
         models, effort = dict(teams[0].models), teams[0].policy.effort

@@ -7,7 +7,13 @@ from sqlglot import exp
 from sqlagent.core.words import phrase
 from sqlagent.sql.query import Query
 
-_CALLS = {exp.Sum: "total", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest", exp.Median: "median"}
+_CALLS: dict[type, str] = {
+    exp.Sum: "total",
+    exp.Avg: "average",
+    exp.Min: "lowest",
+    exp.Max: "highest",
+    exp.Median: "median",
+}
 
 
 def output_titles(query: Query, names: list[str]) -> dict[str, str]:

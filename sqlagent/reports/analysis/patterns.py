@@ -4,6 +4,7 @@ import math
 import statistics
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import Any
 
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import mentions
@@ -61,7 +62,9 @@ def correlation(first: Subject, second: Subject, by: str, span: Span | None) -> 
     sides = [{row[:-1]: row[-1] for row in each.result.rows} for each in (left, right)]
     # Two members of one name cannot be paired.
     once = all(len(side) == len(each.result.rows) for side, each in zip(sides, (left, right), strict=True))
-    rows = [(*key, x, y) for key, x in sides[0].items() if once and None not in (x, y := sides[1].get(key))]
+    rows: list[tuple[Any, ...]] = [
+        (*key, x, y) for key, x in sides[0].items() if once and None not in (x, y := sides[1].get(key))
+    ]
     _require(first, len(rows))
     try:
         value = statistics.correlation([float(row[-2]) for row in rows], [float(row[-1]) for row in rows])
