@@ -84,6 +84,10 @@ def _operations(query: Query, brief: Brief) -> Iterator[str]:
 
 def _shapes(query: Query, brief: Brief) -> Iterator[str]:
     tree = query.tree
+    # Translation spells a join that found no key as CROSS JOIN, which the checks take to be meant.
+    for join in tree.find_all(exp.Join) if brief.embedded and query.dialect != "sqlite" else ():
+        if join.kind == "CROSS" and query.catalog.table(join.this.name, join.this.text("db")):
+            yield f"No key links {join.this.name} to the other tables, so every row meets every other."
     if brief.restated.share and not tree.args.get("where") and not tree.args.get("group") and len(query.selects()) > 1:
         yield "The question asks for a share, but the query picks out no part."
     each = re.search(r"\b(?:for|in|within) (?:each|every) \w+", brief.question, re.I)

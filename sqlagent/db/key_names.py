@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from os.path import commonprefix
 
 from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
 from sqlagent.core.words import stem, words
@@ -45,6 +46,7 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         places = [place for doubt, place in sorted(claims, key=lambda claim: claim[0]) if doubt < own_doubt]
         if not claims and len(holders[names[0]]) <= _MOST_TARGETS and table.primary_key != (column.name,):
             places = holders[names[0]]  # only the data can tell which of them is the parent
+        places = places or _by_ending(catalog, table, column)
         near = [place for place in places if place[0].schema == table.schema]
         # The data may still show that an archived table points at the live one.
         places = near + [place for place in places if not place[0].schema and table.schema] if near else places
@@ -56,6 +58,16 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         if 0 < len(keys := list(dict.fromkeys(keys))) <= _MOST_TARGETS:
             found.append(keys)
     return found
+
+
+def _by_ending(catalog: Catalog, table: Table, column: Column) -> list[Place]:
+    """An engine that folds case runs a table's prefix into its names: `trpvanid` for `TrpVanId`."""
+    prefix = commonprefix([each.name for each in table.columns])
+    rest = column.name.removeprefix(prefix)
+    if len(prefix) < 2 or len(rest) < 5 or len(_words(column.name)) > 1:
+        return []
+    keyed = ((other, other.column(other.primary_key[0])) for other in catalog.tables if len(other.primary_key) == 1)
+    return [(other, key) for other, key in keyed if key and key.name.endswith(rest)]
 
 
 def _spellings(table: Table, column: Column, subject: tuple[str, ...], ending: str) -> Iterator[tuple[int, str]]:

@@ -71,6 +71,7 @@ def _row(outcome: Outcome, row: list[str]) -> str:
     cells = [f"{text[:200]} {outcome.units.get(name, '')}".strip() for name, text in zip(names, row, strict=True)]
     if len(names) == 1:
         return cells[0]
-    named = [f"{phrase(name)} {cell}" for name, cell in zip(names, cells, strict=True)]
+    spoken = (phrase(name).removesuffix(f" {outcome.units.get(name)}") for name in names)  # not "total cents 5 cents"
+    named = [f"{name} {cell}" for name, cell in zip(spoken, cells, strict=True)]
     labelled = isinstance(outcome.result.rows[0][0], str)
     return f"{cells[0]} ({', '.join(named[1:6])})" if labelled else ", ".join(named[:6])

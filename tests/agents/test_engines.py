@@ -93,3 +93,19 @@ def test_an_engine_error_that_quotes_a_value_is_not_shared(engine, server):
         sa.ask("What is the name of the staff?")
     assert len(server.requests) > 1
     assert "Ottoline" not in json.dumps(server.requests)
+
+
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize(("pointer", "linked"), [("trpvanid", True), ("trpcarrier", False)])
+def test_tables_are_joined_by_a_key_or_the_answer_is_doubted(engine, pointer, linked):
+    engine.run(f"""
+        CREATE TABLE vans (vanid INTEGER PRIMARY KEY, plate TEXT);
+        CREATE TABLE trips (trpid INTEGER PRIMARY KEY, {pointer} INTEGER, trpmiles INTEGER);
+        INSERT INTO vans VALUES (1, 'AB'), (2, 'CD');
+        INSERT INTO trips VALUES (1, 1, 5), (2, 1, 7), (3, 2, 1)
+    """)
+    with assemble(
+        engine.url, None, Drafts("SELECT plate, SUM(trpmiles) FROM trips GROUP BY plate"), effort="fast"
+    ) as sa:
+        answer = sa.ask("What are the total miles of trips for each plate?")
+    assert (sorted(answer.rows) == [("AB", 12), ("CD", 1)], answer.confidence != "low") == (linked, linked)

@@ -101,3 +101,12 @@ def test_the_embedded_model_gets_most_of_them_right(library):
         a.sql for a, rows in answers if len(a.rows) != len(rows) or not set(rows[0]) <= {v for r in a.rows for v in r}
     ]
     assert len(wrong) <= 3, wrong
+
+
+@pytest.mark.parametrize("question", ["Total pages by genre", "pages per genre", "Show the total pages for each genre"])
+def test_a_column_that_is_broken_down_can_only_be_summed(monkeypatch, library, question):
+    sketches = []
+    monkeypatch.setattr("sqlagent.agents.paths.grammar", lambda sketch, _: sketches.append(sketch) or "")
+    assemble(library, None, Drafts("SELECT genre, SUM(pages) FROM books GROUP BY genre"), effort="fast").ask(question)
+    assert ("books", "pages") not in sketches[0].outputs
+    assert {"sum", "count", "rows"} & set(sketches[0].may) == {"sum"}

@@ -27,6 +27,11 @@ _PERIODS = {
     rf"{_EACH}days?\b(?! of the week)|\bdaily": "%Y-%m-%d",
     rf"{_EACH}hours?\b": "%H",
 }
+_BREAKDOWN = re.compile(
+    r"(?:\btotal|\bsum of|^(?:show|what (?:is|are))(?: the)?(?! total)|^(?!total|show|what|sum)) ?(\w+(?: \w+)?) "
+    r"(?:by|per)\b|\b(?:total|sum of) (\w+(?: \w+)?) (?:for|in) each\b",
+    re.I,
+)
 _LABELS = frozenset(stems("name title label"))
 
 
@@ -50,6 +55,9 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     if formulas := [f"SUM({symbol(metric, data.catalog)})" for metric in brief.metrics]:
         may, must = _for_metrics(brief, may, stated), must - {"having"} | ({"having"} if stated.having else set())
         measures, ranks = [], []
+    elif added := _added_up(brief, named):
+        may, measures = may - FORMS - {"count", "minmax"} | {"sum", "groups"}, [added]
+        outputs = [place for place in outputs if place != added] or outputs
     if brief.restated.change or (brief.restated.share and not brief.metrics):
         may = may - FORMS | {"totals"}
     grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
@@ -71,6 +79,15 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
         may=may,
         must=must,
     )
+
+
+def _added_up(brief: Brief, measures: list[Place]) -> Place | None:
+    """In "total visitors by city", a column is summed. Its rows are not counted, and it is not grouped by."""
+    said = _BREAKDOWN.search(brief.question)
+    if not said or brief.cues & {"count", "average", "extreme", "sorted", "comparison"}:
+        return None
+    noun = content_stems(said[1] or said[2])
+    return next((place for place in measures if content_stems(place[1]) == noun), None)
 
 
 def _for_metrics(brief: Brief, may: set[str], stated: Conditions) -> set[str]:
