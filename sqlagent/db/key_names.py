@@ -62,7 +62,7 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
 
 def _by_ending(catalog: Catalog, table: Table, column: Column) -> list[Place]:
     """An engine that folds case runs a table's prefix into its names: `trpvanid` for `TrpVanId`."""
-    prefix = commonprefix([each.name for each in table.columns])
+    prefix = commonprefix([each.name for each in table.columns])  # noqa: RUF071 (these are no paths)
     rest = column.name.removeprefix(prefix)
     if len(prefix) < 2 or len(rest) < 5 or len(_words(column.name)) > 1:
         return []
