@@ -192,3 +192,13 @@ def test_the_words_that_rule_a_value_out_are_no_value(make_db, library):
     chat = assemble(library, None, Drafts("SELECT genre, COUNT(*) FROM books GROUP BY genre"), effort="fast").chat()
     chat.ask("How many books by genre?")
     assert sorted(chat.ask("leave out History").rows) == [("Fiction", 2), ("Science Fiction", 1)]
+
+
+@pytest.mark.parametrize(
+    ("said", "standalone"), [("now price", "Total price by genre?"), ("price by title", "Total price by title?")]
+)
+def test_another_amount_replaces_the_figure(local, model, said, standalone):
+    model.drafts = [BY_GENRE]
+    chat = local.chat()
+    chat.ask("Total pages by genre")
+    assert chat.ask(said).question == standalone

@@ -2,7 +2,7 @@
 
 import re
 
-from sqlagent.agents.following.parts import Part, parts_of, unplaced
+from sqlagent.agents.following.parts import Part, column_names, parts_of, unplaced
 from sqlagent.agents.following.wording import Said, inflected
 from sqlagent.core.words import phrase, stems
 from sqlagent.linking.cues import cues
@@ -49,7 +49,14 @@ def rewritten(base: str, said: Said, glossary: Glossary) -> str | None:
         joins = any(part.kind == other.kind and (part.shares_column(other) or not part.places) for other in placed)
         joins |= part.kind != "value" and any(other.kind == "group" for other in placed) and part.kind != "period"
         adds = said.adds or joins or bool(re.match(r"(?i)add|includ", core))
-        changed = _with(question, parts_of(question, glossary), part, core, adds)
+        current = parts_of(question, glossary)
+        if _is_amount(part, glossary) and not adds and any(each.kind == "group" for each in current):
+            # It is the new figure, and no grouping.
+            figures = [each for each in current if each.kind == "metric" or _is_amount(each, glossary)]
+            figure = f"total {part.text}" if figures and figures[0].kind == "metric" else part.text
+            changed = _put(question, figures[0].start, figures[0].end, figure) if len(figures) == 1 else None
+        else:
+            changed = _with(question, current, part, core, adds)
         if changed is None:
             return None
         question, placed = changed, [*placed, part]
@@ -179,6 +186,13 @@ def clause(part: Part, text: str) -> str:
     return (
         f"for {name}" if others else f"for the {inflected(phrase(table), False) if is_name else phrase(column)} {name}"
     )
+
+
+def _is_amount(part: Part, glossary: Glossary) -> bool:
+    if part.kind != "column" or stems(part.text) in map(stems, ("year", "quarter", "month", "week", "day")):
+        return False
+    name = column_names(glossary.catalog).get(part.text) or ""
+    return any((c := table.column(name)) and c.is_numeric and not c.codes for table in glossary.catalog.tables)
 
 
 def _describes(noun: Part, parts: list[Part]) -> bool:
