@@ -46,7 +46,7 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         places = [place for doubt, place in sorted(claims, key=lambda claim: claim[0]) if doubt < own_doubt]
         if not claims and len(holders[names[0]]) <= _MOST_TARGETS and table.primary_key != (column.name,):
             places = holders[names[0]]  # only the data can tell which of them is the parent
-        places = places or _by_ending(catalog, table, column)
+        places = places if claims else [*places, *_by_ending(catalog, table, column)]
         near = [place for place in places if place[0].schema == table.schema]
         # The data may still show that an archived table points at the live one.
         places = near + [place for place in places if not place[0].schema and table.schema] if near else places
