@@ -95,7 +95,9 @@ def test_only_we_can_call_it(unix, tmp_path, monkeypatch):
 
 
 @pytest.mark.real_model
-def test_ctrl_c_leaves_the_model_ready(model):
+def test_ctrl_c_leaves_the_model_ready(model, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     child = model._child()
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
