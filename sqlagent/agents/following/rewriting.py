@@ -37,7 +37,7 @@ def rewritten(base: str, said: Said, glossary: Glossary) -> str | None:
         both = _put(question, years[0].end, years[0].end, f" or {compared[1]}") if len(years) == 1 else None
         return both and f"{both} for each year?"
     new = parts_of(core, glossary)
-    if any(part.kind in CONDITIONS for part in new):  # in "only the Jazz genre", the noun says what Jazz is
+    if any(part.kind in CONDITIONS for part in new):  # in "only the Lyon branch", the noun says what Lyon is
         subjects = {part.places for part in old if part.kind == "table"}
         idle = [p for p in new if p.kind in ("table", "column") and (p.places in subjects or _describes(p, new))]
     else:

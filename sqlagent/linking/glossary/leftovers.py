@@ -12,7 +12,7 @@ _GRAMMAR = """a an the any some anyone anybody anything someone somebody somethi
     is are was were be been being has have had having do does did must need ever yet still currently
     in on at of to from for with within during by as and or but either no not never neither nor without outside missing
     """
-# These only lead to a test: "lives in", "placed an order", "of the type", "on file".
+# These only lead to a test: "lives in", "placed an order", "of the type".
 _LINKING = """live based located reside placed made make wrote written received got use marked flagged set listed
     recorded belong count considered person people row record file name address number id value
     type kind format category class status state code flag country city region"""
