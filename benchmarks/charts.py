@@ -13,9 +13,9 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from sqlagent.charts import choose_chart
+from sqlagent.charts.figures import draw
 from sqlagent.core.records import Outcome, Rows
-from sqlagent.reports.charts import choose_chart
-from sqlagent.reports.figures import draw
 
 # Wider than the product's own reading, so that a name which it misses counts against it.
 NAMES_A_TYPE = re.compile(r"\b(bar|pie|line|scatter)\b(?! in (asc|desc))|histogram", re.I)

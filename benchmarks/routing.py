@@ -14,9 +14,9 @@ from pathlib import Path
 import yaml
 
 import sqlagent
-from sqlagent.agents.evidence import Evidence
-from sqlagent.agents.pasted import pasted_sql
-from sqlagent.agents.routing import route, route_sql
+from sqlagent.routing.pasted_sql import pasted_sql
+from sqlagent.routing.rules import route, route_sql
+from sqlagent.routing.schema_match import Evidence
 
 HERE = Path(__file__).parent
 SCRIPTS = {

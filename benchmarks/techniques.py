@@ -13,19 +13,19 @@ from unittest.mock import patch
 
 from sqlagent.evaluation.cases import load_cases
 from sqlagent.evaluation.runner import Settings, run_cases
-from sqlagent.linking.patterns import patterns
+from sqlagent.linking.worked_examples import patterns
 from sqlagent.llm.embedded import EmbeddedModel
 from sqlagent.sql.repairs import Repaired
 
 WITHOUT = {
     "nothing": nullcontext,
-    "retries": lambda: patch("sqlagent.agents.expert._TRIES", 1),
-    "repairs": lambda: patch("sqlagent.agents.review.repair", lambda sql, *_: Repaired(sql)),
-    "finishing": lambda: patch.object(import_module("sqlagent.agents.sketching.finish"), "_STEPS", ()),
-    "values": lambda: patch("sqlagent.linking.values.ValueIndex.find", lambda *_: []),
-    "sketch": lambda: patch("sqlagent.agents.paths.sketch", lambda *_: None),
-    "basic-examples": lambda: patch("sqlagent.agents.prompts.patterns", lambda: replace(patterns(), basic=())),
-    "shaped-examples": lambda: patch("sqlagent.agents.paths.same_shape", lambda *_: []),
+    "retries": lambda: patch("sqlagent.expert.expert._TRIES", 1),
+    "repairs": lambda: patch("sqlagent.expert.execution.repair", lambda sql, *_: Repaired(sql)),
+    "finishing": lambda: patch.object(import_module("sqlagent.expert.sketching.finish"), "_STEPS", ()),
+    "values": lambda: patch("sqlagent.question.values.ValueIndex.find", lambda *_: []),
+    "sketch": lambda: patch("sqlagent.expert.attempts.sketch", lambda *_: None),
+    "basic-examples": lambda: patch("sqlagent.expert.prompts.patterns", lambda: replace(patterns(), basic=())),
+    "shaped-examples": lambda: patch("sqlagent.expert.attempts.same_shape", lambda *_: []),
 }
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sqlagent import workflow
-    from sqlagent.agents.tools.tool import tool
+    from sqlagent.agents.tools import tool
     from sqlagent.assistant import Assistant, connect
     from sqlagent.core.errors import SqlAgentError
     from sqlagent.core.records import Event, Finding
@@ -38,7 +38,7 @@ _HOMES = {
     "Report": "results.report",
     "SqlAgentError": "core.errors",
     "connect": "assistant",
-    "tool": "agents.tools.tool",
+    "tool": "agents.tools",
 }
 
 
@@ -53,7 +53,7 @@ def __getattr__(name: str) -> Any:
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext sqlagent` calls."""
-    import_module("sqlagent.interfaces.notebook").load(shell)
+    import_module("sqlagent.interfaces.notebook.magic").load(shell)
 
 
 def __dir__() -> list[str]:

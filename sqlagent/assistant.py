@@ -7,15 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from sqlagent.agents.expert import Policy, SQLExpert
-from sqlagent.agents.reporter import Reporter
-from sqlagent.agents.review import check_sql
+from sqlagent.conversation import correcting
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, drain
 from sqlagent.core.settings import allowed_share, model_settings
+from sqlagent.dashboards.board import Board
+from sqlagent.dashboards.build import dashboard
+from sqlagent.dashboards.edits import assembled
+from sqlagent.dashboards.running import run_board
+from sqlagent.dashboards.spec_file import read_spec
 from sqlagent.db.database import Database
 from sqlagent.db.sample import sample_database, sample_knowledge
 from sqlagent.db.source import DataSource
+from sqlagent.expert import sql_jobs
+from sqlagent.expert.execution import check_sql
+from sqlagent.expert.expert import Policy, SQLExpert
+from sqlagent.expert.team import Team
+from sqlagent.knowledge.load import load_knowledge
+from sqlagent.knowledge.records import Knowledge
 from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embeddings import Embedder, select_embedder
@@ -24,21 +33,12 @@ from sqlagent.memory import teaching
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.memory.turns import Saved, Turn
-from sqlagent.orchestration import learning, sql_jobs
-from sqlagent.orchestration.board_edits import assembled
-from sqlagent.orchestration.boards import run_board
-from sqlagent.orchestration.dashboard import dashboard
-from sqlagent.orchestration.report import report
-from sqlagent.orchestration.requests import handle, register
-from sqlagent.orchestration.team import Team
-from sqlagent.reports.spec_file import read_spec
-from sqlagent.reports.tiles import Board
+from sqlagent.reports.build import report
 from sqlagent.results.answer import Answer, last_answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
-from sqlagent.semantics.knowledge import Knowledge
-from sqlagent.semantics.load import load_knowledge
+from sqlagent.routing.dispatch import handle, register
 
 if TYPE_CHECKING:
     from sqlagent.workflow import Flow, Run
@@ -123,7 +123,7 @@ class Assistant:
         memory = self._memory = Memory(database, knowledge.examples)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
-        self._team = Team(database, memory, policy, embedder, self._expert, models, Reporter().build())
+        self._team = Team(database, memory, policy, embedder, self._expert, models)
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -256,7 +256,7 @@ class Assistant:
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = _required(correction, "correction", "cancelled means status 9")
-        return last_answer(self._answering(learning.correct(self._team, answer.question, answer.sql, correction)))
+        return last_answer(self._answering(correcting.correct(self._team, answer.question, answer.sql, correction)))
 
     def memories(self) -> list[Remembered]:
         """What is remembered about this database, newest first."""

@@ -14,7 +14,7 @@ import pytest
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.errors import SetupError
 from sqlagent.db import sample
-from sqlagent.semantics.load import load_knowledge
+from sqlagent.knowledge.load import load_knowledge
 
 GENERATOR = Path(__file__).parents[1] / "sample_db" / "shop.py"
 generate = runpy.run_path(str(GENERATOR))["generate"]

@@ -1,1 +1,1 @@
-"""The agent loop, and the roles that run it."""
+"""What all agents share: a profile, resources, tools, the planner and the executor."""

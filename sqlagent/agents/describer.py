@@ -10,9 +10,9 @@ from sqlagent.core.catalog import Column, Table
 from sqlagent.core.records import Event, Share
 from sqlagent.core.words import phrase
 from sqlagent.db.database import Database
+from sqlagent.knowledge import records
+from sqlagent.knowledge.records import ColumnInfo, TableInfo
 from sqlagent.llm.chat import ChatModel, Request
-from sqlagent.semantics import knowledge
-from sqlagent.semantics.knowledge import ColumnInfo, TableInfo
 from sqlagent.sql.extract import without_thinking
 
 _COLUMNS_AT_ONCE = 12  # a small model loses its place in a longer list
@@ -55,7 +55,7 @@ class Describer(Agent):
                     described[column.name] = ColumnInfo(description=text, draft=True)
         return TableInfo(description=_tidy(about), draft=bool(_tidy(about)), columns=described)
 
-    def expert_profile(self) -> Generator[Event, None, knowledge.Profile]:
+    def expert_profile(self) -> Generator[Event, None, records.Profile]:
         tables = ", ".join(phrase(table.bare_name) for table in self.database.catalog.tables[:40])
         messages = (
             {"role": "system", "content": "Say in a few words what kind of business has these tables."},
@@ -66,8 +66,8 @@ class Describer(Agent):
         request = Request(messages, 20 if self.model.embedded else 2_000, grammar='root ::= "a" "n"? " " [a-z -]{3,50}')
         reply = yield from self._ask(request, "Describing the business")
         if business := _tidy(re.sub(r"[{}]", "", reply.partition("\n")[0])):
-            return knowledge.Profile(role=f"a {{dialect}} expert who works for {business}", draft=True)
-        return knowledge.Profile()
+            return records.Profile(role=f"a {{dialect}} expert who works for {business}", draft=True)
+        return records.Profile()
 
     def _request(self, table: Table, columns: Sequence[Column]) -> Request:
         values = self.model.embedded or self._share != "schema"

@@ -10,8 +10,8 @@ from sqlagent.core.catalog import Table
 from sqlagent.core.records import Event, Usage
 from sqlagent.core.words import phrase
 from sqlagent.db.database import Database
+from sqlagent.knowledge.records import Metric
 from sqlagent.llm.chat import ChatModel, PromptTooLongError, Request
-from sqlagent.semantics.knowledge import Metric
 from sqlagent.sql.extract import without_thinking
 
 _MOST_QUESTIONS = 8

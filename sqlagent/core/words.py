@@ -9,6 +9,7 @@ import snowballstemmer
 _HAN = "\u3400-\u9fff"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+|\d+")
+_IDENTIFIERS = {"id", "uid", "key", "code", "no", "number", "zip", "zipcode", "postcode", "phone", "sku", "rank"}
 _FILLER = frozenset(
     """a an the of in on at to for from by with and or is are was were be been being do does did have has had having
     what which who whose whom where when how many much that this these those their its it they them me we our us he she
@@ -35,6 +36,11 @@ def words(text: str) -> list[str]:
 def phrase(name: str) -> str:
     """A name as people would say it."""
     return " ".join(words(name)) or name
+
+
+def is_identifier(name: str) -> bool:
+    said = words(name)
+    return bool(said) and (said[-1] in _IDENTIFIERS or said[0] == "id" or name.endswith(("编号", "代码")))
 
 
 @lru_cache(maxsize=65_536)

@@ -1,1 +1,1 @@
-"""From a question to the tables, columns and values that it is about."""
+"""Retrieval of the tables, columns and examples that a question is about."""

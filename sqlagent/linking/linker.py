@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
 from sqlagent.core.words import stems
-from sqlagent.linking.focus import Focus, focus
-from sqlagent.linking.glossary import Glossary
 from sqlagent.linking.retrieval import Retriever
-from sqlagent.linking.values import ValueIndex, ValueMatch
+from sqlagent.question.focus import Focus, focus
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.values import ValueIndex, ValueMatch
 from sqlagent.sql.quoting import literal
 
 _ASKING = "number count total average name first last top order date year time"  # seldom meant as a value

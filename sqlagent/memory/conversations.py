@@ -11,7 +11,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Outcome
 from sqlagent.core.settings import home
 from sqlagent.db.database import Database
-from sqlagent.memory.names import missing
+from sqlagent.memory.needed_names import missing
 from sqlagent.memory.state_file import StateFile
 from sqlagent.memory.turns import Saved, Scope, Topic, Turn
 

@@ -9,10 +9,10 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
 from sqlagent.core.words import content_stems
 from sqlagent.db.database import Database
-from sqlagent.memory.names import fits, missing
-from sqlagent.memory.sameness import has_moved, question_key
+from sqlagent.knowledge.records import Example, Note
+from sqlagent.memory.needed_names import fits, missing
+from sqlagent.memory.question_match import has_moved, question_key
 from sqlagent.memory.store import Entry, Kind, Store
-from sqlagent.semantics.knowledge import Example, Note
 
 _LEAST_OVERLAP = 0.2
 # Recency and importance settle near ties. They never make up for a question that is less alike.

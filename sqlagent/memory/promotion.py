@@ -11,9 +11,9 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
 from sqlagent.core.state import digest
 from sqlagent.core.text_files import decode
-from sqlagent.memory.sameness import question_key
+from sqlagent.knowledge.load import load_knowledge
+from sqlagent.memory.question_match import question_key
 from sqlagent.memory.store import Entry
-from sqlagent.semantics.load import load_knowledge
 
 _FILES = {"lesson": "learned.md", "pair": "learned.yaml"}
 

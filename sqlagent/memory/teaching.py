@@ -8,8 +8,8 @@ from sqlglot import exp
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import content_stems, has_chinese, mentions, phrase
-from sqlagent.memory.names import names_in_query, names_in_words
-from sqlagent.memory.sameness import question_key
+from sqlagent.memory.needed_names import names_in_query, names_in_words
+from sqlagent.memory.question_match import question_key
 from sqlagent.memory.store import Entry
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query, conjuncts

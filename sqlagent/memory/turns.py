@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlagent.core.records import Confidence, Status
-from sqlagent.memory.names import Names
+from sqlagent.memory.needed_names import Names
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Charts and dashboard pages."""
+"""All about a written analysis."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from sqlagent.charts import Chart
 from sqlagent.core.records import Outcome
-from sqlagent.reports.charts import Chart
 
 
 @dataclass(frozen=True)

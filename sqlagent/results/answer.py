@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sqlagent.charts import chart_findings, choose_chart
+from sqlagent.charts.figures import draw
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome
-from sqlagent.reports.charts import chart_findings, choose_chart
 from sqlagent.reports.document import Document
-from sqlagent.reports.figures import draw
 from sqlagent.results.display import Displayed, Parts, answer_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.report import Report

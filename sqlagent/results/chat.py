@@ -4,12 +4,12 @@ import re
 import secrets
 from collections.abc import Callable, Iterator
 
+from sqlagent.conversation import turn_taking
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome, Steps
+from sqlagent.expert.team import Team
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.turns import Turn
-from sqlagent.orchestration import conversation
-from sqlagent.orchestration.team import Team
 from sqlagent.results.answer import Answer, last_answer
 
 Answering = Callable[[Steps], Iterator[Event | Answer]]
@@ -32,18 +32,16 @@ class Chat:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer. A turn that is stopped is not kept."""
         text = _required(text, "question")
-        return self._turn(conversation.converse(self._team, self._store, self.id, text, execute, self._shown))
+        return self._turn(turn_taking.converse(self._team, self._store, self.id, text, execute, self._shown))
 
     def run(self, sql: str) -> Answer:
         """Run SQL as it is written. Follow-ups then build on it."""
-        return last_answer(
-            self._turn(conversation.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL")))
-        )
+        return last_answer(self._turn(turn_taking.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL"))))
 
     def correct(self, correction: str) -> Answer:
         """Put the last answer right, with SQL or in words, and learn from it."""
         correction = _required(correction, "correction")
-        return last_answer(self._turn(conversation.correct(self._team, self._store, self.id, correction)))
+        return last_answer(self._turn(turn_taking.correct(self._team, self._store, self.id, correction)))
 
     @property
     def turns(self) -> list[Turn]:

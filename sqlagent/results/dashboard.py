@@ -10,18 +10,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from sqlagent.charts.figures import draw
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.writing import write_whole
-from sqlagent.orchestration import board_edits, board_words
-from sqlagent.orchestration.boards import filter_named, run_board
-from sqlagent.orchestration.team import Team
-from sqlagent.reports.figures import draw
-from sqlagent.reports.page import render_page
-from sqlagent.reports.spec_file import spec_text
-from sqlagent.reports.summary import summarise
-from sqlagent.reports.tiles import Board, Tile, Values
+from sqlagent.dashboards import edits, worded_edits
+from sqlagent.dashboards.board import Board, Tile, Values
+from sqlagent.dashboards.page.html import render_page
+from sqlagent.dashboards.running import filter_named, run_board
+from sqlagent.dashboards.spec_file import spec_text
+from sqlagent.dashboards.summary import summarise
+from sqlagent.expert.team import Team
 from sqlagent.results.answer import Answer
 from sqlagent.results.display import Displayed, Parts, board_parts
 from sqlagent.results.frame import to_frame
@@ -124,33 +124,29 @@ class Dashboard(Displayed):
         elif source is None:
             outcome = Outcome("", "answered", _text(sql, "SQL"))
         else:
-            outcome = board_edits.asked(self._team, _text(source, "question"))
-        return self._changed(lambda board: board_edits.add(self._team, board, outcome, title and _text(title, "title")))
+            outcome = edits.asked(self._team, _text(source, "question"))
+        return self._changed(lambda board: edits.add(self._team, board, outcome, title and _text(title, "title")))
 
     def remove(self, tile: str | int) -> Self:
-        return self._changed(lambda board: board_edits.remove(board, board_edits.place_of(board, tile)))
+        return self._changed(lambda board: edits.remove(board, edits.place_of(board, tile)))
 
     def move(self, tile: str | int, to: str | int) -> Self:
         """Give a tile the position `to`, or that which the tile `to` has now."""
-        return self._changed(
-            lambda board: board_edits.move(board, *(board_edits.place_of(board, t) for t in (tile, to)))
-        )
+        return self._changed(lambda board: edits.move(board, *(edits.place_of(board, t) for t in (tile, to))))
 
     def retitle(self, tile: str | int, title: str) -> Self:
         title = _text(title, "title")
-        return self._changed(lambda board: board_edits.retitle(board, board_edits.place_of(board, tile), title))
+        return self._changed(lambda board: edits.retitle(board, edits.place_of(board, tile), title))
 
     def reask(self, tile: str | int, question: str | None = None) -> Self:
         """Have a tile's SQL written again, for its own question or a new one."""
         text = "" if question is None else _text(question, "question")
-        return self._changed(
-            lambda board: board_edits.reask(self._team, board, board_edits.place_of(board, tile), text)
-        )
+        return self._changed(lambda board: edits.reask(self._team, board, edits.place_of(board, tile), text))
 
     def edit(self, text: str) -> Self:
         """Make one change that is asked for in words, such as "move the revenue chart to the top"."""
         text = _text(text, "edit")
-        return self._changed(lambda board: board_words.edit(self._team, board, text))
+        return self._changed(lambda board: worded_edits.edit(self._team, board, text))
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the spec as .yaml, with today's filters as its defaults; or the results as .html or .xlsx."""

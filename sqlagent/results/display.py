@@ -13,13 +13,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from sqlagent.charts.columns import amount
 from sqlagent.core.cells import printable
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.words import has_chinese
-from sqlagent.reports.columns import amount
+from sqlagent.dashboards.board import Board, Tile
+from sqlagent.dashboards.summary import direction, percent, period_words, summarise
 from sqlagent.reports.document import Document, Section
-from sqlagent.reports.summary import direction, percent, period_words, summarise
-from sqlagent.reports.tiles import Board, Tile
 from sqlagent.reports.writing.layout import Block, Layout
 from sqlagent.reports.writing.svg import as_svg
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from sqlagent.charts import label_columns
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import has_chinese, phrase
-from sqlagent.reports.charts import label_columns
 
 _FEW = 5
 _ENGLISH = {

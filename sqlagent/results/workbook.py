@@ -1,8 +1,8 @@
 """A board as an Excel workbook."""
 
 from sqlagent.core.records import Rows
-from sqlagent.reports.choices import describe
-from sqlagent.reports.tiles import Board, Tile
+from sqlagent.dashboards.board import Board, Tile
+from sqlagent.dashboards.page.filter_choices import describe
 from sqlagent.results.export import workbook_bytes
 
 _COLUMNS = ["Title", "Rows", "Filters", "Notes", "Ran at", "SQL"]

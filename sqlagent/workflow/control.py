@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
+from sqlagent.agents.executor import Budget, Step, execute
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome, Rows
-from sqlagent.orchestration.plans import Budget, Step, execute
 from sqlagent.results.answer import Answer
 from sqlagent.workflow.conditions import Comparison, Condition
 from sqlagent.workflow.graph import Context, Node, Operator, Scope, Work, as_steps, check, flattened

@@ -7,10 +7,10 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, ClassVar
 
+from sqlagent.agents.executor import Step
 from sqlagent.core.errors import SetupError, SqlAgentError
 from sqlagent.core.records import Event, Usage
-from sqlagent.orchestration.plans import Step
-from sqlagent.orchestration.team import Team
+from sqlagent.expert.team import Team
 from sqlagent.workflow.values import ANY_LIST, NOTHING, Kinds, in_words, kinds_of, listed
 
 Work = Generator[Event, None, Any]

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
+from sqlagent.agents.executor import why_unanswered
 from sqlagent.core.cells import to_text
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Outcome
-from sqlagent.orchestration.plans import why_unanswered
-from sqlagent.orchestration.references import ask_with
+from sqlagent.expert.earlier_values import ask_with
 from sqlagent.reports.document import Document, Section
 from sqlagent.results.answer import Answer
 from sqlagent.results.report import Report

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 from yaml import MappingNode, ScalarNode
 
+from sqlagent.agents.executor import Budget
 from sqlagent.core.errors import SetupError
 from sqlagent.core.yaml_nodes import NodeFile, is_empty, items
-from sqlagent.orchestration.plans import Budget
 from sqlagent.workflow import control, operators
 from sqlagent.workflow.conditions import TESTS, Condition, condition_of
 from sqlagent.workflow.graph import Node, Operator, Scope, check

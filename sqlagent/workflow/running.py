@@ -7,11 +7,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from sqlagent.agents.executor import Budget, Results, execute
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Usage, drain
-from sqlagent.orchestration.plans import Budget, Results, execute
-from sqlagent.orchestration.team import Team
+from sqlagent.expert.team import Team
 from sqlagent.results.answer import Answer
 from sqlagent.results.report import Report
 from sqlagent.workflow.flow import Flow

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sqlagent
-from sqlagent.interfaces.cli import app
+from sqlagent.interfaces.cli.app import app
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "conversation_v1" / "store.sql"
 BOOKS = "SELECT title, pages FROM books"
@@ -114,6 +114,6 @@ def test_ctrl_c_stops_the_question_and_not_the_chat(sa, library, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(sqlagent.Chat, "stream", interrupted)
-    monkeypatch.setattr("sqlagent.interfaces.chat_command._is_typed", lambda: True)
+    monkeypatch.setattr("sqlagent.interfaces.cli.chat._is_typed", lambda: True)
     result = CliRunner().invoke(app, ["chat", "--db", str(library)], input=f"How many books?\n/sql {BOOKS}\n")
     assert (result.exit_code, "Stopped" in result.output, "Orbit" in result.output) == (0, True, True)

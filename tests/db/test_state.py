@@ -13,7 +13,7 @@ import pytest
 import sqlagent
 from sqlagent.core.state import read_cache, write_cache
 from sqlagent.db.database import Database
-from sqlagent.linking.values import ValueIndex
+from sqlagent.question.values import ValueIndex
 
 FORMATS = Path(__file__).parents[1] / "formats"
 STAFF = "CREATE TABLE staff (town TEXT, nickname TEXT); INSERT INTO staff VALUES ('Malmö', 'Walrus');"

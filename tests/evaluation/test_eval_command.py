@@ -9,7 +9,7 @@ from scripted import Fails, ScriptedServer
 from typer.testing import CliRunner
 
 from sqlagent.core.errors import ModelError, SetupError
-from sqlagent.interfaces.eval_command import evaluate
+from sqlagent.interfaces.cli.evaluate import evaluate
 
 V1 = Path(__file__).parents[1] / "formats" / "evaluation_v1"
 BOOKS, ZOE = "SELECT COUNT(*) FROM books", "SELECT id, name, age FROM members WHERE id = 4"

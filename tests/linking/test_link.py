@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sqlagent
-from sqlagent.interfaces.cli import app
+from sqlagent.interfaces.cli.app import app
 
 
 def test_names_are_split_into_words_and_stemmed(make_db):

@@ -202,7 +202,7 @@ def test_a_failed_promotion_keeps_the_memory(sa, tmp_path):
 def test_commands(library, tmp_path):
     from typer.testing import CliRunner
 
-    from sqlagent.interfaces.cli import app
+    from sqlagent.interfaces.cli.app import app
 
     def cli(*words):
         return CliRunner().invoke(app, [*words, "--db", str(library)], catch_exceptions=False).stdout

@@ -7,12 +7,12 @@ import pytest
 from scripted import Drafts
 
 import sqlagent
-from sqlagent.agents.clarifying import asking, resolved
-from sqlagent.agents.pasted import named_dialects, pasted_sql
-from sqlagent.agents.router import Router
 from sqlagent.assistant import assemble
 from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import SetupError
+from sqlagent.expert.clarifying import asking, resolved
+from sqlagent.routing.pasted_sql import named_dialects, pasted_sql
+from sqlagent.routing.similarity import Router
 
 COUNT = "SELECT COUNT(*) FROM books"
 

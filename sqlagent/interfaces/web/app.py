@@ -23,8 +23,8 @@ from sqlagent.interfaces.web.service import Service
 
 _ASSETS = {
     "plotly.min.js": ("plotly", "package_data"),
-    "board.js": ("sqlagent.reports", "assets"),
-    "board.css": ("sqlagent.reports", "assets"),
+    "board.js": ("sqlagent.dashboards.page", "assets"),
+    "board.css": ("sqlagent.dashboards.page", "assets"),
 }
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": replies.Problem, "description": "The request is refused."},

@@ -14,10 +14,10 @@ from starlette.exceptions import HTTPException
 
 from sqlagent.assistant import Assistant
 from sqlagent.core.errors import SetupError
+from sqlagent.dashboards.running import run_board
+from sqlagent.dashboards.spec import Spec
+from sqlagent.dashboards.spec_file import read_spec, spec_text
 from sqlagent.interfaces.web.bodies import ID
-from sqlagent.orchestration.boards import run_board
-from sqlagent.reports.spec import Spec
-from sqlagent.reports.spec_file import read_spec, spec_text
 from sqlagent.results.dashboard import Dashboard
 
 _WAIT_SECONDS = 5  # a model may hold the lock for much longer, and waiting takes a thread from other dashboards

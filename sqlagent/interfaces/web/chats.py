@@ -11,11 +11,11 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from sqlagent.assistant import Assistant
+from sqlagent.conversation import correcting, turn_taking
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
 from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import has_chinese
 from sqlagent.memory.turns import Turn
-from sqlagent.orchestration import conversation, learning
 from sqlagent.results.answer import Answer
 from sqlagent.results.chat import Chat
 
@@ -92,8 +92,8 @@ class Chats:
             raise HTTPException(400, "That question names rows, which may not go to a server. Ask it in full first.")
 
         def steps() -> Steps:
-            outcome = yield from learning.correct(team, turn.standalone, sql, correction)
-            return conversation.keep(team, self._store, chat.id, turn.question, turn.topic, outcome, turn.follows)
+            outcome = yield from correcting.correct(team, turn.standalone, sql, correction)
+            return turn_taking.keep(team, self._store, chat.id, turn.question, turn.topic, outcome, turn.follows)
 
         return chat._turn(steps())
 

@@ -17,10 +17,10 @@ from sqlagent.interfaces.web.chats import Chats
 from sqlagent.interfaces.web.privacy import Privacy
 from sqlagent.interfaces.web.view import view
 from sqlagent.interfaces.web.work import Tell
-from sqlagent.orchestration.suggestions import suggest
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
+from sqlagent.routing.suggestions import suggest
 
 
 class Source:

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from sqlagent.charts.columns import cells, heading, label_columns, meaning, number
 from sqlagent.core.cells import is_number, to_json, to_text
 from sqlagent.core.records import Outcome
-from sqlagent.reports.columns import cells, heading, label_columns, meaning, number
 from sqlagent.results.answer import Answer
 
 _MOST_ROWS = 1_000

@@ -7,8 +7,8 @@ from llama_index.core.retrievers import BaseRetriever, QueryFusionRetriever
 from llama_index.core.retrievers.fusion_retriever import FUSION_MODES
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
-from sqlagent.linking.keywords import KeywordRetriever, best_nodes
 from sqlagent.linking.retrieval.index import Index, Vectors
+from sqlagent.linking.retrieval.keywords import KeywordRetriever, best_nodes
 
 _MOST = 100
 _UNRELATED = 0.15  # the cosine of texts that have nothing in common

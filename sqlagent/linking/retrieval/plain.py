@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import mentions
-from sqlagent.linking.keywords import KeywordRetriever
+from sqlagent.linking.retrieval.keywords import KeywordRetriever
 from sqlagent.linking.retrieval.ranking import Ranking
-from sqlagent.linking.values import ValueMatch
+from sqlagent.question.values import ValueMatch
 
 _NEIGHBOUR_SHARE = 0.2
 _VALUE_SCORE = 1.0

@@ -8,8 +8,8 @@ from sqlagent.core.catalog import Catalog
 from sqlagent.core.state import cache_path
 from sqlagent.db.database import Database
 from sqlagent.linking.retrieval.ranking import Ranking
-from sqlagent.linking.values import ValueMatch
 from sqlagent.llm.embeddings import Embedder, NoEmbedder
+from sqlagent.question.values import ValueMatch
 
 if TYPE_CHECKING:
     from sqlagent.linking.retrieval.plain import PlainSearch

@@ -16,8 +16,8 @@ from sqlagent.linking.retrieval.index import Index
 from sqlagent.linking.retrieval.order import Evidence, order
 from sqlagent.linking.retrieval.ranking import Ranking, quoted
 from sqlagent.linking.retrieval.spelling import without_requests
-from sqlagent.linking.values import ValueMatch
 from sqlagent.llm.embeddings import Embedder
+from sqlagent.question.values import ValueMatch
 
 _MOST_WORDS = 200
 _SEEDS = 15

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sqlagent.charts import Chart, choose_chart
+from sqlagent.charts.columns import amount
+from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome
+from sqlagent.metrics.dimensions import Dimension
 from sqlagent.reports.analysis.contributors import Tested, drill, leaders
 from sqlagent.reports.analysis.queries import MOST_SHOWN, Comparison, Part, form_for, series
-from sqlagent.reports.analysis.spans import Span, month_of
 from sqlagent.reports.analysis.wording import say
-from sqlagent.reports.charts import Chart, choose_chart
-from sqlagent.reports.columns import amount
-from sqlagent.reports.dimensions import Dimension
 from sqlagent.reports.document import Claim, Document, Section
 
 _TREND_MONTHS = 13

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from sqlagent.core.errors import QueryError
+from sqlagent.metrics.dimensions import Dimension
 from sqlagent.reports.analysis.queries import Comparison, Part, columns
 from sqlagent.reports.analysis.surprise import FEWEST_DATES, Shift, shifts
-from sqlagent.reports.dimensions import Dimension
 
 _MOST_PAIRS = 28
 _MOST_CELLS = 1500

@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
+from sqlagent.charts.columns import amount
+from sqlagent.charts.plots import row_names
+from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import mentions
 from sqlagent.reports.analysis.queries import by_member, series
-from sqlagent.reports.analysis.spans import Span, month_of
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 from sqlagent.reports.analysis.wording import say
-from sqlagent.reports.columns import amount
 from sqlagent.reports.document import Section
-from sqlagent.reports.plots import row_names
 
 _FEWEST = 6
 _FAR = 3.5  # Iglewicz and Hoaglin's limit for a score made from medians

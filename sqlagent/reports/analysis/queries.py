@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlagent.core.calendar import Span
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Outcome
-from sqlagent.reports.analysis.spans import Span
+from sqlagent.metrics.dimensions import Dimension
+from sqlagent.metrics.measures import Measure
 from sqlagent.reports.analysis.subject import Subject, source
 from sqlagent.reports.analysis.surprise import Cell
 from sqlagent.reports.analysis.wording import say
-from sqlagent.reports.dimensions import Dimension
-from sqlagent.reports.measures import Measure
 from sqlagent.sql.quoting import literal, quote
 
 MOST_SHOWN = 12

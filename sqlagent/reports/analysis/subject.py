@@ -9,13 +9,13 @@ from itertools import islice
 
 from sqlglot import exp, parse_one
 
+from sqlagent.core.calendar import ALWAYS, Span, month_of
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import words
-from sqlagent.reports.analysis.spans import ALWAYS, Span, month_of
-from sqlagent.reports.dimensions import Dimension, dates, dimensions
-from sqlagent.reports.joins import Reach
-from sqlagent.reports.measures import Measure, has_word, is_named
+from sqlagent.metrics.dimensions import Dimension, dates, dimensions
+from sqlagent.metrics.joins import Reach
+from sqlagent.metrics.measures import Measure, has_word, is_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.moments import formatted, from_epoch
 

@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sqlagent.charts import choose_chart
+from sqlagent.charts.columns import cells, heading, label_columns, meaning
+from sqlagent.charts.figures import draw
 from sqlagent.core.cells import is_number, printable, to_text
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.words import has_chinese
-from sqlagent.reports.charts import choose_chart
-from sqlagent.reports.columns import cells, heading, label_columns, meaning
 from sqlagent.reports.document import Document, Section
-from sqlagent.reports.figures import draw
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from sqlagent.sql.belonging import in_default_schema
+from sqlagent.sql.database_match import in_default_schema
 from sqlagent.sql.query import Field, Source, first_select
 from sqlagent.sql.quoting import quote
 from sqlagent.sql.translation.job import Job

@@ -7,14 +7,14 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from sqlagent.charts import KINDS
 from sqlagent.core.cells import to_json
 from sqlagent.core.records import Outcome
+from sqlagent.dashboards.page.views import board_data
 from sqlagent.interfaces.web import bodies, replies
 from sqlagent.interfaces.web.service import Calling, Job, PathId, download, gives_events, gives_file
 from sqlagent.interfaces.web.source import Source
 from sqlagent.interfaces.web.work import Tell
-from sqlagent.reports.charts import KINDS
-from sqlagent.reports.views import board_data
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
 

@@ -1,0 +1,81 @@
+"""A typed function as something that a model can call."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
+
+from sqlagent.core.errors import SetupError
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+# The analyst's own, whose names a user's tool cannot take.
+BUILT_IN = (
+    "ask",
+    "look_up_schema",
+    "look_up_values",
+    "run_sql",
+    "compare_periods",
+    "find_contributors",
+    "find_outliers",
+    "correlate",
+    "project_trend",
+)
+OWN: dict[str, "Tool"] = {}  # the user's, by name, so that running a notebook's cell again replaces one
+
+
+class BadCallError(Exception):
+    """The model called a tool wrongly. The message goes back to it."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: type[BaseModel]
+    function: Callable[..., Any]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> "Tool":
+        hints = get_type_hints(function, include_extras=True)
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if each.default is each.empty else each.default)
+            for name, each in inspect.signature(function).parameters.items()
+        }
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        parameters = create_model(function.__name__, __config__=config, **fields)
+        return cls(function.__name__, " ".join((function.__doc__ or "").split()), parameters, function)
+
+    def schema(self) -> dict[str, Any]:
+        described = {"name": self.name, "description": self.description}
+        return {"type": "function", "function": described | {"parameters": self.parameters.model_json_schema()}}
+
+    def arguments(self, written: str) -> dict[str, Any]:
+        try:
+            return dict(self.parameters.model_validate_json(written.strip() or "{}"))
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, each['loc'])) or 'arguments'}: {each['msg']}" for each in error.errors())
+            raise BadCallError("; ".join(faults)) from None
+
+
+def tool(function: _Function) -> _Function:
+    """Let the analyst call this function. Its docstring and type hints tell the model when and how."""
+    name = getattr(function, "__name__", "")
+    if not callable(function) or not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII) or name in BUILT_IN:
+        raise SetupError(f"{name or function!r} cannot be a tool. Use a function with a plain name of its own.")
+    if inspect.iscoroutinefunction(function):
+        raise SetupError(f"The tool {name} is async. Make it a plain function.")
+    if not (function.__doc__ or "").strip():
+        raise SetupError(f"The tool {name} has no docstring. Say in one what it gives.")
+    for each in inspect.signature(function).parameters.values():
+        if each.annotation is each.empty or each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+            raise SetupError(f"The tool {name} cannot take '{each}'. Give each parameter a name and a type hint.")
+    try:
+        made = Tool.of(function)
+        made.schema()
+    except (NameError, PydanticUserError):
+        raise SetupError(f"A model cannot write the parameters of {name}. Use str, int, float, bool or list.") from None
+    OWN[name] = made
+    return function

@@ -1,1 +1,0 @@
-"""What the analyst can call, and the checks on what it then writes."""

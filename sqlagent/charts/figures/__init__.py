@@ -1,0 +1,66 @@
+"""Charts as plotly figures. They have no background, so a page themes one by setting `layout.font.color`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from sqlagent.charts import Chart
+from sqlagent.charts.columns import heading, in_language, in_sentence
+from sqlagent.charts.figures import axes, numbers, parts
+from sqlagent.charts.figures.style import CLEAR, FONT, GREY, INK, Drawing, text
+from sqlagent.core.records import Outcome
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_DRAWERS: dict[str, Callable[[Chart, Outcome], Drawing]] = {
+    "headline": numbers.headline,
+    "scatter": numbers.scatter,
+    "histogram": numbers.histogram,
+    "bar": axes.bars,
+    "stacked_bar": axes.bars,
+    "horizontal_bar": axes.bars,
+    "line": axes.lines,
+    "area": axes.lines,
+    "bar_line": axes.bars_with_line,
+    "pie": parts.pie,
+    "donut": parts.pie,
+    "funnel": parts.funnel,
+    "heatmap": parts.heatmap,
+}
+
+
+def draw(chart: Chart, outcome: Outcome) -> Figure | None:
+    """The figure, or None for a table. Its subtitle says what was left out."""
+    if chart.kind == "table":
+        return None
+    from plotly.graph_objects import Figure
+
+    traces, layout, notes = _DRAWERS[chart.kind](chart, outcome)
+    if outcome.result.truncated:
+        count = f"{len(outcome.result.rows):,}"
+        cut = in_language(outcome, f"Only the first {count} rows of the result were read.", f"只读取了前 {count} 行。")
+        notes = [cut, *notes]
+    subtitle = " ".join([*(finding.message for finding in chart.findings), *notes])
+    common = {
+        "template": "none",
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"family": FONT, "size": 12, "color": INK},
+        "title": {"text": text(_title(chart, outcome)), "subtitle": {"text": text(subtitle)}, "x": 0.02},
+        "showlegend": len({trace.get("legendgroup") for trace in traces}) > 1,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+        "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": "#1F2937"}},
+    }
+    return Figure(traces, common | layout)
+
+
+def _title(chart: Chart, outcome: Outcome) -> str:
+    if chart.kind == "headline":
+        return ""
+    split = () if chart.kind == "scatter" else chart.labels + chart.series
+    first, *rest = (heading(name, outcome) for name in chart.measures)
+    by = [in_sentence(heading(name, outcome)) for name in split]
+    english = " and ".join([first, *map(in_sentence, rest)]) + (f" by {' and '.join(by)}" if by else "")
+    return in_language(outcome, english, "、".join([first, *rest]) + (f"（按{'、'.join(by)}）" if by else ""))

@@ -1,0 +1,1 @@
+"""Turns, follow-ups and corrections."""

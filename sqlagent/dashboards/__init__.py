@@ -1,0 +1,1 @@
+"""All about a dashboard: its goal, spec, filters, edits and page."""

@@ -1,0 +1,64 @@
+"""A goal becomes a dashboard: code plans what the goal names, the planner proposes more, the reporter lays out."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from sqlagent.core.records import Event, Finding, Outcome, Steps
+from sqlagent.core.words import content_stems, has_chinese
+from sqlagent.dashboards.goal_reading import read_goal, title_without, unmet
+from sqlagent.dashboards.overview import plan_overview
+from sqlagent.dashboards.reporter import Reporter
+from sqlagent.dashboards.running import run_board
+from sqlagent.dashboards.spec import Spec
+from sqlagent.dashboards.summary import summarise
+from sqlagent.expert.team import Team
+
+_MOST_EMBEDDED_QUESTIONS = 4  # each costs seconds
+
+
+def dashboard(team: Team, goal: str) -> Steps:
+    yield Event("plan", "Planning the tiles and filters")
+    wishes = read_goal(goal, team.expert)
+    spec = plan_overview(team.database, wishes)
+    if not spec.tiles:
+        message = "There is nothing to show: the tables have no rows. Load data into the database first."
+        return Outcome(goal, "failed", findings=(Finding("no_data", "error", message),), intent="dashboard")
+    proposed = yield from team.surviving(lambda: _proposals(team, spec))
+    yield Event("report", "Laying out the dashboard")
+    shown = [team.expert.run(tile.sql) for tile in spec.tiles] if proposed else []
+    whole, left_out = Reporter().build().lay_out(spec, shown, proposed)
+    missed = unmet(wishes, whole, team.expert)
+    board = run_board(team, replace(whole, title=title_without(spec.title, missed) or spec.tiles[0].title))
+    chinese, findings, notes = has_chinese(goal), [], []
+    if missed:
+        opening = "没有对应的图块或筛选：" if chinese else "No tile or filter was found for: "
+        findings.append(Finding("goal_unmet", "warning", f"{opening}{', '.join(missed)}."))
+    if left_out:
+        opening = "因没有可靠的答案而略去：" if chinese else "Left out, for want of a sound answer: "
+        notes.append(opening + " ".join(f"“{question}”" for question in left_out))
+    board = replace(board, notes=(*(finding.message for finding in findings), *board.notes, *notes))
+    return Outcome(
+        goal,
+        "answered",
+        findings=tuple(findings),
+        confidence="low" if missed or any(tile.failed for tile in board.tiles) else "medium",
+        intent="dashboard",
+        text=summarise(board),
+        artifact=board,
+    )
+
+
+def _proposals(team: Team, spec: Spec) -> Generator[Event, None, list[Outcome]]:
+    """Answers to the model's questions. It sees the title, so that the filters' values stay out of its SQL."""
+    planner, expert = team.planner, team.expert
+    yield Event("load", f"Using {planner.model.name}")
+    planner.model.load()
+    offered = yield from planner.propose(spec.title, expert.linker.ground(spec.title).tables, expert.known.metrics)
+    titles = [{*content_stems(f"total {tile.title}")} for tile in spec.tiles]
+    questions = [each for each in offered if {*content_stems(f"total {each}")} not in titles]
+    questions = questions[:_MOST_EMBEDDED_QUESTIONS] if team.model("expert").embedded else questions
+    outcomes = []
+    for number, question in enumerate(questions, 1):
+        yield Event("question", f"Question {number} of {len(questions)}: {question}")
+        outcomes.append((yield from expert.answer(question)))
+    return outcomes

@@ -1,0 +1,115 @@
+"""A dashboard's filters: their values as people give them, and their choices in the data."""
+
+import calendar
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from sqlglot import exp
+
+from sqlagent.core.catalog import Column
+from sqlagent.core.cells import is_number
+from sqlagent.core.errors import SetupError
+from sqlagent.core.words import fold
+from sqlagent.dashboards.spec import FilterSpec
+from sqlagent.dashboards.sql_filters.conditions import EPOCH, TICKS_A_DAY, Restriction, date_form
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import column_node, table_node
+
+MOST_CHOICES = 200
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def unset(spec: FilterSpec, data: Data) -> Restriction | str:
+    """The filter on today's schema, with no values yet; or why it cannot be used."""
+    table_name, _, name = spec.column.rpartition(".")
+    table = data.catalog.table(table_name)
+    if not table or not (column := table.column(name)):
+        return f"the database has no column {spec.column}"
+    if spec.kind == "category":
+        return Restriction(table, column, ())
+    form = date_form(data, table, column)
+    return (
+        Restriction(table, column, (None, None), form) if form else f"{spec.column} does not hold ISO dates or epochs"
+    )
+
+
+def options_sql(restriction: Restriction, dialect: str) -> str:
+    column = column_node(restriction.column.name, restriction.table.bare_name, dialect)
+    table = table_node(restriction.table, dialect)
+    if restriction.form:
+        ends = exp.select(exp.Min(this=column.copy()), exp.Max(this=column.copy())).from_(table)
+        return ends.where(restriction.test(column)).sql(dialect)
+    choices = exp.select(column).from_(table).group_by(column)
+    return choices.order_by("COUNT(*) DESC", column, dialect=dialect).limit(MOST_CHOICES).sql(dialect)
+
+
+def options_from(restriction: Restriction, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, ...]:
+    if not restriction.form:
+        return tuple(sorted((row[0] for row in rows), key=_in_order))
+    with suppress(TypeError, ValueError, OverflowError):  # no rows, or a stray value
+        if ticks := TICKS_A_DAY.get(restriction.form):
+            return tuple((EPOCH + timedelta(int(end // ticks))).isoformat() for end in rows[0])
+        return tuple(date.fromisoformat(str(end)[:10]).isoformat() for end in rows[0])
+    return ()
+
+
+def as_given(spec: FilterSpec, given: Any) -> tuple[Any, ...]:
+    """One value or several as a tuple, and a period as its first and last day. Empty for no filter."""
+    several = isinstance(given, list | tuple | set | frozenset)
+    items = tuple(given) if several else () if given is None else (given,)
+    if spec.kind == "category":
+        if any(isinstance(item, list | tuple | set | dict) for item in items):
+            raise SetupError(f"The filter {spec.name} takes a value or a list of values.")
+        return tuple(dict.fromkeys(items))
+    if len(items) == 1:
+        items = tuple(str(items[0]).split("..")) if ".." in str(items[0]) else items * 2
+    if all(item in (None, "") for item in items):
+        return ()
+    spans = [_period(spec.name, item) for item in items]
+    first, last = spans[0][0], spans[-1][1]
+    if len(spans) != 2 or (first and last and first > last):
+        raise SetupError(f"The filter {spec.name} takes a first and a last day, in that order.")
+    return first, last
+
+
+def as_stored(name: str, column: Column, value: Any, choices: Sequence[Any]) -> Any:
+    """A category's value in the column's own type and spelling. A code may be given by its meaning."""
+    if value is None:
+        return None
+    text = str(value)
+    for same in (str, fold):
+        if len(found := [each for each in choices if each is not None and same(str(each)) == same(text)]) == 1:
+            return found[0]
+    if len(codes := [code for code, meaning in column.codes.items() if fold(meaning) == fold(text)]) == 1:
+        text = str(codes[0])
+    if column.kind == "boolean" or (isinstance(value, bool) and column.is_numeric):
+        if text.lower() in _TRUTHS and not any(isinstance(each, str) for each in choices):
+            return _TRUTHS[text.lower()] if column.kind == "boolean" else int(value)
+        raise SetupError(f"The filter {name} takes true or false, not {text[:40]!r}.")
+    if not column.is_numeric:
+        return text
+    if not re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?", text):
+        raise SetupError(f"The filter {name} takes a number, not {text[:40]!r}.")
+    return Decimal(text) if "." in text else int(text)
+
+
+def _period(name: str, given: Any) -> tuple[str | None, str | None]:
+    if given in (None, ""):
+        return None, None
+    text = f"{given:%Y-%m-%d}" if isinstance(given, date) else str(given).strip()
+    with suppress(ValueError):
+        if found := re.fullmatch(r"([1-9]\d{3})(?:[- ]?[Qq]([1-4])|-(\d\d?)(?:-(\d\d?))?)?", text):
+            year, quarter, month, day = (int(part) if part else None for part in found.groups())
+            assert year
+            start, end = (quarter * 3 - 2, quarter * 3) if quarter else (1, 12) if month is None else (month, month)
+            days = (1, calendar.monthrange(year, end)[1]) if day is None else (day, day)
+            return date(year, start, days[0]).isoformat(), date(year, end, days[1]).isoformat()
+    raise SetupError(f"The filter {name} cannot read {text[:40]!r}. Write 2025, 2025-Q1, 2025-03 or 2025-03-31.")
+
+
+def _in_order(value: Any) -> tuple[bool, Any, str]:
+    return value is None, value if is_number(value) else 0, str(value).casefold()

@@ -1,0 +1,1 @@
+"""A dashboard as a page, in the web app or in one exported file."""

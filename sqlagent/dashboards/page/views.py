@@ -1,0 +1,140 @@
+"""A board as plain JSON, which `assets/board.js` draws. It holds what is shown and no more."""
+
+import html
+import json
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlagent.charts.columns import affixes, amount, cells, heading, label_columns, meaning, unit_of
+from sqlagent.charts.figures import draw
+from sqlagent.core.cells import is_number, to_text
+from sqlagent.core.records import Outcome
+from sqlagent.dashboards.board import Board, Change, Tile
+from sqlagent.dashboards.page.incomplete_periods import incomplete_periods, mark
+from sqlagent.dashboards.summary import direction, percent, period_words, summarise
+
+View = dict[str, Any]
+
+_MOST_ROWS = 50
+_TITLE_ROOM = 110  # what a figure keeps for its title and margins; the page has its own
+_SIZES = {"quarter": "headline", "third": "third", "half": "half", "full": "wide"}
+_CLEAR = "rgba(0,0,0,0)"
+
+
+def board_data(board: Board) -> View:
+    tiles = [_tile(tile, board) for tile in board.tiles]
+    return {"title": board.spec.title, "summary": summarise(board), "notes": list(board.notes), "tiles": tiles}
+
+
+def moment(when: datetime) -> str:
+    return f"{when.day} {when:%b %Y, %H:%M %Z}"
+
+
+def _tile(tile: Tile, board: Board) -> View:
+    outcome = tile.outcome
+    findings = list(dict.fromkeys([*outcome.findings, *tile.chart.findings]))
+    warnings = [{"severity": each.severity, "message": each.message} for each in findings if each.severity != "info"]
+    shown = {each["message"] for each in warnings}
+    common = {
+        "title": tile.title,
+        "size": _SIZES.get(tile.spec.width) or _size(tile),
+        "subtitle": "",
+        "notes": [],
+        "findings": warnings + [{"severity": "warning", "message": m} for m in tile.ignored.values() if m not in shown],
+        "remarks": [
+            each.message for each in findings if each.severity == "info" and each.message not in tile.ignored.values()
+        ],
+        "sql": outcome.sql or tile.spec.sql,
+        "ran": moment(tile.ran_at),
+    }
+    if tile.failed:
+        return common | {"kind": "empty", "message": "This tile has no result."}
+    if all(value is None for row in outcome.result.rows for value in row):
+        return common | {"kind": "empty", "message": "No rows match."}
+    if tile.chart.kind == "headline":
+        return common | _headline(tile)
+    return common | (_chart(tile, board) or _table(outcome))
+
+
+def _size(tile: Tile) -> str:
+    if tile.chart.kind == "headline":
+        return "headline"
+    return "wide" if tile.chart.kind in ("line", "area") or len(tile.outcome.result.columns) > 4 else "half"
+
+
+def _headline(tile: Tile) -> View:
+    outcome, names = tile.outcome, tile.chart.measures
+    about = " ".join(meaning(outcome, name, cells(outcome.result, name)[0]) for name in tile.chart.labels)
+    numbers = [
+        {
+            "name": heading(name, outcome) if about or names[1:] else "",
+            "text": amount(cells(outcome.result, name)[0], unit_of(outcome, name)),
+        }
+        for name in names
+    ]
+    change = tile.change and _change(tile.change, unit_of(outcome, names[-1]))
+    return {"kind": "headline", "numbers": numbers, "subtitle": about, "change": change}
+
+
+def _change(change: Change, unit: str) -> View:
+    text, size = f"vs {amount(change.previous, unit)} in {period_words(change.previous_period)}", percent(change)
+    if not change.is_figure:  # a bare arrow would seem to be about the number above it
+        period = period_words(change.period)
+        text, size = f"{amount(change.current, unit)} in {period}, {text}", size and f"{size} in {period}"
+    if change.incomplete:
+        text += " (incomplete period)"
+    return {"direction": direction(change), "size": size, "text": text}
+
+
+def _chart(tile: Tile, board: Board) -> View | None:
+    partial = incomplete_periods(tile, board)  # it knows the filter too, so the query's own guess is not drawn
+    findings = tuple(each for each in tile.outcome.findings if not (partial and each.code == "partial_period"))
+    figure = draw(tile.chart, replace(tile.outcome, findings=findings))
+    if figure is None:
+        return None
+    drawn = json.loads(figure.to_json())
+    layout = drawn["layout"]
+    note = layout.pop("title", {}).get("subtitle", {}).get("text", "")  # as page text it can wrap on a phone
+    height = layout.pop("height") - _TITLE_ROOM
+    margin = {"l": 8, "r": 12} | layout.get("margin", {}) | {"t": 8, "b": 8}
+    layout |= {"margin": margin, "dragmode": False, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
+    notes = [html.unescape(note.replace("<br>", " ")), " ".join(partial.values())]
+    traces = [marked for trace in drawn["data"] for marked in mark(trace, partial)]
+    return {"kind": "chart", "traces": traces, "layout": layout, "height": height, "notes": list(filter(None, notes))}
+
+
+def _table(outcome: Outcome) -> View:
+    result = outcome.result
+    labels = label_columns(result) | set(outcome.codes)
+    numeric = [name not in labels and any(map(is_number, cells(result, name))) for name in result.columns]
+    columns = [_texts(outcome, name, counts) for name, counts in zip(result.columns, numeric, strict=True)]
+    units = [unit if not affixes(unit)[0] else "" for unit in (outcome.units.get(name, "") for name in result.columns)]
+    total = f"{'more than ' if result.truncated else ''}{len(result.rows):,}"
+    cut = result.truncated or len(result.rows) > _MOST_ROWS
+    return {
+        "kind": "table",
+        "headings": [
+            heading(n, outcome) + (f" ({u})" if u else "") for n, u in zip(result.columns, units, strict=True)
+        ],
+        "numeric": numeric,
+        "cells": [list(row) for row in zip(*columns, strict=True)],
+        "notes": [f"The first {len(columns[0])} of {total} rows."] if cut else [],
+    }
+
+
+def _texts(outcome: Outcome, name: str, numeric: bool) -> list[str]:
+    """A column's numbers have one precision, so that their points line up."""
+    values, sign = cells(outcome.result, name)[:_MOST_ROWS], affixes(outcome.units.get(name, ""))[0]
+    if not numeric:
+        return ["–" if value is None else meaning(outcome, name, value) for value in values]
+    fractional = any("." in to_text(value) for value in values if is_number(value))
+
+    def text(value: Any) -> str:
+        if not is_number(value):
+            return "–" if value is None else to_text(value)
+        shown = amount(value, sign)
+        whole, _, places = shown.partition(".")
+        return f"{whole}.{places:0<2}" if fractional and "e" not in shown and shown[-1].isdigit() else shown
+
+    return [text(value) for value in values]

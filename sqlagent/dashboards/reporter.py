@@ -1,0 +1,52 @@
+"""The reporter: picks finished results and their place. It is bound to nothing that could write or run SQL."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlagent.agents.agent import Agent, Profile
+from sqlagent.charts import choose_chart
+from sqlagent.core.cells import is_number
+from sqlagent.core.records import Outcome
+from sqlagent.dashboards.overview_tiles import slug
+from sqlagent.dashboards.spec import Spec, TileSpec
+
+_WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
+
+
+class Reporter(Agent):
+    profile = Profile("reporter", "a report designer", "Lay out finished results so that they read at a glance.")
+
+    def lay_out(self, spec: Spec, shown: Sequence[Outcome], proposed: Sequence[Outcome]) -> tuple[Spec, list[str]]:
+        """The spec with those `proposed` results that are sound and not `shown` yet, and the questions left out."""
+        tiles, seen = list(spec.tiles), [_figures(outcome) for outcome in shown]
+        for outcome in filter(_is_sound, proposed):
+            title = _title(outcome.question)
+            if _figures(outcome) not in seen and all(tile.id != slug(title) for tile in tiles):
+                seen.append(_figures(outcome))
+                width = _WIDTHS.get(choose_chart(outcome).kind, "half")
+                tiles.append(TileSpec(slug(title), title, outcome.sql or "", width=width, question=outcome.question))
+        left_out = [outcome.question for outcome in proposed if not _is_sound(outcome)]
+        return replace(spec, tiles=tuple(sorted(tiles, key=_place))), left_out
+
+
+def _place(tile: TileSpec) -> int:
+    """Figures, trends, breakdowns, and last the detail."""
+    return 3 if tile.display.kind == "table" and tile.width == "full" else ["quarter", "full", "half"].index(tile.width)
+
+
+def _title(question: str) -> str:
+    """A question such as "What is the revenue by month?" without its opening."""
+    found = re.fullmatch(r"(?:what|who) (?:is|are|was|were) the (.+)\?", question, re.I)
+    return found[1][0].upper() + found[1][1:] if found else question
+
+
+def _is_sound(outcome: Outcome) -> bool:
+    """Nobody asked these questions, so a doubted answer is dropped and not shown with a warning."""
+    has_figures = any(is_number(value) for row in outcome.result.rows for value in row)
+    return outcome.status == "answered" and outcome.confidence != "low" and has_figures and not outcome.result.truncated
+
+
+def _figures(outcome: Outcome) -> object:
+    """What a result shows, whatever its labels and order."""
+    return sorted(round(float(row[-1]), 2) for row in outcome.result.rows if is_number(row[-1])) or outcome.sql

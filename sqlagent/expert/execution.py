@@ -1,0 +1,113 @@
+"""Check SQL, run it, and look at its result. No model is involved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlagent.core.errors import QueryError, RefusedError
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.db.database import Database
+from sqlagent.expert.attempts import Path
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.coverage import accounts_for_question, uncovered
+from sqlagent.expert.definition_checks import ignored_definitions, metric_units
+from sqlagent.expert.handoff import assumptions
+from sqlagent.expert.voting import Candidate
+from sqlagent.knowledge.records import Knowledge, Metric
+from sqlagent.llm.chat import Reply
+from sqlagent.sql.checks import check, check_result
+from sqlagent.sql.data import Data
+from sqlagent.sql.extract import extract_sql, without_thinking
+from sqlagent.sql.meanings import output_meanings
+from sqlagent.sql.query import Query
+from sqlagent.sql.reading import read_aloud
+from sqlagent.sql.repairs import repair
+from sqlagent.sql.titles import output_titles
+
+_MOST_SKIPPED = 5
+
+
+def check_sql(sql: str, data: Data) -> list[Finding]:
+    try:
+        return check(Query(sql, data))
+    except QueryError as error:
+        return [Finding(error.code, "error", str(error))]
+
+
+def run_sql(sql: str, data: Data, metrics: Sequence[Metric], question: str = "", execute: bool = True) -> Outcome:
+    """Run SQL exactly as it is written."""
+    try:
+        query = Query(sql, data)
+        findings = check(query)
+        if any(finding.severity == "error" for finding in findings):
+            return Outcome(question, "failed", sql, findings=tuple(findings))
+        if not execute:
+            checked = Outcome(question, "answered", sql, reading=read_aloud(query), confidence="high", ran=False)
+            return with_findings(checked, findings)
+        result = data.execute(sql)
+    except QueryError as error:
+        finding = Finding(error.code, "error", str(error))
+        return Outcome(question, "refused" if isinstance(error, RefusedError) else "failed", sql, findings=(finding,))
+    units, codes = output_meanings(query, result.columns)
+    units |= metric_units(query, result.columns, metrics)
+    outcome = Outcome(
+        question,
+        "answered",
+        sql,
+        result,
+        read_aloud(query),
+        confidence="high",
+        units=units,
+        codes=codes,
+        titles=output_titles(query, result.columns),
+    )
+    return with_findings(outcome, [*findings, *check_result(query, result)])
+
+
+def mend_and_run(sql: str, data: Data, metrics: Sequence[Metric], question: str, execute: bool = True) -> Outcome:
+    mended = repair(sql, data, question)
+    outcome = with_findings(run_sql(mended.sql, data, metrics, question, execute), mended.findings)
+    # In SQL that someone else wrote, a slip of syntax is a failure and not a forbidden request.
+    garbled = any(finding.code in ("syntax_error", "too_large", "not_available") for finding in outcome.findings)
+    return replace(outcome, status="failed") if garbled else outcome
+
+
+def with_findings(outcome: Outcome, findings: Sequence[Finding]) -> Outcome:
+    doubted = any(finding.severity != "info" for finding in findings)
+    confidence = "low" if doubted else outcome.confidence
+    return replace(outcome, findings=(*outcome.findings, *findings), confidence=confidence)
+
+
+def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
+    """What could not be read, and what was assumed in reading the files that this query uses."""
+    skipped = database.catalog.skipped
+    notes = [Finding("skipped", "info", note) for note in skipped[:_MOST_SKIPPED]]
+    if len(skipped) > _MOST_SKIPPED:
+        notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
+    for note in database.notes:
+        table = database.catalog.table(note.message.partition(":")[0])
+        if not table or re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", outcome.sql or "", re.I):
+            notes.append(note)
+    return notes
+
+
+def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, knowledge: Knowledge) -> Candidate:
+    """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
+    written = extract_sql(reply.text, path.dialect)
+    if reply.cut_off or written is None:
+        said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
+        fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
+        if reply.cut_off:
+            fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
+        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(fault,)))
+    whole = path.complete(written)
+    outcome = mend_and_run(whole.sql, data, [*knowledge.metrics, *brief.metrics], brief.question, brief.execute)
+    outcome = with_findings(replace(outcome, question=brief.asked), whole.findings)
+    if outcome.status == "answered" and outcome.sql:
+        query = Query(outcome.sql, data)
+        outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])
+        outcome = with_findings(outcome, assumptions(reply.text))
+    # In a reply that also holds prose, an unlikely word says nothing about the query.
+    bare = len(reply.text.strip()) < len(written) + 16
+    least = min(reply.logprobs) if reply.logprobs and bare else None
+    return Candidate(written, outcome, least, accounts_for_question(outcome.sql or "", brief))

@@ -1,0 +1,227 @@
+"""The SQL expert: think, review, act and verify, and spend another call only on doubt."""
+
+from collections.abc import Generator
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from sqlagent.agents.agent import Agent, Profile, call, falling_back
+from sqlagent.agents.schema_text import fitting_tables
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
+from sqlagent.db.database import Database
+from sqlagent.expert.attempts import EmbeddedPaths, ServerPaths
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.coverage import unmatched_words
+from sqlagent.expert.definition_checks import used_definitions
+from sqlagent.expert.execution import mend_and_run, review_reply, run_sql, source_notes, with_findings
+from sqlagent.expert.gather_brief import gather
+from sqlagent.expert.handoff import declined
+from sqlagent.expert.history import History
+from sqlagent.expert.reviewer import Reviewer
+from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
+from sqlagent.knowledge.records import Knowledge
+from sqlagent.linking.linker import Linker
+from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
+from sqlagent.llm.fallbacks import standing
+from sqlagent.memory.memory import Memory
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.values import ValueIndex
+
+_TRIES = 3
+_LONGEST_QUESTION = 10_000
+_HESITANT = -3.0  # the log of a token's probability: under a twentieth
+_OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
+_EMBEDDED_COLUMNS = 50
+_TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
+
+
+@dataclass(frozen=True)
+class Policy:
+    share: Share = "values"
+    effort: Effort = "balanced"
+
+
+class SQLExpert(Agent):
+    profile = Profile(
+        "SQL expert",
+        "a {dialect} expert",
+        "Answer each question about the tables with one SELECT statement.",
+        ("Use only the tables, columns and conditions that the question needs.",),
+    )
+    needs: ClassVar = {"database": Database, "knowledge": Knowledge, "model": ChatModel, "memory": Memory}
+    database: Database
+    knowledge: Knowledge
+    model: ChatModel
+    memory: Memory
+    history: History | None = None
+
+    def __init__(self, policy: Policy | None = None, reviewing: ChatModel | None = None) -> None:
+        self._reviewing = reviewing
+        self.policy = policy or Policy()
+        self._linker: Linker | None = None
+        self._glossary: Glossary | None = None
+        self._known: tuple[Catalog, Knowledge] | None = None
+
+    def build(self) -> Self:
+        super().build()
+        self.profile = replace(self.profile, **self.known.profile.model_dump(exclude_defaults=True))
+        return self
+
+    @property
+    def known(self) -> Knowledge:
+        """The part of the knowledge that holds for today's catalog."""
+        catalog = self.database.catalog
+        if self._known is None or self._known[0] is not catalog:
+            self._known = catalog, self.knowledge.usable(self.database, self.database.hidden)
+        return self._known[1]
+
+    @property
+    def linker(self) -> Linker:
+        if self._linker is None or self._linker.catalog is not self.database.catalog:
+            self._linker = Linker(self.database.catalog, ValueIndex(self.database))
+        return self._linker
+
+    @property
+    def glossary(self) -> Glossary:
+        known, lessons = self._glossary, self.memory.lessons()
+        if known is None or known.catalog is not self.database.catalog or known.lessons != lessons:
+            known = self._glossary = Glossary(self.known, self.database, self.linker.values, lessons)
+        return known
+
+    def after(self, history: History) -> Self:
+        """The expert for one turn of one conversation."""
+        expert = copy(self)
+        expert.history = history
+        return expert
+
+    def run(self, sql: str, title: str = "") -> Outcome:
+        return self._noted(run_sql(sql, self.database, self.known.metrics, title))
+
+    def _noted(self, outcome: Outcome) -> Outcome:
+        return with_findings(outcome, source_notes(outcome, self.database))
+
+    def fix(self, sql: str, question: str, use_model: bool) -> Steps:
+        """Code first. The model is asked only about what still fails or misleads."""
+        yield Event("repair", "Mending the query")
+        given = Candidate(sql, mend_and_run(sql, self.database, self.known.metrics, question))
+        if not use_model or not given.faults or given.outcome.status == "refused":
+            return self._noted(given.outcome)
+        outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
+        if outcome.sql == given.outcome.sql or outcome.status != "answered":
+            return self._noted(replace(given.outcome, usage=outcome.usage))
+        rewritten = Finding(
+            "rewritten", "info", "The model rewrote the query. Check that it still asks what you meant."
+        )
+        return with_findings(replace(outcome, question=question), [rewritten])
+
+    def answer(
+        self, question: str, given: Candidate | None = None, execute: bool = True, menu: tuple[Profile, ...] = ()
+    ) -> Steps:
+        if len(question) > _LONGEST_QUESTION and not given:
+            message = f"The question has {len(question):,} characters. Shorten it to {_LONGEST_QUESTION:,} or fewer."
+            return Outcome("", "refused", findings=(Finding("too_large", "error", message),))
+        if not given and (verified := self._verified(question, execute)):
+            yield Event("recall", "Using the confirmed query for this question")
+            return verified
+        return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu)))
+
+    def _write(
+        self, model: ChatModel, question: str, given: Candidate | None, execute: bool, menu: tuple[Profile, ...]
+    ) -> Steps:
+        yield Event("link", "Finding the tables")
+        room = _EMBEDDED_COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
+        brief, notices = self._brief(model, question, room), list[Finding]()
+        yield Event("load", f"Using {model.name}")
+        model.load()
+        while True:
+            try:
+                outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given)
+                return self._noted(with_findings(outcome, notices))
+            except PromptTooLongError:
+                if room < 8:
+                    raise
+                room = min(room, sum(len(table.columns) for table in brief.tables)) // 3
+                brief = self._brief(model, question, room)
+                notices = [Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")]
+
+    def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
+        shares_values = model.embedded or self.policy.share != "schema"
+        # The embedded model, which may stand in for a server, cannot use earlier turns.
+        said = (self.history.standalone if model.embedded else self.history.asked) if self.history else question
+        brief = gather(said, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
+        if not self.history:
+            return brief
+        catalog = self.database.catalog
+        tables = [*filter(None, map(catalog.table, self.history.tables)), *brief.tables]
+        return replace(brief, tables=fitting_tables(catalog, tables, room), history=self.history)
+
+    def _verified(self, question: str, execute: bool) -> Outcome | None:
+        """A confirmed query, on today's data. One that no longer runs is passed over."""
+        pair = self.memory.verified(self.history.standalone if self.history else question)
+        outcome = run_sql(pair.sql, self.database, self.known.metrics, question, execute) if pair else None
+        if not outcome or outcome.status != "answered":
+            return None
+        return replace(self._noted(outcome), confidence="verified")
+
+    def _search(self, model: ChatModel, brief: Brief, given: Candidate | None) -> Steps:
+        paths = (EmbeddedPaths if model.embedded else ServerPaths)(self.profile, brief, self.database)
+        tried, usage = [given] if given else [], Usage()
+        planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
+        while planned or self._is_doubted(tried, model.embedded):
+            path = planned.pop(0) if planned else paths.correct(tried) if given else paths.retry(tried)
+            try:
+                completion = yield from call(model, path.request, f"Writing the query {path.name}")
+            except OutageError as error:
+                error.spent = usage
+                raise
+            usage += completion.usage
+            if other := declined(completion.replies[0].text, brief.asked, brief.menu):
+                return replace(other, usage=usage)
+            yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
+            candidate = review_reply(completion.replies[0], path, brief, self.database, self.known)
+            tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
+            if tried[-1].outcome.status == "refused":
+                return replace(tried[-1].outcome, usage=usage)
+            for fault in tried[-1].faults[:1]:
+                yield Event("verify", fault.message)
+        best = leaders(tried)
+        if len(best) > 1 and self.policy.effort == "thorough":
+            yield Event("choose", "Choosing between answers that tie")
+            choice, cost = yield from self._choose(model, brief, best)
+            best, usage = [choice], usage + cost
+        outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
+        guesses = brief.embedded and outcome.status == "answered" and not given
+        outcome = with_findings(outcome, used_definitions(brief) if outcome.status == "answered" else [])
+        return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
+
+    def _choose(
+        self, writer: ChatModel, brief: Brief, tied: list[Candidate]
+    ) -> Generator[Event, None, tuple[Candidate, Usage]]:
+        """The writer decides where the reviewer's model is down, or may not see the values in its queries."""
+        model = standing(self._reviewing or writer)
+        if model is not writer and (model.embedded or not writer.embedded or self.policy.share != "schema"):
+            with suppress(OutageError):
+                return (yield from Reviewer().bind(model).build().choose(brief.asked, tied, brief.shares_values))
+        return (yield from Reviewer().bind(writer).build().choose(brief.asked, tied, brief.shares_values))
+
+    def _is_doubted(self, tried: list[Candidate], embedded: bool) -> bool:
+        best = leaders(tried)[0]
+        most = _TRIES - 1 if embedded else _TRIES  # a small model that was wrong twice is seldom right after
+        if len(tried) >= most or best.outcome.status != "answered":
+            return len(tried) < most
+        confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
+        if self.policy.effort == "fast" or confirmed:
+            return False
+        hesitant = (best.least_logprob or 0) < (_OVERRULED if embedded else _HESITANT)
+        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or hesitant))
+
+
+def _unless_loosened(candidate: Candidate, earlier: list[Candidate], asked: str) -> Candidate:
+    """The easy way to satisfy a check is to drop the condition that it doubts."""
+    if candidate.outcome.status != "answered" or not any(loosens(candidate, each, asked) for each in earlier):
+        return candidate
+    fault = Finding("dropped_condition", "error", "The query drops a condition that was asked for.")
+    failed = Outcome(candidate.outcome.question, "failed", candidate.outcome.sql, findings=(fault,))
+    return Candidate(candidate.written, failed)

@@ -1,0 +1,1 @@
+"""The expert's jobs on SQL that someone else wrote."""

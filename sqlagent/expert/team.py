@@ -1,0 +1,58 @@
+"""The agents that work on one database, and what they share."""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from sqlagent.agents.agent import Profile
+from sqlagent.agents.planner import Planner
+from sqlagent.core.records import Event, Outcome, Steps
+from sqlagent.db.database import Database
+from sqlagent.expert.expert import Policy, SQLExpert
+from sqlagent.llm.chat import ChatModel, OutageError
+from sqlagent.llm.embeddings import Embedder
+from sqlagent.llm.fallbacks import standing
+from sqlagent.memory.memory import Memory
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Team:
+    database: Database
+    memory: Memory
+    policy: Policy
+    embedder: Embedder
+    expert: SQLExpert
+    models: Mapping[str, ChatModel]  # by role; the default is under ""
+    added: dict[str, tuple[Profile, Callable[[str], Outcome]]] = field(default_factory=dict)  # a user's own agents
+
+    def model(self, role: str) -> ChatModel:
+        """The role's model, or what stands in for it. Write a prompt for the very model that is to get it."""
+        return standing(self.models.get(role, self.models[""]))
+
+    @property
+    def planner(self) -> Planner:
+        return Planner().bind(self.database).bind(self.model("planner")).build()
+
+    def surviving(self, job: Callable[[], Generator[Event, None, _T]]) -> Generator[Event, None, _T]:
+        """Run a job, and run it anew if an outage has moved a role between a server and the embedded model."""
+        tried: list[list[ChatModel]] = []
+        while True:
+            tried.append([*map(self.model, self.models)])
+            try:
+                return (yield from job())
+            except OutageError:
+                if [*map(self.model, self.models)] in tried:
+                    raise
+
+    def prepare(self) -> None:
+        """What a question needs, and SQL that runs as written does not."""
+        self.database.refresh()
+        self.database.infer_keys()
+        self.expert.linker.retriever.use(self.database, self.embedder)
+
+    def query(self, question: str, execute: bool = True, menu: tuple[Profile, ...] = ()) -> Steps:
+        """Put a question to the expert, with what its asker has noted on it before."""
+        noted = " ".join([question, *(f"({note})" for note in self.memory.notes(question))])
+        return replace((yield from self.expert.answer(noted, execute=execute, menu=menu)), question=question)

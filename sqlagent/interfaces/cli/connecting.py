@@ -1,0 +1,64 @@
+"""Give a command its assistant, and the flags that say how to connect."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import sqlagent
+from sqlagent.core.errors import SetupError
+from sqlagent.core.records import Share
+from sqlagent.interfaces.cli import options
+
+Command = Callable[..., None]
+
+_DATA: dict[str, tuple[Any, Any]] = {
+    "db": (options.Db, None),
+    "knowledge": (options.Knowledge, None),
+    "include": (options.Include, None),
+    "exclude": (options.Exclude, None),
+    "date_order": (options.DateOrder, None),
+    "decimal": (options.Decimal, None),
+    "max_rows": (options.MaxRows, 10_000),
+    "timeout": (options.Timeout, 30),
+}
+_MODEL: dict[str, tuple[Any, Any]] = {
+    "model": (options.Model, None),
+    "base_url": (options.BaseUrl, None),
+    "effort": (options.Effort, "balanced"),
+}
+
+
+def connected(model: bool, share: Share = "values") -> Callable[[Command], Command]:
+    """The command's first parameter gets the assistant. `model` says whether it may need one."""
+    flags = _DATA | _MODEL | {"share": (options.Share, share)} if model else _DATA
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            with _connect(**{name: given.pop(name) for name in flags}) as assistant:
+                command(assistant, **given)
+
+        own = list(inspect.signature(command).parameters.values())[1:]
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+            for name, (kind, default) in flags.items()
+        ]
+        run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+        return run
+
+    return decorate
+
+
+def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
+    from sqlagent.core.settings import data_settings
+
+    given = {name: value for name, value in given.items() if value is not None}
+    saved = data_settings()
+    if db is None and "db" not in saved:
+        raise SetupError("No database is named. Pass --db FILE, or try `sqlagent demo`.")
+    if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
+        db, hidden = saved.pop("db"), [*saved.get("exclude", []), *given.get("exclude", [])]
+        given = saved | given | {"exclude": hidden}
+    return sqlagent.connect(db, **given)

@@ -1,0 +1,49 @@
+"""`sqlagent knowledge import`."""
+
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.cli.options import Db, Exclude, Include, Knowledge
+
+
+def import_knowledge(
+    source: Annotated[
+        Path | None, typer.Argument(help="A file or folder. Without it, the database's comments.")
+    ] = None,
+    knowledge: Knowledge = None,
+    db: Db = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    dialect: Annotated[str | None, typer.Option(help="The dialect of the source's SQL, if it does not say.")] = None,
+) -> None:
+    """Add a data dictionary, a dbt project, a semantic model or confirmed queries to the knowledge folder."""
+    from sqlagent.core.settings import data_settings
+    from sqlagent.db.database import Database
+    from sqlagent.interfaces.cli.terminal import say
+    from sqlagent.knowledge.importers import read_comments, read_source, save
+
+    saved = data_settings()
+    if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
+        db, knowledge = saved.get("db"), knowledge or saved.get("knowledge")
+        include, exclude = include or saved.get("include"), [*saved.get("exclude", []), *(exclude or [])]
+    if not knowledge or (folder := Path(knowledge).expanduser()).is_file():
+        raise SetupError("An import needs a folder to write in. Pass --knowledge FOLDER.")
+    with closing(Database(db, include=include or (), exclude=exclude or ())) if db else nullcontext() as data:
+        if source:
+            draft = read_source(source.expanduser(), data, dialect)
+        elif data:
+            draft = read_comments(data)
+        else:
+            raise SetupError("There is nothing to import. Name a file, or pass --db to take its comments.")
+    done = save(draft, folder, source and source.expanduser())
+    say(f"Read {' and '.join(dict.fromkeys(draft.formats))}.")
+    say("\n".join(done) or "There is nothing new to write.")
+    if left_out := list(dict.fromkeys(draft.left_out)):
+        say(f"Left out ({len(left_out)}):", "yellow")
+        say("\n".join(f"- {line}" for line in left_out))
+    if draft.is_empty:
+        raise typer.Exit(1)

@@ -1,0 +1,143 @@
+"""What a team knows about its database that the schema does not say."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sqlagent.core.catalog import Catalog
+from sqlagent.sql.data import Data
+
+_Required = Annotated[str, Field(min_length=1)]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Variant(_Record):
+    """A way to compute a metric over another table, for breakdowns that would repeat the rows of its own."""
+
+    table: _Required
+    sql: _Required
+    where: str = ""
+
+
+class Metric(_Record):
+    """A named figure: the aggregate `sql` over the rows of `table` that meet `where`."""
+
+    name: _Required
+    synonyms: tuple[str, ...] = ()
+    description: str = ""
+    table: _Required
+    sql: _Required
+    where: str = ""
+    unit: str = ""
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def forms(self) -> tuple[Variant, ...]:
+        """Every way to compute it, the preferred one first. A variant with no condition has the metric's."""
+        own = Variant(table=self.table, sql=self.sql, where=self.where)
+        return own, *(each.model_copy(update={"where": each.where or self.where}) for each in self.variants)
+
+
+class FiscalYear(_Record):
+    """A year that starts on the first of the month `starts`, and has the number of the year of its start or end."""
+
+    starts: Annotated[int, Field(ge=1, le=12)]
+    named_for: Literal["start", "end"] = "end"
+
+
+class Filter(_Record):
+    """A named condition on the rows of `table`."""
+
+    name: _Required
+    synonyms: tuple[str, ...] = ()
+    description: str = ""
+    table: _Required
+    sql: _Required
+
+
+class Join(_Record):
+    """Many rows of `table` point at one row of `target`."""
+
+    table: _Required
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    target: _Required
+    target_columns: Annotated[tuple[str, ...], Field(min_length=1)]
+
+    @property
+    def ends(self) -> tuple[list[str], list[str]]:
+        """The columns on each side, as `table.column`."""
+        return [f"{self.table}.{c}" for c in self.columns], [f"{self.target}.{c}" for c in self.target_columns]
+
+
+class Example(_Record):
+    """A question with its confirmed query."""
+
+    question: _Required
+    sql: _Required
+
+
+class Note(_Record):
+    """A small piece of a Markdown file."""
+
+    title: str
+    text: str
+    source: str  # file:line
+    section: str = ""  # the heading above it
+
+
+class Profile(_Record):
+    """Overrides for the SQL expert's profile. What is left out keeps its default."""
+
+    role: str | None = None
+    goal: str | None = None
+    constraints: tuple[str, ...] = ()
+    draft: bool = Field(default=False, exclude=True)  # a model wrote it; a dump holds the overrides alone
+
+
+class ColumnInfo(_Record):
+    description: str = ""
+    label: str = ""
+    synonyms: tuple[str, ...] = ()
+    unit: str = ""
+    codes: dict[str, str] = Field(default_factory=dict)  # as written: only the catalog knows their type
+    draft: bool = False  # a model wrote the description
+
+
+class TableInfo(_Record):
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    draft: bool = False
+    columns: dict[str, ColumnInfo] = Field(default_factory=dict)
+
+
+class Knowledge(_Record):
+    tables: dict[str, TableInfo] = Field(default_factory=dict)
+    joins: tuple[Join, ...] = ()
+    metrics: tuple[Metric, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    examples: tuple[Example, ...] = ()
+    notes: tuple[Note, ...] = ()
+    fiscal_year: FiscalYear | None = None
+    profile: Profile = Profile()
+    warnings: tuple[str, ...] = ()
+    # The `file:line` of each entry: by its record, or by (table, column) with "" for the table itself.
+    places: dict[Any, str] = Field(default_factory=dict, exclude=True, repr=False)
+
+    def annotate(self, catalog: Catalog, hidden: Collection[str] = ()) -> Catalog:
+        """The catalog with descriptions, labels, synonyms, units, codes and joins filled in."""
+        from sqlagent.knowledge.annotate import annotate  # it imports these records
+
+        return annotate(self, catalog, hidden)
+
+    def usable(self, data: Data, hidden: Collection[str] = ()) -> "Knowledge":
+        """What holds for this catalog, in its spelling, with a warning for each entry that does not. No query runs.
+
+        Whatever names one of the `hidden` tables or `table.column`s is dropped in silence.
+        """
+        from sqlagent.knowledge.usable import usable
+
+        return usable(self, data.catalog, hidden)

@@ -1,0 +1,68 @@
+"""`Knowledge` as one YAML file that people can read and edit."""
+
+import os
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sqlagent.core.errors import SetupError
+from sqlagent.knowledge.records import Knowledge
+from sqlagent.knowledge.yaml_file import VERSION
+
+_SECTIONS = ("profile", "fiscal_year", "tables", "joins", "metrics", "filters", "examples")
+_SHORT = 80  # characters that may share a line
+
+
+def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading: str = "") -> None:
+    """Replace the file in one step. `heading` becomes its first comment. Notes are Markdown, and are left out."""
+    target = Path(path)
+    text = "".join(f"# {line}\n" for line in heading.splitlines())
+    text += _text(knowledge).replace("\xa0", r"\_")  # a bare no-break space is read as a space
+    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, "utf-8")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a place that you may write to.") from None
+
+
+def _text(knowledge: Knowledge) -> str:
+    given = knowledge.model_dump(mode="json", exclude_defaults=True)
+    given["joins"] = [
+        {side: names[0] if len(names) == 1 else names for side, names in zip(("from", "to"), join.ends, strict=True)}
+        for join in knowledge.joins
+    ]
+    if knowledge.profile.draft:
+        given["profile"] = knowledge.profile.model_dump(mode="json", exclude_defaults=True) | {"draft": True}
+    if knowledge.fiscal_year:
+        given["fiscal_year"] = knowledge.fiscal_year.model_dump()
+    sections = [{"version": VERSION}, *({name: given[name]} for name in _SECTIONS if given.get(name))]
+    return "\n".join(
+        yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections
+    )
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, str) and re.fullmatch(r"0|[1-9][0-9]{0,17}", data):  # a code, which needs no quotes
+            return yaml.ScalarNode("tag:yaml.org,2002:int", data)
+        node: yaml.Node = super().represent_data(data)
+        if isinstance(node, yaml.ScalarNode):
+            # Other line breaks survive only as escapes.
+            node.style = '"' if re.search("[\x85\xa0\u2028\u2029]", node.value) else "|" if "\n" in node.value else None
+        elif isinstance(node, yaml.CollectionNode):
+            values = data.values() if isinstance(data, dict) else data
+            flat = not any(isinstance(value, dict | list) or "\n" in str(value) for value in values)
+            own_lines = isinstance(data, dict) and ("sql" in data or "version" in data)
+            node.flow_style = flat and len(str(data)) <= _SHORT and not own_lines
+        return node

@@ -1,0 +1,1 @@
+"""Reading words where no schema is needed: periods, numbers, inflection."""

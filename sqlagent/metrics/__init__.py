@@ -1,0 +1,1 @@
+"""The typed query, what can be measured and split, and the compiler."""

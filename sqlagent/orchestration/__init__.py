@@ -1,1 +1,0 @@
-"""Requests that take several agents."""

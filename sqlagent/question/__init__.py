@@ -1,0 +1,1 @@
+"""What a question mentions: stored values, defined terms and names."""

@@ -1,0 +1,118 @@
+"""An index of stored text values. It only gives hints, so it may lag behind the data."""
+
+import re
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from sqlagent.core.words import content_stems, fold, has_chinese, stem
+from sqlagent.db.database import Database
+from sqlagent.question.stored_values import StoredValues
+
+_LONGEST_PHRASE = 8
+_CROWD = 500
+_NAMING = re.compile(r"\b(named|called|titled|name|is|of|in|for|from|by) \W?$")
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+
+
+@dataclass(frozen=True)
+class ValueMatch:
+    table: str
+    column: str
+    value: str
+    phrase: str  # the question's words for it
+    exact: bool
+
+
+class ValueIndex:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._stored: StoredValues | None = None
+        self._rests_until = 0.0
+        self._places: dict[str, list[tuple[str, str, str]]] = {}
+        self._crowded: set[tuple[str, str]] = set()
+        self._by_initial: dict[str, list[str]] = {}
+
+    def find(self, question: str, schema_terms: frozenset[str]) -> list[ValueMatch]:
+        """The values that a question mentions. Longer phrases win, and exact spellings win over near ones."""
+        with self._lock:
+            self._refresh(question)
+            places, by_initial, crowded = self._places, self._by_initial, self._crowded
+        tokens = list(_TOKEN.finditer(question))
+        found: list[ValueMatch] = []
+        taken: set[int] = set()
+        spans = [(i, i + n) for n in range(_LONGEST_PHRASE, 0, -1) for i in range(len(tokens) - n + 1)]
+        for exact in (True, False):
+            for start, end in spans:
+                phrase = question[tokens[start].start() : tokens[end - 1].end()]
+                if taken.issuperset(range(start, end)) or not _could_be_value(phrase, start, exact, schema_terms):
+                    continue
+                key = _key(phrase) if exact else _nearest(phrase, by_initial)
+                # Among thousands of titles, almost any one word is some title.
+                plain = phrase.islower() and " " not in phrase and not _NAMING.search(question[: tokens[start].start()])
+                held = [place for place in places.get(key or "", []) if not (plain and place[:2] in crowded)]
+                if held and not any(_key(match.value) == key for match in found):
+                    found += [ValueMatch(*place, phrase, exact) for place in held]
+                    taken.update(range(start, end))
+        catalog = self._database.catalog
+        return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
+
+    def _refresh(self, question: str) -> None:
+        started = time.monotonic()
+        if self._stored is None or (self._stored.outdated and started >= self._rests_until):
+            self._stored = StoredValues(self._database)
+            self._stored.read_more(question)
+        elif self._stored.outdated or not self._stored.read_more(question):
+            return
+        stored = self._stored.columns()
+        places, by_initial = defaultdict(list), defaultdict(list)
+        for table, column, values in stored:
+            for value in values:
+                places[_key(value)].append((table, column, value))
+        for key in filter(None, places):
+            by_initial[key[0]].append(key)
+        self._places, self._by_initial = dict(places), dict(by_initial)
+        self._crowded = {(table, column) for table, column, values in stored if len(values) > _CROWD}
+        took = time.monotonic() - started
+        # On a large database that is always being written to, do not spend every question on this.
+        self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0
+
+
+def _key(text: str) -> str:
+    return " ".join(_TOKEN.findall(fold(text)))
+
+
+def _could_be_value(phrase: str, position: int, exact: bool, schema_terms: frozenset[str]) -> bool:
+    terms, stressed = content_stems(phrase), position > 0 and not phrase.islower() and phrase != "I"
+    if not any(character.isalpha() for character in phrase):
+        return False
+    if exact:
+        return (stressed and not has_chinese(phrase)) or (len(phrase) > 1 and not schema_terms.issuperset(terms))
+    # A code or a number is never approximated.
+    edges = (content_stems(phrase.split()[0]), content_stems(phrase.split()[-1]))
+    return (
+        (phrase.isupper() or (len(phrase) > 3 and all(edges)))
+        and not (terms and schema_terms.issuperset(terms))
+        and not re.search(r"\d", phrase)
+    )
+
+
+def _nearest(phrase: str, by_initial: dict[str, list[str]]) -> str | None:
+    key = _key(phrase)
+    if phrase.isupper() and len(key) < 4:
+        spelt_out = [each for each in by_initial.get(key[:1], []) if "".join(w[0] for w in each.split()) == key]
+        return spelt_out[0] if len(spelt_out) == 1 and len(key) > 1 else None
+    if phrase.istitle() and " " in key:  # "United States" for 'USA'
+        initials = "".join(word[0] for word in content_stems(key))
+        if short := [each for each in by_initial.get(key[:1], []) if each in (initials, f"{initials}a")]:
+            return short[0]
+    for near, score, _ in process.extract(key, by_initial.get(key[:1], []), scorer=fuzz.ratio, score_cutoff=75):
+        inflected = list(map(stem, near.split())) == list(map(stem, key.split()))
+        derived = len(near) > 3 and key.removeprefix(near) in ("n", "an", "ian", "ese")  # a place's adjective
+        if inflected or derived or (score >= 86 and len(key) > 5):
+            return near
+    return None

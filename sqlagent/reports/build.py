@@ -1,0 +1,105 @@
+"""A goal becomes a written report: by code for a change, by the planner for several parts, else by the analyst."""
+
+import re
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sqlagent.agents.executor import Step, execute
+from sqlagent.core.errors import QueryError
+from sqlagent.core.records import Confidence, Event, Finding, Outcome, Steps, Usage
+from sqlagent.core.words import has_chinese
+from sqlagent.dashboards.overview import overview
+from sqlagent.expert.execution import source_notes
+from sqlagent.expert.team import Team
+from sqlagent.reports.analysis import change, contributors
+from sqlagent.reports.analysis.contributors import Split, Tested
+from sqlagent.reports.analysis.queries import Comparison
+from sqlagent.reports.analysis.wording import say
+from sqlagent.reports.analyst import Analyst
+from sqlagent.reports.compared_periods import comparison
+from sqlagent.reports.document import Document, Section
+from sqlagent.reports.evidence import captioned
+from sqlagent.reports.planning import pursue
+from sqlagent.reports.subject_reading import direction_of, fiscal_year, read_subject
+
+_LONGEST_GOAL = 2_000
+_SEVERAL_PARTS = re.compile(r"\bthen\b|;|\?\s+\w|, and (?:wh|how)|然后|；|？\w", re.I)
+
+
+def report(team: Team, goal: str) -> Steps:
+    """The outcome's artifact is always a Document, if only one that says what is missing."""
+    try:
+        if len(goal) > _LONGEST_GOAL:
+            raise QueryError(f"The goal has {len(goal):,} characters. Shorten it to {_LONGEST_GOAL:,} or fewer.")
+        direction = direction_of(goal)
+        outcome = yield from (_open(team, goal) if direction is None else _change(team, goal, direction))
+    except QueryError as error:
+        document = Document(goal[:_LONGEST_GOAL], (Section(say(has_chinese(goal), "summary"), str(error)),))
+        outcome = Outcome(goal, "failed", findings=(Finding(error.code, "error", str(error)),), artifact=document)
+    return replace(outcome, intent="report", text=outcome.artifact.summary)
+
+
+def _change(team: Team, goal: str, direction: int) -> Steps:
+    yield Event("link", "Finding the figure and the periods")
+    both = comparison(read_subject(team.expert, goal, has_chinese(goal)), goal, direction, fiscal_year(team.expert))
+    yield Event("plan", f"Comparing {both.subject.name} in {both.later.label()} with {both.earlier.label()}")
+    totals = change.compared(both, direction)
+    tested, failed = yield from _examine(both, contributors.singles(both))
+    paired, failed_pairs = yield from _examine(both, contributors.pairs(both, tested))
+    yield Event("present", "Drilling down and writing")
+    document = change.explained(both, direction, totals, tested + paired, failed | failed_pairs)
+    assert totals.outcome
+    notes = source_notes(totals.outcome, team.database)
+    document = replace(document, notes=(*document.notes, *(note.message for note in notes)))
+    doubted = both.subject.doubts or any(note.severity != "info" for note in notes)
+    return Outcome(goal, "answered", confidence="low" if doubted else "high", artifact=document)
+
+
+def _examine(both: Comparison, splits: Sequence[Split]) -> Generator[Event, None, tuple[list[Tested], dict[str, str]]]:
+    def run(by: Split, _: object) -> Generator[Event, None, Tested]:
+        yield from ()
+        return contributors.examine(both, by)
+
+    steps: dict[str, Step] = {}
+    for by in splits:
+        name = " and ".join(each.name for each in by)
+        name += f" ({len(steps) + 1})" * (name in steps)
+        steps[name] = Step(name, partial(run, by))
+    results = yield from execute(list(steps.values()))
+    return list(results.values.values()), results.failures
+
+
+def _planned(team: Team, goal: str) -> Steps:
+    """A section for each step that the planner made of the goal, and a note for each that stayed unanswered."""
+    outcomes = yield from pursue(team, goal)
+    answered = [each for each in outcomes if each.status == "answered"]
+    sections = (Section(each.question, each.text, each if each.sql else None) for each in answered)
+    notes = (
+        " ".join([f"“{each.question}”:", each.text, *(f.message for f in each.findings if f.severity == "error")])
+        for each in outcomes
+        if each.status != "answered"
+    )
+    usage = sum((each.usage for each in outcomes), Usage())
+    return Outcome(goal, "answered", usage=usage, artifact=Document(goal, tuple(sections), tuple(notes)))
+
+
+def _open(team: Team, goal: str) -> Steps:
+    def analyse() -> Steps:
+        return Analyst().bind(team.expert).bind(team.model("analyst")).build().analyse(goal, team.query)
+
+    outcome = yield from (_planned(team, goal) if _SEVERAL_PARTS.search(goal) else team.surviving(analyse))
+    document, chinese = outcome.artifact, has_chinese(goal)
+    if not document.sections:
+        yield Event("plan", "Taking an overview from the catalog")
+        found = (
+            team.expert.run(each.sql, each.title) for each in overview(team.database, team.expert.known.metrics, goal)
+        )
+        sections = [Section(each.question, "", each) for each in found if each.status == "answered"]
+        document = Document(goal, (Section(say(chinese, "summary"), say(chinese, "overview")), *sections))
+    elif not any(section.text for section in document.sections):
+        document = replace(document, sections=tuple(map(partial(captioned, chinese=chinese), document.sections)))
+    shown = [section.outcome for section in document.sections if section.outcome]
+    doubted = not outcome.artifact.sections or any(f.severity != "info" for each in shown for f in each.findings)
+    confidence: Confidence = "low" if doubted else "medium"
+    return replace(outcome, artifact=document, confidence=confidence)

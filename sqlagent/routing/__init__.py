@@ -1,0 +1,1 @@
+"""Take a request to the job that it asks for."""

@@ -1,0 +1,154 @@
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+
+import openpyxl
+import pytest
+import yaml
+
+import sqlagent
+from sqlagent.dashboards.page import html as exporting
+
+HOSTILE = ["<b>bold</b>", "</script><!--", "<img src=x>", "$a$ &amp; %{x}"]
+SALES = """
+CREATE TABLE sales (id INTEGER PRIMARY KEY, sold DATE, channel TEXT, amount REAL, secret_note TEXT);
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200)
+INSERT INTO sales SELECT i, DATE('2023-01-01', (i * 3) || ' days'), IIF(i % 3, 'web', 'stall'), i * 1.25, 'note-' || i
+FROM n;
+CREATE TABLE notes (name TEXT, n INT);
+"""
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "sales.db")) as connection:
+        connection.executescript(SALES)
+        connection.executemany("INSERT INTO notes VALUES (?, ?)", [(text, 9 - n) for n, text in enumerate(HOSTILE)])
+        connection.commit()
+        yield connection
+
+
+@pytest.fixture
+def assistant(database, tmp_path, server, monkeypatch):
+    server.replies[:] = ["No."]
+    monkeypatch.setattr(exporting, "MOST_SECONDS", 600)  # so that a busy machine computes the same
+    with sqlagent.connect(tmp_path / "sales.db", **server.settings) as connected:
+        yield connected
+
+
+@pytest.fixture
+def written(assistant, tmp_path):
+    def board(title, tiles, filters=()):
+        tiles = [{"title": name, "sql": sql} for name, sql in tiles.items()]
+        spec = {"version": 1, "title": title, "filters": list(filters), "tiles": tiles}
+        (tmp_path / "board.yaml").write_text(yaml.safe_dump(spec))
+        return assistant.open_dashboard(tmp_path / "board.yaml")
+
+    return board
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a dashboard, and fails on any request or console error."""
+    faults, page = [], browser.new_page(offline=True)
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+    page.on("console", lambda message: message.type != "error" or faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+
+    def open_page(board):
+        page.goto(board.save(tmp_path / "board.html").as_uri())
+        for plot in page.locator(".plot").all():
+            plot.locator(".trace").first.wait_for(state="attached")
+        return page
+
+    yield open_page
+    page.close()
+    assert not faults
+
+
+@pytest.mark.browser
+def test_every_tile_is_drawn_offline_and_follows_the_filters(assistant, database, visit):
+    board = assistant.dashboard("Sales overview")
+    page = visit(board)
+    assert page.locator("h2").all_inner_texts() == [tile.title for tile in board.tiles]
+    assert page.locator(".tile:has(.number, .trace, td)").count() == len(board.tiles) >= 6
+    assert page.get_by_text("2024-08 is incomplete: the data ends on 2024-08-23.").is_visible()
+
+    page.select_option("[name=date]", label="2023")
+    page.select_option("[name=channel]", label="stall")
+    sql = "SELECT SUM(amount), COUNT(*) FROM sales WHERE channel = 'stall' AND sold LIKE '2023%'"
+    total, count = database.execute(sql).fetchone()
+    assert page.locator(".number").all_inner_texts()[:2] == [f"{total:,.0f}", str(count)]
+    assert f"{total:,.0f}" in page.locator(".summary").inner_text()
+    assert "'stall'" in page.locator("pre").first.text_content()
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    paper = "getComputedStyle(document.body).backgroundColor"
+    light = page.evaluate(paper)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(paper) != light
+    page.click("#theme")
+    assert page.evaluate(paper) == light
+
+
+@pytest.mark.browser
+def test_a_combination_beyond_the_budget_cannot_be_chosen(assistant, visit, monkeypatch):
+    monkeypatch.setattr(exporting, "MOST_COMBINATIONS", 5)
+    page = visit(assistant.dashboard("Sales overview"))
+    assert page.get_by_text("holds 5 of 9 combinations").is_visible()
+    page.select_option("[name=date]", label="2023")
+    assert page.locator("[name=channel] option:disabled").all_text_contents() == ["stall", "web"]
+
+
+@pytest.mark.browser
+def test_hostile_text_stays_text_and_tiles_say_what_is_wrong(written, visit):
+    tiles = {
+        HOSTILE[0]: "SELECT name, n FROM notes ORDER BY n DESC",
+        HOSTILE[1]: "SELECT name FROM notes WHERE name <> '</pre><b>'",
+        "Broken": "SELECT lost FROM notes",
+        "Apart": "SELECT COUNT(*) FROM sales",
+    }
+    page = visit(written(HOSTILE[1], tiles, [{"name": "note", "kind": "category", "column": "notes.name"}]))
+    assert sorted(page.locator(".ytick").all_text_contents()) == sorted(HOSTILE)
+    assert page.locator("td").all_inner_texts() == HOSTILE
+    assert "lost" in page.locator(".finding.error").inner_text()
+    assert "Apart: 200" in page.locator(".summary").inner_text()
+    page.select_option("[name=note]", label=HOSTILE[2])
+    assert page.locator("td").all_inner_texts() == [HOSTILE[2]]
+    assert "Not filtered by note" in page.locator(".tile").last.inner_text()
+    assert page.locator(".summary", has_text="Apart").count() == 0
+    assert page.locator("main b, main img").count() == 0
+
+
+def test_the_page_holds_only_what_it_shows(written, tmp_path):
+    tiles = {"List": "SELECT 9007199254740992 + id AS id, secret_note FROM sales ORDER BY 1"}
+    page = written("Board", tiles).save(tmp_path / "board.html").read_text("utf-8")
+    assert all(text in page for text in ("9007199254740993", "note-50", "The first 50 of 200 rows"))
+    assert not any(text in page for text in ("note-51", str(tmp_path)))
+
+
+def test_excel_has_a_typed_sheet_for_each_tile(written, tmp_path):
+    tiles = {"First": "SELECT sold, amount, '=1+1' AS sum FROM sales ORDER BY id LIMIT 1", "Broken": "SELECT lost"}
+    board = written("Board", tiles, [{"name": "channel", "kind": "category", "column": "sales.channel"}])
+    book = openpyxl.load_workbook(board.filter(channel="stall").save(tmp_path / "board.xlsx"))
+    assert book.sheetnames == ["First", "Broken", "About"]
+    assert [cell.value for cell in book["First"][2]] == [datetime(2023, 1, 10), 3.75, "=1+1"]
+    assert book["First"]["C2"].data_type == "s"
+    assert "lost" in book["Broken"]["A2"].value
+    title, rows, filters, _, _, sql = (cell.value for cell in book["About"][2])
+    assert (title, rows, filters) == ("First", 1, "Channel: stall")
+    assert "'stall'" in sql

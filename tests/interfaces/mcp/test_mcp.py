@@ -1,0 +1,256 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import psutil
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from scripted import Drafts, Fails
+
+import sqlagent
+from sqlagent.assistant import assemble
+from sqlagent.core.settings import home
+from sqlagent.interfaces.mcp.server import build_server
+
+BY_GENRE = {"title": "Books by genre", "sql": "SELECT genre, COUNT(*) AS books FROM books GROUP BY genre"}
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n"
+STORED = r"Lyon|Bergen|Harbour|Ruiz|Okafor|LIB-10|Fiction|Orchard|RETURNED|gold|2024-0|2025-05|4,?500"
+KNOWLEDGE = """
+version: 1
+metrics:
+  - {name: takings, table: loans, sql: SUM(loans.fee)}
+"""
+
+
+class Session:
+    """The SDK's client, for tests that are not async."""
+
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def start(self, tool, **arguments):
+        return self.portal.start_task_soon(partial(self.client.call_tool, tool, arguments, read_timeout_seconds=60))
+
+    def __call__(self, tool, **arguments):
+        result = self.start(tool, **arguments).result()
+        assert not result.is_error, result.content
+        assert json.loads(result.content[0].text) == result.structured_content
+        return result.structured_content
+
+    def error(self, tool, **arguments):
+        result = self.start(tool, **arguments).result()
+        assert result.is_error
+        return result.content[0].text
+
+
+@contextmanager
+def session(server, **options):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **options)) as client:
+        yield Session(portal, client)
+
+
+@contextmanager
+def in_process(assistant):
+    with assistant, session(build_server(assistant)) as call:
+        yield call
+
+
+def command(*arguments, **variables):
+    arguments = ["-m", "sqlagent", "mcp", *map(str, arguments)]
+    return StdioServerParameters(command=sys.executable, args=arguments, env=os.environ | variables)
+
+
+def codes(result):
+    return [finding["code"] for finding in result["findings"]]
+
+
+def test_a_client_grounds_checks_runs_and_draws_with_no_model_and_then_asks(library, server):
+    Path("terms.yaml").write_text(KNOWLEDGE)
+    with sqlagent.connect(library) as sa:
+        sa.remember("What are the takings from members?", "SELECT SUM(fee) FROM loans")
+    before = library.read_bytes()
+    flags = ("--db", library, "--knowledge", "terms.yaml", "--model", "scripted", "--base-url", server.base_url)
+    with session(command(*flags, "--exclude", "members.card")) as call:
+        tools = call.portal.call(call.client.list_tools).tools
+        assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["make_dashboard"]
+        manual = (Path(__file__).parents[3] / "docs/mcp.md").read_text("utf-8")
+        assert all(tool.output_schema and f"`{tool.name}(" in manual for tool in tools)
+        assert "find_context" in call.client.instructions
+
+        found = call("find_context", question="What are the takings from members in bergen?")
+        assert "CREATE TABLE loans" in found["tables"].replace('"', "")
+        assert "members.city = 'Bergen'" in found["values"]
+        assert "loans.member_id = members.id" in found["joins"]
+        assert "SUM(loans.fee)" in found["definitions"][0]
+        assert [example["sql"] for example in found["examples"]] == ["SELECT SUM(fee) FROM loans"]
+
+        twice = "SELECT SUM(b.price) FROM books b JOIN loans l ON l.book_id = b.id"
+        assert codes(call("check_sql", sql=twice)) == codes(call("run_sql", sql=twice)) == ["fanout"]
+        assert call("run_sql", sql="SELECT SUM(budget) FROM branches")["rows"] == [[4500]]
+        assert call("run_sql", sql="DELETE FROM loans")["status"] == "refused"
+        translated = call("translate_sql", sql="SELECT pages::text FROM books WHERE id = 1", read="postgres")
+        assert translated["rows"] == [["320"]]
+        assert "untranslated" in codes(call("translate_sql", sql="SELECT TO_TSVECTOR('a') @@ 'a'", read="postgres"))
+
+        for made in (
+            call("make_dashboard", title="../../shelf", tiles=[BY_GENRE]),
+            call("make_dashboard", title="Books by genre"),
+        ):
+            assert Path(made["html"]).parent == Path(made["yaml"]).parent == home() / "mcp"
+            assert "Science Fiction" in Path(made["html"]).read_text("utf-8")
+            with sqlagent.connect(library) as sa:
+                assert [t.title for t in sa.open_dashboard(made["yaml"]).tiles] == [t["title"] for t in made["tiles"]]
+
+        seen = [found, call("describe_table", name="members"), call("run_sql", sql="SELECT * FROM members")]
+        assert not re.search("card|LIB-10", json.dumps([*seen, call("run_sql", sql="SELECT cart FROM members")]))
+        assert call("run_sql", sql="SELECT card FROM members")["status"] != "answered"
+        assert server.requests == []
+
+        server.replies[:] = ["SELECT COUNT(*) FROM books"]
+        answer = call("ask", question="How many books are there?")
+        assert (answer["rows"], answer["text"], len(server.requests)) == ([[4]], "4.", 1)
+    assert library.read_bytes() == before
+
+
+def test_a_slow_query_blocks_nothing_and_stops_when_cancelled(library, tmp_path):
+    models = tmp_path / "models"
+    started = command("--db", library, "--share", "values", "--timeout", 600, SQLAGENT_MODEL_CACHE=str(models))
+    with session(started, mode="legacy") as call:
+        (process,) = (each for each in psutil.Process().children() if str(library) in each.cmdline())
+
+        def becomes(busy):
+            return any((process.cpu_percent(0.2) > 5) == busy for _ in range(100))
+
+        assert call("find_context", question="Which members live in bergen?")["values"]
+        slow = call.start("run_sql", sql=ENDLESS)
+        counted = call("run_sql", sql="SELECT name FROM members")
+        assert (counted["rows"], counted["row_count"]) == (None, 5)
+        assert becomes(busy=True) and not slow.done()
+        slow.cancel()
+        assert becomes(busy=False)
+        assert "2025-01-01 to 2025-12-31" in call("make_dashboard", title="Loans in 2025")["notes"][0]
+        assert not process.children() and not models.exists()  # the embedded model was neither fetched nor started
+
+
+def test_a_bad_database_is_one_line_on_stderr():
+    ended = subprocess.run([sys.executable, "-m", "sqlagent", "mcp", "--db", "no.db"], capture_output=True, input=b"")
+    assert (ended.returncode, ended.stdout) == (2, b"")
+    assert re.fullmatch(rb"Error: .*no\.db.*\n", ended.stderr)
+
+
+def test_stray_output_never_reaches_the_client(library):
+    noisy = (
+        "import os, sqlagent; from sqlagent.interfaces.cli import main\n"
+        "sqlagent.Assistant.check = lambda *_: [print('noise', end=''), os.system('echo noise')][:0]\n"
+        "main()"
+    )
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    messages = (
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "check_sql", "arguments": {"sql": "SELECT 1"}}},
+    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", noisy, "mcp", "--db", library], text=True, **pipes) as process:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
+            assert "id" not in message or json.loads(process.stdout.readline())["id"] == message["id"]
+        rest, log = process.communicate(timeout=60)
+    assert (rest, log.count("noise"), process.returncode) == ("", 2, 0)
+
+
+def test_results_are_capped_and_say_so(library):
+    many = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) SELECT {} FROM n".format
+    with in_process(sqlagent.connect(library, share="rows", max_rows=500)) as call:
+        whole = call("run_sql", sql=many(200, "i"))
+        assert (len(whole["rows"]), whole["truncated"], whole["notes"]) == (200, False, [])
+        long = call("run_sql", sql=many(300, "i"))
+        assert (len(long["rows"]), long["row_count"], long["truncated"]) == (200, 300, True)
+        assert "first 200 rows" in long["notes"][0]
+        beyond = call("run_sql", sql=many(900, "i"))
+        assert beyond["row_count"] is None and "more than 500 rows" in beyond["notes"][-1]
+        huge = call("run_sql", sql=many(9, ", ".join(f"HEX(ZEROBLOB(900)) AS c{n}" for n in range(70))))
+        assert len(json.dumps(huge)) < 40_000 and huge["rows"][0][0].endswith("[1,500 more characters]")
+        assert len(huge["columns"]) == len(huge["rows"][0]) == 60 and len(huge["notes"]) == 3
+        assert call("run_sql", sql="SELECT x'00ff', 1e999, NULL")["rows"] == [["0x00ff", "Infinity", None]]
+
+
+def test_a_large_schema_comes_in_pages(make_db):
+    names = [f"ledger_{'x' * 200}_{number}" for number in range(130)]
+    wide = ", ".join(f"reading_{'y' * 200}_{number} INTEGER" for number in range(130))
+    script = "".join(f"CREATE TABLE {name} (a, b);" for name in names) + f"CREATE TABLE sensors ({wide});"
+    with in_process(sqlagent.connect(make_db(f"BEGIN; {script} COMMIT;"))) as call:
+        pages = [call("list_tables", page=page) for page in (1, 2)]
+        assert {line.split()[0] for page in pages for line in page["tables"]} == {*names, "sensors"}
+        assert "The last is 2" in call.error("list_tables", page=3)
+        text = "".join(call("describe_table", name="sensors", page=page)["table"] for page in (1, 2))
+        assert text.count("reading_") == 130
+        found = call("find_context", question="How many sensors are there?")
+        assert "sensors" in found["tables"][:30] and len(found["tables"]) < 25_000
+        assert "describe_table" in found["notes"][-1]
+
+
+def test_bad_input_and_outages_are_errors_that_the_client_can_read(sa, server):
+    server.replies[:] = [Fails(401, "bad key")]
+    with in_process(sa) as call:
+        assert "empty" in call.error("run_sql", sql=" ")
+        assert "empty" in call.error("make_dashboard", title=" ")
+        assert "list_tables" in call.error("describe_table", name="shelves")
+        assert "klingon" in call.error("translate_sql", sql="SELECT 1", read="klingon")
+        assert "key" in (outage := call.error("ask", question="How many books are there?"))
+        assert "scripted-key" not in outage
+        files = set(home().glob("mcp/*"))
+        made = call("make_dashboard", title="Shelf", tiles=[BY_GENRE, {"title": "Gone", "sql": "DROP TABLE books"}])
+        assert [tile["status"] for tile in made["tiles"]] == ["answered", "refused"]
+        assert made["html"] is None and set(home().glob("mcp/*")) == files
+
+
+def test_with_share_values_the_client_gets_values_but_no_results(library):
+    with in_process(assemble(library, None, Drafts("SELECT SUM(budget) FROM branches"), "values")) as call:
+        assert "'Bergen'" in call("describe_table", name="branches")["table"]
+        assert "'Bergen'" in str(call("check_sql", sql="SELECT * FROM branches WHERE city = 'Bergn'"))
+        total = {"title": "Budget", "sql": "SELECT SUM(budget) AS total FROM branches"}
+        for result in (
+            call("run_sql", sql=total["sql"]),
+            call("translate_sql", sql=total["sql"], read="mysql"),
+            call("ask", question="What is the total budget of the branches?"),
+            call("make_dashboard", title="Budget", tiles=[total]) | {"html": "", "yaml": ""},
+        ):
+            assert not re.search("4,?500", str(result)) and "share=values" in result["notes"][-1]
+            assert result.get("tiles", [result])[0]["row_count"] == 1
+        assert "members" in call("ask", question="What tables are there?")["text"]
+
+
+@pytest.mark.parametrize("share", ["rows", "schema"])
+def test_with_share_schema_no_stored_value_reaches_the_client(library, share):
+    """With `rows`, each of the same calls does show one."""
+    model = Drafts("SELECT COUNT(*) -- the member's town\nFROM members WHERE city = 'bergen'")
+    sa = assemble(library, None, model, share)
+    sa.remember("Which members have the best plan?", "SELECT name FROM members WHERE plan = 'gold'")
+    with in_process(sa) as call:
+        results = [
+            call("find_context", question="Which members in bergen have the best plan?"),
+            call("describe_table", name="members"),
+            call("check_sql", sql="SELECT * FROM members WHERE city = 'Bergn'"),
+            call("run_sql", sql="SELECT * FROM members"),
+            call("run_sql", sql="SELECT id FROM loans WHERE due_on > '2031-01-01'"),
+            call("run_sql", sql="SELECT JSON_EXTRACT('{}', name) FROM members"),
+            call("translate_sql", sql="SELECT name FROM members", read="mysql"),
+            call("ask", question="Which members have the best plan?"),
+            call("ask", question="How many members live in bergen?"),
+            call("ask", question="Fix this: SELECT SUM(city = 'bergen') FROM members"),
+            call("make_dashboard", title="Shelf", tiles=[BY_GENRE]),
+            call("make_dashboard", title="Books by genre"),
+        ]
+        for result in results:
+            assert bool(re.search(STORED, str(result | {"html": "", "yaml": ""}))) == (share == "rows"), result
+        assert codes(results[2]) == ["unknown_value"] and results[3]["columns"][:2] == ["id", "name"]
+        if share == "schema":
+            assert "city = '…'" in results[8]["sql"] and results[9]["columns"] == ["column 1"]
+        assert "Write" in call("check_sql", sql="SELECT id FROM members, books")["findings"][0]["message"]

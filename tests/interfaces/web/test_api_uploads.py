@@ -1,0 +1,85 @@
+"""Uploaded files, through a real server."""
+
+import io
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from sqlagent.core.settings import home
+
+SALES = b"day;town;amount\n03/04/2025;Quuxville;1,250\n05/04/2025;Oslo;2,500\n"
+TOTAL = "SELECT MIN(day), SUM(amount) FROM sales"
+
+
+def upload(site, content, name, **options):
+    return site.api.post("/uploads", params={"name": name, **options}, content=content)
+
+
+def workbook(cells):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(out)
+    return out.getvalue()
+
+
+def test_a_file_is_a_source_of_its_own_until_it_is_deleted(site, server, tmp_path):
+    made = upload(site, SALES, "../../Sales.csv", date_order="dmy", decimal=",").json()
+    source = f"?source={made['id']}"
+    assert made["tables"] == ["sales"]
+    assert [path.relative_to(home()).parts[::2] for path in home().rglob("*.csv")] == [("uploads", made["id"])]
+    site.restart()
+    server.replies = ["SELECT SUM(amount) FROM sales WHERE town = 'Quuxville'"]
+    chat = f"/conversations/{site.post(f'/conversations{source}')['id']}"
+    assert site.post(f"{chat}/ask{source}", question="What is the amount in Quuxville?")["answer"]["rows"] == [[1.25]]
+    assert site.post(f"/run{source}", sql=TOTAL)["rows"] == [["2025-04-03", 3.75]]
+    assert [table["name"] for table in site.get(f"/schema{source}")["tables"]] == ["sales"]
+    assert site.get("/uploads") == {"uploads": [made]}
+    assert (site.api.get(chat).status_code, site.post("/run", sql=TOTAL)["status"]) == (404, "failed")
+    assert site.api.delete(f"/uploads/{made['id']}").status_code == 204
+    assert site.api.get(f"/schema{source}").status_code == 404
+    assert not [path for path in home().rglob("*") if path.is_file() and b"quuxville" in path.read_bytes().lower()]
+
+
+def test_a_workbook_is_read(site):
+    made = upload(site, workbook({"A1": "名称", "A2": "北京"}), "城市.xlsx").json()
+    assert site.post(f"/run?source={made['id']}", sql='SELECT * FROM "城市"')["rows"] == [["北京"]]
+
+
+def test_what_cannot_be_read_is_refused_and_not_kept(site, library):
+    for content, name in ((SALES, "sales.exe"), (library.read_bytes(), "db.csv"), (b"PK\x03\x04 cut", "cut.xlsx")):
+        response = upload(site, content, name)
+        assert (response.status_code, str(home()) in response.text) == (400, False)
+    assert not list(home().glob("uploads/*/*"))
+
+
+def test_a_file_that_unpacks_to_too_much_is_refused(site):
+    packed = io.BytesIO()
+    with (
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
+        book.open("xl/a.xml", "w") as part,
+    ):
+        for _ in range(201):
+            part.write(bytes(2**20))
+    assert upload(site, packed.getvalue(), "big.xlsx").status_code == 413
+    assert upload(site, (bytes(2**20) for _ in range(51)), "big.csv").status_code == 413
+    assert not list(home().glob("uploads/*/*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a memory limit")
+@pytest.mark.parametrize("far", ["XFD6100", "XFD1048576"])  # the reader itself stops at 100 million cells
+def test_a_small_workbook_with_one_far_cell_cannot_take_the_servers_memory(site, far):
+    assert upload(site, workbook({"A1": "a", far: 1}), "far.xlsx").status_code == 413
+    assert site.get("/uploads") == {"uploads": []}
+
+
+def test_an_upload_in_format_1_is_still_read(site):
+    folder = home() / "uploads" / site.assistant._database.identity / "0123456789abcdef"
+    folder.mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[2] / "formats" / "web_v1" / "upload.json", folder / "about.json")
+    (folder / "_sales.csv").write_bytes(SALES)
+    assert site.post(f"/run?source={folder.name}", sql=TOTAL)["rows"] == [["2025-04-03", 3.75]]
