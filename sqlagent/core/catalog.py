@@ -1,11 +1,11 @@
 """What is known about a database: its tables, keys and a profile of its values."""
 
-from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from sqlagent.core.joins import ForeignKey, shortest_chains
 from sqlagent.core.words import phrase, stems
 
 Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
@@ -37,20 +37,6 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("integer", "number")
-
-
-@dataclass(frozen=True)
-class ForeignKey:
-    """Many rows of `table` point at one row of `target`."""
-
-    table: str
-    columns: tuple[str, ...]
-    target: str
-    target_columns: tuple[str, ...]
-    inferred: bool = False  # not declared, but suggested by names
-
-    def other(self, table: str) -> str:
-        return self.target if table == self.table else self.table
 
 
 @dataclass(frozen=True)
@@ -124,17 +110,12 @@ class Catalog:
 
     def path(self, starts: Collection[str], goal: str) -> list[ForeignKey] | None:
         """The shortest chain of keys from any of `starts` to `goal`."""
-        queue: deque[tuple[str, list[ForeignKey]]] = deque((start, []) for start in starts)
-        seen = set(starts)
-        while queue:
-            table, chain = queue.popleft()
-            if table == goal:
-                return chain
-            for key in self.keys_of(table):
-                if (other := key.other(table)) not in seen:
-                    seen.add(other)
-                    queue.append((other, [*chain, key]))
-        return None
+        found = shortest_chains(starts, [goal], self.keys_of)
+        return list(found[0][1]) if found else None
+
+    def parent_keys(self, table: str) -> list[ForeignKey]:
+        """The foreign keys that leave a table."""
+        return [key for key in self.keys_of(table) if key.table == table]
 
 
 _Named = TypeVar("_Named", Column, Table)

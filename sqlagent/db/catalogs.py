@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Engine
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Kind, Table
+from sqlagent.core.catalog import Catalog, Column, Kind, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.state import cache_path, read_cache, write_cache
 from sqlagent.db.reflect import fingerprint, reflect
 

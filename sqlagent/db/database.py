@@ -14,8 +14,9 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlglot import exp
 
 from sqlagent.core.cancel import Cancelled, current
-from sqlagent.core.catalog import Catalog, ColumnProfile, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, ColumnProfile, Table
 from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Finding, Rows
 from sqlagent.core.state import cache_path
 from sqlagent.db.catalogs import current_catalog

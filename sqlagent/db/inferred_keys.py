@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Literal
 from uuid import UUID
 
-from sqlagent.core.catalog import Catalog, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import QueryError
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Finding
 from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.db.key_names import suggested_keys

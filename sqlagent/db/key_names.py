@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from os.path import commonprefix
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import stem, words
 
 _KEY_WORD = re.compile(r"(.*?)(uuid|id|key|code|number|num|nbr|no|sk|编号|代码)")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import stems
 from sqlagent.linking.retrieval import Retriever
 from sqlagent.question.focus import Focus, focus

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlagent.core.catalog import Catalog, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.sql.quoting import quote, quote_table
 
 _LONGEST_CHAIN = 3

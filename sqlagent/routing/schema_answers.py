@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlagent.core.catalog import Column, ForeignKey, Table
+from sqlagent.core.catalog import Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import content_stems, stems
 from sqlagent.knowledge.records import Knowledge, Note

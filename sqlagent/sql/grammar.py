@@ -8,7 +8,8 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlagent.core.catalog import ForeignKey, Table
+from sqlagent.core.catalog import Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.sql.quoting import short_name
 
 Place = tuple[str, str]  # a table and a column

@@ -2,20 +2,15 @@
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Table
+from sqlagent.core.joins import ForeignKey, shortest_chains
 from sqlagent.sql.quoting import quote, quote_table
 
 
 def upward(catalog: Catalog, start: str, goal: str) -> list[ForeignKey] | None:
     """The shortest chain on which each row of `start` meets at most one row of `goal`."""
-    chains: dict[str, list[ForeignKey]] = {start: []}
-    waiting = [start]
-    for name in waiting:
-        for key in catalog.keys_of(name):
-            if key.table == name and key.target not in chains:
-                chains[key.target] = [*chains[name], key]
-                waiting.append(key.target)
-    return chains.get(goal)
+    found = shortest_chains([start], [goal], catalog.parent_keys)
+    return list(found[0][1]) if found else None
 
 
 def qualified(table: Table, column: str, dialect: str) -> str:

@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy
 
 import sqlagent
-from sqlagent.core.catalog import ForeignKey
+from sqlagent.core.joins import ForeignKey
 from sqlagent.db import catalogs
 from sqlagent.db.database import Database
 from sqlagent.db.reflect import inspected

@@ -7,8 +7,9 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Column, ForeignKey, Table
+from sqlagent.core.catalog import Column, Table
 from sqlagent.core.cells import is_number
+from sqlagent.core.joins import ForeignKey
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query, Source
 from sqlagent.sql.quoting import column_node, table_node

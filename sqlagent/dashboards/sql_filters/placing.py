@@ -9,13 +9,11 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog, ForeignKey, Table
+from sqlagent.core.catalog import Table
+from sqlagent.core.joins import Chain, ForeignKey, shortest_chains
 from sqlagent.sql.checks.dependence import aggregates
 from sqlagent.sql.joins import equalities
 from sqlagent.sql.query import Query, Source, clause_of
-
-Chain = tuple[ForeignKey, ...]
-_MOST_CHAINS = 16
 
 
 class Unfit(Exception):
@@ -183,7 +181,8 @@ class Placing:
         return chains[0]
 
     def _chains(self, table: Table | None) -> list[Chain]:
-        return _shortest_chains(self._query.catalog, table.name, self._goal.name) if table else []
+        ways = shortest_chains([table.name], [self._goal.name], self._query.catalog.parent_keys) if table else []
+        return [chain for _, chain in ways]
 
     def _tables(self, node: exp.Expr, seen: tuple[int, ...] = ()) -> list[Table]:
         """Those that a part of the query reads, itself or through a CTE."""
@@ -197,20 +196,6 @@ class Placing:
         if joined := [name for name in names if self._query.catalog.path([name], self._goal.name)]:
             return Unfit(f"a figure from {joined[0]} cannot be split by {self._goal.name}")
         return Unfit(f"no key leads from {', '.join(names) or 'its query'} to {self._goal.name}")
-
-
-def _shortest_chains(catalog: Catalog, start: str, goal: str) -> list[Chain]:
-    level: dict[str, list[Chain]] = {start: [()]}
-    seen = {start}
-    while level and goal not in level:
-        following: dict[str, list[Chain]] = {}
-        for name, chains in level.items():
-            for key in dict.fromkeys(catalog.keys_of(name)):
-                if key.table == name and key.target not in seen:
-                    following.setdefault(key.target, []).extend((*chain, key) for chain in chains[:_MOST_CHAINS])
-        level = following
-        seen.update(level)
-    return level.get(goal, [])
 
 
 def is_optional(select: exp.Select, source: Source) -> bool:

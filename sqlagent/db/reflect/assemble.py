@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.db.reflect.listing import KeyRow, Listing, Place, TableRow
 
 Keys = dict[tuple[str, object], list[KeyRow]]

@@ -2,7 +2,8 @@
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import ForeignKey, Table
+from sqlagent.core.catalog import Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.expert.brief import Brief
 from sqlagent.sql.grammar import Sketch
 from sqlagent.sql.query import Query

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import ForeignKey
+from sqlagent.core.joins import ForeignKey
 from sqlagent.expert.sketching.draft import Draft
 from sqlagent.sql.query import conjuncts
 from sqlagent.sql.repairs.joining import own_columns

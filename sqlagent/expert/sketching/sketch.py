@@ -4,7 +4,8 @@ import re
 from datetime import date
 from itertools import takewhile
 
-from sqlagent.core.catalog import Column, ForeignKey, Table
+from sqlagent.core.catalog import Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import content_stems, phrase, stems, words
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.definition_expansion import symbol

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlagent.core.catalog import Catalog, ForeignKey
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import stems, words
 
 Matrix = NDArray[np.float64]

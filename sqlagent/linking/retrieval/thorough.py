@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sqlagent.core.catalog import Catalog, ForeignKey
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import stem
 from sqlagent.linking.retrieval.coverage import Cover, Coverage
 from sqlagent.linking.retrieval.fusion import Fusion

@@ -1,10 +1,12 @@
 """Last resorts for a query that cannot run: what its values, its columns and its question show was meant."""
 
 from collections.abc import Collection
+from itertools import islice
 
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
+from sqlagent.core.joins import rings
 from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems, stems
 from sqlagent.sql.checks.probes import as_text, fetch, head_of
@@ -137,13 +139,10 @@ def _rings(query: Query, column: exp.Column) -> list[list[tuple[str, Table]]]:
     """Aliases and tables by distance: the one that the column names, the rest of FROM, then one key away, and on."""
     sources = query.sources(column.parent_select) if column.parent_select else []
     present = [(source.alias, source.table) for source in sources if source.table]
-    rings = [[pair for pair in present if pair[0].lower() == column.table.lower()], present]
-    seen = {table.name for _, table in present}
-    for _ in range(_FARTHEST_TABLE):
-        names = {key.other(table.name) for _, table in rings[-1] for key in query.catalog.keys_of(table.name)} - seen
-        rings.append([(name, table) for name in sorted(names) if (table := query.catalog.table(name))])
-        seen |= names
-    return rings
+    named = [pair for pair in present if pair[0].lower() == column.table.lower()]
+    further = islice(rings([table.name for _, table in present], query.catalog.keys_of), 1, _FARTHEST_TABLE + 1)
+    absent = [[(name, table) for name in sorted(ring) if (table := query.catalog.table(name))] for ring in further]
+    return [named, present, *absent]
 
 
 def _holds(query: Query, table: Table, column: str, text: exp.Expr) -> bool:

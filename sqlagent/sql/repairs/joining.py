@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import ForeignKey, Table
+from sqlagent.core.catalog import Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Finding
 from sqlagent.sql.query import Query, Source
 from sqlagent.sql.quoting import identifier, table_node

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import ForeignKey
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems, stems
 from sqlagent.sql.joins import equalities, points_at

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from sqlagent.core.catalog import ForeignKey
 from sqlagent.core.errors import QueryError
+from sqlagent.core.joins import Chain, ForeignKey, shortest_chains
 from sqlagent.core.words import content_stems, stems
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import quote, quote_table
 
-Chain = tuple[ForeignKey, ...]
-_MOST_CHAINS = 12
 _PROBE_ROWS = 1000
 _KEY_WORDS = ("id", "code", "key", "no", "number", "num")
 
@@ -26,9 +24,10 @@ def best_route(
     data: Data, starts: Sequence[str], goals: Collection[str], question: str, used: Collection[tuple[str, str]]
 ) -> Route | None:
     """The shortest way to any goal. Among equals the question's words decide, then the columns `used`, then data."""
-    chains = declared = _shortest(starts, goals, lambda name: _declared_keys(data, name))
+    absent = [goal for goal in goals if goal not in starts]
+    chains = declared = shortest_chains(starts, absent, lambda name: _declared_keys(data, name))
     if all(_shared_parents(keys) for _, keys in declared):
-        inferred = _shortest(starts, goals, data.catalog.keys_of)
+        inferred = shortest_chains(starts, absent, data.catalog.keys_of)
         if inferred and (not declared or len(inferred[0][1]) < len(declared[0][1])):
             chains, declared = inferred, []
     if not chains:
@@ -50,25 +49,6 @@ def best_route(
             chains = _best(chains, lambda chain: (chain[1][0].table, chain[1][0].columns[0]) not in used)
         chains = _best(chains, lambda chain: round(min(match_rate(data, key) for key in chain[1]), 1))
     return Route(*chains[0], guessed)
-
-
-def _shortest(
-    starts: Sequence[str], goals: Collection[str], keys_of: Callable[[str], list[ForeignKey]]
-) -> list[tuple[str, Chain]]:
-    level: dict[str, list[tuple[str, Chain]]] = {start: [(start, ())] for start in starts}
-    seen = set(starts)
-    while level:
-        following: dict[str, list[tuple[str, Chain]]] = {}
-        for table, chains in level.items():
-            for key in dict.fromkeys(keys_of(table)):
-                if (other := key.other(table)) not in seen:
-                    longer = [(start, (*keys, key)) for start, keys in chains[:_MOST_CHAINS]]
-                    following.setdefault(other, []).extend(longer)
-        if found := [chain for goal in goals for chain in following.get(goal, [])]:
-            return found
-        seen |= set(following)
-        level = following
-    return []
 
 
 def _best(chains: list[tuple[str, Chain]], score: Callable[[tuple[str, Chain]], float]) -> list[tuple[str, Chain]]:
