@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
@@ -23,6 +24,7 @@ from sqlagent.expert import sql_jobs
 from sqlagent.expert.execution import check_sql
 from sqlagent.expert.expert import Policy, SQLExpert
 from sqlagent.expert.team import Team
+from sqlagent.knowledge.annotate import annotate
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.knowledge.records import Knowledge
 from sqlagent.linking.linker import Links
@@ -100,7 +102,7 @@ def assemble(
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
     embedder = embedder or select_embedder(model_settings(None, None, None))
-    database = Database(source, max_rows, timeout, known.annotate, **access)
+    database = Database(source, max_rows, timeout, partial(annotate, known), **access)
     return Assistant(
         database, known, {"": model, **(roles or {})}, Policy(allowed_share(share), effort), embedder, folder
     )

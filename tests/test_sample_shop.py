@@ -15,6 +15,7 @@ from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.errors import SetupError
 from sqlagent.db import sample
 from sqlagent.knowledge.load import load_knowledge
+from sqlagent.knowledge.usable import usable
 
 GENERATOR = Path(__file__).parents[1] / "sample_db" / "shop.py"
 generate = runpy.run_path(str(GENERATOR))["generate"]
@@ -108,7 +109,7 @@ def test_the_traps_are_there(query):
 def test_the_knowledge_fits_the_shop(shop_knowledge, columns):
     tables = tuple(Table(table, tuple(Column(c, "", "other") for c in names)) for table, names in columns.items())
     assert shop_knowledge.warnings == ()
-    assert shop_knowledge.usable(SimpleNamespace(catalog=Catalog("sqlite", tables))).warnings == ()
+    assert usable(shop_knowledge, Catalog("sqlite", tables)).warnings == ()
     assert shop_knowledge.metrics[0].name == "revenue"
 
 

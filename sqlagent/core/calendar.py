@@ -1,14 +1,19 @@
-"""A stretch of days, and the one that it is compared with."""
+"""The one calendar: stretches of days, and arithmetic on months. Weeks start on Monday."""
 
 from calendar import monthrange
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+GRAINS = ("day", "week", "month", "quarter", "year")
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, order=True)
 class Span:
+    """Both days are included. An open end is `date.min` or `date.max`."""
+
     first: date
     last: date
 
@@ -17,6 +22,27 @@ class Span:
         """Months are counted from year 0."""
         first, beyond = (date(month // 12, month % 12 + 1, 1) for month in (start, start + length))
         return cls(first, beyond - timedelta(1))
+
+    @classmethod
+    def around(cls, day: date, grain: str) -> "Span":
+        """The day, week, month, quarter or year that holds a day."""
+        if length := MONTHS_IN.get(grain):
+            return cls.of_months(month_of(day) // length * length, length)
+        if grain == "week":
+            monday = day - timedelta(day.weekday())
+            return cls(monday, monday + timedelta(6))
+        return cls(day, day)
+
+    @property
+    def is_open(self) -> bool:
+        return self.first == date.min or self.last == date.max
+
+    def periods(self, grain: str) -> Iterator["Span"]:
+        """The whole periods that it touches, in order."""
+        period = Span.around(self.first, grain)
+        while period.first <= self.last:
+            yield period
+            period = Span.around(period.last + timedelta(1), grain)
 
     @property
     def days(self) -> int:
@@ -36,7 +62,7 @@ class Span:
     def back(self, months: int) -> "Span":
         if self.months:
             return Span.of_months(month_of(self.first) - months, self.months)
-        return Span(_back(self.first, months), _back(self.last, months))
+        return Span(add_months(self.first, -months), add_months(self.last, -months))
 
     def label(self, chinese: bool = False) -> str:
         year, month = self.first.year, self.first.month
@@ -56,6 +82,7 @@ def month_of(day: date) -> int:
     return day.year * 12 + day.month - 1
 
 
-def _back(day: date, months: int) -> date:
-    year, month = divmod(month_of(day) - months, 12)
+def add_months(day: date, months: int) -> date:
+    """The same day of another month, or its last day if that month is shorter."""
+    year, month = divmod(month_of(day) + months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))

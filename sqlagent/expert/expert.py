@@ -22,6 +22,7 @@ from sqlagent.expert.history import History
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
 from sqlagent.knowledge.records import Knowledge
+from sqlagent.knowledge.usable import usable
 from sqlagent.linking.linker import Linker
 from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
@@ -74,7 +75,7 @@ class SQLExpert(Agent):
         """The part of the knowledge that holds for today's catalog."""
         catalog = self.database.catalog
         if self._known is None or self._known[0] is not catalog:
-            self._known = catalog, self.knowledge.usable(self.database, self.database.hidden)
+            self._known = catalog, usable(self.knowledge, catalog, self.database.hidden)
         return self._known[1]
 
     @property

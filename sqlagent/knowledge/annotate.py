@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Kind, Table
+from sqlagent.core.catalog import Catalog, Column, Kind, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.knowledge.load import combined
 from sqlagent.knowledge.names import Names, Stale
 from sqlagent.knowledge.records import ColumnInfo, Knowledge, Note, TableInfo
@@ -15,7 +16,8 @@ _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _Info = TypeVar("_Info", TableInfo, ColumnInfo)
 
 
-def annotate(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str]) -> Catalog:
+def annotate(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str] = ()) -> Catalog:
+    """The catalog with descriptions, labels, synonyms, units, codes and joins filled in."""
     names = Names(catalog, hidden)
     tables, _ = descriptions(knowledge, names)
     keys: dict[str, list[ForeignKey]] = {}

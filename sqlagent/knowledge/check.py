@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlagent.core.catalog import Column, ForeignKey, Table
+from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
+from sqlagent.core.joins import ForeignKey
 from sqlagent.knowledge.annotate import stored_code
 from sqlagent.knowledge.expressions import qualified
 from sqlagent.knowledge.load import title
 from sqlagent.knowledge.names import Names, Stale
 from sqlagent.knowledge.records import Example, Filter, Join, Knowledge, Metric
+from sqlagent.knowledge.usable import usable
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, quote, quote_table
 
@@ -29,7 +31,7 @@ class Fault:
 
 def check_knowledge(knowledge: Knowledge, data: Data, hidden: Collection[str] = ()) -> list[Fault]:
     """Every fault, in order of file and line."""
-    names, fit = Names(data.catalog, hidden), knowledge.usable(data, hidden)
+    names, fit = Names(data.catalog, hidden), usable(knowledge, data.catalog, hidden)
     found = [*fit.warnings, *_codes(knowledge, names, data), *_mentions(knowledge, names)]
     entries: tuple[Join | Metric | Filter | Example, ...] = (*fit.joins, *fit.metrics, *fit.filters, *fit.examples)
     for entry in entries:

@@ -12,7 +12,8 @@ def json_schema() -> dict[str, Any]:
     schema = Knowledge.model_json_schema()
     records, sections = schema["$defs"], schema["properties"]
     del records["Note"], sections["notes"], sections["warnings"], sections["places"]
-    sections["version"] = {"const": VERSION}
+    sections["version"] = {"enum": list(range(1, VERSION + 1))}
+    sections["metrics"]["items"] = {"anyOf": [sections["metrics"]["items"], sections.pop("formulas")["items"]]}
     for record in records.values():
         for name in {"synonyms", "constraints"} & set(record["properties"]):
             record["properties"][name]["type"] = ["array", "string"]

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from sqlagent.core.catalog import Column, ColumnProfile, ForeignKey, Table
+from sqlagent.core.catalog import Column, ColumnProfile, Table
 from sqlagent.core.errors import QueryError
+from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import words
 from sqlagent.knowledge.names import Names
 from sqlagent.knowledge.records import ColumnInfo, Join, Knowledge, TableInfo
+from sqlagent.knowledge.usable import usable
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import quote, quote_table
 
@@ -28,7 +30,7 @@ _STORAGE = {
 
 def outline(data: Data, known: Knowledge, hidden: Collection[str] = ()) -> Knowledge:
     """Entries for the tables, columns and joins that `known` lacks."""
-    names, known = Names(data.catalog, hidden), known.usable(data, hidden)
+    names, known = Names(data.catalog, hidden), usable(known, data.catalog, hidden)
 
     def comment(table: Table, text: str) -> str:
         return "" if names.reveals(table.name, text) else text

@@ -1,12 +1,9 @@
 """What a team knows about its database that the schema does not say."""
 
-from collections.abc import Collection
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
-
-from sqlagent.core.catalog import Catalog
-from sqlagent.sql.data import Data
 
 _Required = Annotated[str, Field(min_length=1)]
 
@@ -23,16 +20,40 @@ class Variant(_Record):
     where: str = ""
 
 
-class Metric(_Record):
-    """A named figure: the aggregate `sql` over the rows of `table` that meet `where`."""
+class Figure(_Record):
+    """What every entry under `metrics:` has, whether it is an aggregate or a formula."""
 
     name: _Required
     synonyms: tuple[str, ...] = ()
     description: str = ""
+    where: str = ""
+    # The date that it is counted on. Two make it a balance: the day on which a row starts, and that on which it ends.
+    time: str | tuple[str, str | None] = ""
+    snapshot: bool = False  # only the last date of each period counts
+    unit: str = ""
+    format: Literal["", "percent", "money", "number"] = ""
+    better: Literal["", "higher", "lower"] = ""
+
+    @property
+    def is_balance(self) -> bool:
+        return isinstance(self.time, tuple)
+
+
+class Formula(Figure):
+    """Arithmetic on other metrics, each named in braces. Its `where`, `time` and `snapshot` hold for all of them."""
+
+    formula: _Required
+
+    @property
+    def parts(self) -> list[str]:
+        return [name.strip() for name in re.findall(r"\{([^{}]+)\}", self.formula)]
+
+
+class Metric(Figure):
+    """A named figure: the aggregate `sql` over the rows of `table` that meet `where`."""
+
     table: _Required
     sql: _Required
-    where: str = ""
-    unit: str = ""
     variants: tuple[Variant, ...] = ()
 
     @property
@@ -118,6 +139,7 @@ class Knowledge(_Record):
     tables: dict[str, TableInfo] = Field(default_factory=dict)
     joins: tuple[Join, ...] = ()
     metrics: tuple[Metric, ...] = ()
+    formulas: tuple[Formula, ...] = ()  # a file lists them among its metrics
     filters: tuple[Filter, ...] = ()
     examples: tuple[Example, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -126,18 +148,3 @@ class Knowledge(_Record):
     warnings: tuple[str, ...] = ()
     # The `file:line` of each entry: by its record, or by (table, column) with "" for the table itself.
     places: dict[Any, str] = Field(default_factory=dict, exclude=True, repr=False)
-
-    def annotate(self, catalog: Catalog, hidden: Collection[str] = ()) -> Catalog:
-        """The catalog with descriptions, labels, synonyms, units, codes and joins filled in."""
-        from sqlagent.knowledge.annotate import annotate  # it imports these records
-
-        return annotate(self, catalog, hidden)
-
-    def usable(self, data: Data, hidden: Collection[str] = ()) -> "Knowledge":
-        """What holds for this catalog, in its spelling, with a warning for each entry that does not. No query runs.
-
-        Whatever names one of the `hidden` tables or `table.column`s is dropped in silence.
-        """
-        from sqlagent.knowledge.usable import usable
-
-        return usable(self, data.catalog, hidden)

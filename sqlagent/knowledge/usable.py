@@ -9,14 +9,19 @@ from sqlagent.core.catalog import Catalog
 from sqlagent.core.cells import printable
 from sqlagent.knowledge.annotate import descriptions
 from sqlagent.knowledge.expressions import hold_query, qualified
+from sqlagent.knowledge.formulas import broken_formulas
 from sqlagent.knowledge.load import title
 from sqlagent.knowledge.names import Names, Stale
-from sqlagent.knowledge.records import Example, Filter, Join, Knowledge, Metric, Variant
+from sqlagent.knowledge.records import Example, Figure, Filter, Formula, Join, Knowledge, Metric, Variant
 
-_Entry = TypeVar("_Entry", Metric, Filter, Example, Join)
+_Entry = TypeVar("_Entry", Metric, Formula, Filter, Example, Join)
 
 
-def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str]) -> Knowledge:
+def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str] = ()) -> Knowledge:
+    """What holds for this catalog, in its spelling, with a warning for each entry that does not. No query runs.
+
+    Whatever names one of the `hidden` tables or `table.column`s is dropped in silence.
+    """
     names = Names(catalog, hidden)
     warnings, places = list(knowledge.warnings), dict(knowledge.places)
 
@@ -45,7 +50,12 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str]) -> K
                 variants.append(_form(variant, names))
             except Stale as error:
                 warn(entry, f"a variant of {title(entry)}", error)
-        return entry.model_copy(update=dict(own) | {"variants": tuple(variants)})
+        return entry.model_copy(
+            update=dict(own) | {"variants": tuple(variants), "time": _time(entry, names, own.table)}
+        )
+
+    def formula(entry: Formula) -> Formula:
+        return entry.model_copy(update={"time": _time(entry, names)})
 
     def named_filter(entry: Filter) -> Filter:
         table = names.table(entry.table)
@@ -63,10 +73,17 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str]) -> K
     profile = knowledge.profile
     overrides: dict[str, Any] = {name: None for name in ("role", "goal") if names.reveals(getattr(profile, name) or "")}
     overrides["constraints"] = tuple(rule for rule in profile.constraints if not names.reveals(rule))
+    joins = tuple(dict.fromkeys(kept(knowledge.joins, names.join)))
+    metrics, formulas = tuple(kept(knowledge.metrics, metric)), list(kept(knowledge.formulas, formula))
+    for entry, fault in broken_formulas(formulas, metrics, knowledge).items():
+        formulas.remove(entry)
+        if fault:
+            warn(entry, title(entry), Stale(fault))
     return Knowledge(
         tables=tables,
-        joins=tuple(dict.fromkeys(kept(knowledge.joins, names.join))),
-        metrics=tuple(kept(knowledge.metrics, metric)),
+        joins=joins,
+        metrics=metrics,
+        formulas=tuple(formulas),
         filters=tuple(kept(knowledge.filters, named_filter)),
         examples=tuple(kept(knowledge.examples, example)),
         notes=tuple(notes),
@@ -83,12 +100,31 @@ def _form(form: Variant, names: Names) -> Variant:
     return Variant(table=table.name, sql=sql, where=form.where and qualified(form.where, table, names)[0])
 
 
+def _time(entry: Figure, names: Names, own_table: str = "") -> str | tuple[str, str | None]:
+    """Each date as `table.column`."""
+
+    def date_column(written: str) -> str:
+        table_name, _, name = written.rpartition(".")
+        if not table_name and not own_table:
+            raise Stale(f"its time must be written as table.column, not '{written}'")
+        table = names.table(table_name or own_table)
+        return f"{table.name}.{names.column(table, name).name}"
+
+    if isinstance(entry.time, str):
+        return entry.time and date_column(entry.time)
+    if entry.snapshot:
+        raise Stale("it cannot be both a balance and a snapshot. Give it one date, or leave out 'snapshot'")
+    start, end = entry.time
+    return date_column(start), end and date_column(end)
+
+
 def _discreet(entry: _Entry, names: Names) -> _Entry:
     """A term still holds when only the words about it name something hidden."""
-    if not isinstance(entry, Metric | Filter):
+    if not isinstance(entry, Metric | Formula | Filter):
         return entry
-    description = "" if names.reveals(entry.table, entry.description) else entry.description
-    synonyms = tuple(word for word in entry.synonyms if not names.reveals(entry.table, word))
+    table = "" if isinstance(entry, Formula) else entry.table
+    description = "" if names.reveals(table, entry.description) else entry.description
+    synonyms = tuple(word for word in entry.synonyms if not names.reveals(table, word))
     return entry.model_copy(update={"description": description, "synonyms": synonyms})
 
 

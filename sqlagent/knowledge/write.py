@@ -13,6 +13,7 @@ from sqlagent.knowledge.records import Knowledge
 from sqlagent.knowledge.yaml_file import VERSION
 
 _SECTIONS = ("profile", "fiscal_year", "tables", "joins", "metrics", "filters", "examples")
+_METRIC_START = ("name", "synonyms", "description", "table", "sql", "formula")
 _SHORT = 80  # characters that may share a line
 
 
@@ -39,6 +40,8 @@ def _text(knowledge: Knowledge) -> str:
         {side: names[0] if len(names) == 1 else names for side, names in zip(("from", "to"), join.ends, strict=True)}
         for join in knowledge.joins
     ]
+    figures = [*given.get("metrics", ()), *given.get("formulas", ())]
+    given["metrics"] = [{key: figure[key] for key in _METRIC_START if key in figure} | figure for figure in figures]
     if knowledge.profile.draft:
         given["profile"] = knowledge.profile.model_dump(mode="json", exclude_defaults=True) | {"draft": True}
     if knowledge.fiscal_year:
@@ -63,6 +66,6 @@ class _Dumper(yaml.SafeDumper):
         elif isinstance(node, yaml.CollectionNode):
             values = data.values() if isinstance(data, dict) else data
             flat = not any(isinstance(value, dict | list) or "\n" in str(value) for value in values)
-            own_lines = isinstance(data, dict) and ("sql" in data or "version" in data)
+            own_lines = isinstance(data, dict) and not data.keys().isdisjoint(("sql", "formula", "version"))
             node.flow_style = flat and len(str(data)) <= _SHORT and not own_lines
         return node

@@ -7,7 +7,7 @@ written, where a loader would make False of the code `NO` and 1.1 of `1.10`.
 import re
 from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import BaseModel
@@ -19,6 +19,7 @@ from sqlagent.knowledge.records import (
     Example,
     Filter,
     FiscalYear,
+    Formula,
     Join,
     Metric,
     Profile,
@@ -26,11 +27,11 @@ from sqlagent.knowledge.records import (
     Variant,
 )
 
-VERSION = 1
+VERSION = 2
 _LISTS: dict[str, type[Metric | Filter | Example]] = {"metrics": Metric, "filters": Filter, "examples": Example}
 _SECTIONS = ("version", "profile", "fiscal_year", "tables", "joins", *_LISTS)
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-Entry = Metric | Filter | Example | Profile | Join | FiscalYear
+Entry = Metric | Formula | Filter | Example | Profile | Join | FiscalYear
 R = TypeVar("R", bound=BaseModel)
 
 
@@ -76,7 +77,7 @@ class YamlFile:
 
     def _check_version(self, node: Node) -> None:
         if not (number := re.fullmatch(r"([1-9]\d*)(\.\d+)*", _text(node))):
-            raise _Broken(node, f"the version must be {VERSION}")
+            raise _Broken(node, f"the version must be 1 or {VERSION}")
         if int(number[1]) > VERSION:
             raise SetupError(
                 f"{self._place(node)}: this knowledge is in format version {number[0]}, and this sqlagent reads "
@@ -100,8 +101,16 @@ class YamlFile:
             self.entries.append((self._place(node), self._record(Profile, node)))
         else:
             for item in _items(node):
-                if entry := self._attempt("entry", self._record, _LISTS[section], item):
+                if entry := self._attempt("entry", self._listed, section, item):
                     self.entries.append((self._place(item), entry))
+
+    def _listed(self, section: str, node: Node) -> Entry:
+        keys = [key.value for key, _ in node.value] if isinstance(node, MappingNode) else []
+        if section != "metrics" or "formula" not in keys:
+            return self._record(_LISTS[section], node)
+        if "table" in keys or "sql" in keys:
+            raise _Broken(node, "a metric has either a 'formula', or a 'table' and 'sql'")
+        return self._record(Formula, node)
 
     def _place_columns(self, table: str, node: Node) -> None:
         for key, columns in node.value if isinstance(node, MappingNode) else ():
@@ -131,9 +140,10 @@ class YamlFile:
             if name in model.model_fields:
                 if read := self._field(name, model.model_fields[name].annotation, value):
                     fields[name] = read
-            elif model in (Metric, Variant, Filter, FiscalYear):
+            elif model in (Metric, Formula, Variant, Filter, FiscalYear):
                 # Without its misspelt `where`, a metric would give a believable wrong number.
-                raise _Broken(key, _unknown(name, model.model_fields))
+                known = {**Metric.model_fields, **Formula.model_fields} if model is Metric else model.model_fields
+                raise _Broken(key, _unknown(name, known))
             else:
                 self._warn(key, f"{_unknown(name, model.model_fields)}. It is ignored.")
         for name, field in model.model_fields.items():
@@ -153,10 +163,12 @@ class YamlFile:
             return tuple(filter(None, (self._attempt("variant", self._record, Variant, item) for item in _items(node))))
         if name == "starts":
             return _month(node)
-        if name == "named_for":
-            return _choice(node, ("start", "end"))
-        if name == "draft":
-            return _choice(node, ("true", "false", "yes", "no")) in ("true", "yes")
+        if name == "time":
+            return _time(node)
+        if get_origin(annotation) is Literal:
+            return _choice(node, tuple(filter(None, get_args(annotation))))
+        if annotation is bool:
+            return _truth(node)
         if get_origin(annotation) is not tuple:
             return _text(node)
         if isinstance(node, ScalarNode):
@@ -225,6 +237,22 @@ def _end(node: Node) -> tuple[str, tuple[str, ...]]:
     return names[0][0], tuple(column for _, _, column in names)
 
 
+def _time(node: Node) -> str | tuple[str, str | None]:
+    if isinstance(node, ScalarNode):
+        return _text(node)
+    dates = [_text(item) for item in _items(node)]
+    if len(dates) != 2 or not dates[0]:
+        raise _Broken(node, "expected one date column, or a balance's two: [start, end]")
+    return dates[0], dates[1] or None
+
+
+def _truth(node: Node) -> bool:
+    written = _text(node).lower()
+    if written not in ("true", "false", "yes", "no"):
+        raise _Broken(node, "expected true or false")
+    return written in ("true", "yes")
+
+
 def _month(node: Node) -> int:
     written = _text(node).lower().rstrip(".月").lstrip("0")
     for number, name in enumerate(MONTHS, 1):
@@ -235,7 +263,7 @@ def _month(node: Node) -> int:
 
 def _choice(node: Node, allowed: tuple[str, ...]) -> str:
     if (written := _text(node).lower()) not in allowed:
-        raise _Broken(node, f"expected {allowed[0]} or {allowed[1]}")
+        raise _Broken(node, f"expected {', '.join(allowed[:-1])} or {allowed[-1]}")
     return written
 
 

@@ -49,7 +49,9 @@ def _is_there(entry: Entry, folder: Path) -> bool:
         said = [(example.question, example.sql.strip()) for example in known.examples]
     else:
         said = [(note.title, note.text) for note in known.notes]
-        said += [(term.name, "") for term in known.metrics] + [(term.name, "") for term in known.filters]
+        said += [(term.name, "") for term in (*known.metrics, *known.formulas)] + [
+            (term.name, "") for term in known.filters
+        ]
     rivals = {text for subject, text in said if question_key(subject) == key}
     if rivals - {entry.sql.strip() if entry.kind == "pair" else entry.text}:
         raise SetupError(f"{folder} already defines “{entry.subject}” in another way. Edit or remove that first.")

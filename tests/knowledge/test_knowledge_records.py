@@ -1,6 +1,7 @@
 import pytest
 
 from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.knowledge.annotate import annotate
 from sqlagent.knowledge.records import Knowledge
 
 
@@ -10,13 +11,13 @@ def catalog_of(*columns):
 
 def test_empty_knowledge_changes_nothing():
     catalog = catalog_of(Column("id", "INT", "integer"))
-    assert Knowledge().annotate(catalog) == catalog
+    assert annotate(Knowledge(), catalog) == catalog
 
 
 def test_annotate_ignores_case_and_unknown_names():
     fine = {"description": "on return", "label": "penalty", "synonyms": ["fee"], "unit": "pence"}
     knowledge = Knowledge(tables={"LOANS": {"synonyms": ["checkouts"], "columns": {"fine": fine, "x": {}}}, "y": {}})
-    (table,) = knowledge.annotate(catalog_of(Column("Fine", "INT", "integer"))).tables
+    (table,) = annotate(knowledge, catalog_of(Column("Fine", "INT", "integer"))).tables
     assert (table.name, table.description, table.synonyms) == ("Loans", "from the database", ("checkouts",))
     assert table.columns == (Column("Fine", "INT", "integer", True, "on return", "penalty", ("fee",), "pence"),)
 
@@ -27,5 +28,5 @@ def test_annotate_ignores_case_and_unknown_names():
 )
 def test_codes_take_the_type_of_their_column(kind, written, stored):
     knowledge = Knowledge(tables={"loans": {"columns": {"state": {"codes": {written: "out"}}}}})
-    (code,) = knowledge.annotate(catalog_of(Column("state", "", kind))).tables[0].columns[0].codes
+    (code,) = annotate(knowledge, catalog_of(Column("state", "", kind))).tables[0].columns[0].codes
     assert (code, type(code)) == (stored, type(stored))

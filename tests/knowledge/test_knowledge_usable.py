@@ -1,12 +1,14 @@
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
-from sqlagent.core.catalog import Catalog, Column, ForeignKey, Table
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.joins import ForeignKey
 from sqlagent.db.database import Database
+from sqlagent.knowledge.annotate import annotate
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.knowledge.records import Knowledge
+from sqlagent.knowledge.usable import usable
 
 
 def table(name, *columns, **more):
@@ -20,7 +22,7 @@ TABLES = (
     table("a.twin", "id"),
     table("b.twin", "id"),
 )
-DATA = SimpleNamespace(catalog=Catalog("postgres", TABLES))  # it cannot run a query
+CATALOG = Catalog("postgres", TABLES)
 
 
 @pytest.fixture
@@ -44,9 +46,9 @@ def load(tmp_path):
     ],
 )
 def test_columns_are_qualified_and_nothing_else_changes(written, expected):
-    fit = Knowledge(filters=[{"name": "f", "table": "loans", "sql": written}]).usable(DATA)
+    fit = usable(Knowledge(filters=[{"name": "f", "table": "loans", "sql": written}]), CATALOG)
     assert [(each.table, each.sql) for each in fit.filters] == [("Loans", expected)]
-    assert fit.usable(DATA) == fit
+    assert usable(fit, CATALOG) == fit
 
 
 @pytest.mark.parametrize(
@@ -66,16 +68,17 @@ def test_columns_are_qualified_and_nothing_else_changes(written, expected):
     ],
 )
 def test_bad_sql_is_skipped_and_the_rest_works(load, sql):
-    fit = load(
-        f"filters:\n- {{name: good, table: copies, sql: id = 1}}\n- {{name: bad, table: loans, sql: '{sql}'}}"
-    ).usable(DATA)
+    known = load(f"filters:\n- {{name: good, table: copies, sql: id = 1}}\n- {{name: bad, table: loans, sql: '{sql}'}}")
+    fit = usable(known, CATALOG)
     assert [(each.name, each.table) for each in fit.filters] == [("good", "stock.copies")]
     assert [warning.partition(" is skipped")[0] for warning in fit.warnings] == ["k.yaml:3: the term 'bad'"]
 
 
 def test_a_variant_keeps_the_condition_of_its_metric(load):
     variants = "[{table: copies, sql: SUM(price)}, {table: copies, sql: price}]"
-    fit = load(f"metrics: [{{name: m, table: loans, sql: COUNT(*), where: id > 1, variants: {variants}}}]").usable(DATA)
+    fit = usable(
+        load(f"metrics: [{{name: m, table: loans, sql: COUNT(*), where: id > 1, variants: {variants}}}]"), CATALOG
+    )
     (_, variant), (warning,) = fit.metrics[0].forms, fit.warnings
     assert dict(variant) == {"table": "stock.copies", "sql": "SUM(copies.price)", "where": '"Loans".id > 1'}
     assert "a variant of the term 'm' is skipped: its sql must be an aggregate" in warning
@@ -83,14 +86,14 @@ def test_a_variant_keeps_the_condition_of_its_metric(load):
 
 def test_stale_names_are_reported_by_line(load):
     text = "tables:\n twin: x\n loans:\n  columns:\n   gone: x\n   ID: y\njoins: [{from: loans.gone, to: copies.id}]"
-    fit = load(text + "\nexamples: [{question: q, sql: SELECT 1 FROM gone}]").usable(DATA)
+    fit = usable(load(text + "\nexamples: [{question: q, sql: SELECT 1 FROM gone}]"), CATALOG)
     assert [warning.split(":")[1] for warning in fit.warnings] == ["2", "5", "7", "8"]
     assert "write a.twin or b.twin" in fit.warnings[0]
     assert (list(fit.tables["Loans"].columns), fit.joins, fit.examples) == (["id"], (), ())
 
 
 def test_a_join_replaces_the_key_on_its_columns(load):
-    catalog = load("joins: [{from: loans.COPY, to: copies.id}]").annotate(DATA.catalog)
+    catalog = annotate(load("joins: [{from: loans.COPY, to: copies.id}]"), CATALOG)
     assert catalog.keys_of("Loans") == [ForeignKey("Loans", ("copy",), "stock.copies", ("id",))]
 
 
@@ -99,20 +102,20 @@ def test_markdown_describes_columns(load):
         "Column|Meaning\n-|-\n`loans.state`|1 is out\nloans.id|late\n## Table `copies`\n- price — paid\n- Rare: old"
     )
     known = load("tables: {loans: {columns: {id: first}}}", markdown)
-    described = {c.name: c.description for t in known.annotate(DATA.catalog).tables for c in t.columns if c.description}
+    described = {c.name: c.description for t in annotate(known, CATALOG).tables for c in t.columns if c.description}
     assert described == {"id": "first", "state": "1 is out", "price": "paid"}
-    assert [note.title for note in known.usable(DATA).notes] == ["loans.id", "Rare"]
+    assert [note.title for note in usable(known, CATALOG).notes] == ["loans.id", "Rare"]
 
 
 def test_a_hidden_table_does_not_pass_its_entries_to_a_namesake(load):
     known = load("tables: {copies: secret}\nfilters: [{name: f, table: copies, sql: id = 1}]")
-    fit = known.usable(DATA, {"copies", "copies.id"})
+    fit = usable(known, CATALOG, {"copies", "copies.id"})
     assert (fit.tables, fit.filters, fit.warnings) == ({}, (), ())
 
 
 def test_a_hidden_table_spares_a_column_of_its_name(load):
     filters = "[{name: a, table: loans, sql: state = 1}, {name: b, table: state, sql: id = 1}]"
-    fit = load(f"tables: {{state: x}}\nfilters: {filters}", "See `state.id`.").usable(DATA, {"state", "state.id"})
+    fit = usable(load(f"tables: {{state: x}}\nfilters: {filters}", "See `state.id`."), CATALOG, {"state", "state.id"})
     assert ([each.name for each in fit.filters], fit.notes, fit.warnings) == (["a"], (), ())
 
 
@@ -135,8 +138,8 @@ examples: [{question: Who earns most, sql: SELECT MAX(s.wage) FROM staff s}]
         "- Rich: `staff.wage` over 9\n- Leaver: has an exit_day\n- Name: as on the passport\n# Layoffs\nIn May.",
     )
     with closing(Database(path, exclude=["layoffs", "staff.wage", "staff.工资"])) as database:
-        fit = known.usable(database, database.hidden)
-        shown = f"{fit.model_dump()} {known.annotate(database.catalog, database.hidden)}".lower()
+        fit = usable(known, database.catalog, database.hidden)
+        shown = f"{fit.model_dump()} {annotate(known, database.catalog, database.hidden)}".lower()
     assert [word for word in ("layoffs", "wage", "工资", "exit_day") if word in shown] == []
     assert ([m.name for m in fit.metrics], [n.title for n in fit.notes], fit.warnings) == (["heads"], ["Name"], ())
     assert (fit.profile.constraints, fit.tables["staff"].columns["name"].description) == (("Be brief.",), "in full")

@@ -85,13 +85,14 @@ def export(assistant: "Assistant", context: typer.Context) -> None:
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.load import load_knowledge
     from sqlagent.knowledge.records import Knowledge
+    from sqlagent.knowledge.usable import usable
     from sqlagent.memory.memory import Memory
     from sqlagent.sql.query import Query
 
     database, path = assistant._database, _knowledge_path(context)
     known = load_knowledge(path) if path else Knowledge()
     pairs = {pair.question.casefold(): pair for pair in (*known.examples, *Memory(database).pairs())}
-    known = known.model_copy(update={"examples": tuple(pairs.values())}).usable(database, database.hidden)
+    known = usable(known.model_copy(update={"examples": tuple(pairs.values())}), database.catalog, database.hidden)
     for warning in known.warnings:
         terminal.say(warning, stderr=True)
     if not known.examples:
@@ -146,11 +147,12 @@ def _add(new: "Knowledge", folder: Path, stem: str, heading: str) -> bool:
 
 def _draft(describer: "Describer", database: "Database", folder: Path, tell: Callable[["Event"], None]) -> bool:
     """Describe what has no description. The work so far is kept when the model fails or the user stops it."""
+    from sqlagent.knowledge.annotate import annotate
     from sqlagent.knowledge.records import Knowledge, Profile
 
     known, tables, profile = _so_far(folder), {}, Profile()
     try:
-        for table in known.annotate(database.catalog, database.hidden).tables:
+        for table in annotate(known, database.catalog, database.hidden).tables:
             columns = [column for column in table.columns if not column.description and not table.is_key(column.name)]
             if columns or not table.description:
                 info = _follow(describer.describe(table, columns), tell)
