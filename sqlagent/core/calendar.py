@@ -4,10 +4,21 @@ from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Protocol
 
 GRAINS = ("day", "week", "month", "quarter", "year")
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+
+class FiscalYear(Protocol):
+    """It starts on the first of the month `starts`, and is named for the year of its "start" or "end"."""
+
+    @property
+    def starts(self) -> int: ...
+
+    @property
+    def named_for(self) -> str: ...
 
 
 @dataclass(frozen=True, order=True)
@@ -20,8 +31,11 @@ class Span:
     @classmethod
     def of_months(cls, start: int, length: int = 1) -> "Span":
         """Months are counted from year 0."""
-        first, beyond = (date(month // 12, month % 12 + 1, 1) for month in (start, start + length))
-        return cls(first, beyond - timedelta(1))
+        return cls(_first_day(start), month_end(_first_day(start + length - 1)))
+
+    @classmethod
+    def of_year(cls, year: int) -> "Span":
+        return cls(date(year, 1, 1), date(year, 12, 31))
 
     @classmethod
     def around(cls, day: date, grain: str) -> "Span":
@@ -51,7 +65,7 @@ class Span:
     @property
     def months(self) -> int:
         """0 unless it is made of whole months."""
-        whole = self.first.day == 1 and (self.last + timedelta(1)).day == 1
+        whole = self.first.day == 1 and self.last == month_end(self.last)
         return month_of(self.last) - month_of(self.first) + 1 if whole else 0
 
     def before(self) -> "Span":
@@ -84,5 +98,43 @@ def month_of(day: date) -> int:
 
 def add_months(day: date, months: int) -> date:
     """The same day of another month, or its last day if that month is shorter."""
-    year, month = divmod(month_of(day) + months, 12)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+    first = _first_day(month_of(day) + months)
+    return first.replace(day=min(day.day, month_end(first).day))
+
+
+def shift(day: date, count: int, grain: str) -> date:
+    """So many days, weeks, months, quarters or years later."""
+    if grain in MONTHS_IN:
+        return add_months(day, count * MONTHS_IN[grain])
+    return day + timedelta(weeks=count) if grain == "week" else day + timedelta(count)
+
+
+def days_in_month(year: int, month: int) -> int:
+    return monthrange(year, month)[1]
+
+
+def month_end(day: date) -> date:
+    return day.replace(day=days_in_month(day.year, day.month))
+
+
+def month_number(name: str) -> int:
+    """1 for "January" or "jan"."""
+    return [each[:3] for each in MONTHS].index(name[:3].title()) + 1
+
+
+def fiscal_lead(fiscal: FiscalYear) -> int:
+    """The months by which a fiscal year starts before the calendar year of its number. Below 0 if it starts after."""
+    starts_in_year_before = fiscal.named_for == "end" and fiscal.starts > 1
+    return 13 - fiscal.starts if starts_in_year_before else 1 - fiscal.starts
+
+
+def fiscal_span(fiscal: FiscalYear, year: int) -> Span:
+    return Span.of_months(year * 12 - fiscal_lead(fiscal), 12)
+
+
+def fiscal_year_of(fiscal: FiscalYear, day: date) -> int:
+    return (month_of(day) + fiscal_lead(fiscal)) // 12
+
+
+def _first_day(month: int) -> date:
+    return date(month // 12, month % 12 + 1, 1)

@@ -59,7 +59,7 @@ class Quantity:
 def quantities(question: str) -> list[Quantity]:
     """A period in words, such as "last month", is one date with its last day."""
     named = periods(question, date.today())
-    spans = [(p.start, p.end, str(p.first or ""), str(p.last or ""), False) for p in named]
+    spans = [(p.start, p.end, str(p.span.first), str(p.span.last), False) for p in named if p.span]
     for match in _NUMBER.finditer(question):
         if not any(period.start <= match.start() < period.end for period in named):
             spans.append(

@@ -30,7 +30,7 @@ class Change:
 
 
 def change_in(question: str) -> Change | None:
-    named = [(p.start, p.end, (p.first, p.last)) for p in periods(question, date.today()) if p.first and p.last]
+    named = [(p.start, p.end, (p.span.first, p.span.last)) for p in periods(question, date.today()) if p.span]
     for found in _DATES.finditer(question):
         if not any(start <= found.start() < end for start, end, _ in named):
             texts = (f"{found[3]}-01-01", f"{found[3]}-12-31") if found[3] else (found[1], found[2])

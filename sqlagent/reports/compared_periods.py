@@ -56,8 +56,8 @@ def named_periods(text: str, fiscal: FiscalYear | None = None) -> tuple[list[Nam
     for each in reversed(periods(text, today)):
         said = text[each.start : each.end]
         relative = bool(re.match(r"(?i)this|last|previous|past|today|yesterday", said))
-        if each.first and each.last and (relative or each.first == each.last):
-            found.append(Named(said, Span(each.first, each.last), relative=relative))
+        if each.span and (relative or each.span.days == 1):
+            found.append(Named(said, each.span, relative=relative))
             text = f"{text[: each.start]} {text[each.end :]}"
     for match in reversed(list(_CALENDAR.finditer(text))):
         try:

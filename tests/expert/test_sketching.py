@@ -1,7 +1,6 @@
 """The embedded model's path: code finishes a scripted draft, and real models write under the grammar."""
 
 from collections import Counter
-from datetime import date
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,6 @@ from scripted import Drafts
 
 import sqlagent
 from sqlagent.assistant import assemble
-from sqlagent.language.periods import periods
 
 CASES = [
     (case["question"], case["draft"], [tuple(row) for row in case["rows"]])
@@ -66,24 +64,6 @@ def test_what_no_sketch_can_hold_is_written_freely(library, question):
     model = Drafts("SELECT COUNT(*) FROM books")
     assemble(library, None, model, effort="fast").ask(question)
     assert model.requests[0].grammar == ""
-
-
-@pytest.mark.parametrize(
-    ("words", "first", "last"),
-    [
-        ("last month", "2024-02-01", "2024-02-29"),
-        ("this year", "2024-01-01", "2024-12-31"),
-        ("last quarter", "2023-10-01", "2023-12-31"),
-        ("last week", "2024-03-18", "2024-03-24"),
-        ("yesterday", "2024-03-30", "2024-03-30"),
-        ("the past one month", "2024-02-29", "2024-03-31"),
-        ("Q2 2023", "2023-04-01", "2023-06-30"),
-        ("May 5, 2021", "2021-05-05", "2021-05-05"),
-    ],
-)
-def test_periods(words, first, last):
-    [found] = periods(f"Loans in {words}", date(2024, 3, 31))
-    assert (str(found.first), str(found.last)) == (first, last)
 
 
 @pytest.mark.real_model

@@ -115,7 +115,7 @@ def _fits(brief: Brief, data: Data) -> bool:
     """The cues are English, and a sketch has no room for arithmetic, a definition in prose or a vague date."""
     named = cues(" ".join(phrase(column) for _, column in brief.grounding.focus.columns))
     dated = periods(brief.question, date.today())
-    vague = any(not period.first for period in dated) or ("relative_time" in brief.cues and not dated)
+    vague = any(not period.span for period in dated) or ("relative_time" in brief.cues and not dated)
     computes = (brief.cues - named) & {"percentage", "arithmetic"}
     # "Shipped in 2025" may be about a status, or about a date of that name.
     meanings = {term for _, c in places.columns(brief) for meaning in c.codes.values() for term in stems(meaning)}
