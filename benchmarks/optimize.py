@@ -15,6 +15,7 @@ from statistics import median
 import sqlalchemy
 
 import sqlagent
+from sqlagent.assistant import team_of
 
 TARGET = 5
 NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) "
@@ -45,7 +46,7 @@ def seconds(sa: sqlagent.Assistant, sql: str) -> float:
     times = []
     for _ in range(3):
         started = time.perf_counter()
-        sa._database.execute(sql)
+        team_of(sa).database.execute(sql)
         times.append(time.perf_counter() - started)
     return median(times)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import yaml
 
 import sqlagent
+from sqlagent.assistant import team_of
 from sqlagent.routing.pasted_sql import pasted_sql
 from sqlagent.routing.rules import route, route_sql
 from sqlagent.routing.schema_match import Evidence
@@ -34,7 +35,7 @@ SCRIPTS = {
 
 
 def intent(assistant: sqlagent.Assistant, text: str) -> str:
-    team = assistant._team
+    team = team_of(assistant)
     if pasted := pasted_sql(text, team.database.catalog):
         job = route_sql(pasted)
         return "fix" if job == "query" and assistant.run(pasted.sql).status != "answered" else job

@@ -3,16 +3,14 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from sqlagent.conversation import correcting
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, drain
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, drain
 from sqlagent.core.settings import allowed_share, model_settings
-from sqlagent.dashboards.board import Board
 from sqlagent.dashboards.build import dashboard
 from sqlagent.dashboards.edits import assembled
 from sqlagent.dashboards.running import run_board
@@ -36,7 +34,8 @@ from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.memory.turns import Saved, Turn
 from sqlagent.reports.build import report
-from sqlagent.results.answer import Answer, last_answer
+from sqlagent.results.answer import Answer, last_answer, outcome_of
+from sqlagent.results.answering import answering, finished_answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
@@ -120,12 +119,12 @@ class Assistant:
         embedder: Embedder,
         folder: Path | None = None,
     ) -> None:
-        self._database, self._folder = database, folder
-        self._conversations = Conversations(database, lambda outcome: Answer(outcome, []).text)
+        self._database = database
+        conversations = Conversations(database, lambda outcome: Answer(outcome, []).text)
         memory = self._memory = Memory(database, knowledge.examples)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
-        self._team = Team(database, memory, policy, embedder, self._expert, models)
+        self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder)
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -134,23 +133,23 @@ class Assistant:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = _required(text, "question", "How many orders were placed in 2025?")
-        return self._answering(self._team.surviving(lambda: handle(self._team, question, execute)))
+        return answering(self._team, self._team.surviving(lambda: handle(self._team, question, execute)))
 
     def chat(self, id: str | None = None) -> Chat:
         """Start a conversation, or go on with a saved one."""
-        return Chat(self._team, self._conversations, self._answering, id)
+        return Chat(self._team, id)
 
     def chats(self) -> list[Saved]:
         """The saved conversations about this database, the latest first."""
         self._database.refresh()
-        return self._conversations.listed()
+        return self._team.conversations.listed()
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
         _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         started = time.perf_counter()
         self._database.refresh()
-        return self._answer(self._expert.run(sql), [], started)
+        return finished_answer(self._team, self._expert.run(sql), [], started)
 
     def check(self, sql: str) -> list[Finding]:
         """What is wrong or misleading in a query. The query itself is not run."""
@@ -161,23 +160,24 @@ class Assistant:
     def fix(self, sql: str, question: str | None = None, use_model: bool = True) -> Answer:
         """Mend a query in code, then with the model if it still fails, and run it."""
         _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return last_answer(self._answering(self._expert.fix(sql, question or "", use_model), "fix"))
+        return last_answer(answering(self._team, self._expert.fix(sql, question or "", use_model), "fix"))
 
     def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
         """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.translate(self._team, sql, read, write, use_model))
-        return last_answer(self._answering(steps))
+        return last_answer(answering(self._team, steps))
 
     def optimize(self, sql: str) -> Answer:
         """Find a form of a query that proves equal and faster, and advise on indexes."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return last_answer(self._answering(self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))))
+        steps = self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))
+        return last_answer(answering(self._team, steps))
 
     def explain(self, sql: str) -> Answer:
         """Say what a query does and what is suspect in it, with no model. The query itself is not run."""
         sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return last_answer(self._answering(sql_jobs.explain(self._team, sql)))
+        return last_answer(answering(self._team, sql_jobs.explain(self._team, sql)))
 
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables, columns, values, terms and joins that a question is about, with no chat model."""
@@ -199,7 +199,7 @@ class Assistant:
         if answers is not None:
             listed = answers.turns if isinstance(answers, Chat) else answers
             given = listed if isinstance(listed, Iterable) else [listed]
-            held = [each._outcome if isinstance(each, Answer) else each for each in given]
+            held = [outcome_of(each) if isinstance(each, Answer) else each for each in given]
             return Dashboard(self._team, assembled(self._team, goal, held))
         self._team.prepare()
         outcome = drain(dashboard(self._team, goal), progress)
@@ -226,7 +226,7 @@ class Assistant:
 
         def work(text: str) -> Outcome | str:
             given = run(text, self)
-            return given._outcome if isinstance(given, Answer) else given
+            return outcome_of(given) if isinstance(given, Answer) else given
 
         register(self._team, name, description, examples, work)
 
@@ -258,7 +258,8 @@ class Assistant:
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = _required(correction, "correction", "cancelled means status 9")
-        return last_answer(self._answering(correcting.correct(self._team, answer.question, answer.sql, correction)))
+        steps = correcting.correct(self._team, answer.question, answer.sql, correction)
+        return last_answer(answering(self._team, steps))
 
     def memories(self) -> list[Remembered]:
         """What is remembered about this database, newest first."""
@@ -272,7 +273,7 @@ class Assistant:
         """Move a lesson or a pair into the knowledge folder. Gives the file that now holds it."""
         from sqlagent.memory.promotion import promote
 
-        path = promote(self._memory.entry(id), Path(folder).expanduser() if folder else self._folder)
+        path = promote(self._memory.entry(id), Path(folder).expanduser() if folder else self._team.knowledge_folder)
         self._memory.forget(id, promoted=True)
         return path
 
@@ -285,25 +286,17 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answering(self, steps: Steps, intent: str = "") -> Iterator[Event | Answer]:
-        started, trace = time.perf_counter(), []
-        self._team.prepare()
-        try:
-            while True:
-                trace.append(next(steps))
-                yield trace[-1]
-        except StopIteration as end:
-            outcome = end.value
-        yield self._answer(replace(outcome, intent=intent or outcome.intent), trace, started)
 
-    def _answer(self, outcome: Outcome, trace: list[Event], started: float) -> Answer:
-        if isinstance(outcome.artifact, Board):
-            outcome = replace(outcome, artifact=Dashboard(self._team, outcome.artifact))
-        usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
-        notes = tuple(Finding("skipped", "info", note) for note in self._expert.known.warnings)
-        stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
-        notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
-        return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, self._database.files)
+def team_of(assistant: Assistant) -> Team:
+    """What an assistant works with. For the interfaces; not public."""
+    return assistant._team
+
+
+def connect_like(team: Team, source: DataSource, **reading: Any) -> Assistant:
+    """Open other data with a team's models and limits, but not its knowledge, which describes its own data."""
+    database, policy, models = team.database, team.policy, dict(team.models)
+    limits = database.max_rows, database.timeout
+    return assemble(source, None, models[""], policy.share, policy.effort, *limits, team.embedder, models, **reading)
 
 
 def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:

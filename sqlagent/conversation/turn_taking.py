@@ -1,5 +1,6 @@
 """One turn of a conversation: read it after the turns before, answer it, and keep it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -18,7 +19,6 @@ from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.history import for_server
 from sqlagent.expert.team import Team
 from sqlagent.llm.fallbacks import stays_here
-from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.needed_names import names_in_query, names_in_words
 from sqlagent.memory.turns import Topic, Turn
 from sqlagent.routing.dispatch import handle
@@ -27,11 +27,9 @@ from sqlagent.sql.query import Query
 _LONGEST_FOLLOW_UP = 500
 
 
-def converse(
-    team: Team, store: Conversations, id: str, text: str, execute: bool, shown: Outcome | None = None
-) -> Steps:
+def converse(team: Team, id: str, text: str, execute: bool, shown: Outcome | None = None) -> Steps:
     """`shown` is the last answer, where the caller still holds it."""
-    recent = list(takewhile(store.may_show, reversed(store.turns(id))))[::-1]
+    recent = list(takewhile(team.conversations.may_show, reversed(team.conversations.turns(id))))[::-1]
     thread = _thread(recent)
     shown = shown if shown and thread and shown.sql == thread[-1].sql and shown.ran else None
     doubts: list[Finding] = []
@@ -78,32 +76,44 @@ def converse(
         notes = [Finding("follow_up", "info", f"Read as: {topic.standalone}"), *doubts]
         outcome = with_findings(replace(outcome, question=topic.standalone), notes + _doubts(topic) * (not reading.sql))
     outcome = replace(outcome, display=reading.display or outcome.display)
-    return keep(team, store, id, text, topic, outcome, reading.follows)
+    return keep(team, id, text, topic, outcome, reading.follows)
 
 
-def run_as_turn(team: Team, store: Conversations, id: str, sql: str) -> Steps:
-    store.turns(id)  # a store that cannot be read is reported before any work
+def run_as_turn(team: Team, id: str, sql: str) -> Steps:
+    team.conversations.turns(id)  # a store that cannot be read is reported before any work
     yield Event("review", "Checking and running the query")
     outcome = team.expert.run(sql)
     topic = Topic(
         outcome.reading or sql, doubt="The last query was written by hand. Check that this one keeps its sense."
     )
-    return keep(team, store, id, sql, topic, outcome, follows=True)
+    return keep(team, id, sql, topic, outcome, follows=True)
 
 
-def correct(team: Team, store: Conversations, id: str, correction: str) -> Steps:
-    asked = [turn for turn in store.turns(id) if turn.intent == "query" and turn.question != turn.sql]
-    if not asked or not store.may_show(last := asked[-1]):
+def correct_last(team: Team, id: str, correction: str) -> Steps:
+    asked = [turn for turn in team.conversations.turns(id) if _is_question(turn)]
+    if not asked or not team.conversations.may_show(asked[-1]):
         raise SetupError("There is no answer to correct. Ask a question first.")
-    if last.topic.from_rows and not _is_local(team) and team.policy.share != "rows":
+    return (yield from correct(team, id, asked[-1], asked[-1].sql, correction))
+
+
+def correct(team: Team, id: str, turn: Turn, wrong_sql: str | None, correction: str) -> Steps:
+    """Answer a turn's question again, as a new turn."""
+    if turn.topic.from_rows and not _is_local(team) and team.policy.share != "rows":
         raise SetupError("That question names rows of a result, which may not go to a server. Ask it in full first.")
-    outcome = yield from correcting.correct(team, last.standalone, last.sql, correction)
-    return keep(team, store, id, last.question, last.topic, outcome, last.follows)
+    outcome = yield from correcting.correct(team, turn.standalone, wrong_sql, correction)
+    return keep(team, id, turn.question, turn.topic, outcome, turn.follows)
 
 
-def keep(
-    team: Team, store: Conversations, id: str, text: str, topic: Topic, outcome: Outcome, follows: bool
-) -> Outcome:
+def question_behind(turns: Mapping[int, Turn], number: int) -> Turn:
+    """The turn that holds a turn's question: itself, or for SQL that was edited by hand, an earlier one."""
+    while number in turns and turns[number].question == turns[number].sql and turns[number].follows:
+        number -= 1
+    if number not in turns or not _is_question(turns[number]):
+        raise SetupError("That turn does not answer a question about the data. Give a question and SQL.")
+    return turns[number]
+
+
+def keep(team: Team, id: str, text: str, topic: Topic, outcome: Outcome, follows: bool) -> Outcome:
     said = " ".join(
         [text, topic.standalone, outcome.text, outcome.sql or "", *outcome.result.columns, *outcome.choices]
     )
@@ -111,16 +121,21 @@ def keep(
     with suppress(QueryError):
         names = (*names_in_query(Query(outcome.sql, team.database)), *names) if outcome.sql else names
     standalone = outcome.question if outcome.status == "needs_input" else topic.standalone
+    words = team.conversations.words(outcome)
     turn = Turn(
-        text, standalone, outcome.sql, store.words(outcome), outcome.status, outcome.intent, outcome.display,
+        text, standalone, outcome.sql, words, outcome.status, outcome.intent, outcome.display,
         datetime.now().astimezone().replace(microsecond=0), outcome.choices, topic, tuple(dict.fromkeys(names)),
         _digest(outcome.result), follows, outcome.confidence,
     )  # fmt: skip
     try:
-        store.add(id, turn)
+        team.conversations.add(id, turn)
     except SetupError as error:
         return with_findings(outcome, [Finding("not_saved", "warning", f"A follow-up will not know of this. {error}")])
     return outcome
+
+
+def _is_question(turn: Turn) -> bool:
+    return turn.intent == "query" and turn.question != turn.sql
 
 
 def _thread(turns: list[Turn]) -> list[Turn]:

@@ -84,6 +84,10 @@ def move(board: Board, place: int, to: int) -> Board:
     return _with_tiles(board, tiles)
 
 
+def rename(board: Board, title: str) -> Board:
+    return replace(board, spec=replace(board.spec, title=title))
+
+
 def retitle(board: Board, place: int, title: str) -> Board:
     tile = board.tiles[place]
     return _swapped(board, place, replace(tile, spec=replace(tile.spec, title=title)))

@@ -46,7 +46,7 @@ class Database:
         date_order: str | None = None,
         decimal: str | None = None,
     ) -> None:
-        self._max_rows, self._timeout, self._annotate = max_rows, timeout, annotate
+        self.max_rows, self.timeout, self._annotate = max_rows, timeout, annotate
         self._include, self._exclude = _patterns(include), _patterns(exclude)
         self.hiding = json.dumps([self._include, self._exclude]) if self._include or self._exclude else ""
         self._source = open_source(source, date_order, decimal)
@@ -77,6 +77,11 @@ class Database:
     def files(self) -> tuple[Path, ...]:
         """The user's files that hold the data."""
         return self._source.files
+
+    @property
+    def copy_folder(self) -> Path | None:
+        """Where our own copy of the user's data files is kept, if there is one."""
+        return self._source.copy_folder
 
     @property
     def hidden(self) -> frozenset[str]:
@@ -126,8 +131,8 @@ class Database:
         text = self._hiding.conceal(sql)
 
         def read(connection: Connection) -> Rows:
-            with self._adapter.reading(connection, self._timeout) as reader:
-                return fetch(reader, text, max_rows or self._max_rows, self._timeout)
+            with self._adapter.reading(connection, self.timeout) as reader:
+                return fetch(reader, text, max_rows or self.max_rows, self.timeout)
 
         return self._using(read, users_sql=True)
 
@@ -137,8 +142,8 @@ class Database:
         names, text = [name for table in tables for name in (table.name, table.alias)], self._hiding.conceal(sql)
 
         def read(connection: Connection) -> Rows:
-            with self._adapter.planning(connection, self._timeout) as reader:
-                return fetch(reader, text, _PLAN_ROWS, self._timeout)
+            with self._adapter.planning(connection, self.timeout) as reader:
+                return fetch(reader, text, _PLAN_ROWS, self.timeout)
 
         return read_plan(self._using(read, users_sql=True), self.catalog.dialect, names)
 

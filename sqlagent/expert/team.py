@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 from sqlagent.agents.agent import Profile
@@ -12,6 +13,7 @@ from sqlagent.expert.expert import Policy, SQLExpert
 from sqlagent.llm.chat import ChatModel, OutageError
 from sqlagent.llm.embeddings import Embedder
 from sqlagent.llm.fallbacks import standing
+from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory
 
 _T = TypeVar("_T")
@@ -25,6 +27,8 @@ class Team:
     embedder: Embedder
     expert: SQLExpert
     models: Mapping[str, ChatModel]  # by role; the default is under ""
+    conversations: Conversations
+    knowledge_folder: Path | None  # the user's own, which may be written to
     added: dict[str, tuple[Profile, Callable[[str], Outcome]]] = field(default_factory=dict)  # a user's own agents
 
     def model(self, role: str) -> ChatModel:

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,11 @@ def last_answer(steps: Iterable["Event | Answer"]) -> "Answer":
     answer = deque(steps, maxlen=1).pop()
     assert isinstance(answer, Answer)
     return answer
+
+
+def outcome_of(answer: "Answer") -> Outcome:
+    """The record behind an answer. Not public."""
+    return answer._outcome
 
 
 class Answer(Displayed):
@@ -91,7 +96,8 @@ class Answer(Displayed):
         }
 
     def _parts(self) -> Parts:
-        return answer_parts(self)
+        shown = replace(self._outcome, intent=self.intent, text=self.text, artifact=self.artifact)
+        return answer_parts(shown, self.findings)
 
     def __repr__(self) -> str:
         return f"<Answer {self.status}: {self.text[:120]}>"

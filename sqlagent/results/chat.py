@@ -2,27 +2,26 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from sqlagent.conversation import turn_taking
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome, Steps
 from sqlagent.expert.team import Team
-from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.turns import Turn
 from sqlagent.results.answer import Answer, last_answer
-
-Answering = Callable[[Steps], Iterator[Event | Answer]]
+from sqlagent.results.answering import answering
 
 
 class Chat:
     """Made by `Assistant.chat`. Each question is read after those before it."""
 
-    def __init__(self, team: Team, store: Conversations, answering: Answering, id: str | None = None) -> None:
+    def __init__(self, team: Team, id: str | None = None) -> None:
+        store = team.conversations
         if id is not None and not (isinstance(id, str) and re.fullmatch("[0-9a-f]{16}", id) and store.turns(id)):
             raise SetupError(f"This database has no conversation {str(id)[:40]!r}. List them with `chats()`.")
         self.id = id or secrets.token_hex(8)
-        self._team, self._store, self._answering = team, store, answering
+        self._team, self._store = team, store
         self._shown: Outcome | None = None
 
     def ask(self, text: str, execute: bool = True) -> Answer:
@@ -32,16 +31,16 @@ class Chat:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer. A turn that is stopped is not kept."""
         text = _required(text, "question")
-        return self._turn(turn_taking.converse(self._team, self._store, self.id, text, execute, self._shown))
+        return self._turn(turn_taking.converse(self._team, self.id, text, execute, self._shown))
 
     def run(self, sql: str) -> Answer:
         """Run SQL as it is written. Follow-ups then build on it."""
-        return last_answer(self._turn(turn_taking.run_as_turn(self._team, self._store, self.id, _required(sql, "SQL"))))
+        return last_answer(self._turn(turn_taking.run_as_turn(self._team, self.id, _required(sql, "SQL"))))
 
     def correct(self, correction: str) -> Answer:
         """Put the last answer right, with SQL or in words, and learn from it."""
         correction = _required(correction, "correction")
-        return last_answer(self._turn(turn_taking.correct(self._team, self._store, self.id, correction)))
+        return last_answer(self._turn(turn_taking.correct_last(self._team, self.id, correction)))
 
     @property
     def turns(self) -> list[Turn]:
@@ -62,7 +61,12 @@ class Chat:
             self._shown = outcome if outcome.status == "answered" and outcome.sql else self._shown
             return outcome
 
-        return self._answering(remembered())
+        return answering(self._team, remembered())
+
+
+def correct_turn(chat: Chat, turn: Turn, wrong_sql: str | None, correction: str) -> Iterator[Event | Answer]:
+    """`Chat.correct` for any turn, step by step. Not public."""
+    return chat._turn(turn_taking.correct(chat._team, chat.id, turn, wrong_sql, correction))
 
 
 def _required(text: str, what: str) -> str:

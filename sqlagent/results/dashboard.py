@@ -22,7 +22,7 @@ from sqlagent.dashboards.running import filter_named, run_board
 from sqlagent.dashboards.spec_file import spec_text
 from sqlagent.dashboards.summary import summarise
 from sqlagent.expert.team import Team
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.display import Displayed, Parts, board_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.workbook import board_workbook
@@ -120,7 +120,7 @@ class Dashboard(Displayed):
         if (source is None) == (sql is None):
             raise SetupError("Give one thing to add: an answer, a question, or sql=.")
         if isinstance(source, Answer):
-            outcome = source._outcome
+            outcome = outcome_of(source)
         elif source is None:
             outcome = Outcome("", "answered", _text(sql, "SQL"))
         else:
@@ -186,6 +186,16 @@ class Dashboard(Displayed):
             board, known = change(self._board), {id(tile._tile): tile for tile in self._tiles}
             self._board, self._tiles = board, [known.get(id(tile)) or DashboardTile(tile) for tile in board.tiles]
         return self
+
+
+def board_of(dashboard: Dashboard) -> Board:
+    """The record behind a dashboard, as it is now. Not public."""
+    return dashboard._board
+
+
+def rename_dashboard(dashboard: Dashboard, title: str) -> None:
+    """Not public."""
+    dashboard._changed(lambda board: edits.rename(board, title))
 
 
 def _filters(board: Board) -> dict[str, dict[str, Any]]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -25,8 +25,6 @@ from sqlagent.reports.writing.svg import as_svg
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-    from sqlagent.results.answer import Answer
 
 Parts = Iterator["str | Figure"]  # HTML and charts, in order
 
@@ -64,31 +62,31 @@ class Displayed:
                     display(_chart(figure), raw=True)
 
 
-def answer_parts(answer: Answer) -> Parts:
+def answer_parts(outcome: Outcome, all_findings: Sequence[Finding]) -> Parts:
     def say(words: str) -> str:
-        return _CHINESE[words] if has_chinese(answer.question) else words
+        return _CHINESE[words] if has_chinese(outcome.question) else words
 
-    yield from (_line(finding.message, _FAINT) for finding in answer.findings if finding.code == "source")
-    findings = [each for each in answer.findings if each.code != "source" and each.message not in answer.text]
-    if isinstance(answer.artifact, Displayed):
-        yield from answer.artifact._parts()
+    yield from (_line(finding.message, _FAINT) for finding in all_findings if finding.code == "source")
+    findings = [each for each in all_findings if each.code != "source" and each.message not in outcome.text]
+    if isinstance(outcome.artifact, Displayed):
+        yield from outcome.artifact._parts()
         yield _findings(findings)
         return
-    answered = answer.status == "answered"
-    yield _line(answer.text, _edge("error") if answer.status in ("failed", "refused") else _STRONG)
-    yield from (_line(f"• {choice}") for choice in answer.choices if choice not in answer.text)
+    answered = outcome.status == "answered"
+    yield _line(outcome.text, _edge("error") if outcome.status in ("failed", "refused") else _STRONG)
+    yield from (_line(f"• {choice}") for choice in outcome.choices if choice not in outcome.text)
     yield _findings(each for each in findings if each.severity != "info")
-    block = _block(answer.question, Section("", outcome=answer._outcome))
+    block = _block(outcome.question, Section("", outcome=outcome))
     if block.figure is not None:
         yield block.figure
-    if len(answer.rows) > 1 or len(answer.columns) > 1:
+    if len(outcome.result.rows) > 1 or len(outcome.result.columns) > 1:
         yield _table(block)
-    if answer.reading:
-        yield _line(say("Read as: {}").format(answer.reading), _FAINT)
+    if outcome.reading:
+        yield _line(say("Read as: {}").format(outcome.reading), _FAINT)
     yield _findings(each for each in findings if each.severity == "info")
-    if answered and answer.sql:
-        yield _line(say("Confidence: {}").format(say(answer.confidence)), _FAINT)
-    yield _sql([answer.sql], unfolded=answer.intent in ("translate", "fix", "optimize"))
+    if answered and outcome.sql:
+        yield _line(say("Confidence: {}").format(say(outcome.confidence)), _FAINT)
+    yield _sql([outcome.sql], unfolded=outcome.intent in ("translate", "fix", "optimize"))
 
 
 def report_parts(document: Document) -> Parts:

@@ -53,3 +53,8 @@ class Report(Displayed):
 
     def __repr__(self) -> str:
         return f"<Report {self.title!r}: {self.text[:120]}>"
+
+
+def document_of(report: Report) -> Document:
+    """The record behind a report. Not public."""
+    return report._document

@@ -13,7 +13,7 @@ from sqlagent.agents.executor import Budget, Step, execute
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome, Rows
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.workflow.conditions import Comparison, Condition
 from sqlagent.workflow.graph import Context, Node, Operator, Scope, Work, as_steps, check, flattened
 from sqlagent.workflow.operators import answer_of
@@ -82,7 +82,7 @@ class Filter(Operator):
         kept = [each for each, keep in zip(getattr(value, "rows", value), passed, strict=True) if keep]
         if isinstance(value, list):
             return kept
-        outcome, test = value._outcome, self.condition.in_words(context.parameters)
+        outcome, test = outcome_of(value), self.condition.in_words(context.parameters)
         note = Finding("filtered", "info", f"Of the query's {len(passed):,} rows, {len(kept):,} were kept: {test}.")
         changed = replace(outcome, result=Rows(value.columns, kept), findings=(*outcome.findings, note))
         return answer_of(replace(changed, reading=f"{outcome.reading} {note.message}"), context)
@@ -138,7 +138,7 @@ class Total(Operator):
         cells = [each for row in rows if (each := cell(row, self.column)) is not None]
         if not all(map(is_number, cells)):
             raise QueryError(f"'{self.column}' holds values that are not numbers. Cast it in the query.")
-        units = {source._outcome.units.get(self.column) for source in sources}
+        units = {outcome_of(source).units.get(self.column) for source in sources}
         if len(units - {None}) > 1:
             raise QueryError(f"'{self.column}' is in different units. Convert it in the queries.")
         exact = TOTALS[self.how]([Decimal(str(each)) for each in cells]) if cells else None

@@ -30,16 +30,18 @@ class Flow:
 
     def nodes(self) -> tuple[Node, ...]:
         nodes: list[Node] = []
-        self._add_to(nodes, ())
+        _add_nodes(self, nodes, ())
         return tuple(nodes)
 
-    def _add_to(self, nodes: list[Node], inputs: tuple[str, ...]) -> str:
-        for part in self.parts:
-            if isinstance(part, Parallel):
-                inputs, part = tuple(branch._add_to(nodes, inputs) for branch in part.branches), Join()
-            nodes.append(Node(f"{part.name} {len(nodes) + 1}", part, inputs))
-            inputs = (nodes[-1].id,)
-        return inputs[0]
+
+def _add_nodes(flow: Flow, nodes: list[Node], inputs: tuple[str, ...]) -> str:
+    """Gives the id of the flow's last node."""
+    for part in flow.parts:
+        if isinstance(part, Parallel):
+            inputs, part = tuple(_add_nodes(branch, nodes, inputs) for branch in part.branches), Join()
+        nodes.append(Node(f"{part.name} {len(nodes) + 1}", part, inputs))
+        inputs = (nodes[-1].id,)
+    return inputs[0]
 
 
 Linkable = Flow | Callable[[Any], Any]

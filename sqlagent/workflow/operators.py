@@ -11,7 +11,7 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Outcome
 from sqlagent.expert.earlier_values import ask_with
 from sqlagent.reports.document import Document, Section
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.report import Report
 from sqlagent.sql.binding import bind, check_slots, slots
 from sqlagent.workflow.graph import Context, Operator, Scope, Work, flattened
@@ -112,7 +112,7 @@ class Chart(Operator):
         return ANSWER
 
     def apply(self, value: Answer, context: Context) -> Answer:
-        return answer_of(replace(value._outcome, display=self.kind), context)
+        return answer_of(replace(outcome_of(value), display=self.kind), context)
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ def answer_of(outcome: Outcome, context: Context) -> Answer:
 
 def _section(item: Any) -> Section:
     if isinstance(item, Answer):
-        return Section(item.question or item.reading, item.text, item._outcome)
+        return Section(item.question or item.reading, item.text, outcome_of(item))
     if isinstance(item, Linked):
         return Section(item.question, "\n".join(f"{name}: {why}" for name, why in item.reasons.items()))
     return Section("", item if isinstance(item, str) else to_text(item))

@@ -42,6 +42,7 @@ class FileSource:
     notes: tuple[Finding, ...]
     stamp: tuple[Any, ...]
     files: tuple[Path, ...] = ()
+    copy_folder: Path | None = None
 
     def __init__(
         self,
@@ -109,6 +110,7 @@ class FileSource:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = root / _digest(self.identity_text, path.name, self._options)
         folder.mkdir(exist_ok=True)
+        self.copy_folder = folder
         os.utime(folder)
         _remove_unused(root)
         copy = folder / f"files_{_digest(stamp)}.duckdb"

@@ -101,6 +101,7 @@ class _Loop:
 
     def _show(self, answer: "Answer") -> None:
         from sqlagent.interfaces.cli.terminal import say, show_answer
+        from sqlagent.results.answer import outcome_of
 
         if answer.status == "needs_input":
             say("\n".join([answer.text, *(f"  {n}. {choice}" for n, choice in enumerate(answer.choices, 1))]))
@@ -108,7 +109,7 @@ class _Loop:
         show_answer(answer)
         if answer.status == "answered":
             self.answer = answer
-            if answer._outcome.display not in ("", "table"):
+            if outcome_of(answer).display not in ("", "table"):
                 say("To see the chart, write it with /save chart.html", "dim", stderr=True)
 
     def _confirm(self) -> str:

@@ -39,12 +39,13 @@ def init(
 ) -> None:
     """Draft a knowledge folder, or add to one what is new. No file is ever changed."""
     from sqlagent.agents.describer import Describer
+    from sqlagent.assistant import team_of
     from sqlagent.core.settings import allowed_share, model_settings
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.outline import outline
     from sqlagent.llm.select import select_model
 
-    database, given = assistant._database, context.params
+    database, given = team_of(assistant).database, context.params
     folder = (folder or Path(_knowledge_path(context) or "knowledge")).expanduser()
     if folder.is_file():
         raise SetupError(f"{folder} is a file. Name a folder for the knowledge base.")
@@ -62,13 +63,15 @@ def init(
 @connected(model=False)
 def check(assistant: "Assistant", context: typer.Context, as_json: Json = False) -> None:
     """Hold every name and query in the knowledge base against the database."""
+    from sqlagent.assistant import team_of
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.check import check_knowledge
     from sqlagent.knowledge.load import load_knowledge
 
     if not (path := _knowledge_path(context)):
         raise SetupError("No knowledge base is named. Pass --knowledge FOLDER.")
-    faults = check_knowledge(load_knowledge(path), assistant._database, assistant._database.hidden)
+    database = team_of(assistant).database
+    faults = check_knowledge(load_knowledge(path), database, database.hidden)
     if as_json:
         terminal.show_json([asdict(fault) for fault in faults])
     else:
@@ -82,6 +85,7 @@ def check(assistant: "Assistant", context: typer.Context, as_json: Json = False)
 def export(assistant: "Assistant", context: typer.Context) -> None:
     """Print the confirmed questions and queries as chat JSON lines, for fine-tuning."""
     from sqlagent.agents.schema_text import create_table, fitting_tables
+    from sqlagent.assistant import team_of
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.load import load_knowledge
     from sqlagent.knowledge.records import Knowledge
@@ -89,7 +93,7 @@ def export(assistant: "Assistant", context: typer.Context) -> None:
     from sqlagent.memory.memory import Memory
     from sqlagent.sql.query import Query
 
-    database, path = assistant._database, _knowledge_path(context)
+    database, path = team_of(assistant).database, _knowledge_path(context)
     known = load_knowledge(path) if path else Knowledge()
     pairs = {pair.question.casefold(): pair for pair in (*known.examples, *Memory(database).pairs())}
     known = usable(known.model_copy(update={"examples": tuple(pairs.values())}), database.catalog, database.hidden)

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from sqlagent.core.cells import is_number, printable
 from sqlagent.core.records import Event, Finding
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.wording import shown_rows
 
 _MOST_ROWS = 40
@@ -123,11 +123,11 @@ def show_findings(findings: Iterable[Finding]) -> None:
 def _table(answer: Answer) -> Table:
     table = Table(box=box.SIMPLE_HEAD)
     for position, name in enumerate(answer.columns):
-        unit = answer._outcome.units.get(name)
+        unit = outcome_of(answer).units.get(name)
         numeric = any(is_number(row[position]) for row in answer.rows[:_MOST_ROWS])
         heading = Text(printable(f"{name} ({unit})" if unit else name))
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for row in shown_rows(answer._outcome, _MOST_ROWS):
+    for row in shown_rows(outcome_of(answer), _MOST_ROWS):
         table.add_row(*map(Text, row))
     if len(answer.rows) > _MOST_ROWS:
         table.caption = f"{_MOST_ROWS} of {len(answer.rows):,} rows; --json gives all"

@@ -103,13 +103,14 @@ def _ask_for(parameter: "Parameter") -> str:
 def _show(value: Any) -> None:
     from sqlagent import Answer, Report
     from sqlagent.interfaces.cli import terminal
+    from sqlagent.results.report import document_of
 
     if isinstance(value, list):
         for item in value:
             _show(item)
     elif isinstance(value, Report):
         terminal.say("\n".join([value.title, *value.notes]), "bold blue")
-        for section in value._document.sections:
+        for section in document_of(value).sections:
             _show(Answer(section.outcome, []) if section.outcome else f"\n{section.heading}\n{section.text}")
     elif isinstance(value, Answer):
         terminal.say(f"\n{value.question}", "bold blue")

@@ -6,7 +6,7 @@ from datetime import date
 from pydantic import BaseModel, Field
 
 from sqlagent.agents.schema_text import create_table, fitting_tables
-from sqlagent.assistant import Assistant
+from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import SetupError
 from sqlagent.expert.gather_brief import gather
@@ -45,7 +45,7 @@ class TableText(BaseModel):
 
 
 def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
-    links, team, shares_values = assistant.link(question), assistant._team, sharing.share != "schema"
+    links, team, shares_values = assistant.link(question), team_of(assistant), sharing.share != "schema"
     catalog, expert, notes = team.database.catalog, team.expert, sharing.notes
     brief = gather(question, expert.linker, expert.glossary, team.memory, _MOST_COLUMNS, False, shares_values)
     linked = [*brief.grounding.focus.tables, *filter(None, map(catalog.table, links.tables))]

@@ -13,7 +13,7 @@ from sqlglot.errors import TokenError
 from sqlagent.core.cells import to_json
 from sqlagent.core.records import Confidence, Finding, Share, Status
 from sqlagent.db.database import Database
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 
 _T = TypeVar("_T")
 Sql = Annotated[str, Field(max_length=20_000)]
@@ -95,7 +95,7 @@ class Sharing:
             notes.append("The dashboard was not saved. Call make_dashboard for one that the user can open.")
         if sql and len(sql) > ROOM:
             sql, notes = None, [*notes, "The SQL is too long to give."]
-        units = answer._outcome.units
+        units = outcome_of(answer).units
         return Result(
             status=answer.status,
             confidence=answer.confidence,

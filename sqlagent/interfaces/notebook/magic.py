@@ -11,7 +11,7 @@ from IPython.core.inputtransformer2 import EscapedCommand, MagicAssign, TokenTra
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
-from sqlagent.assistant import Assistant
+from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.cancel import Cancel, cancellable
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import SetupError, SqlAgentError
@@ -73,7 +73,7 @@ class AskMagics(Magics):
             raise SetupError("A chat's answer depends on the cells before it. To pin, ask the whole question alone.")
         saved = read_pins(self._pins).get(key) if pin else None
         if pin == "pin" and isinstance(asked, Assistant) and (found := saved or self._seen.get(key)):
-            answer = replay(found, asked)
+            answer = replay(found, team_of(asked))
             if saved:
                 return answer
             if answer.status == "answered":

@@ -4,11 +4,12 @@ import time
 from dataclasses import replace
 from typing import get_args
 
-from sqlagent.assistant import Assistant
 from sqlagent.core.records import Confidence, Finding
 from sqlagent.core.words import has_chinese
+from sqlagent.expert.team import Team
 from sqlagent.memory.pins import FILE, Pin
 from sqlagent.results.answer import Answer
+from sqlagent.results.answering import finished_answer
 
 _WORDS = {
     "pinned": ("Pinned in {}.", "已固定在 {}。"),
@@ -36,18 +37,19 @@ def pin_of(answer: Answer, question: str, source: str) -> Pin | None:
     return Pin(question, source, answer.sql, answer.confidence, doubts)
 
 
-def replay(pin: Pin, assistant: Assistant) -> Answer:
+def replay(pin: Pin, team: Team) -> Answer:
     """Through the guard and the checks, on today's data. Pinning never raises an answer's confidence."""
     started = time.perf_counter()
-    assistant._database.refresh()
-    assistant._database.infer_keys()
-    outcome = assistant._expert.run(pin.sql, pin.question)
+    team.database.refresh()
+    team.database.infer_keys()
+    outcome = team.expert.run(pin.sql, pin.question)
     if outcome.status != "answered":
         outcome = replace(outcome, findings=(note("pin_broken", pin.question), *outcome.findings))
-        return assistant._answer(outcome, [], started)
+        return finished_answer(team, outcome, [], started)
     notes = [note("replayed", pin.question)]
     # Doubts on whether the query fits the question are not found again from the SQL alone.
     if earlier := [code for code in pin.doubts if all(finding.code != code for finding in outcome.findings)]:
         notes.append(note("pinned_doubt", pin.question, ", ".join(earlier)))
     confidence = max(outcome.confidence, pin.confidence, key=get_args(Confidence).index)
-    return assistant._answer(replace(outcome, findings=(*outcome.findings, *notes), confidence=confidence), [], started)
+    outcome = replace(outcome, findings=(*outcome.findings, *notes), confidence=confidence)
+    return finished_answer(team, outcome, [], started)

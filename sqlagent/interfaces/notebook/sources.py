@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from sqlagent.assistant import Assistant, assemble, connect
+from sqlagent.assistant import Assistant, assemble, connect, team_of
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Share
 from sqlagent.core.settings import data_settings, file_settings
@@ -36,7 +36,7 @@ class Sources:
         named = {name: frame for name, frame in frames.items() if _mentions(question, name)}
         if named:
             for name, assistant in (databases or self._from_settings()).items():
-                tables = {table.name.rpartition(".")[2].lower() for table in assistant._database.catalog.tables}
+                tables = {table.name.rpartition(".")[2].lower() for table in team_of(assistant).database.catalog.tables}
                 if both := next((each for each in named if each.lower() in tables), None):
                     raise SetupError(f"{both} is a DataFrame and a table of {name}. Add --on {both} or --on {name}.")
             return _of_frames(named)
@@ -50,7 +50,7 @@ class Sources:
 
     def with_frames(self, frames: dict[str, Any]) -> Assistant:
         """A copy of the frames as they are now. It shares no more with a model than the notebook's assistants do."""
-        teams = [assistant._team for assistant in self._assistants().values()]
+        teams = [team_of(assistant) for assistant in self._assistants().values()]
         share: Share = min((team.policy.share for team in teams), key=get_args(Share).index, default="values")
         if len(teams) != 1:
             return connect(frames, share=share)

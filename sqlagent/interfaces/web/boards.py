@@ -12,21 +12,21 @@ from typing import Any
 from filelock import FileLock, Timeout
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import Assistant
 from sqlagent.core.errors import SetupError
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import Spec
 from sqlagent.dashboards.spec_file import read_spec, spec_text
+from sqlagent.expert.team import Team
 from sqlagent.interfaces.web.bodies import ID
-from sqlagent.results.dashboard import Dashboard
+from sqlagent.results.dashboard import Dashboard, board_of
 
 _WAIT_SECONDS = 5  # a model may hold the lock for much longer, and waiting takes a thread from other dashboards
 _MISSING = "There is no such dashboard. Choose one from the list."
 
 
 class Boards:
-    def __init__(self, assistant: Assistant, folder: Path) -> None:
-        self._team, self._folder = assistant._team, folder
+    def __init__(self, team: Team, folder: Path) -> None:
+        self._team, self._folder = team, folder
 
     def listed(self) -> list[dict[str, Any]]:
         self._team.database.refresh()
@@ -94,7 +94,7 @@ class Boards:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with draft.open("wb") as file:
-                file.write(spec_text(dashboard._board.spec).encode())
+                file.write(spec_text(board_of(dashboard).spec).encode())
                 file.flush()
                 os.fsync(file.fileno())
             read_spec(draft)  # or one odd title would lose the whole dashboard

@@ -10,14 +10,14 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import Assistant
-from sqlagent.conversation import correcting, turn_taking
-from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
+from sqlagent.conversation.turn_taking import question_behind
+from sqlagent.core.records import Event, Finding, Outcome, Rows
 from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import has_chinese
+from sqlagent.expert.team import Team
 from sqlagent.memory.turns import Turn
 from sqlagent.results.answer import Answer
-from sqlagent.results.chat import Chat
+from sqlagent.results.chat import Chat, correct_turn
 
 _FORMAT = 1
 _MOST_EMPTY, _MOST_RECENT = 2_000, 32  # a recent one holds its last rows
@@ -25,15 +25,15 @@ _WAIT_SECONDS = 2  # for a turn that was just stopped
 
 
 class Chats:
-    def __init__(self, assistant: Assistant, folder: Path) -> None:
-        self._assistant, self._store, self._folder = assistant, assistant._conversations, folder / "turns"
+    def __init__(self, team: Team, folder: Path) -> None:
+        self._team, self._store, self._folder = team, team.conversations, folder / "turns"
         self._empty: dict[str, Chat] = {}
         self._recent: dict[str, Chat] = {}
         self._busy: set[str] = set()
         self._changed = threading.Condition()
 
     def create(self) -> str:
-        chat = self._assistant.chat()
+        chat = Chat(self._team)
         with self._changed:
             _hold(self._empty, chat, _MOST_EMPTY)
         return chat.id
@@ -41,7 +41,7 @@ class Chats:
     def turns(self, id: str) -> dict[int, Turn]:
         """By number, less those that name something now hidden."""
         saved = self._saved(id)
-        self._assistant._database.refresh()
+        self._team.database.refresh()
         return {number: turn for number, turn in enumerate(saved, 1) if self._store.may_show(turn)}
 
     @contextmanager
@@ -53,7 +53,7 @@ class Chats:
             self._busy.add(id)
         try:
             number = len(self._saved(id)) + 1
-            chat = self._recent.get(id) or self._empty.get(id) or self._assistant.chat(id)
+            chat = self._recent.get(id) or self._empty.get(id) or Chat(self._team, id)
             yield chat, number
             if self._store.turns(id):
                 with self._changed:
@@ -78,24 +78,11 @@ class Chats:
         turns = self.turns(id)
         if number not in turns:
             raise HTTPException(404, "This conversation has no such turn.")
-        sql = turns[number].sql
-        while number in turns and turns[number].question == turns[number].sql and turns[number].follows:
-            number -= 1  # SQL that was edited by hand
-        turn = turns.get(number)
-        if not turn or turn.intent != "query" or turn.question == turn.sql:
-            raise HTTPException(400, "That turn does not answer a question about the data. Give a question and SQL.")
-        return turn, sql
+        return question_behind(turns, number), turns[number].sql
 
     def correct(self, chat: Chat, number: int, correction: str) -> Iterator[Event | Answer]:
-        team, (turn, sql) = self._assistant._team, self.asked(chat.id, number)
-        if turn.topic.from_rows and not team.expert.model.embedded and team.policy.share != "rows":
-            raise HTTPException(400, "That question names rows, which may not go to a server. Ask it in full first.")
-
-        def steps() -> Steps:
-            outcome = yield from correcting.correct(team, turn.standalone, sql, correction)
-            return turn_taking.keep(team, self._store, chat.id, turn.question, turn.topic, outcome, turn.follows)
-
-        return chat._turn(steps())
+        turn, sql = self.asked(chat.id, number)
+        return correct_turn(chat, turn, sql, correction)
 
     def note(self, id: str, number: int, answer: dict[str, Any]) -> None:
         """Keep what running a turn's SQL again would not bring back. No row of the data is among it."""
@@ -109,7 +96,7 @@ class Chats:
         kept = read_cache(self._path(id, number), _FORMAT, id) or {}
         findings = tuple(Finding(**each) for each in kept.get("findings", ()))
         if turn.status == "answered" and turn.sql and turn.intent in ("query", "fix", "schema_question"):
-            now = self._assistant._expert.run(turn.sql, "" if turn.question == turn.sql else turn.standalone)
+            now = self._team.expert.run(turn.sql, "" if turn.question == turn.sql else turn.standalone)
             if kept.get("digest") != _digest(Answer(now, []).to_dict()):
                 doubts = (each for each in findings if each.severity != "info")
                 findings = tuple(dict.fromkeys([*now.findings, *doubts, *([_changed(turn)] if kept else [])]))

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import Assistant
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import ModelError, SqlAgentError
 from sqlagent.core.settings import home, model_cache
+from sqlagent.expert.team import Team
 
 _log = logging.getLogger(__name__)
 _PLACE = re.compile(r"""\b[a-z][\w+]*://[^\s'")]*[^\s'").,]|(?<![\w.])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'"():]+){2,}""")
@@ -18,15 +18,15 @@ _SEE_LOG = "The server's own output says more."
 
 
 class Privacy:
-    def __init__(self, assistant: Assistant) -> None:
-        database = assistant._database
+    def __init__(self, team: Team) -> None:
+        database = team.database
         self._location, self._home = database.location, str(home())
-        models = [Path(model.name) for model in assistant._team.models.values()]
+        models = [Path(model.name) for model in team.models.values()]
         folders = [
             home(),
             model_cache(),
             Path.home(),
-            assistant._folder,
+            team.knowledge_folder,
             *(f.parent for f in (*database.files, *models)),
         ]
         places = {str(folder) for folder in folders if folder and folder.is_absolute() and len(folder.parts) > 2}

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import Depends, Path, Query, Request, Response
 
-from sqlagent.assistant import Assistant
+from sqlagent.assistant import Assistant, team_of
 from sqlagent.db.files.paths import table_name
 from sqlagent.interfaces.web.bodies import ID
 from sqlagent.interfaces.web.privacy import Privacy
@@ -28,11 +28,12 @@ _MEDIA = {
 
 class Service:
     def __init__(self, assistant: Assistant) -> None:
-        privacy, database = Privacy(assistant), assistant._database
+        team = team_of(assistant)
+        privacy, database = Privacy(team), team.database
         name = PurePath(database.location).name if database.files else database.catalog.database
         name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "")
         self.main = Source(assistant, name or database.catalog.dialect, privacy)
-        self.uploads = Uploads(assistant, privacy)
+        self.uploads = Uploads(team, privacy)
         # Apart, so that slow questions and large files never hold up a dashboard.
         self.asking = Pool(privacy, workers=48, waiting=100)
         self.reading = Pool(privacy, workers=16, waiting=200)

@@ -8,7 +8,7 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import Assistant
+from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.records import Event, Finding
 from sqlagent.core.settings import home
 from sqlagent.core.state import digest
@@ -25,11 +25,13 @@ from sqlagent.routing.suggestions import suggest
 
 class Source:
     def __init__(self, assistant: Assistant, name: str, privacy: Privacy) -> None:
-        self.assistant, self.database, self.name, self._privacy = assistant, assistant._database, name, privacy
+        self.assistant, self.name, self._privacy = assistant, name, privacy
+        self._team = team_of(assistant)
+        self.database = self._team.database
         # What was shown with one choice of hidden columns is not shown with another.
         self._shown = home() / "shown" / self.database.identity / digest(self.database.hiding)
-        self.boards = Boards(assistant, home() / "dashboards" / self.database.identity)
-        self.chats = Chats(assistant, self._shown)
+        self.boards = Boards(self._team, home() / "dashboards" / self.database.identity)
+        self.chats = Chats(self._team, self._shown)
         self._suggested: tuple[object, dict[str, list[str]]] = (None, {})
 
     def render(self, answer: Answer, with_view: bool) -> dict[str, Any]:
@@ -56,7 +58,7 @@ class Source:
         known = self._suggested[1]
         if language not in known:
             self.database.infer_keys()
-            known[language] = suggest(self.database, self.assistant._expert.known, language == "zh")
+            known[language] = suggest(self.database, self._team.expert.known, language == "zh")
         return known[language]
 
     def _artifact(self, artifact: Any) -> dict[str, str] | None:

@@ -11,11 +11,12 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import Assistant, assemble
+from sqlagent.assistant import connect_like
 from sqlagent.core.cells import printable
 from sqlagent.core.settings import home
 from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.db.files.paths import table_name
+from sqlagent.expert.team import Team
 from sqlagent.interfaces.web.privacy import Privacy
 from sqlagent.interfaces.web.source import Source
 from sqlagent.interfaces.web.trial import TooLargeError, try_reading
@@ -28,9 +29,9 @@ _PUBLIC = ("id", "name", "when", "tables", "notes")
 
 
 class Uploads:
-    def __init__(self, assistant: Assistant, privacy: Privacy) -> None:
-        self._assistant, self._privacy = assistant, privacy
-        self._folder = home() / "uploads" / assistant._database.identity
+    def __init__(self, team: Team, privacy: Privacy) -> None:
+        self._team, self._privacy = team, privacy
+        self._folder = home() / "uploads" / team.database.identity
         self._open: dict[str, Source] = {}
         self._lock = threading.Lock()
 
@@ -86,8 +87,7 @@ class Uploads:
             self._open.pop(id, None)
         database.close()
         names = (database.identity, digest(database.identity), digest(database.identity, database.hiding))
-        copy = Path(str(database._source.engine.url.database)).parent
-        copies = [copy] if copy.parent.resolve() == (home() / "files").resolve() else []
+        copies = [database.copy_folder] if database.copy_folder else []
         for kept in (*copies, *(path for name in names for path in home().glob(f"*/{name}*"))):
             with suppress(OSError):
                 shutil.rmtree(kept) if kept.is_dir() else kept.unlink()
@@ -100,11 +100,5 @@ class Uploads:
         return read_cache(self._folder / id / "about.json", _FORMAT, id)
 
     def _connect(self, about: dict[str, Any]) -> Source:
-        """With the server's own models and limits, but not its knowledge, which describes other data."""
-        team, database = self._assistant._team, self._assistant._database
-        roles = {role: model for role, model in team.models.items() if role}
-        assistant = assemble(
-            self._folder / about["id"] / about["file"], None, team.models[""], team.policy.share, team.policy.effort,
-            database._max_rows, database._timeout, team.embedder, roles, **about["options"],
-        )  # fmt: skip
+        assistant = connect_like(self._team, self._folder / about["id"] / about["file"], **about["options"])
         return Source(assistant, about["name"], self._privacy)

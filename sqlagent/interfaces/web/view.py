@@ -6,7 +6,7 @@ from typing import Any
 from sqlagent.charts.columns import cells, heading, label_columns, meaning, number
 from sqlagent.core.cells import is_number, to_json, to_text
 from sqlagent.core.records import Outcome
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 
 _MOST_ROWS = 1_000
 
@@ -14,7 +14,7 @@ _MOST_ROWS = 1_000
 def view(answer: Answer) -> dict[str, Any] | None:
     if not answer.columns:
         return None
-    outcome = answer._outcome
+    outcome = outcome_of(answer)
     labels = label_columns(outcome.result) | set(outcome.codes)
     headings, numeric, texts, ranks = [], [], [], []
     for name in answer.columns:

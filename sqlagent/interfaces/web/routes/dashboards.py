@@ -1,6 +1,5 @@
 """Saved dashboards."""
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +15,7 @@ from sqlagent.interfaces.web.service import Calling, Job, PathId, download, give
 from sqlagent.interfaces.web.source import Source
 from sqlagent.interfaces.web.work import Tell
 from sqlagent.results.answer import Answer
-from sqlagent.results.dashboard import Dashboard
+from sqlagent.results.dashboard import Dashboard, board_of, rename_dashboard
 
 router = APIRouter(prefix="/dashboards", tags=["dashboards"])
 _LARGEST_EXACT = 2**53
@@ -99,7 +98,7 @@ def _edit(dashboard: Dashboard, body: bodies.Edit) -> None:
         case bodies.Retitle(tile=str(tile), title=title):
             dashboard.retitle(tile, title)
         case bodies.Retitle(title=title):
-            dashboard._changed(lambda board: replace(board, spec=replace(board.spec, title=title)))
+            rename_dashboard(dashboard, title)
         case bodies.Reask(tile=tile, question=question):
             dashboard.reask(tile, question)
         case bodies.Words(text=text):
@@ -114,7 +113,7 @@ def _pin(dashboard: Dashboard, tile: bodies.NewTile) -> Dashboard:
 
 
 def _render(id: str, dashboard: Dashboard) -> dict[str, Any]:
-    board = dashboard._board
+    board = board_of(dashboard)
     tiles = [
         {name: getattr(tile.spec, name) for name in ("id", "title", "sql", "question")} | {"failed": tile.failed}
         for tile in board.tiles

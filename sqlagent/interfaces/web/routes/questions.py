@@ -6,6 +6,7 @@ from sqlagent.interfaces.web import bodies, replies
 from sqlagent.interfaces.web.service import Calling, Job, PathId, WithView, download, gives_events, gives_file
 from sqlagent.interfaces.web.source import Source, follow
 from sqlagent.interfaces.web.work import Tell
+from sqlagent.results.answer import outcome_of
 from sqlagent.results.export import rows_as_bytes
 
 router = APIRouter(tags=["questions"])
@@ -47,7 +48,7 @@ async def export(body: bodies.Export, call: Calling) -> Response:
         answer = source.assistant.run(body.sql)
         if answer.status != "answered":
             raise HTTPException(400, f"There are no rows to export. {answer.text}")
-        response = download(rows_as_bytes(answer._outcome.result, body.format), "result", body.format)
+        response = download(rows_as_bytes(outcome_of(answer).result, body.format), "result", body.format)
         response.headers["X-Truncated"] = str(answer.truncated).lower()
         return response
 

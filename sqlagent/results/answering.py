@@ -1,0 +1,35 @@
+"""The steps of a job become the answer that a user holds."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlagent.core.records import Event, Finding, Outcome, Steps
+from sqlagent.dashboards.board import Board
+from sqlagent.expert.team import Team
+from sqlagent.results.answer import Answer
+from sqlagent.results.dashboard import Dashboard
+
+
+def answering(team: Team, steps: Steps, intent: str = "") -> Iterator[Event | Answer]:
+    """Each step as it happens, and then the answer."""
+    started, trace = time.perf_counter(), []
+    team.prepare()
+    try:
+        while True:
+            trace.append(next(steps))
+            yield trace[-1]
+    except StopIteration as end:
+        outcome = end.value
+    yield finished_answer(team, replace(outcome, intent=intent or outcome.intent), trace, started)
+
+
+def finished_answer(team: Team, outcome: Outcome, trace: list[Event], started: float) -> Answer:
+    """With the time since `started`, the knowledge that was skipped, and the models that stood in."""
+    if isinstance(outcome.artifact, Board):
+        outcome = replace(outcome, artifact=Dashboard(team, outcome.artifact))
+    usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
+    notes = tuple(Finding("skipped", "info", note) for note in team.expert.known.warnings)
+    stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
+    notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
+    return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, team.database.files)
