@@ -103,16 +103,27 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(words(name))
 
 
+def key_subject(name: str) -> str | None:
+    """What a key's name is about: "order" for `OrderNo`, and "" for `id`. None if the name is no key's."""
+    subject, ending = _split_key(_words(name))
+    return " ".join(subject) if ending else None
+
+
 @lru_cache(maxsize=65_536)
 def _key_parts(parts: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    subject, ending = _split_key(parts)
+    return tuple(map(stem, subject)), ending
+
+
+def _split_key(parts: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     """What a name is about, and the word that marks it as a key, if any does."""
     if len(parts) > 1 and parts[0] == "id":  # `id_customer`
         parts = (*parts[1:], "id")
     match = _KEY_WORD.fullmatch(parts[-1]) if parts and not _NO_KEY.fullmatch(parts[-1]) else None
     if not match or (match[1] and match[2] not in _ALSO_RUN_TOGETHER):
-        return tuple(map(stem, parts)), ""
+        return parts, ""
     subject = [word for word in (*parts[:-1], match[1]) if word]
-    return tuple(stem(word) for word in subject if word not in _DECORATIONS or word == match[1]), match[2]
+    return tuple(word for word in subject if word not in _DECORATIONS or word == match[1]), match[2]
 
 
 def _comparable(one: Column, other: Column) -> bool:

@@ -27,15 +27,20 @@ _TEXT_FORMS: tuple[tuple[Storage, re.Pattern[str]], ...] = (
 
 
 def profile_table(data: Data, table: Table) -> dict[str, ColumnProfile]:
+    (rows, complete), dialect = sample_rows(data, table), data.catalog.dialect
+    return {c.name: _profile(c, [row[i] for row in rows], complete, dialect) for i, c in enumerate(table.columns)}
+
+
+def sample_rows(data: Data, table: Table) -> tuple[list[tuple[Any, ...]], bool]:
+    """The first rows, and whether they are all."""
     dialect = data.catalog.dialect
     outputs = (f"{_sampled(column, dialect)} AS c{i}" for i, column in enumerate(table.columns))
     size = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(table.columns))
     try:
         sample = data.execute(first_rows(table, outputs, size + 1, dialect), size)
-        rows, complete = sample.rows, not sample.truncated
     except QueryError:  # a slow or broken view has no profile; queries on it can still be tried
-        rows, complete = [], False
-    return {c.name: _profile(c, [row[i] for row in rows], complete, dialect) for i, c in enumerate(table.columns)}
+        return [], False
+    return sample.rows, not sample.truncated
 
 
 def _sampled(column: Column, dialect: str) -> str:
