@@ -1,31 +1,13 @@
 """From a model's name to its GGUF file. The network is touched only when the cache lacks it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.settings import model_cache
+from sqlagent.llm.hub_model import HubModel
 from sqlagent.llm.progress import notice
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf))?", re.IGNORECASE)
-_QUANTISATIONS = ("q4_k_m", "q4_0", "q4", "q5", "q6", "q8")  # best for a CPU first
-
-
-@dataclass(frozen=True)
-class HubModel:
-    repo: str
-    file: str | None = None
-
-    @property
-    def folder(self) -> Path:
-        return model_cache() / self.repo.replace("/", "--")
-
-    def cached(self) -> Path | None:
-        name = self.file or best_gguf(str(path.relative_to(self.folder)) for path in self.folder.rglob("*.gguf"))
-        return self.folder / name if name and (self.folder / name).is_file() else None
-
 
 DEFAULT = HubModel("Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF", "qwen2.5-coder-1.5b-instruct-q4_k_m.gguf")
 FALLBACK = HubModel("HuggingFaceTB/SmolLM2-1.7B-Instruct")
@@ -46,16 +28,6 @@ def model_file(name: str | None) -> Path:
         return _default_file()
     model = _hub_model(name)
     return _get(model) if model else _local_file(Path(name).expanduser())
-
-
-def best_gguf(names: Iterable[str]) -> str | None:
-    """The file to use when only a repository is named."""
-
-    def rank(name: str) -> tuple[int, str]:
-        return next((i for i, kind in enumerate(_QUANTISATIONS) if kind in name.lower()), len(_QUANTISATIONS)), name
-
-    whole = (name for name in names if name.endswith(".gguf") and not re.search(r"mmproj|imatrix|-of-\d+\.", name))
-    return min(whole, key=rank, default=None)
 
 
 def _hub_model(name: str) -> HubModel | None:

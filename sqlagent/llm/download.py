@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from sqlagent.core.errors import ModelError
 from sqlagent.llm import hub
-from sqlagent.llm.cache import HubModel, best_gguf
+from sqlagent.llm.hub_model import HubModel, best_gguf
 from sqlagent.llm.progress import notice, size_text
 
 _CONVERTED_SHARE = 0.35  # at most, of the 16-bit weights' size
