@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-import os
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sqlagent.core.settings import home
+from sqlagent.core.writing import DRAFT_SUFFIX, drafting
 
 _ABANDONED_SECONDS = 3_600
 
@@ -37,14 +36,9 @@ def write_cache(path: Path, version: int, key: str, value: Any) -> None:
     text = json.dumps({"format": version, "key": key, "value": value}, separators=(",", ":"))
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, name = tempfile.mkstemp(dir=path.parent, suffix=".draft")  # readable by its owner alone
-        draft = Path(name)
-        try:
-            with os.fdopen(handle, "w", encoding="ascii") as file:
-                file.write(text)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-        for left in path.parent.glob("*.draft"):  # by a process that was killed
+        with drafting(path, cache=True) as draft:
+            draft.touch(mode=0o600, exist_ok=False)  # readable by its owner alone
+            draft.write_text(text, "ascii")
+        for left in path.parent.glob(f"*{DRAFT_SUFFIX}"):  # by a process that was killed
             if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
                 left.unlink()

@@ -4,10 +4,10 @@ import hashlib
 import runpy
 import sqlite3
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlagent.core import settings
 from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import drafting
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -39,13 +39,11 @@ def _bundled(name: str) -> Path:
 
 def _generate(generator: Path, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".shop-") as folder:
-        draft = Path(folder, path.name)
-        # An import would write bytecode into the installed package.
-        runpy.run_path(str(generator))["generate"](draft)
+    try:
+        with drafting(path, cache=True) as draft:
+            # An import would write bytecode into the installed package.
+            runpy.run_path(str(generator))["generate"](draft)
+    except PermissionError:
         # Racing processes make the same data, so any of them may win. Windows cannot replace an open file.
-        try:
-            draft.replace(path)
-        except PermissionError:
-            if not path.exists():
-                raise
+        if not path.exists():
+            raise

@@ -2,13 +2,13 @@
 
 import os
 import re
-import uuid
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import drafting
 from sqlagent.knowledge.records import Knowledge
 from sqlagent.knowledge.yaml_file import VERSION
 
@@ -22,14 +22,10 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
     target = Path(path)
     text = "".join(f"# {line}\n" for line in heading.splitlines())
     text += _text(knowledge).replace("\xa0", r"\_")  # a bare no-break space is read as a space
-    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with drafting(target) as draft:
             draft.write_text(text, "utf-8")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise SetupError(f"Cannot write {target}: {error.strerror}. Name a place that you may write to.") from None
 

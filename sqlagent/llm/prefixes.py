@@ -1,7 +1,6 @@
 """Keep the model's state after a prompt's fixed start on disk, so that a new process need not read it again."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from sqlagent.core.errors import ModelError
 from sqlagent.core.settings import model_cache
+from sqlagent.core.writing import drafting
 from sqlagent.llm.chat import Message
 from sqlagent.llm.child import Child
 
@@ -38,8 +38,7 @@ def _restore_or_save(child: Child, messages: Sequence[Message], path: Path) -> N
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         prefix = child.render([*messages, {"role": "user", "content": _MARK}]).partition(_MARK)[0]
         child.post("/completion", {"prompt": prefix, "n_predict": 0})
-        draft = path.with_suffix(f".{os.getpid()}")
-        child.post("/slots/0?action=save", {"filename": draft.name})
-        draft.replace(path)
+        with drafting(path, cache=True) as draft:
+            child.post("/slots/0?action=save", {"filename": draft.name})
         for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT]:
             old.unlink()

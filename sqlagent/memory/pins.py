@@ -1,10 +1,8 @@
 """Questions with the SQL that they are pinned to, in a file that travels with a notebook."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import get_args
-from uuid import uuid4
 
 import yaml
 from filelock import FileLock
@@ -13,6 +11,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Confidence
 from sqlagent.core.settings import home
 from sqlagent.core.text_files import decode
+from sqlagent.core.writing import drafting
 
 FILE = "sqlagent.pins.yaml"
 _VERSION = 1
@@ -56,22 +55,19 @@ def read_pins(path: Path) -> dict[tuple[str, str], Pin]:
 
 def save_pin(path: Path, pin: Pin) -> None:
     """Sorted, so that two people's pins seldom meet in a merge."""
-    draft = path.with_name(f".{uuid4().hex}.tmp")
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(home() / "pins.lock"):
             pins = read_pins(path) | {pin.key: pin}
             entries = [{name: value for name, value in asdict(pins[key]).items() if value} for key in sorted(pins)]
             content = {"version": _VERSION, "pins": entries}
-            draft.write_text(yaml.dump(content, None, _Dumper, sort_keys=False, allow_unicode=True, width=120), "utf-8")
-            draft.replace(path)
+            text = yaml.dump(content, None, _Dumper, sort_keys=False, allow_unicode=True, width=120)
+            with drafting(path) as draft:
+                draft.write_text(text, "utf-8")
     except OSError as error:
         raise SetupError(
             f"Cannot write {error.filename or path}: {error.strerror}. Make its folder writable."
         ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _pin(entry: object) -> Pin | None:

@@ -1,8 +1,6 @@
 """Move a memory into the knowledge folder, where a team keeps it in git."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
 import yaml
@@ -11,6 +9,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
 from sqlagent.core.state import digest
 from sqlagent.core.text_files import decode
+from sqlagent.core.writing import drafting
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.memory.question_match import question_key
 from sqlagent.memory.store import Entry
@@ -33,7 +32,9 @@ def promote(entry: Entry, folder: Path | None) -> Path:
         with FileLock(home() / "memory" / f"{digest(str(path))}.lock"):
             if not _is_there(entry, folder):
                 old = decode(path.read_bytes()) if path.exists() else ""
-                _replace(path, _with_lesson(old, entry) if entry.kind == "lesson" else _with_pair(old, entry))
+                text = _with_lesson(old, entry) if entry.kind == "lesson" else _with_pair(old, entry)
+                with drafting(path) as draft:
+                    draft.write_text(text, "utf-8", newline="")
     except (OSError, ValueError, yaml.YAMLError) as error:
         cause = " ".join(str(getattr(error, "strerror", None) or error).split())
         raise SetupError(f"{path} cannot be added to: {cause}. Mend that and try again; the memory is kept.") from None
@@ -73,17 +74,3 @@ def _with_pair(old: str, entry: Entry) -> str:
     if not isinstance(read, dict) or not isinstance(read.get("examples"), list) or read["examples"][-1] != example:
         raise ValueError("it must end with its list of examples")
     return text
-
-
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """One database's dashboards, as YAML files whose names we make. Processes share them."""
 
-import os
 import re
 import secrets
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ from filelock import FileLock, Timeout
 from starlette.exceptions import HTTPException
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import drafting
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import Spec
 from sqlagent.dashboards.spec_file import read_spec, spec_text
@@ -90,22 +90,15 @@ class Boards:
         )
 
     def _write(self, id: str, dashboard: Dashboard) -> None:
-        draft = self._folder / f".{id}.draft"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(spec_text(board_of(dashboard).spec).encode())
-                file.flush()
-                os.fsync(file.fileno())
-            read_spec(draft)  # or one odd title would lose the whole dashboard
-            draft.replace(self._path(id))
+            with drafting(self._path(id)) as draft:
+                draft.write_bytes(spec_text(board_of(dashboard).spec).encode())
+                read_spec(draft)  # or one odd title would lose the whole dashboard
         except SetupError:
             raise HTTPException(400, "The dashboard cannot be saved with that text. Use plainer characters.") from None
         except OSError as error:
             raise SetupError(f"Cannot write {self._path(id)}: {error.strerror}. Make room, or allow it.") from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
     def _path(self, id: str) -> Path:
         return self._folder / f"{id}.yaml"

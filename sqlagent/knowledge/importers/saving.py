@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.state import digest
+from sqlagent.core.writing import drafting
 from sqlagent.knowledge.importers.draft import Draft
 from sqlagent.knowledge.load import load_knowledge, title
 from sqlagent.knowledge.records import ColumnInfo, Knowledge, TableInfo
@@ -63,9 +64,8 @@ def _put(path: Path, text: str, origin: str, holds: str) -> str:
     if path.exists() and path.read_text("utf-8") == text:
         return f"{path} is up to date: {holds}."
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text(text, "utf-8", "replace")
-    draft.replace(path)
+    with drafting(path) as draft:
+        draft.write_text(text, "utf-8", "replace")
     return f"{verb} {path}: {holds}."
 
 
