@@ -1,35 +1,27 @@
 """Hold keys against the data: those that names suggest, and those that the engine does not enforce."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from pathlib import Path
-from typing import Literal
-from uuid import UUID
 
-from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.errors import QueryError
+from sqlagent.core.catalog import Catalog
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.records import Finding
 from sqlagent.core.state import digest, read_cache, write_cache
-from sqlagent.db.key_names import suggested_keys
-from sqlagent.db.sampling import first_rows
+from sqlagent.core.words import mentions, words
+from sqlagent.db.key_names import key_subject, suggested_keys
+from sqlagent.db.key_verdicts import Verdict, verdict
+from sqlagent.db.wide_keys import suggested_wide_keys
 from sqlagent.sql.data import Data
-from sqlagent.sql.quoting import literal, quote, quote_table
 
-Verdict = Literal["holds", "fails", "contradicted", "unknown"]
+Suggestions = list[list[ForeignKey]]  # of each list, the first that holds is taken
 
 _FORMAT = 1
 _SECONDS = 3  # for a call; the next call goes on
 _KEPT_SECONDS = 86_400  # a server does not say when its data changes
-_CHILD_ROWS = 1_000
-_PARENT_ROWS = 100_000
-_VALUES = 100
-_FOUND_SHARE = 0.8
-_FEWEST_TO_CONTRADICT = 10
 _MOST_DECLARED = 200
-_INDEXED = ("sqlite", "postgres", "mysql")
 
 
 class KeyInference:
@@ -38,10 +30,12 @@ class KeyInference:
     def __init__(self, catalog: Catalog, declared: Catalog, path: Path | None) -> None:
         self._given = self.catalog = catalog
         self._path = path
-        self._suggested = suggested_keys(catalog)
+        self._wide = suggested_wide_keys(catalog)
+        self._suggested = _without_halves(suggested_keys(catalog), self._wide, catalog)
         unenforced = [key for table in declared.tables for key in table.foreign_keys if catalog.dialect == "sqlite"]
         self._declared = unenforced if len(unenforced) <= _MOST_DECLARED else []
         self._verdicts: dict[ForeignKey, Verdict] = {}
+        self._partial: dict[ForeignKey, Verdict] = {}
         self._tested: dict[str, Verdict] = {}  # as kept on disk
         self._state, self._finished, self._rests_until = "", False, 0.0
         self._added: list[ForeignKey] = []
@@ -70,13 +64,14 @@ class KeyInference:
             saved = read_cache(self._path, _FORMAT, state) if self._path else None
             self._state, self._tested = state, saved if isinstance(saved, dict) else {}
         known, self._finished = len(self._tested), False
-        for key in self._wanted():
-            name = digest(key.table, key.columns, key.target, key.target_columns)
+        for key, partial in self._wanted():
+            name = digest(key.table, key.columns, key.target, key.target_columns) + (" partial" if partial else "")
             if name not in self._tested:
                 if time.monotonic() > started + _SECONDS:
                     break
-                self._tested[name] = _verdict(data, key)
-            self._verdicts[key] = self._tested[name]
+                self._tested[name] = verdict(data, key, partial)
+            verdicts = self._partial if partial else self._verdicts
+            verdicts[key] = self._tested[name]
         else:
             self._finished = True
         if self._path and len(self._tested) > known:
@@ -86,20 +81,49 @@ class KeyInference:
         self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0
         self._apply()
 
-    def _wanted(self) -> Iterator[ForeignKey]:
-        for keys in self._suggested:
+    def _wanted(self) -> Iterator[tuple[ForeignKey, bool]]:
+        """Each key to test, and whether as a partial one. What is wanted depends on the verdicts so far."""
+        yield from self._until_one_holds(self._suggested)
+        yield from ((key, False) for key in self._declared)
+        yield from self._until_one_holds(self._open_wide())
+        yield from ((key, True) for key in self._open_partial())
+
+    def _until_one_holds(self, suggestions: Suggestions) -> Iterator[tuple[ForeignKey, bool]]:
+        for keys in suggestions:
             for key in keys:
-                yield key
+                yield key, False
                 if self._verdicts[key] == "holds":
                     break
-        yield from self._declared
+
+    def _holding(self, suggestions: Suggestions) -> list[ForeignKey]:
+        firsts = (next((key for key in keys if self._verdicts.get(key) == "holds"), None) for keys in suggestions)
+        return [key for key in firsts if key]
+
+    def _open_wide(self) -> Suggestions:
+        """Tables that one column joins need no key of several."""
+        joined = set(map(_tables, self._holding(self._suggested)))
+        return [keys for keys in self._wide if _tables(keys[0]) not in joined]
+
+    def _open_partial(self) -> list[ForeignKey]:
+        """A sheet's `order_no` may lead to a table that lists only some orders, such as those that came back."""
+        held = self._holding(self._suggested + self._open_wide())
+        known = [*held, *(key for table in self._given.tables for key in table.foreign_keys)]
+        pointers = {(key.table, column) for key in known for column in key.columns}
+        joined = set(map(_tables, known))
+        found = []
+        for key in (key for keys in self._suggested for key in keys if self._verdicts.get(key) == "fails"):
+            own, target = key.columns[0], key.target_columns[0]
+            is_free = pointers.isdisjoint(((key.table, own), (key.target, target))) and _tables(key) not in joined
+            if is_free and words(own) == words(target):
+                found += [key, ForeignKey(key.target, (target,), key.table, (own,), inferred=True)]
+        # A table of customers that lacks most of them is no list of some, but the wrong table.
+        return [key for key in dict.fromkeys(found) if not _is_named_for(key.target, key.target_columns[0])]
 
     def _apply(self) -> None:
-        added: dict[frozenset[object], ForeignKey] = {}
-        for keys in self._suggested:
-            if key := next((key for key in keys if self._verdicts.get(key) == "holds"), None):
-                # A one-to-one pair is found from both ends.
-                added.setdefault(frozenset(((key.table, key.columns), (key.target, key.target_columns))), key)
+        added: dict[object, ForeignKey] = {}
+        partial = [key for key in self._open_partial() if self._partial.get(key) == "holds"]
+        for key in self._holding(self._suggested + self._open_wide()) + partial:
+            added.setdefault(_ends(key), key)  # a one-to-one pair is found from both ends
         dropped = [key for key in self._declared if self._verdicts.get(key) == "contradicted"]
         if (list(added.values()), dropped) == (self._added, self._dropped):
             return
@@ -111,49 +135,33 @@ class KeyInference:
         self.catalog = replace(self._given, tables=tables)
 
 
-def _verdict(data: Data, key: ForeignKey) -> Verdict:
-    child, parent = data.catalog.table(key.table), data.catalog.table(key.target)
-    # Even the first row of a view may cost a scan.
-    if not child or not parent or child.is_view or parent.is_view or len(key.columns) > 1:
-        return "unknown"
-    try:
-        values = _sample(data, child, key.columns[0])
-        return _look_up(data, parent, key, values) if values else "unknown"
-    except QueryError:
-        return "unknown"
+def _is_half_of(key: ForeignKey, wide: ForeignKey, catalog: Catalog) -> bool:
+    """Part of a declared key may be unique today, and would repeat rows tomorrow."""
+    parent = catalog.table(wide.target)
+    is_declared = bool(parent and wide.target_columns in (parent.primary_key, *parent.unique))
+    pair = (key.columns[0], key.target_columns[0])
+    pair = pair if key.table == wide.table else pair[::-1]
+    return is_declared and pair in zip(wide.columns, wide.target_columns, strict=True)
 
 
-def _sample(data: Data, table: Table, column: str) -> list[str]:
-    """Some of a column's values, as literals."""
-    dialect = data.catalog.dialect
-    rows = data.execute(first_rows(table, [quote(column, dialect)], _CHILD_ROWS, dialect), _CHILD_ROWS).rows
-    seen = dict.fromkeys(value for (value,) in rows if isinstance(value, int | float | Decimal | str | UUID))
-    values = [value for value in seen if 0 < len(str(value)) <= 100 and str(value).isprintable()]
-    spread = values[:: len(values) // _VALUES + 1]
-    return [literal(str(value) if isinstance(value, UUID) else value, dialect) for value in spread]
+def _without_halves(single: Suggestions, wide: Suggestions, catalog: Catalog) -> Suggestions:
+    between = defaultdict(list)
+    for key in (key for keys in wide for key in keys):
+        between[_tables(key)].append(key)
+    kept = (
+        [key for key in keys if not any(_is_half_of(key, each, catalog) for each in between.get(_tables(key), ()))]
+        for keys in single
+    )
+    return [keys for keys in kept if keys]
 
 
-def _look_up(data: Data, parent: Table, key: ForeignKey, values: list[str]) -> Verdict:
-    dialect = data.catalog.dialect
-    target, among = quote(key.target_columns[0], dialect), f"IN ({', '.join(values)})"
-    head = first_rows(parent, [f"{target} AS k"], _PARENT_ROWS, dialect)
-    counts = f"COUNT(*), COUNT(k), COUNT(DISTINCT k), COUNT(CASE WHEN k {among} THEN 1 END)"
-    rows, filled, distinct, found = data.execute(f"SELECT {counts} FROM ({head}) head").rows[0]
-    whole = rows < _PARENT_ROWS
-    if not whole and dialect in _INDEXED and key.target_columns in (parent.primary_key, *parent.unique):
-        sql = f"SELECT COUNT(*) FROM {quote_table(parent, dialect)} WHERE {target} {among}"
-        found, whole = data.execute(sql).rows[0][0], True
-    if not filled:
-        return "unknown"
-    if not key.inferred:
-        flatly = whole and not found and len(values) >= _FEWEST_TO_CONTRADICT
-        return "contradicted" if flatly and not _found_as_text(data, head, values) else "holds"
-    if distinct < filled:
-        return "fails"
-    return "holds" if found >= _FOUND_SHARE * len(values) else "fails" if whole else "unknown"
+def _tables(key: ForeignKey) -> frozenset[str]:
+    return frozenset((key.table, key.target))
 
 
-def _found_as_text(data: Data, head: str, values: list[str]) -> bool:
-    """Padding, letter case or a type may be all that parts the two sides, and then the key is still meant."""
-    among = ", ".join(f"LOWER(TRIM({value}))" for value in values)
-    return bool(data.execute(f"SELECT COUNT(*) FROM ({head}) head WHERE LOWER(TRIM(k)) IN ({among})").rows[0][0])
+def _ends(key: ForeignKey) -> frozenset[tuple[str, frozenset[str]]]:
+    return frozenset(((key.table, frozenset(key.columns)), (key.target, frozenset(key.target_columns))))
+
+
+def _is_named_for(table: str, column: str) -> bool:
+    return any(mentions(key_subject(column) or "", word) for word in words(table)[-1:])

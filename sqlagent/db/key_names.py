@@ -54,7 +54,7 @@ def suggested_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         keys = [
             ForeignKey(table.name, (column.name,), parent.name, (target.name,), inferred=True)
             for parent, target in places
-            if parent is not table and (catalog.dialect == "sqlite" or _comparable(column, target))
+            if parent is not table and (catalog.dialect == "sqlite" or comparable(column, target))
         ]
         if 0 < len(keys := list(dict.fromkeys(keys))) <= _MOST_TARGETS:
             found.append(keys)
@@ -126,5 +126,5 @@ def _split_key(parts: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     return tuple(word for word in subject if word not in _DECORATIONS or word == match[1]), match[2]
 
 
-def _comparable(one: Column, other: Column) -> bool:
+def comparable(one: Column, other: Column) -> bool:
     return one.kind == other.kind or (one.is_numeric and other.is_numeric)

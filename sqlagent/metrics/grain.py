@@ -17,6 +17,8 @@ from sqlagent.sql.data import Data
 
 _MOST_KEY_CANDIDATES = 8
 _FEWEST_SERIALS = 10
+_LONG_SERIAL = 10_000  # quantities of this size do not lie side by side
+_SERIALS = frozenset(("zip", "postal", "line", "seq", "sequence"))
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,14 @@ def grain(data: Data, table: Table) -> Grain:
     if not (own and (own.has_lines or not own.repeats)):
         labels = ids + texts
         series = find_series(sample, periods, labels) or find_series(sample, periods, labels + wholes)
-    named_for = own if own and _may_span_rows(table, sample, own, dates, texts) else None
+    if series:
+        things += _tracked_things(table, series, things)
+        own = _own_thing(table, things)
+    is_tracked = bool(own and series and own.column in series.per)
+    named_for = own if own and (is_tracked or _may_span_rows(table, sample, own, dates, texts)) else None
     return Grain(
         key=table.primary_key or _learned_key(table, sample, series, line_numbers + ids, periods + texts),
-        rows=_rows_name(table, named_for),
+        rows=_rows_name(table, named_for, series),
         named_for=named_for,
         things=tuple(thing for thing in things if thing is not own and not _is_line_number(sample, thing, things)),
         series=series,
@@ -77,6 +83,11 @@ def table_things(table: Table) -> str:
     return plural(phrase(table.name) if table.schema else spoken(table))
 
 
+def points_at_its_table(table: Table, thing: Thing) -> bool:
+    targets = (key.target for key in table.foreign_keys if key.columns == (thing.column,))
+    return any(has_word(thing.name, phrase(target).split()[-1]) for target in targets)
+
+
 def _is_id(data: Data, table: Table, column: Column, sample: Sample) -> bool:
     name = column.name
     if table.is_key(name) or is_identifier(name) or key_subject(name) is not None:
@@ -87,9 +98,13 @@ def _is_id(data: Data, table: Table, column: Column, sample: Sample) -> bool:
     other = data.catalog.table(plural(name))
     if other and other.primary_key and other.name != table.name and plural(name) != name:
         return True
-    values = set(sample.filled(name))
+    if not _SERIALS.isdisjoint(words(name)):
+        return True
+    in_order = sample.filled(name)
+    values = set(in_order)
     is_dense = len(values) >= _FEWEST_SERIALS and max(values) - min(values) < 2 * len(values)
-    return is_dense and (column is table.columns[0] or min(values) > 10 * len(values) + 9_000)
+    leads = column == table.columns[0] and (len(values) == len(in_order) or in_order == sorted(in_order))
+    return is_dense and (leads or min(values) >= _LONG_SERIAL)
 
 
 def _things(
@@ -111,6 +126,13 @@ def _things(
     return sorted(
         found.values(), key=lambda thing: (not thing.has_lines, not has_word(thing.name, f"{EVENTS} customer"))
     )
+
+
+def _tracked_things(table: Table, series: Series, known: Sequence[Thing]) -> list[Thing]:
+    """The states, in a table by year and state that is called `states`."""
+    columns = [name for name in series.per if all(thing.column != name for thing in known)]
+    name = singular(spoken(table))
+    return [Thing(name, column, repeats=True, has_lines=False) for column in columns if phrase(column) == name]
 
 
 def _is_bare_id(column: Column) -> bool:
@@ -145,8 +167,10 @@ def _own_thing(table: Table, things: Sequence[Thing]) -> Thing | None:
         return None
     by_name = {thing.name.replace(" ", ""): thing for thing in things}
     whole = by_name.get(singular(spoken(table)).replace(" ", "")) or by_name.get("".join(said))
-    last = by_name.get(said[-1])
-    if whole or not last or any(last.column in key.columns for key in table.foreign_keys):
+    shortened = (thing for thing in things if len(thing.name) > 2 and said[-1].startswith(thing.name))
+    is_first = (thing for thing in shortened if thing.column == table.columns[0].name)  # `emp_no` in `employees`
+    last = by_name.get(said[-1]) or next(is_first, None)
+    if whole or not last or points_at_its_table(table, last):
         return whole
     is_pair = any(word in by_name or table.column(word) for word in said[:-1])
     return last if not is_pair or has_word(last.name, EVENTS) else None
@@ -193,8 +217,9 @@ def _learned_key(
     return tuple(column.name for column in table.columns if column.name in key)
 
 
-def _rows_name(table: Table, named_for: Thing | None) -> str:
+def _rows_name(table: Table, named_for: Thing | None, series: Series | None) -> str:
     things = table_things(table)
-    if not named_for or not named_for.repeats:
-        return things
-    return f"{singular(things)} {'lines' if named_for.has_lines else 'rows'}"
+    if named_for and named_for.has_lines:
+        return f"{singular(things)} lines"
+    holds_totals = series and not has_word(table.bare_name, EVENTS)
+    return f"{singular(things)} rows" if holds_totals or (named_for and named_for.repeats) else things

@@ -1,31 +1,26 @@
 """What a name or a goal means when nothing is defined."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from weakref import WeakKeyDictionary
 
-from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.joins import rings
 from sqlagent.core.words import fold, is_identifier, mentions
 from sqlagent.knowledge.records import Metric
-from sqlagent.language.inflection import plural, singular
-from sqlagent.language.name_finder import Names, name_key
+from sqlagent.language.inflection import plural
+from sqlagent.language.name_finder import Names
 from sqlagent.metrics.columns import adds_up, quantities
-from sqlagent.metrics.grain import grain, table_things
+from sqlagent.metrics.grain import grain
+from sqlagent.metrics.name_index import column_names, loose_name, possible_tables, table_names, thing_names
 from sqlagent.metrics.naming import (
     EVENTS,
-    PRICES,
     SALES,
-    figure_name,
     has_word,
     is_named,
-    is_quantity_name,
     speaks_of_money,
     spoken,
-    thing_of,
 )
 from sqlagent.metrics.table_figures import (
     column_metric,
@@ -48,29 +43,33 @@ __all__ = [
 ]
 
 _COLUMN, _PROPOSED, _TABLE, _THING = range(4)  # what a name may be of, the best first
-_MOST_READ = 20  # tables, for one name or goal
+_MOST_MEANINGS = 10  # enough to show that a name is ambiguous
+_MOST_READ = 20  # tables, for one goal
 _FARTHEST_PARENT = 3
-_indexes: WeakKeyDictionary[Data, tuple[Catalog, dict[str, list[Table]]]] = WeakKeyDictionary()
 
 
 def metrics_named(data: Data, name: str) -> list[Metric]:
     """What the whole name means. Several metrics mean that it is ambiguous, and none that it is unknown."""
-    tables = _tables_by_name(data).get(_key(name), [])
+    candidates = possible_tables(data, name)
     holder, _, rest = name.rpartition(".")
-    table = data.catalog.table(holder.strip('"`')) if holder and not tables else None
+    table = data.catalog.table(holder.strip('"`')) if holder and not candidates else None
     if table:
-        tables, name = [table], rest.strip('"`')
-    # Where many tables share a name, a few of them show that it is ambiguous.
-    tables = sorted(tables, key=lambda each: _key(name) not in (_key(each.name), _key(each.bare_name)))[:_MOST_READ]
-    found = []
-    for each in tables:
-        for rank, said, metric in _meanings(data, each):
-            if _key(said) == _key(name):
-                # "Orders" is the table before it is a column called `order`, but never things in another table.
-                is_inflected = _spelling(said) != _spelling(name)
-                found.append(((rank == _THING, is_inflected, rank), metric))
-    best = min((rank for rank, _ in found), default=None)
-    return list(dict.fromkeys(metric for rank, metric in found if rank == best))
+        candidates, name = [(False, table)], rest.strip('"`')
+    best: list[Metric] = []
+    best_rank = (True, True, _THING)
+    for only_a_thing, candidate in candidates:
+        if len(best) >= _MOST_MEANINGS or (only_a_thing and not best_rank[0]):
+            break
+        for kind, said, metric in _meanings(data, candidate):
+            # "Orders" is the table before it is a column called `order`.
+            rank = (kind == _THING, _spelling(said) != _spelling(name), kind)
+            if loose_name(said) != loose_name(name) or rank > best_rank:
+                continue
+            if rank < best_rank:
+                best, best_rank = [], rank
+            if metric not in best:
+                best.append(metric)
+    return best
 
 
 def known_names(data: Data) -> list[str]:
@@ -79,7 +78,7 @@ def known_names(data: Data) -> list[str]:
     for table in data.catalog.tables:
         figures = [c for c in table.columns if c.is_numeric and not table.is_key(c.name) and not is_identifier(c.name)]
         names += [column.name for column in figures if not column.codes]
-        names += [table.name, *(plural(thing) for thing in _thing_names(table))]
+        names += [table.name, *(plural(thing) for thing in thing_names(table))]
     return list(dict.fromkeys(names))
 
 
@@ -113,7 +112,7 @@ def _meanings(data: Data, table: Table) -> Iterator[tuple[int, str, Metric]]:
     for column in quantities(data, table):
         plain, mean = column_metric(data, table, column), column_metric(data, table, column, averaged=True)
         yield from ((_PROPOSED, metric.name, metric) for metric in (plain, mean))
-        for said in _column_names(table, column):
+        for said in column_names(table, column):
             yield _COLUMN, said, plain
             yield _PROPOSED, f"average {said}", mean
             if adds_up(data, table, column):
@@ -121,7 +120,7 @@ def _meanings(data: Data, table: Table) -> Iterator[tuple[int, str, Metric]]:
     money, count, rows = money_metric(data, table), count_metric(data, table), grain(data, table)
     if money:
         yield _PROPOSED, money.name, money
-    for said in _table_names(table):
+    for said in table_names(table):
         yield _TABLE, said, count
         yield _PROPOSED, f"number of {said}", count
         if money and speaks_of_money(spoken(table).split()[-1]):
@@ -137,50 +136,6 @@ def _meanings(data: Data, table: Table) -> Iterator[tuple[int, str, Metric]]:
             yield _THING, said, metric
         if thing.has_lines and not table.is_key(thing.column):
             yield _THING, f"{thing.name} lines", lines
-
-
-def _tables_by_name(data: Data) -> dict[str, list[Table]]:
-    """The tables that may answer to each name, as far as the catalog tells."""
-    catalog, kept = data.catalog, _indexes.get(data)
-    if kept is None or kept[0] is not catalog:
-        index = defaultdict(list)
-        for table in catalog.tables:
-            for key in dict.fromkeys(map(_key, _possible_names(table))):
-                index[key].append(table)
-        kept = _indexes[data] = (catalog, dict(index))
-    return kept[1]
-
-
-def _possible_names(table: Table) -> Iterator[str]:
-    numbers = [column for column in table.columns if column.kind in ("integer", "number", "other")]
-    one, rows = singular(table_things(table)), table_things(table)
-    for said in (said for column in numbers if not table.is_key(column.name) for said in _column_names(table, column)):
-        yield from (said, f"total {said}", f"average {said.removeprefix('avg ')}", f"average {said}")
-        if said in ("total", "amount"):
-            yield from (f"{one} {said}", f"total {one} {said}")
-    if any(has_word(c.name, PRICES) for c in numbers) and any(is_quantity_name(c.name) for c in numbers):
-        yield from (f"{name}{end}" for name in ("revenue", "value") for end in ("", " before discount"))
-    for said in (*_table_names(table), *map(plural, _thing_names(table))):
-        yield from (said, f"number of {said}", f"{singular(said)} lines", f"{singular(said)} rows")
-    for things in map(plural, _thing_names(table)):
-        yield f"{things} with {' '.join(word for word in rows.split() if not has_word(word, things)) or rows}"
-
-
-def _column_names(table: Table, column: Column) -> list[str]:
-    return list(dict.fromkeys((figure_name(table, column), column.name, *column.synonyms)))
-
-
-def _table_names(table: Table) -> list[str]:
-    return list(dict.fromkeys((table_things(table), table.name, *table.synonyms)))
-
-
-def _thing_names(table: Table) -> list[str]:
-    return list(filter(None, (thing_of(table, column) for column in table.columns)))
-
-
-def _key(name: str) -> str:
-    """Alike for any case, spacing and number, but `Profit %` is not `Profit`."""
-    return name_key(singular(name.replace("%", " percent").lower()))
 
 
 def _spelling(name: str) -> str:

@@ -7,7 +7,7 @@ from sqlagent.language.inflection import plural, singular
 from sqlagent.language.name_finder import name_key
 from sqlagent.metrics.columns import Quantity, judged_quantities
 from sqlagent.metrics.currencies import currency_of
-from sqlagent.metrics.grain import Thing, grain, table_things
+from sqlagent.metrics.grain import Thing, grain, points_at_its_table, table_things
 from sqlagent.metrics.naming import (
     AMOUNTS,
     EVENTS,
@@ -60,22 +60,23 @@ def count_metric(data: Data, table: Table) -> Metric:
 
 def rows_metric(data: Data, table: Table) -> Metric:
     rows = grain(data, table)
-    name = f"{singular(rows.rows)} rows" if _tally(data, table) and not rows.named_for else rows.rows
-    lined = next((thing for thing in rows.things if thing.has_lines), None)
-    aside = f"counts rows, and one {lined.name} may have several" if lined and has_word(name, EVENTS) else ""
-    is_plain = name != table_things(table) or not lined or has_word(name, lined.name)
-    return Metric(
-        name=_count_name(data, table, name), table=table.name, sql="COUNT(*)", description="" if is_plain else aside
-    )
+    is_misnamed = rows.rows == table_things(table) and _tally(data, table)
+    name = f"{singular(rows.rows)} rows" if is_misnamed else rows.rows
+    # Is a sale an invoice, or one of its lines?
+    documents = [thing.name for thing in rows.things if thing.has_lines and has_word(name.split()[-1], EVENTS)]
+    aside = f"counts rows, and one {documents[0]} may have several" if documents else ""
+    return Metric(name=_count_name(data, table, name), table=table.name, sql="COUNT(*)", description=aside)
 
 
 def thing_metric(data: Data, table: Table, thing: Thing) -> Metric:
     """Beside a table of all customers, the customers in `orders` are only those "with orders"."""
-    name = plural(thing.name)
-    if _has_own_table(data, table, thing):
-        rows = table_things(table)
-        name += f" with {' '.join(word for word in rows.split() if not has_word(word, name)) or rows}"
-    return _distinct(data, table, thing, name)
+    things = plural(thing.name)
+    return _distinct(data, table, thing, found_in(table, things) if _has_own_table(data, table, thing) else things)
+
+
+def found_in(table: Table, things: str) -> str:
+    rows = table_things(table)
+    return f"{things} with {' '.join(word for word in rows.split() if not has_word(word, things)) or rows}"
 
 
 def money_metric(data: Data, table: Table) -> Metric | None:
@@ -162,9 +163,8 @@ def _distinct(data: Data, table: Table, thing: Thing, name: str) -> Metric:
 
 
 def _has_own_table(data: Data, table: Table, thing: Thing) -> bool:
-    targets = [key.target for key in table.foreign_keys if thing.column in key.columns]
     namesakes = [data.catalog.table(name.replace(" ", "_")) for name in (thing.name, plural(thing.name))]
-    return any(namesakes) or any(has_word(target, thing.name) for target in targets)
+    return any(namesakes) or points_at_its_table(table, thing)
 
 
 def _is_amount(quantity: Quantity) -> bool:
@@ -202,12 +202,11 @@ def _rows_included(data: Data, table: Table) -> str:
 def _in_whole_units(table: Table, column: Column, name: str, sql: str, description: str) -> Metric:
     currency = currency_of(column)
     in_cents = column.in_cents or "pence" in (*words(column.name), column.unit)
-    is_percent = "%" in column.name or has_word(f"{column.name} {column.unit}", "percent pct")
     return Metric(
         name=name,
         table=table.name,
         sql=f"{sql} / 100.0" if in_cents else sql,
         unit=currency if in_cents else column.unit or currency,
-        format="money" if (in_cents or currency) and not is_percent else "",
+        format="money" if in_cents or currency else "",
         description=description,
     )
