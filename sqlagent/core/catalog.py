@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from sqlagent.core.joins import ForeignKey, shortest_chains
+from sqlagent.core.notes import SkippedTable
 from sqlagent.core.words import phrase, stems
 
 Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
@@ -79,7 +80,7 @@ class Table:
 class Catalog:
     dialect: str  # as sqlglot names it
     tables: tuple[Table, ...]
-    skipped: tuple[str, ...] = ()  # one note for each table that could not be read
+    skipped: tuple[SkippedTable, ...] = ()
     default_schema: str = "main"
     database: str = ""  # the name that may stand before a schema's, on engines that have one
     fingerprint: str = field(default="", compare=False)  # changes when the schema does

@@ -9,6 +9,10 @@ class SetupError(SqlAgentError):
     """The user must change a setting, a file or an argument."""
 
 
+class HidingError(SetupError):
+    """`include` or `exclude` does not fit the schema. The message may name what is hidden."""
+
+
 class ModelError(SqlAgentError):
     """The model cannot be reached or loaded. Never fed back to it as bad SQL."""
 

@@ -9,10 +9,11 @@ from sqlalchemy import Connection, Engine
 
 from sqlagent.core.catalog import Catalog, Column, Kind, Table
 from sqlagent.core.joins import ForeignKey
+from sqlagent.core.notes import SkippedTable
 from sqlagent.core.state import cache_path, read_cache, write_cache
 from sqlagent.db.reflect import fingerprint, reflect
 
-_FORMAT = 1
+_FORMAT = 2
 _QUICK_TO_ASK = ("sqlite", "duckdb", "postgres", "mysql")
 _SLOW_CHECK_SECONDS = 0.5
 _REST_SECONDS = 60  # where a check costs as much as a query: on other engines, and on a large MySQL schema
@@ -57,12 +58,13 @@ def _pack(catalog: Catalog) -> dict[str, Any]:
         for table in catalog.tables
     ]
     named = {"dialect": catalog.dialect, "default_schema": catalog.default_schema, "database": catalog.database}
-    return {**named, "tables": tables, "skipped": catalog.skipped}
+    return {**named, "tables": tables, "skipped": [(each.name, each.cause) for each in catalog.skipped]}
 
 
 def _unpack(saved: Any) -> Catalog | None:
     try:
-        return Catalog(**saved | {"tables": tuple(map(_table, saved["tables"])), "skipped": tuple(saved["skipped"])})
+        skipped = tuple(SkippedTable(name, cause) for name, cause in saved["skipped"])
+        return Catalog(**saved | {"tables": tuple(map(_table, saved["tables"])), "skipped": skipped})
     except (KeyError, TypeError, ValueError):  # absent or damaged
         return None
 

@@ -15,9 +15,10 @@ from sqlglot import exp
 
 from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.catalog import Catalog, ColumnProfile, Table
-from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
+from sqlagent.core.errors import HidingError, QueryError, SetupError, SqlAgentError
 from sqlagent.core.joins import ForeignKey
-from sqlagent.core.records import Finding, Rows
+from sqlagent.core.notes import TableNote
+from sqlagent.core.records import Rows
 from sqlagent.core.state import cache_path
 from sqlagent.db.catalogs import current_catalog
 from sqlagent.db.engines import adapter_for
@@ -69,7 +70,7 @@ class Database:
             raise
 
     @property
-    def notes(self) -> tuple[Finding, ...]:
+    def notes(self) -> tuple[TableNote, ...]:
         """What the reader of data files had to guess or leave out."""
         return (*self._hiding.notes(self._source.notes), *(self._keys.notes if self._keys else ()))
 
@@ -105,7 +106,7 @@ class Database:
             if whole is not self._whole:
                 self._hiding = Hiding(whole, self._include, self._exclude)
                 if not self._hiding.catalog.tables:
-                    raise SetupError("include and exclude leave no table to read. Check their patterns.")
+                    raise HidingError("include and exclude leave no table to read. Check their patterns.")
                 self.catalog = self._annotate(
                     self._hiding.catalog, _names(whole) - _names(self._hiding.catalog) if self.hiding else ()
                 )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.joins import ForeignKey
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import mentions, words
 from sqlagent.db.key_names import key_subject, suggested_keys
@@ -48,10 +48,10 @@ class KeyInference:
         return [key for keys in open_ for key in keys if self._verdicts.get(key, "unknown") == "unknown"]
 
     @property
-    def notes(self) -> list[Finding]:
-        text = "{}: its key {} was set aside, since none of its sampled values is in {}.{}."
+    def notes(self) -> list[TableNote]:
+        text = "its key {} was set aside, since none of its sampled values is in {}.{}."
         return [
-            Finding("skipped", "info", text.format(key.table, key.columns[0], key.target, key.target_columns[0]))
+            TableNote("skipped", "info", text.format(key.columns[0], key.target, key.target_columns[0]), key.table)
             for key in self._dropped
         ]
 

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import NoSuchModuleError
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.db.engines import adapter_for
 from sqlagent.db.files import FileSource, is_file_source
 
@@ -26,7 +26,7 @@ _FRESH_SECONDS = 600  # a server does not say when its data changes
 class EngineSource:
     """A database. It has the same shape as a `FileSource`."""
 
-    notes: tuple[Finding, ...] = ()
+    notes: tuple[TableNote, ...] = ()
     copy_folder: Path | None = None
 
     def __init__(self, engine: Engine, owned: bool) -> None:

@@ -81,13 +81,13 @@ def with_findings(outcome: Outcome, findings: Sequence[Finding]) -> Outcome:
 def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
     """What could not be read, and what was assumed in reading the files that this query uses."""
     skipped = database.catalog.skipped
-    notes = [Finding("skipped", "info", note) for note in skipped[:_MOST_SKIPPED]]
+    notes = [Finding("skipped", "info", table.message) for table in skipped[:_MOST_SKIPPED]]
     if len(skipped) > _MOST_SKIPPED:
         notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
     for note in database.notes:
-        table = database.catalog.table(note.message.partition(":")[0])
+        table = database.catalog.table(note.table)
         if not table or re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", outcome.sql or "", re.I):
-            notes.append(note)
+            notes.append(note.finding)
     return notes
 
 

@@ -33,6 +33,27 @@ def test_notes_on_files_name_nothing_hidden(folder, hiding):
     assert len(notes) == (2 if "exclude" in hiding else 1)
 
 
+def test_a_note_goes_with_its_own_table_whatever_that_is_called(make_db):
+    path = make_db("""
+        CREATE TABLE teams (id INTEGER PRIMARY KEY); INSERT INTO teams VALUES (1), (2);
+        CREATE TABLE "hr:staff" (team INTEGER REFERENCES teams (id));
+        WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 200)
+        INSERT INTO "hr:staff" SELECT i FROM n;
+    """)
+    with sqlagent.connect(path) as sa:
+        sa.link("teams")
+        assert [finding.code for finding in sa.run('SELECT * FROM "hr:staff"').findings] == ["skipped"]
+        assert sa.run("SELECT * FROM teams").findings == []
+
+
+def test_a_pattern_may_name_a_skipped_view_but_not_a_word_of_its_note(make_db):
+    path = make_db("CREATE TABLE kept (x); CREATE VIEW broken AS SELECT x FROM gone")
+    with sqlagent.connect(path, exclude=["broken"]) as sa:
+        assert sa.run("SELECT COUNT(*) FROM kept").rows == [(0,)]
+    with pytest.raises(sqlagent.SqlAgentError, match="matches no"):
+        sqlagent.connect(path, exclude=["read"])
+
+
 def test_hiding_keeps_the_warning_of_a_skipped_file(folder):
     with sqlagent.connect(folder, exclude=["payroll"]) as sa:
         assert "file_skipped" in [finding.code for finding in sa.run("SELECT * FROM staff").findings]

@@ -143,7 +143,7 @@ def test_a_view_that_raises_is_skipped_with_a_note(engine):
     engine.run("CREATE TABLE kept (x INT); CREATE VIEW sound AS SELECT x FROM kept")
     catalog = catalog_of(engine.url)
     assert names(catalog.tables) == ["kept", "sound"]
-    assert [note.partition(":")[0] for note in catalog.skipped] == ["broken cannot be read and was skipped"]
+    assert names(catalog.skipped) == ["broken"]
 
 
 @pytest.mark.engines("postgres", "mysql")
@@ -155,7 +155,7 @@ def test_permissions_are_respected_and_followed(engine, monkeypatch):
         with closing(Database(url)) as database:
             (staff,) = database.catalog.tables
             assert (names(staff.columns), staff.primary_key) == (["id"], ())
-            assert [note.split()[0] for note in database.catalog.skipped] == ["vault"]
+            assert names(database.catalog.skipped) == ["vault"]
             engine.run(f"GRANT SELECT ON vault TO {who}")
             database.refresh()
             assert names(database.catalog.tables) == ["staff", "vault"]

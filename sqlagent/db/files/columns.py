@@ -49,8 +49,8 @@ def type_columns(sheet: Sheet) -> list[Column]:
     for column in columns:
         if not column.sql:
             _type_rest(sheet, column, markers)
-    if marked := [f'"{column.name}"' for column in columns if column.missing]:
-        sheet.note("missing", "info", f"marks for a missing value, such as N/A, are NULL in {', '.join(marked)}.")
+    if marked := [column.name for column in columns if column.missing]:
+        sheet.note("missing", "info", "marks for a missing value, such as N/A, are NULL in {columns}.", *marked)
     return columns
 
 
@@ -81,7 +81,8 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
             continue
         zoned = {bool(found["zone"]) for found in dates}
         if len(zoned) > 1:
-            sheet.note("text", "warning", f'"{column.name}" stays text, as only some of its times have a time zone.')
+            message = "{columns} stays text, as only some of its times have a time zone."
+            sheet.note("text", "warning", message, column.name)
             continue
         kind = "TIMESTAMPTZ" if True in zoned else "TIMESTAMP" if any(found["h"] for found in dates) else "DATE"
         ways = {order: date_sql(column.cell, dates, order, kind) for order in ("dmy", "mdy")}
@@ -89,7 +90,7 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
         fitting = [order for order in fitting if _all_convert(sheet, column, ways[order])]
         if not fitting:
             cause = "some of its dates do not exist, or it mixes day-first and month-first dates"
-            sheet.note("text", "warning", f'"{column.name}" stays text, as {cause}.')
+            sheet.note("text", "warning", f"{{columns}} stays text, as {cause}.", column.name)
             continue
         column.sql = ways[fitting[0]]
         if len(fitting) == 1 and ways["dmy"] != ways["mdy"]:
@@ -98,9 +99,10 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
             open_columns.append((column, ways, all(found.groupdict().get("mark", ".") == "." for found in dates)))
         if any(len(found["y"]) == 2 for found in dates):
             reading = "the last part of each date is taken as a year from 1930 to 2029"
-            sheet.note("short_year", "warning", f'in "{column.name}", {reading}.')
+            sheet.note("short_year", "warning", f"in {{columns}}, {reading}.", column.name)
         if kind == "TIMESTAMPTZ":
-            sheet.note("time_zone", "info", f'"{column.name}" holds instants, shown in this computer\'s time zone.')
+            message = "{columns} holds instants, shown in this computer's time zone."
+            sheet.note("time_zone", "info", message, column.name)
     for column, ways, dotted in open_columns:
         order = sheet.date_order or (next(iter(proven)) if len(proven) == 1 else "dmy" if dotted else None)
         cure = '--date-order dmy or mdy (date_order="dmy" or "mdy" in Python)'
@@ -108,7 +110,8 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
             raise Unreadable(f'every date in "{column.name}" could be day first or month first. Say which with {cure}.')
         if not sheet.date_order:
             first = "day" if order == "dmy" else "month"
-            sheet.note("date_order", "info", f'"{column.name}" is read {first} first. To change that, use {cure}.')
+            message = f"{{columns}} is read {first} first. To change that, use {cure}."
+            sheet.note("date_order", "info", message, column.name)
         column.sql = ways[order]
 
 
@@ -130,7 +133,7 @@ def _type_numbered_dates(sheet: Sheet, column: Column) -> None:
         return
     if set(column.shapes) != {"9999-99-99"} and _all_convert(sheet, column, sql):
         column.sql = sql
-        sheet.note("numbered_dates", "info", f'the numbers in "{column.name}" are read as dates.')
+        sheet.note("numbered_dates", "info", "the numbers in {columns} are read as dates.", column.name)
 
 
 def _all_convert(sheet: Sheet, column: Column, sql: str) -> bool:
@@ -148,14 +151,16 @@ def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
         signs = [sign for sign in ".," if all(n.fits(sign, s in column.zero_first) for s, n in numbers.items())]
         if len(units - {""}) > 1 or units == {"", "%"} or not signs:
             mixed = "currencies or units" if signs else "decimal points and decimal commas"
-            sheet.note("text", "warning", f'"{column.name}" stays text and cannot be added up, as it mixes {mixed}.')
+            message = f"{{columns}} stays text and cannot be added up, as it mixes {mixed}."
+            sheet.note("text", "warning", message, column.name)
             continue
         if _ID_NAME.search(column.name) and any(number.scientific for number in numbers.values()):
             cure = "Save the file again with that column as text"
-            sheet.note("rounded_ids", "warning", f'"{column.name}" lost digits, as in 1.2E+15, so ids merge. {cure}.')
+            message = f"{{columns}} lost digits, as in 1.2E+15, so ids merge. {cure}."
+            sheet.note("rounded_ids", "warning", message, column.name)
         if unit := max(units):
             meaning = "holds percentages as fractions: 50% is 0.5" if unit == "%" else f"is in {unit}"
-            sheet.note("unit", "info", f'"{column.name}" {meaning}.')
+            sheet.note("unit", "info", f"{{columns}} {meaning}.", column.name)
         column.sql, column.is_number = number_sql(column.cell, numbers, signs[0]), True
         if len(signs) == 1:
             proven.add(signs[0])
@@ -168,8 +173,8 @@ def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
             raise Unreadable(f'the mark in "{column.name}" could set off decimals or thousands. Say which with {cure}.')
         if not sheet.decimal:
             reading = "1,234 as a fraction and 1.234" if sign == "," else "1.234 as a fraction and 1,234"
-            message = f'"{column.name}" reads {reading} as over a thousand. To change that, use {cure}.'
-            sheet.note("decimal", "info" if sign else "warning", message)
+            message = f"{{columns}} reads {reading} as over a thousand. To change that, use {cure}."
+            sheet.note("decimal", "info" if sign else "warning", message, column.name)
         column.sql = number_sql(column.cell, numbers, sign or ".")
 
 
@@ -198,7 +203,8 @@ def _type_rest(sheet: Sheet, column: Column, markers: set[str]) -> None:
     for kind, fits in (("numbers", parse_number), ("dates", is_date)):
         count = sum(count for shape, count in column.shapes.items() if fits(shape))
         if column.shapes.total() / 2 <= count < column.shapes.total():
-            sheet.note("text", "warning", f'"{column.name}" stays text, as some cells among its {kind} are not {kind}.')
+            message = f"{{columns}} stays text, as some cells among its {kind} are not {kind}."
+            sheet.note("text", "warning", message, column.name)
     column.sql = cell if sheet.separator else f"ltrim({cell}, '{NATIVE}')"
     if not column.shapes or not all(map(parse_number, column.shapes)):
         # Among words, a mark such as NA or None may be meant, unless the numbers of this table use it too.
@@ -216,4 +222,5 @@ def _warn_of_spellings(sheet: Sheet, column: Column) -> None:
     )
     folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for (label,) in labels}
     if len(folded) < len(labels) < 200:
-        sheet.note("spellings", "warning", f'some values of "{column.name}" differ only in case, width or a final dot.')
+        message = "some values of {columns} differ only in case, width or a final dot."
+        sheet.note("spellings", "warning", message, column.name)

@@ -50,7 +50,7 @@ def _records(file: IO[str], sheet: Sheet, may_wrap: bool) -> Iterator[Any]:
         if len(lists) > 1:
             raise Unreadable("it holds several lists of records. Save each in a file of its own.")
         if lists:
-            sheet.note("records", "info", f'its rows are the records under "{lists[0]}".')
+            sheet.note("records", "info", "its rows are the records under {columns}.", lists[0])
             first = first[lists[0]]
         elif first and all(isinstance(value, dict | list) for value in first.values()):
             raise Unreadable("it is not a list of records. Save one JSON object for each row.")

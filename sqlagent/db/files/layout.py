@@ -58,7 +58,8 @@ def name_columns(sheet: Sheet, headings: Mapping[int, str | None]) -> None:
         taken = list(sheet.names.values())
         if not name or unused(name, taken) != name:
             if name:
-                sheet.note("same_name", "info", f'several columns are headed "{name}", so the later have a number.')
+                message = "several columns are headed {columns}, so the later have a number."
+                sheet.note("same_name", "info", message, name)
             name = unused(name or f"column_{place}", taken + given)
         sheet.names[f"c{i}"] = name
 
@@ -192,5 +193,6 @@ def _report_outline(sheet: Sheet) -> None:
     labels = [label for label, _ in rows if label]
     once = 1 < len(labels) == len(set(labels)) <= len(rows) * 2 / 3
     if once and rows[0][0] and all(item or label for label, item in rows):
-        message = f'"{sheet.names[first]}" seems to label only the first row of each group, and is NULL in the others.'
-        sheet.note("outline", "warning", f"{message} Fill it down before you group or filter by it.")
+        message = "{columns} seems to label only the first row of each group, and is NULL in the others."
+        cure = "Fill it down before you group or filter by it."
+        sheet.note("outline", "warning", f"{message} {cure}", sheet.names[first])

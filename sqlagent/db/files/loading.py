@@ -15,7 +15,7 @@ import duckdb
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.db.files.columns import Column, type_columns
 from sqlagent.db.files.delimited import read_delimited
 from sqlagent.db.files.json_records import read_json
@@ -41,12 +41,12 @@ _DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|工
 Reader = Callable[[Sheet], str]  # gives the query for a table's rows
 
 
-def load_files(path: Path, target: Path, date_order: str | None, decimal: str | None) -> tuple[Finding, ...]:
-    notes, names, failures = list[Finding](), list[str](), list[str]()
+def load_files(path: Path, target: Path, date_order: str | None, decimal: str | None) -> tuple[TableNote, ...]:
+    notes, names, failures = list[TableNote](), list[str](), list[str]()
 
     def skip(name: str, label: str, error: Exception) -> None:
         failures.append(f"{label} cannot be read: {_cause(error)}")
-        notes.append(Finding("file_skipped", "warning", f"{name}: skipped. {failures[-1]}"))
+        notes.append(TableNote("file_skipped", "warning", f"skipped. {failures[-1]}", name))
 
     with writing(target) as db:
         for file in data_files(path):
@@ -65,7 +65,7 @@ def load_files(path: Path, target: Path, date_order: str | None, decimal: str | 
                 if name != table_name(title):
                     sheet.note("name", "info", f"holds {label}, whose own name was taken.")
                 names.append(name)
-                notes += [replace(note, message=f"{name}: {note.message}") for note in dict.fromkeys(sheet.notes)]
+                notes += [replace(note, table=name) for note in dict.fromkeys(sheet.notes)]
     if not names:
         raise SetupError(failures[0])
     return tuple(notes)

@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from sqlagent.core.records import Finding, Severity
+from sqlagent.core.notes import TableNote
+from sqlagent.core.records import Severity
 
 NATIVE = "\x1f"  # starts a fraction that the file stores as a number, so that no locale applies to it
 CELLS = "_scratch.cells"
@@ -32,10 +33,11 @@ class Sheet:
     width: int = 0
     lengths: Counter[int] = field(default_factory=Counter)  # how many rows have so many cells
     names: dict[str, str] = field(default_factory=dict)  # by scratch column
-    notes: list[Finding] = field(default_factory=list)
+    notes: list[TableNote] = field(default_factory=list)
 
-    def note(self, code: str, severity: Severity, message: str) -> None:
-        self.notes.append(Finding(f"file_{code}", severity, message))
+    def note(self, code: str, severity: Severity, text: str, *columns: str) -> None:
+        """Name columns only through `columns`, with `{columns}` in the text, so that hidden ones can be left out."""
+        self.notes.append(TableNote(f"file_{code}", severity, text, columns=columns))
 
     def all(self, sql: str) -> list[tuple[Any, ...]]:
         return self.db.execute(sql).fetchall()

@@ -11,7 +11,7 @@ import uuid
 import weakref
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,11 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.core.settings import home
 from sqlagent.db.files.paths import data_files
 
-_VERSION = 2  # raise it whenever the same file would be read differently
+_VERSION = 3  # raise it whenever the same file would be read differently
 _KEPT_SECONDS = 30 * 24 * 3600
 _SETTINGS = (  # in this order: the last two forbid the others
     "memory_limit = '1GB'",
@@ -39,7 +39,7 @@ class FileSource:
     """Queries never touch the user's files: DuckDB can write to any path that it may read."""
 
     engine: Engine
-    notes: tuple[Finding, ...]
+    notes: tuple[TableNote, ...]
     stamp: tuple[Any, ...]
     files: tuple[Path, ...] = ()
     copy_folder: Path | None = None
@@ -103,7 +103,7 @@ class FileSource:
         self.identity_text = json.dumps(sorted([str(name), *map(str, frames[name].columns)] for name in frames))
         self.stamp = (uuid.uuid4().hex,)
 
-    def _open_copy(self, path: Path, stamp: tuple[Any, ...]) -> tuple[Engine, tuple[Finding, ...]]:
+    def _open_copy(self, path: Path, stamp: tuple[Any, ...]) -> tuple[Engine, tuple[TableNote, ...]]:
         from filelock import FileLock
 
         root = home() / "files"
@@ -115,13 +115,14 @@ class FileSource:
         _remove_unused(root)
         copy = folder / f"files_{_digest(stamp)}.duckdb"
         with FileLock(folder / "lock"):
-            with suppress(OSError, ValueError, TypeError, SetupError):  # a missing or damaged copy is made again
-                notes = tuple(Finding(*note) for note in json.loads(copy.with_suffix(".json").read_bytes()))
+            with suppress(OSError, ValueError, TypeError, KeyError, SetupError):  # missing or damaged: it is made again
+                saved = json.loads(copy.with_suffix(".json").read_bytes())
+                notes = tuple(TableNote(**note | {"columns": tuple(note["columns"])}) for note in saved)
                 return _open(copy), notes
             notes = self._make_copy(path, copy)
             return _open(copy), notes
 
-    def _make_copy(self, path: Path, copy: Path) -> tuple[Finding, ...]:
+    def _make_copy(self, path: Path, copy: Path) -> tuple[TableNote, ...]:
         from sqlagent.db.files.loading import load_files
 
         work = copy.parent / "loading"
@@ -132,7 +133,7 @@ class FileSource:
             for stale in copy.parent.glob("files_*"):
                 with suppress(OSError):  # on Windows, another process may have it open
                     stale.unlink()
-            copy.with_suffix(".json").write_text(json.dumps([astuple(note) for note in notes]))
+            copy.with_suffix(".json").write_text(json.dumps([asdict(note) for note in notes]))
             (work / "_copy.duckdb").replace(copy)
         finally:
             shutil.rmtree(work, ignore_errors=True)

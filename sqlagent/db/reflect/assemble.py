@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.joins import ForeignKey
+from sqlagent.core.notes import SkippedTable
 from sqlagent.db.reflect.listing import KeyRow, Listing, Place, TableRow
 
 Keys = dict[tuple[str, object], list[KeyRow]]
@@ -20,17 +21,13 @@ def assemble(listing: Listing, dialect: str) -> Catalog:
         place = (row.schema, row.name)
         table = _table(row, listing.columns.get(place, []), keys.get(place, {}), listing.default_schema)
         if row.fault or not table.columns:
-            skipped.append(skip_note(table, row.fault or "it has no columns that this account can read"))
+            skipped.append(SkippedTable(table.name, row.fault or "it has no columns that this account can read"))
         elif table.name in tables:
-            skipped.append(skip_note(table, "a table in another schema is spelt the same, dot included"))
+            skipped.append(SkippedTable(table.name, "a table in another schema is spelt the same, dot included"))
         else:
             tables[table.name] = table
     declared = Catalog(dialect, tuple(tables.values()), tuple(skipped), listing.default_schema, listing.database)
     return replace(declared, tables=tuple(replace(t, foreign_keys=_sound_keys(t, declared)) for t in declared.tables))
-
-
-def skip_note(table: Table, cause: str) -> str:
-    return f"{table.name} cannot be read and was skipped: {cause.rstrip('.')}."
 
 
 def _table(row: TableRow, columns: list[Column], keys: Keys, default_schema: str) -> Table:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.db.reflect.assemble import skip_note
+from sqlagent.core.notes import SkippedTable
 from sqlagent.db.reflect.listing import fetch
 from sqlagent.sql.quoting import quote, quote_table
 
@@ -22,7 +22,7 @@ def without_broken_views(connection: Connection, catalog: Catalog) -> Catalog:
     notes = {}
     for table in catalog.tables:
         if table.is_view and time.monotonic() < deadline and (fault := _fault(connection, table, catalog.dialect)):
-            notes[table.name] = skip_note(table, fault)
+            notes[table.name] = SkippedTable(table.name, fault)
     tables = tuple(table for table in catalog.tables if table.name not in notes)
     return replace(catalog, tables=tables, skipped=(*catalog.skipped, *notes.values()))
 

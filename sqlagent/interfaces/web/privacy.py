@@ -7,13 +7,12 @@ from pathlib import Path
 from starlette.exceptions import HTTPException
 
 from sqlagent.core.cells import printable
-from sqlagent.core.errors import ModelError, SqlAgentError
+from sqlagent.core.errors import HidingError, ModelError, SqlAgentError
 from sqlagent.core.settings import home, model_cache
 from sqlagent.expert.team import Team
 
 _log = logging.getLogger(__name__)
 _PLACE = re.compile(r"""\b[a-z][\w+]*://[^\s'")]*[^\s'").,]|(?<![\w.])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'"():]+){2,}""")
-_HIDING = re.compile(r"The (?:in|ex)clude pattern |include and exclude ")
 _SEE_LOG = "The server's own output says more."
 
 
@@ -47,7 +46,7 @@ class Privacy:
         text = printable(" ".join(str(error).split()))
         if isinstance(error, ModelError) or text.startswith("The model server at "):
             status, detail = 502, self._vague(text)
-        elif text.startswith(self._location) or _HIDING.match(text):
+        elif text.startswith(self._location) or isinstance(error, HidingError):
             status, detail = 503, f"The database cannot be used now. {_SEE_LOG}"
         elif self._home in text:
             status, detail = 503, f"What is saved on the server cannot be used. {_SEE_LOG}"

@@ -64,7 +64,7 @@ class Uploads:
         about["options"] = {"date_order": date_order, "decimal": decimal}
         source = self._connect(about)
         about["tables"] = [table.name for table in source.database.catalog.tables]
-        about["notes"] = source.findings(source.database.notes)
+        about["notes"] = source.findings(note.finding for note in source.database.notes)
         write_cache(path.with_name("about.json"), _FORMAT, id, about)  # from here on it exists
         source.assistant.close()
         if not self._about(id):

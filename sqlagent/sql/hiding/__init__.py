@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sqlagent.core.catalog import Catalog
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding.notes import visible_notes
 from sqlagent.sql.hiding.reach import Reach
@@ -12,13 +12,13 @@ from sqlagent.sql.hiding.visible import visible_catalog
 
 
 class Hiding:
-    """Build it again whenever the schema changes: a pattern that no longer matches then raises `SetupError`."""
+    """Build it again whenever the schema changes: a pattern that no longer matches then raises `HidingError`."""
 
     def __init__(self, whole_catalog: Catalog, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self._whole, self._include, self._exclude = whole_catalog, include, exclude
         self.catalog = visible_catalog(whole_catalog, include, exclude)
 
-    def notes(self, notes: Iterable[Finding]) -> tuple[Finding, ...]:
+    def notes(self, notes: Iterable[TableNote]) -> tuple[TableNote, ...]:
         return tuple(visible_notes(notes, self._whole, self.catalog, self._include, self._exclude))
 
     def conceal(self, sql: str) -> str:

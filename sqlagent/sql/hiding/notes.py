@@ -1,31 +1,35 @@
-"""The file reader's notes, which start with a table's name and put columns' names in double quotes."""
+"""The file reader's notes, less the tables and columns that are hidden."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlagent.core.catalog import Catalog
-from sqlagent.core.records import Finding
+from sqlagent.core.notes import TableNote
 from sqlagent.sql.hiding.patterns import mentions
+
+_SKIPPED_UNNAMED = "A file or sheet was skipped. Connect without exclude to see why."
 
 
 def visible_notes(
-    notes: Iterable[Finding], whole: Catalog, visible: Catalog, include: Sequence[str], exclude: Sequence[str]
-) -> Iterator[Finding]:
+    notes: Iterable[TableNote], whole: Catalog, visible: Catalog, include: Sequence[str], exclude: Sequence[str]
+) -> Iterator[TableNote]:
     for note in notes:
-        name = note.message.partition(":")[0]
-        table, shown = whole.table(name), visible.table(name)
-        if note.code in ("file_skipped", "file_name"):  # these quote files and sheets, and columns that never loaded
-            words = [word for pattern in exclude for word in pattern.split(".") if word.strip("*")]
-            if include or any(mentions(note.message, word) for word in words):
-                if note.code == "file_skipped" and not include:
-                    yield replace(note, message="A file or sheet was skipped. Connect without exclude to see why.")
-                continue
-        if table and not shown:
+        if _may_quote_hidden(note, include, exclude):
+            if note.code == "file_skipped" and not include:
+                yield TableNote(note.code, note.severity, _SKIPPED_UNNAMED)
             continue
-        hidden = [f'"{c.name}"' for c in table.columns if not shown.column(c.name)] if table and shown else []
-        message = note.message
-        for column in map(re.escape, hidden):  # a list of columns only loses the hidden ones
-            message = re.sub(f'(?<="), {column}|{column}, (?=")', "", message)
-        if not any(column in message for column in hidden):
-            yield replace(note, message=message)
+        table, shown = whole.table(note.table), visible.table(note.table)
+        if not table:
+            yield note
+        elif shown:
+            columns = tuple(name for name in note.columns if shown.column(name) or not table.column(name))
+            if columns or not note.columns:
+                yield replace(note, columns=columns)
+
+
+def _may_quote_hidden(note: TableNote, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    """These notes quote files, sheets and a reader's errors, which no catalog lists. So their text is searched."""
+    if note.code not in ("file_skipped", "file_name"):
+        return False
+    words = [word for pattern in exclude for word in pattern.split(".") if word.strip("*")]
+    return bool(include) or any(mentions(note.message, word) for word in words)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.errors import SetupError
+from sqlagent.core.errors import HidingError
 
 Place = tuple[str, str]  # a table's name and one of its columns'
 _JOINT = "\0"  # between the parts of a name, which may hold dots themselves
@@ -24,7 +24,7 @@ def matched(catalog: Catalog, patterns: Sequence[str], option: str) -> set[Place
         # Only its exact name means the default schema: `p*` is about tables, and not about `public`.
         if pattern.strip().lower() == catalog.default_schema.lower():
             hits += [(table, None) for table in catalog.tables if not table.schema]
-        if not hits and not any(mentions(note, pattern) for note in catalog.skipped):
+        if not hits and not any(mentions(table.name, pattern) for table in catalog.skipped):
             raise _no_match(option, pattern, {name.replace(_JOINT, ".") for name, _, _ in names})
         for table, column in hits:
             found |= places(table) if column is None else {(table.name, column)}
@@ -48,9 +48,9 @@ def _names(catalog: Catalog, table: Table) -> Iterator[tuple[str, str | None]]:
         yield from ((name + _JOINT + column.name, column.name) for column in table.columns)
 
 
-def _no_match(option: str, pattern: str, names: set[str]) -> SetupError:
+def _no_match(option: str, pattern: str, names: set[str]) -> HidingError:
     by_lower = {name.lower(): name for name in sorted(names)}
     wanted = pattern.lower()
     near = [name for name in by_lower if name.endswith(f".{wanted}")][:3] or get_close_matches(wanted, by_lower, 3)
     cure = f"Did you mean {' or '.join(by_lower[name] for name in near)}?" if near else "Correct it or remove it."
-    return SetupError(f"The {option} pattern {pattern!r} matches no schema, table or table.column. {cure}")
+    return HidingError(f"The {option} pattern {pattern!r} matches no schema, table or table.column. {cure}")

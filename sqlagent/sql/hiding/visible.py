@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.errors import HidingError, QueryError
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding.patterns import Place, matched, mentions, places
 from sqlagent.sql.hiding.reach import Reach
@@ -26,12 +26,14 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
         named = {pattern.strip().lower().removeprefix(f"{whole.default_schema.lower()}.") for pattern in include}
         hidden = _with_derived(whole, hidden | others, named)
     words = [*exclude, *{name for place in hidden for name in place}]
-    notes = tuple(note for note in whole.skipped if not include and not any(mentions(note, word) for word in words))
+    # The engine's cause may quote any name, so the whole message is searched.
+    skipped = () if include else whole.skipped
+    notes = tuple(note for note in skipped if not any(mentions(note.message, word) for word in words))
     if not hidden and notes == whole.skipped:
         return whole
     visible = replace(_without(whole, hidden), skipped=notes)
     if not visible.tables:
-        raise SetupError("include and exclude leave no table visible. Hide less, or include a view by its own name.")
+        raise HidingError("include and exclude leave no table visible. Hide less, or include a view by its own name.")
     return visible
 
 
