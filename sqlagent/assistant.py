@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
@@ -33,9 +34,10 @@ from sqlagent.memory import teaching
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.memory.turns import Saved, Turn
+from sqlagent.metrics.query import MetricQuery
 from sqlagent.reports.build import report
 from sqlagent.results.answer import Answer, last_answer, outcome_of
-from sqlagent.results.answering import answering, finished_answer
+from sqlagent.results.answering import answering, finished_answer, typed_answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
@@ -150,6 +152,20 @@ class Assistant:
         started = time.perf_counter()
         self._database.refresh()
         return finished_answer(self._team, self._expert.run(sql), [], started)
+
+    def query(
+        self,
+        metrics: Sequence[str] = (),
+        by: Sequence[str] = (),
+        where: Sequence[str] = (),
+        period: str | int | date | Sequence[str | int | date | None] | None = None,
+        order: Sequence[str] = (),
+        limit: int | None = None,
+        per: Sequence[str] = (),
+    ) -> Answer:
+        """Compute metrics by dimensions. Code writes the SQL, with no model."""
+        lists = {"metrics": metrics, "by": by, "where": where, "order": order, "per": per}
+        return typed_answer(self._team, MetricQuery.of({**lists, "period": period, "limit": limit}))
 
     def check(self, sql: str) -> list[Finding]:
         """What is wrong or misleading in a query. The query itself is not run."""

@@ -51,6 +51,11 @@ class Span:
     def is_open(self) -> bool:
         return self.first == date.min or self.last == date.max
 
+    def widened(self, grain: str) -> "Span":
+        """To whole periods. An open end stays open."""
+        first = self.first if self.first == date.min else Span.around(self.first, grain).first
+        return Span(first, self.last if self.last == date.max else Span.around(self.last, grain).last)
+
     def periods(self, grain: str) -> Iterator["Span"]:
         """The whole periods that it touches, in order."""
         period = Span.around(self.first, grain)

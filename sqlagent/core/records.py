@@ -9,6 +9,7 @@ Status = Literal["answered", "needs_input", "refused", "failed"]
 Share = Literal["schema", "values", "rows"]
 Effort = Literal["fast", "balanced", "thorough"]
 Confidence = Literal["verified", "high", "medium", "low"]
+Role = Literal["group", "total", "level"]  # of a column: a total's rows add up, and a level's do not
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,10 @@ class Outcome:
     artifact: Any = None  # the dashboard or report that was asked for
     display: str = ""  # the kind of chart that was asked for apart from the question, as in "as a pie"
     titles: Mapping[str, str] = field(default_factory=dict)  # by result column: its name in people's words
+    # These three are known only of a typed query.
+    query: dict[str, Any] | None = None  # its arguments
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    better: Mapping[str, str] = field(default_factory=dict)  # by result column: "higher" or "lower"
 
 
 Steps = Generator[Event, None, Outcome]

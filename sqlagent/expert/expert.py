@@ -4,6 +4,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar, Self
 
 from sqlagent.agents.agent import Agent, Profile, call, falling_back
@@ -21,12 +22,15 @@ from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
-from sqlagent.knowledge.records import Knowledge
+from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
 from sqlagent.linking.linker import Linker
 from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
 from sqlagent.memory.memory import Memory
+from sqlagent.metrics.definitions import Definitions, term_names
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.running import run_query
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.values import ValueIndex
 
@@ -91,6 +95,14 @@ class SQLExpert(Agent):
             known = self._glossary = Glossary(self.known, self.database, self.linker.values, lessons)
         return known
 
+    @property
+    def definitions(self) -> Definitions:
+        """The names that a typed query may use. Prose is read only when a query names it."""
+        glossary, known, written = self.glossary, self.known, self.knowledge
+        in_words = (entry for entry in reversed(glossary.entries) if isinstance(entry.source, Note))
+        prose = {name: partial(glossary.meaning, entry) for entry in in_words for name in entry.names}
+        return Definitions(known, term_names(written) - term_names(known), prose)
+
     def after(self, history: History) -> Self:
         """The expert for one turn of one conversation."""
         expert = copy(self)
@@ -99,6 +111,9 @@ class SQLExpert(Agent):
 
     def run(self, sql: str, title: str = "") -> Outcome:
         return self._noted(run_sql(sql, self.database, self.known.metrics, title))
+
+    def run_typed(self, query: MetricQuery, title: str = "") -> Outcome:
+        return self._noted(replace(run_query(query, self.database, self.definitions), question=title))
 
     def _noted(self, outcome: Outcome) -> Outcome:
         return with_findings(outcome, source_notes(outcome, self.database))

@@ -57,7 +57,7 @@ def dimensions(data: Data, measure: Measure, goal: str) -> Iterator[Dimension]:
 
 def each_row(data: Data, table: Table) -> Dimension | None:
     """The table's own rows, where they have names."""
-    names = _name_columns(data, table) if table.primary_key else ()
+    names = name_columns(data, table) if table.primary_key else ()
     return Dimension(_singular(spoken(table)), table, names, table.primary_key) if names else None
 
 
@@ -77,7 +77,7 @@ def _candidates(data: Data, measure: Measure, table: Table, goal: str) -> Iterat
     role = " ".join(word for word in words(spoken(holder, replace(key, label=""))) if word != "id") if key else ""
     own = _singular(spoken(table))
     thing = role if len(role) > 3 and not has_word(role, "code key by to") and not own.startswith(role) else own
-    names = _name_columns(data, table) if chain else ()
+    names = name_columns(data, table) if chain else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25
         score = _interest(thing, goal, (table.bare_name, *table.synonyms)) + 0.5 + few - 0.5 * len(chain)
@@ -112,7 +112,7 @@ def _is_category(data: Data, table: Table, column: Column) -> bool:
     return (graded or worded) and repeats and few and not personal and not is_identifier(column.name)
 
 
-def _name_columns(data: Data, table: Table) -> tuple[str, ...]:
+def name_columns(data: Data, table: Table) -> tuple[str, ...]:
     texts = {c.name: "".join(words(c.name)) for c in table.columns if c.kind == "text" and not table.is_key(c.name)}
     person = tuple(name for name, said in texts.items() if said in ("firstname", "lastname"))
     if len(person) == 2:

@@ -2,7 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from sqlagent.charts.figures import draw
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome
+from sqlagent.metrics.query import MetricQuery
 from sqlagent.reports.document import Document
 from sqlagent.results.display import Displayed, Parts, answer_parts
 from sqlagent.results.frame import to_frame
@@ -39,12 +41,19 @@ def outcome_of(answer: "Answer") -> Outcome:
 class Answer(Displayed):
     """The rows, the SQL that ran, and the reasons to trust or doubt it."""
 
-    def __init__(self, outcome: Outcome, trace: list[Event], sources: Sequence[Path] = ()) -> None:
-        self._outcome, self._sources = outcome, sources
+    def __init__(
+        self,
+        outcome: Outcome,
+        trace: list[Event],
+        sources: Sequence[Path] = (),
+        run_query: Callable[[MetricQuery], "Answer"] | None = None,
+    ) -> None:
+        self._outcome, self._sources, self._run_query = outcome, sources, run_query
         self.question = outcome.question
         self.status = outcome.status
         self.intent = "write_request" if any(f.code == "not_read_only" for f in outcome.findings) else outcome.intent
         self.sql = outcome.sql
+        self.query = deepcopy(outcome.query)
         self.columns = outcome.result.columns
         self.rows = outcome.result.rows
         self.truncated = outcome.result.truncated
@@ -66,6 +75,12 @@ class Answer(Displayed):
         """A chart chosen from the result's shape, or None where a table says it best."""
         return draw(choose_chart(self._outcome), self._outcome)
 
+    def refine(self, **parts: Any) -> "Answer":
+        """Run the typed query again with these parts replaced, such as `by=["month"]`. None takes a part away."""
+        if self._outcome.query is None or not self._run_query:
+            raise SetupError("Only the answer to a typed query can be refined. Make one with `query`.")
+        return self._run_query(MetricQuery.of({**self._outcome.query, **parts}))
+
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the rows, with their types, to a .csv, .xlsx or .parquet file."""
         from sqlagent.results.export import save_rows
@@ -84,6 +99,7 @@ class Answer(Displayed):
             "reading",
             "choices",
             "sql",
+            "query",
             "columns",
             "rows",
             "truncated",

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from sqlagent.core.records import Event, Finding, Outcome, Steps
 from sqlagent.dashboards.board import Board
 from sqlagent.expert.team import Team
+from sqlagent.metrics.query import MetricQuery
 from sqlagent.results.answer import Answer
 from sqlagent.results.dashboard import Dashboard
 
@@ -32,4 +34,12 @@ def finished_answer(team: Team, outcome: Outcome, trace: list[Event], started: f
     notes = tuple(Finding("skipped", "info", note) for note in team.expert.known.warnings)
     stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
     notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
-    return Answer(replace(outcome, usage=usage, findings=outcome.findings + notes), trace, team.database.files)
+    whole = replace(outcome, usage=usage, findings=outcome.findings + notes)
+    return Answer(whole, trace, team.database.files, partial(typed_answer, team))
+
+
+def typed_answer(team: Team, query: MetricQuery) -> Answer:
+    started = time.perf_counter()
+    team.database.refresh()
+    team.database.infer_keys()
+    return finished_answer(team, team.expert.run_typed(query), [], started)

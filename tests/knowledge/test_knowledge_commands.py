@@ -26,7 +26,7 @@ joins:
   - {from: barns.id, to: cows.barn_id}
   - {from: cows.status, to: barns.rent}
 metrics:
-  - {name: good, table: cows, sql: COUNT(*), where: barns.town = 'Oslo'}
+  - {name: near, table: cows, sql: COUNT(*), where: barns.town = 'Oslo'}
   - {name: bad, table: cows, sql: NO_SUCH(status)}
 filters:
   - {name: well, table: cows, sql: status = 1}
@@ -69,6 +69,7 @@ def test_check_reports_by_file_and_line(engine):
         "a.yaml:5": "the code 7, x",
         "a.yaml:8": "not unique",
         "a.yaml:9": "matches no rows",
+        "a.yaml:11": "cows leads to barns.town in more than one way",
         "a.yaml:12": "the term 'bad'",
         "a.yaml:15": "no row meets it",
         "a.yaml:18": "no column gone",

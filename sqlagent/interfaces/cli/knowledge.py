@@ -65,8 +65,8 @@ def check(assistant: "Assistant", context: typer.Context, as_json: Json = False)
     """Hold every name and query in the knowledge base against the database."""
     from sqlagent.assistant import team_of
     from sqlagent.interfaces.cli import terminal
-    from sqlagent.knowledge.check import check_knowledge
     from sqlagent.knowledge.load import load_knowledge
+    from sqlagent.metrics.knowledge_check import check_knowledge
 
     if not (path := _knowledge_path(context)):
         raise SetupError("No knowledge base is named. Pass --knowledge FOLDER.")

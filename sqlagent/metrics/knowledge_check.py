@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
-from sqlagent.core.joins import ForeignKey
 from sqlagent.knowledge.annotate import stored_code
-from sqlagent.knowledge.expressions import qualified
 from sqlagent.knowledge.load import title
 from sqlagent.knowledge.names import Names, Stale
-from sqlagent.knowledge.records import Example, Filter, Join, Knowledge, Metric
+from sqlagent.knowledge.records import Example, Filter, Formula, Join, Knowledge, Metric
 from sqlagent.knowledge.usable import usable
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.running import fetch_query
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, quote, quote_table
 
 _CODE = re.compile(r"`([^`\n]+)`")
 _DOTTED = re.compile(r"(?<![\w./@-])[^\W\d]\w*(?:\.[^\W\d]\w*)+(?![\w(/])")
 _NOT_A_NAME = re.compile(r".*\.(md|ya?ml|csv|xlsx?|json|sql|py|js|txt|pdf|toml|html|db|com|org|net|io)", re.I)
+
+_Entry = Join | Metric | Formula | Filter | Example
 
 
 @dataclass(frozen=True, order=True)
@@ -33,10 +36,10 @@ def check_knowledge(knowledge: Knowledge, data: Data, hidden: Collection[str] = 
     """Every fault, in order of file and line."""
     names, fit = Names(data.catalog, hidden), usable(knowledge, data.catalog, hidden)
     found = [*fit.warnings, *_codes(knowledge, names, data), *_mentions(knowledge, names)]
-    entries: tuple[Join | Metric | Filter | Example, ...] = (*fit.joins, *fit.metrics, *fit.filters, *fit.examples)
+    entries: tuple[_Entry, ...] = (*fit.joins, *fit.metrics, *fit.formulas, *fit.filters, *fit.examples)
     for entry in entries:
         try:
-            _run(entry, names, data)
+            _run(entry, fit, names, data)
         except (Stale, QueryError) as error:
             found.append(f"{fit.places.get(entry, '')}: {title(entry)}: {str(error).rstrip('.')}.")
     return sorted({_fault(text) for text in found if not names.reveals(text)})
@@ -47,21 +50,42 @@ def _fault(text: str) -> Fault:
     return Fault(place[1], int(place[2]), place[3]) if place else Fault("", 0, text)
 
 
-def _run(entry: Join | Metric | Filter | Example, names: Names, data: Data) -> None:
+def _run(entry: _Entry, fit: Knowledge, names: Names, data: Data) -> None:
     if isinstance(entry, Example):
         data.execute(entry.sql, 1)
     elif isinstance(entry, Join):
         _run_join(entry, names, data)
     elif isinstance(entry, Filter):
-        if not _finds(f"{_from(entry.table, [entry.sql], names)} WHERE {entry.sql}", data):
+        if not _has_rows(entry.table, entry.sql, data):
             raise Stale("no row meets it")
+    elif isinstance(entry, Formula):
+        _run_metric(entry, fit, data)
     else:
         for form in entry.forms:
-            rows = _from(form.table, [form.sql, form.where], names) + f" WHERE {form.where}" * bool(form.where)
-            if len(data.execute(f"SELECT {form.sql} {rows}", 2).rows) > 1:
-                raise Stale("it gives many figures, and must give one")
-            if form.where and not _finds(rows, data):
+            alone = entry.model_copy(update=dict(form) | {"variants": ()})
+            _run_metric(alone, Knowledge(metrics=(alone,)), data)
+            if form.where and not _has_rows(form.table, form.where, data):
                 raise Stale("no row meets its condition")
+
+
+def _run_metric(metric: Metric | Formula, known: Knowledge, data: Data) -> None:
+    """Over all its rows; and by year, if it has a date of its own or compares periods."""
+    query, definitions = MetricQuery(metrics=(metric.name,)), Definitions(known)
+    try:
+        fetch_query(query, data, definitions)
+        needs_periods = bool(metric.time)
+    except QueryError as error:
+        if error.code != "bad_query":
+            raise
+        needs_periods = True
+    if needs_periods:
+        fetch_query(replace(query, by=("year",)), data, definitions, 1)
+
+
+def _has_rows(table: str, condition: str, data: Data) -> bool:
+    rows = Metric(name="rows", table=table, sql="COUNT(*)", where=condition)
+    outcome = fetch_query(MetricQuery(metrics=(rows.name,)), data, Definitions(Knowledge(metrics=(rows,))))
+    return bool(outcome.result.rows[0][0])
 
 
 def _run_join(join: Join, names: Names, data: Data) -> None:
@@ -76,27 +100,6 @@ def _run_join(join: Join, names: Names, data: Data) -> None:
     matches = _finds(f"FROM {table} a JOIN {target} b ON {on}", data)
     if not matches and _finds(f"FROM {table} a WHERE {own[0]} IS NOT NULL", data):
         raise Stale("it matches no rows")
-
-
-def _from(name: str, expressions: list[str], names: Names) -> str:
-    """A FROM clause for a term's table, and for the others that its expressions name."""
-    dialect, own = names.catalog.dialect, names.table(name)
-    clause, joined = f"FROM {quote_table(own, dialect)}", [own.name]
-    for other in (table for sql in expressions if sql for table in qualified(sql, own, names)[1]):
-        if (path := names.catalog.path(joined, other.name)) is None:
-            raise Stale(f"no join leads from '{own.name}' to '{other.name}'. Add one under 'joins'")
-        for key in path:
-            joined.append(key.target if key.table in joined else key.table)
-            clause += f" JOIN {quote_table(names.table(joined[-1]), dialect)} ON {_on(key, names)}"
-    return clause
-
-
-def _on(key: ForeignKey, names: Names) -> str:
-    def name(table: str, column: str) -> str:
-        return ".".join(quote(part, names.catalog.dialect) for part in (names.table(table).bare_name, column))
-
-    pairs = zip(key.columns, key.target_columns, strict=True)
-    return " AND ".join(f"{name(key.table, own)} = {name(key.target, other)}" for own, other in pairs)
 
 
 def _finds(rows: str, data: Data) -> bool:

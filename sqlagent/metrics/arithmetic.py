@@ -1,0 +1,58 @@
+"""Arithmetic that gives the same number on every engine."""
+
+from sqlglot import Dialect, exp
+
+from sqlagent.core.catalog import Catalog
+from sqlagent.metrics.expressions import Expression, bracketed, swap
+
+_ROUNDS_DECIMALS = ("mysql", "trino")  # a quotient keeps only a few places there
+
+
+def divide(top: exp.Expr, bottom: exp.Expr, dialect: str) -> exp.Expr:
+    """Never by whole numbers, and by zero it gives NULL."""
+    engine, bottom = Dialect.get_or_raise(dialect), bottom.unnest() if isinstance(bottom, exp.Paren) else bottom
+    if dialect in _ROUNDS_DECIMALS:
+        top = _as_double(top)
+    elif engine.TYPED_DIVISION and not (_has_fraction(top) or _has_fraction(bottom)):
+        top = exp.Mul(this=exp.Literal.number("1.0"), expression=bracketed(top))
+    is_safe = isinstance(bottom, exp.Nullif) and bottom.expression.name == "0"
+    if not is_safe and not (bottom.is_number and bottom.to_py()):
+        bottom = exp.Nullif(this=bottom, expression=exp.Literal.number(0))
+    top = top if isinstance(top, exp.Mul | exp.Div) else bracketed(top)
+    return exp.Div(this=top, expression=bottom, typed=engine.TYPED_DIVISION, safe=engine.SAFE_DIVISION)
+
+
+def percentage(part: exp.Expr, whole: exp.Expr, dialect: str) -> exp.Expr:
+    return divide(exp.Mul(this=exp.Literal.number("100.0"), expression=bracketed(part)), whole, dialect)
+
+
+def with_exact_division(tree: exp.Expr, dialect: str) -> exp.Expr:
+    for quotient in reversed(list(tree.find_all(exp.Div))):
+        tree = swap(tree, quotient, divide(quotient.this, quotient.expression, dialect))
+    return tree
+
+
+def widened(call: Expression, catalog: Catalog) -> Expression:
+    """A sum of 4-byte floats drifts, and Trino rounds a mean of DECIMAL to its places."""
+    if catalog.dialect not in ("postgres", "trino") or not isinstance(call.tree, exp.Sum | exp.Avg):
+        return call
+    rounds_mean = catalog.dialect == "trino" and isinstance(call.tree, exp.Avg)
+    tree = call.tree.copy()
+    for place in list(tree.find_all(exp.Placeholder)):
+        declared = call.refs[int(place.name)].found_in(catalog)[1].type.upper()
+        is_narrow = declared in ("REAL", "FLOAT4") or (rounds_mean and declared.startswith("DECIMAL"))
+        if is_narrow and not place.find_ancestor(exp.Predicate):
+            place.replace(_as_double(place.copy()))
+    return Expression(tree, call.refs)
+
+
+def _as_double(node: exp.Expr) -> exp.Expr:
+    return exp.Cast(this=node.unnest() if isinstance(node, exp.Paren) else node, to=exp.DType.DOUBLE.into_expr())
+
+
+def _has_fraction(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Paren):
+        return _has_fraction(node.this)
+    if isinstance(node, exp.Mul | exp.Div):
+        return _has_fraction(node.this) or _has_fraction(node.expression)
+    return isinstance(node, exp.Literal) and node.is_number and not node.is_int

@@ -1,0 +1,216 @@
+"""Read an entry of `metrics`: a name, an aggregate, arithmetic on them, and the five functions around any of those."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlagent.core.errors import QueryError
+from sqlagent.core.records import Finding
+from sqlagent.core.units import FRACTION, MONEY
+from sqlagent.knowledge.records import Filter, Formula, Metric
+from sqlagent.metrics.aggregates import Aggregator, Setting, is_aggregate, own_nodes, row_count
+from sqlagent.metrics.arithmetic import divide, percentage
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.expressions import bracketed, name_parts, parse, slot, swap, term_name
+from sqlagent.metrics.naming import has_word
+from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
+from sqlagent.metrics.proposals import known_names, metrics_named
+from sqlagent.metrics.references import did_you_mean
+from sqlagent.metrics.routes import AmbiguousError, table_named
+
+WRAPPERS = {
+    "share": "share of {}",
+    "running": "running {}",
+    "previous": "previous {}",
+    "year_ago": "{} a year ago",
+    "growth": "{} growth",
+}
+_WRAPPED_WORDS = re.compile(rf"\b({'|'.join(WRAPPERS)})\(([^(){{}}]+)\)", re.I)
+_OPERATORS: dict[type, str] = {exp.Div: "per", exp.Add: "plus", exp.Sub: "minus", exp.Mul: "times"}
+_OPERATORS |= {exp.GT: "is over", exp.GTE: "is at least", exp.LT: "is under", exp.LTE: "is at most"}
+_OPERATORS |= {exp.EQ: "is", exp.NEQ: "is not", exp.And: "and", exp.Or: "or"}
+_RATES = "rate percent percentage share"
+_MOST_PARTS = 400  # formulas that each use the next twice grow fast
+
+
+class FigureReader:
+    """Reads the figures of one query, and gathers the operands that they share."""
+
+    def __init__(self, aggregator: Aggregator, definitions: Definitions) -> None:
+        self._aggregator, self._definitions = aggregator, definitions
+        self._data, self._dialect = aggregator.data, aggregator.data.catalog.dialect
+        self._parts = 0
+        self.operands: list[Operand] = []
+        self.notes: list[Finding] = []
+
+    @property
+    def defined_names(self) -> list[str]:
+        return self._definitions.metric_names
+
+    def read(self, text: str) -> Figure:
+        if term := self._find(text):
+            return self._term(term, Setting(text), View())
+        return self.read_tree(self._parse(text), text)
+
+    def _parse(self, text: str) -> exp.Expr:
+        try:
+            tree = parse(with_braces(text, self._find), self._dialect)
+        except QueryError as error:
+            is_name = error.code == "syntax_error" and not re.search("[(){}]", text)
+            raise self._unknown(text) if is_name else error from None
+        if isinstance(tree, exp.Alias) and isinstance(tree.this, exp.Column) and not re.search(r"(?i)\sas\s", text):
+            raise self._unknown(text)  # SQL would read "revenue net" as revenue under another name
+        return tree
+
+    def read_tree(self, tree: exp.Expr, written: str) -> Figure:
+        figure = self._node(tree.unalias(), Setting(written), View())
+        if not figure.tree.find(exp.Placeholder):
+            raise QueryError(f"“{written}” holds no metric or aggregate.", "unknown_metric")
+        return replace(figure, name=tree.alias) if isinstance(tree, exp.Alias) else figure
+
+    def operand(self, aggregate: Aggregate, view: View) -> exp.Placeholder:
+        operand = Operand(aggregate, view)
+        if operand not in self.operands:
+            self.operands.append(operand)
+        place = slot(self.operands.index(operand))
+        place.set("kind", "zero" if aggregate.starts_at_zero else None)
+        return place
+
+    def _node(self, node: exp.Expr, setting: Setting, view: View) -> Figure:
+        if name := term_name(node) or ".".join(name_parts(node)):
+            if setting.table:
+                raise QueryError(f"In {setting.metric}, {name} stands outside any aggregate.", "unknown_metric")
+            if not (term := self._find(name)):
+                raise self._unknown(name)
+            return self._term(term, setting, view)
+        if isinstance(node, exp.Anonymous) and node.name.lower() in WRAPPERS and len(node.expressions) == 1:
+            return self._wrapped(node.name.lower(), node.expressions[0], setting, view)
+        if isinstance(node, exp.Window):
+            message = f"{setting.metric} has a window. Write it with {', '.join(WRAPPERS)} instead."
+            raise QueryError(message, "unknown_metric")
+        if is_aggregate(node, in_definition=bool(setting.table)):
+            return self._call(node, setting, view)
+        if isinstance(node, exp.Query) or not any(node.iter_expressions()):
+            return Figure(node.copy(), node.name or "a subquery")
+        return self._operation(node, setting, view)
+
+    def _call(self, call: exp.Expr, setting: Setting, view: View) -> Figure:
+        if any(term_name(node) for node in own_nodes(call)):
+            message = f"{setting.metric} has a name in braces inside an aggregate. A metric is aggregated already."
+            raise QueryError(message, "unknown_metric")
+        aggregate = self._aggregator.aggregate(call, setting)
+        ref = aggregate.call.refs[0] if isinstance(call.this, exp.Column) and aggregate.call.refs else None
+        keeps_unit = ref and isinstance(call, exp.Sum | exp.Avg | exp.Min | exp.Max)
+        unit = ref.found_in(self._data.catalog)[1].unit if ref and keeps_unit else ""
+        return Figure(self.operand(aggregate, view), aggregate.name, unit)
+
+    def _operation(self, node: exp.Expr, setting: Setting, view: View) -> Figure:
+        tree, parts = node.copy(), []
+        for child in list(tree.iter_expressions()):
+            parts.append(self._node(child, setting, view))
+            swap(tree, child, parts[-1].tree)
+        if isinstance(tree, exp.Div):
+            tree = divide(tree.this, tree.expression, self._dialect)
+        name = f" {_OPERATORS.get(type(node), 'and')} ".join(part.name for part in parts)
+        if isinstance(node, exp.Round | exp.Cast | exp.Coalesce | exp.Nullif | exp.Paren):
+            return replace(parts[0], tree=tree)
+        if type(node) not in _OPERATORS:
+            return Figure(tree, re.sub("[{}]", "", setting.metric))
+        keeps_unit = isinstance(node, exp.Add | exp.Sub) and parts[0].unit == parts[1].unit
+        return Figure(tree, name, parts[0].unit if keeps_unit else "")
+
+    def _term(self, term: Metric | Formula, around: Setting, view: View) -> Figure:
+        self._parts += 1
+        if self._parts > _MOST_PARTS:
+            raise QueryError(f"The metrics have more than {_MOST_PARTS} parts. Ask for fewer at once.", "too_large")
+        if isinstance(term, Formula):
+            figure = self._node(self._parse(term.formula), around.within(self._data, term, term.where), view)
+        else:
+            figure = self._metric(term, around, view)
+        if term.description or term.name in self._definitions.metric_names:
+            said = term.description or (term.formula if isinstance(term, Formula) else term.sql)
+            self.notes.append(Finding("definition", "info", f"Used “{term.name}”: {said.rstrip('.')}."))
+        return Figure(figure.tree, term.name, _unit(term, figure), term.better)
+
+    def _metric(self, metric: Metric, around: Setting, view: View) -> Figure:
+        form = self._aggregator.form_of(metric)
+        if form.table != metric.table:
+            message = f"To follow the breakdown and the filters, {metric.name} is computed from {form.table}."
+            self.notes.append(Finding("finer_metric", "info", message))
+        setting = around.within(self._data, metric, form.where, table_named(self._data.catalog, form.table))
+        tree, known = parse(form.sql, self._dialect), len(self.operands)
+        figure = self._node(tree, setting, view)
+        if not figure.tree.find(exp.Placeholder):
+            raise QueryError(
+                f"{metric.name} holds no aggregate over {form.table}, so it cannot be split.", "unreachable"
+            )
+        if isinstance(figure.tree, exp.Placeholder) and len(self.operands) > known:
+            self.operands[-1] = Operand(replace(self.operands[-1].aggregate, name=metric.name), view)
+        return figure
+
+    def _wrapped(self, function: str, inner: exp.Expr, setting: Setting, view: View) -> Figure:
+        if function in ("previous", "year_ago"):
+            figure = self._earlier("previous" if function == "previous" else "year_ago", inner, setting, view)
+            return replace(figure, name=WRAPPERS[function].format(figure.name))
+        figure = self._node(inner, setting, replace(view, running=view.running or function == "running"))
+        name = WRAPPERS[function].format(figure.name)
+        if function == "running":
+            return replace(figure, name=name)
+        if function == "share":
+            whole = self._node(inner, setting, View(view.shifts, whole=True))
+            return Figure(percentage(figure.tree, whole.tree, self._dialect), name, "%")
+        before = self._earlier("previous", inner, setting, view).tree
+        change = exp.Sub(this=bracketed(figure.tree), expression=bracketed(before.copy()))
+        return Figure(percentage(change, exp.Abs(this=before), self._dialect), name, "%", figure.better)
+
+    def _earlier(self, shift: Shift, inner: exp.Expr, setting: Setting, view: View) -> Figure:
+        """NULL where the earlier period has no rows, though a count or a formula would give a number."""
+        view = replace(view, shifts=(*view.shifts, shift))
+        figure = self._node(inner, setting, view)
+        places = list(figure.tree.find_all(exp.Placeholder))
+        aggregates = dict.fromkeys(self.operands[int(place.name)].aggregate for place in places)
+        counts = any(each.is_count for each in aggregates)
+        if len(places) == 1 and not counts and not figure.tree.find(exp.Coalesce, exp.Case, exp.If):
+            places[0].set("kind", None)
+            return figure
+        rows = dict.fromkeys(self.operand(row_count(each), view).name for each in aggregates)
+        has_rows = exp.or_(*(exp.Placeholder(this=number) > 0 for number in rows))
+        return replace(figure, tree=exp.Case().when(has_rows, figure.tree))
+
+    def _find(self, name: str) -> Metric | Formula | None:
+        """The team's metric, or else what the name means in the data."""
+        term = self._definitions.find(name)
+        if isinstance(term, Filter):
+            raise QueryError(f"'{name}' is a filter, and not a metric. Put it in where.", "unknown_metric")
+        if term or re.search("[{}]", name):
+            return term
+        found = metrics_named(self._data, name.strip())
+        if len(found) > 1:
+            raise AmbiguousError(f"'{name}' is not defined, and fits several columns.", [each.sql for each in found])
+        return found[0].model_copy(update={"description": _assumed(found[0])}) if found else None
+
+    def _unknown(self, name: str) -> QueryError:
+        hint = did_you_mean(name, [*self._definitions.metric_names, *known_names(self._data)])
+        return QueryError(f"No metric is named '{name[:200]}'.{hint}", "unknown_metric")
+
+
+def with_braces(text: str, find: Callable[[str], object]) -> str:
+    """`share(units per order)` as SQL can read it."""
+    return _WRAPPED_WORDS.sub(lambda found: f"{found[1]}({{{found[2]}}})" if find(found[2]) else found[0], text)
+
+
+def _assumed(metric: Metric) -> str:
+    return "; ".join(filter(None, [metric.sql, metric.description, "the knowledge base does not define it"]))
+
+
+def _unit(term: Metric | Formula, figure: Figure) -> str:
+    if term.unit or term.format == "number":
+        return term.unit
+    hundreds = (each for each in figure.tree.find_all(exp.Literal) if each.is_number and each.to_py() == 100)
+    is_out_of_100 = any(isinstance(each.parent, exp.Mul) for each in hundreds)
+    is_quotient = figure.tree.find(exp.Div) is not None
+    if term.format == "percent" or (is_out_of_100 and is_quotient and has_word(term.name, _RATES)):
+        return "%" if is_out_of_100 else FRACTION
+    return figure.unit or (MONEY if term.format == "money" else "")

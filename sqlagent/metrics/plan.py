@@ -1,0 +1,169 @@
+"""A typed query with every name resolved. It holds all that the SQL, the reading and the findings are made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Literal
+
+from sqlglot import exp
+
+from sqlagent.core.calendar import Span
+from sqlagent.core.records import Finding
+from sqlagent.metrics.clock import Clock
+from sqlagent.metrics.expressions import Expression
+from sqlagent.metrics.routes import Ref
+
+Shift = Literal["previous", "year_ago"]
+
+
+@dataclass(frozen=True)
+class Dated:
+    ref: Ref
+    clock: Clock
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When rows count. A flow counts on its date, and a balance from its date until its end."""
+
+    kind: Literal["flow", "balance", "snapshot"]
+    date: Dated
+    end: Dated | None = None
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """One call, such as `SUM(orders.total)`, over the rows of `root` that meet `conditions`."""
+
+    root: str
+    call: Expression
+    conditions: tuple[Expression, ...] = ()
+    timing: Timing | None = None  # None where the query needs no date
+    name: str = field(default="", compare=False)  # of its column in the SQL
+    metric: str = field(default="", compare=False)  # what the asker calls the metric that it belongs to
+
+    @property
+    def function(self) -> exp.Expr:
+        return self.call.tree.this if isinstance(self.call.tree, exp.Filter) else self.call.tree
+
+    @property
+    def kind(self) -> str:
+        return self.timing.kind if self.timing else "flow"
+
+    @property
+    def is_count(self) -> bool:
+        return isinstance(self.function, exp.Count | exp.CountIf)
+
+    @property
+    def is_distinct(self) -> bool:
+        return isinstance(self.function.this, exp.Distinct)
+
+    @property
+    def starts_at_zero(self) -> bool:
+        """Whether it is 0, and not NULL, over no rows."""
+        return self.is_count or isinstance(self.function, exp.Sum)
+
+    @property
+    def adds_up(self) -> bool:
+        return self.starts_at_zero and not self.is_distinct
+
+    @property
+    def ignores_repeats(self) -> bool:
+        return self.is_distinct or isinstance(self.function, exp.Min | exp.Max)
+
+
+@dataclass(frozen=True)
+class View:
+    """Which rows stand behind a figure, beside those of its own group and period."""
+
+    shifts: tuple[Shift, ...] = ()
+    running: bool = False
+    whole: bool = False  # all groups and periods together
+
+
+@dataclass(frozen=True)
+class Operand:
+    aggregate: Aggregate
+    view: View = View()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Placeholder `n` of the tree stands for the plan's operand `n`. One of the kind "zero" is 0 over no rows."""
+
+    tree: exp.Expr
+    name: str = field(compare=False)
+    unit: str = field(default="", compare=False)
+    better: str = field(default="", compare=False)
+
+    @property
+    def operand_numbers(self) -> list[int]:
+        return [int(place.name) for place in self.tree.find_all(exp.Placeholder)]
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether it only adds, subtracts and rescales its operands."""
+        return _is_linear(self.tree)
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A column of the result that is no metric."""
+
+    name: str = field(compare=False)
+    expression: Expression | None = None  # None for a period of each metric's own date
+    grain: str = ""
+    title: str = field(default="", compare=False)
+    shown: bool = field(default=True, compare=False)  # a key that only tells two rows of one name apart is not
+    codes: Mapping[Any, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Condition:
+    expression: Expression
+    written: str
+    is_defined: bool = False
+
+
+@dataclass(frozen=True)
+class Sort:
+    by: Dimension | Figure
+    descending: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    dimensions: tuple[Dimension, ...]
+    figures: tuple[Figure, ...]
+    operands: tuple[Operand, ...]  # none where rows are only listed
+    conditions: tuple[Condition, ...]  # on rows
+    tests: tuple[Figure, ...]  # conditions on metrics
+    grain: str  # the shortest period among the dimensions
+    span: Span | None
+    order: tuple[Sort, ...]  # as asked, or by default
+    limit: int | None
+    per: tuple[Dimension, ...]
+    today: date
+    listed: Aggregate | None = None  # counts the rows that are listed
+    notes: tuple[Finding, ...] = ()
+
+    @property
+    def keys(self) -> list[Dimension]:
+        """The dimensions apart from the period."""
+        return [each for each in self.dimensions if each.expression]
+
+    @property
+    def aggregates(self) -> list[Aggregate]:
+        return [self.listed] if self.listed else list(dict.fromkeys(each.aggregate for each in self.operands))
+
+
+def _is_linear(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Paren | exp.Cast | exp.Round | exp.Coalesce | exp.Neg):
+        return _is_linear(node.this)
+    if isinstance(node, exp.Mul | exp.Div) and node.expression.is_number:
+        return _is_linear(node.this)
+    if isinstance(node, exp.Mul) and node.this.is_number:
+        return _is_linear(node.expression)
+    if isinstance(node, exp.Add | exp.Sub):
+        return _is_linear(node.this) and _is_linear(node.expression)
+    return isinstance(node, exp.Placeholder)

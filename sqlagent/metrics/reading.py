@@ -1,0 +1,81 @@
+"""One line that says what a typed query computed. It is printed from its plan, and leaves nothing out."""
+
+from sqlglot import exp
+
+from sqlagent.core.errors import QueryError
+from sqlagent.metrics.findings import period_words
+from sqlagent.metrics.naming import spoken
+from sqlagent.metrics.periods import closing_day
+from sqlagent.metrics.plan import Condition, Dimension, Figure, Plan, Timing
+from sqlagent.metrics.routes import table_named
+from sqlagent.sql.data import Data
+from sqlagent.sql.query import Query
+from sqlagent.sql.quoting import column_node, table_node
+from sqlagent.sql.reading import Reader, listed
+
+
+def read_plan(plan: Plan, data: Data) -> str:
+    groups = listed([title(each) for each in plan.dimensions if each.shown])
+    head = listed([figure.name for figure in plan.figures])
+    parts = [f"{head} by {groups}" if head and groups else head or groups]
+    parts += [_condition(each, data) for each in plan.conditions]
+    parts += [f"where {test.name}" for test in plan.tests]
+    parts += [_time(plan, data), _ranking(plan)]
+    return ", ".join(dict.fromkeys(filter(None, parts)))
+
+
+def title(part: Dimension | Figure) -> str:
+    return part.title or part.name if isinstance(part, Dimension) else part.name
+
+
+def _condition(condition: Condition, data: Data) -> str:
+    catalog, expression = data.catalog, condition.expression
+    if condition.is_defined:
+        return f"for {condition.written}"
+    if not expression.refs or any(ref.route for ref in expression.refs):
+        return f"where {condition.written}"
+    test = expression.fill(
+        lambda ref: column_node(ref.column, table_named(catalog, ref.table).bare_name, catalog.dialect)
+    )
+    names = dict.fromkeys(ref.table for ref in expression.refs)
+    first, *others = (table_node(table_named(catalog, name), catalog.dialect) for name in names)
+    select = exp.select(test).from_(first)
+    select.set("joins", [exp.Join(this=table) for table in others])
+    try:
+        query = Query(select.sql(catalog.dialect), data)
+    except QueryError:
+        return f"where {condition.written}"
+    return Reader(query).filters(query.tree.expressions)[0]
+
+
+def _time(plan: Plan, data: Data) -> str:
+    """The period, and the date that each metric is counted on."""
+    metrics: dict[str, list[str]] = {}
+    for aggregate in plan.aggregates:
+        if aggregate.timing:
+            metrics.setdefault(_dated_by(aggregate.timing, plan, data), []).append(aggregate.metric)
+    if len(metrics) > 1:
+        dates = "; ".join(f"{listed(list(dict.fromkeys(names)))}: {date}" for date, names in metrics.items())
+    else:
+        dates = "".join(metrics)
+    period = f"for {period_words(plan.span)}" if plan.span else ""
+    return f"{period} ({dates})" if period and dates else period or (dates and f"counted by {dates}")
+
+
+def _dated_by(timing: Timing, plan: Plan, data: Data) -> str:
+    date = spoken(*timing.date.ref.found_in(data.catalog))
+    if timing.kind == "balance":
+        when = f"at the end of each {plan.grain}" if plan.grain else f"on {closing_day(plan.span, plan.today)}"
+        return f"rows in force {when}"
+    return f"the last {date}{f' of each {plan.grain}' if plan.grain else ''}" if timing.kind == "snapshot" else date
+
+
+def _ranking(plan: Plan) -> str:
+    if not plan.limit:
+        return ""
+    within = f" in each {listed([title(each) for each in plan.per if each.shown])}" if plan.per else ""
+    if not plan.order:
+        return f"the first {plan.limit}{within}"
+    first = plan.order[0]
+    ends = ("bottom", "top") if isinstance(first.by, Figure) else ("first", "last")
+    return f"{ends[first.descending]} {plan.limit}{within} by {title(first.by)}"

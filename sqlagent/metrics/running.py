@@ -1,0 +1,117 @@
+"""Compile a typed query, pass it through the guard and the checks, and run it. No model is involved."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from sqlagent.core.errors import QueryError, RefusedError
+from sqlagent.core.records import Finding, Outcome, Role, Rows
+from sqlagent.metrics.compiler import Compiled, compile_plan
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.findings import data_findings, plan_findings
+from sqlagent.metrics.plan import Dimension, Figure, Plan, View
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.reading import read_plan, title
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import AmbiguousError
+from sqlagent.metrics.scans import overlapping
+from sqlagent.sql.checks import check
+from sqlagent.sql.checks.result import empty_result, row_cap
+from sqlagent.sql.data import Data
+from sqlagent.sql.query import Query
+
+# The compiler has seen to these itself, and the checks would only doubt its forms.
+_SETTLED = ("cartesian", "wrong_join_key", "left_join", "undone_left_join", "ungrouped_column", "nulls_first")
+_MOST_RANKED = 100_000
+
+
+def run_query(query: MetricQuery, data: Data, definitions: Definitions) -> Outcome:
+    asked, sql = query.to_dict(), None
+    try:
+        plan = resolve(query, data, definitions)
+        compiled = compile_plan(plan, data)
+        sql = compiled.sql
+        return replace(_checked(plan, compiled, data), query=asked)
+    except AmbiguousError as error:
+        return Outcome("", "needs_input", text=str(error), choices=tuple(error.choices), query=asked)
+    except QueryError as error:
+        fault = Finding(error.code, "error", str(error))
+        return Outcome(
+            "", "refused" if isinstance(error, RefusedError) else "failed", sql, findings=(fault,), query=asked
+        )
+
+
+def fetch_query(query: MetricQuery, data: Data, definitions: Definitions, max_rows: int | None = None) -> Outcome:
+    """For code that needs many small results: with no checks, and a fault is raised."""
+    plan = resolve(query, data, definitions)
+    compiled = compile_plan(plan, data)
+    return replace(_described(plan, compiled, data, data.execute(compiled.sql, max_rows)), query=query.to_dict())
+
+
+def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
+    statement = Query(compiled.sql, data)
+    doubts = [finding for finding in check(statement) if finding.code not in _SETTLED]
+    if any(finding.severity == "error" for finding in doubts):
+        return Outcome("", "failed", compiled.sql, findings=tuple(doubts))
+    result = data.execute(compiled.sql)
+    about_dates = data_findings(plan, data, compiled, result)
+    is_explained = any(finding.code == "empty_result" for finding in about_dates)
+    findings = [*doubts, *plan_findings(plan, data), *about_dates, *row_cap(statement, result)]
+    findings += [] if is_explained else empty_result(statement, result)
+    findings += _cut_tie(plan, data, result)
+    is_doubted = any(finding.severity != "info" for finding in findings)
+    outcome = _described(plan, compiled, data, result)
+    return replace(
+        outcome, findings=tuple(findings), reading=read_plan(plan, data), confidence="low" if is_doubted else "high"
+    )
+
+
+def _described(plan: Plan, compiled: Compiled, data: Data, result: Rows) -> Outcome:
+    columns = dict(zip(result.columns, compiled.columns.values(), strict=True))
+    figures = {name: part for name, part in columns.items() if isinstance(part, Figure)}
+    return Outcome(
+        "",
+        "answered",
+        compiled.sql,
+        result,
+        confidence="high",
+        units={name: figure.unit for name, figure in figures.items() if figure.unit},
+        codes={name: part.codes for name, part in columns.items() if isinstance(part, Dimension) and part.codes},
+        titles={name: title(part) for name, part in columns.items()},
+        roles={name: _role(part, plan, data) for name, part in columns.items() if not plan.listed},
+        better={name: figure.better for name, figure in figures.items() if figure.better},
+    )
+
+
+def _role(part: Dimension | Figure, plan: Plan, data: Data) -> Role:
+    if isinstance(part, Dimension):
+        return "group"
+    operands = [plan.operands[number] for number in part.operand_numbers]
+    is_plain = all(each.view == View(each.view.shifts) for each in operands)
+    counts_twice = any(overlapping(each.aggregate, plan, data) for each in operands)
+    stands_over_time = bool(plan.grain) and any(each.aggregate.kind != "flow" for each in operands)
+    is_sum = part.is_linear and all(each.aggregate.adds_up for each in operands)
+    return "total" if is_sum and is_plain and not counts_twice and not stands_over_time else "level"
+
+
+def _cut_tie(plan: Plan, data: Data, result: Rows) -> list[Finding]:
+    """Ask for one more row, with what the rows are sorted by, and see whether it equals the last."""
+    limit = plan.limit
+    if not limit or not plan.order or len(result.rows) < limit or result.truncated:
+        return []
+    sorted_by = [sort.by for sort in plan.order]
+    if set(plan.dimensions) <= {*sorted_by, *plan.per} and not plan.listed:
+        return []  # no two rows have the same dimensions
+    figures = tuple(dict.fromkeys(each for each in sorted_by if isinstance(each, Figure)))
+    dimensions = tuple(replace(each, shown=True) for each in plan.dimensions)
+    wider = compile_plan(replace(plan, dimensions=dimensions, figures=figures, limit=limit + 1), data)
+    parts = list(wider.columns.values())
+    groups: dict[tuple[Any, ...], list[list[Any]]] = defaultdict(list)
+    for row in data.execute(wider.sql, _MOST_RANKED).rows:
+        groups[tuple(row[parts.index(each)] for each in plan.per)].append(
+            [row[parts.index(each)] for each in sorted_by]
+        )
+    tied = sum(len(rows) > limit and rows[-1] == rows[-2] for rows in groups.values())
+    where = f" in {tied:,} of the groups" if plan.per else ""
+    message = f"The last row shown{where} ties with at least one more, which the limit of {limit} cuts off."
+    return [Finding("tie", "info", message)] if tied else []

@@ -1,0 +1,146 @@
+"""One scan as a grouped SELECT."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlglot import exp
+
+from sqlagent.core.calendar import ALWAYS, Span
+from sqlagent.metrics.clock import day_literal, period_label, period_start
+from sqlagent.metrics.expressions import Expression, slot
+from sqlagent.metrics.periods import joined_up, shifted
+from sqlagent.metrics.plan import Dimension, Plan, Timing, View
+from sqlagent.metrics.routes import Ref
+from sqlagent.metrics.rows import rows_of
+from sqlagent.metrics.scans import Measure, Scan, balance_day, in_force
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import column_node, identifier
+
+PERIOD_COLUMNS = ("period_start", "counted_from", "counted_until")  # of a list of periods; the last day is not counted
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A SELECT that still lacks its outputs and its GROUP BY."""
+
+    select: exp.Select
+    keys: list[exp.Expr]  # one for each of the plan's keys
+    moment: exp.Expr | None  # the date of each row, where it has one
+    period: exp.Expr | None  # the first day of its period
+    values: dict[Measure, exp.Expr]
+
+
+def group_scan(scan: Scan, plan: Plan, data: Data, periods_name: str = "") -> Grouping:
+    source, measures, dialect = scan.source, scan.measures, data.catalog.dialect
+    shared = [test for test in measures[0].conditions if all(test in each.conditions for each in measures)]
+    own = {each: [test for test in each.conditions if test not in shared] for each in measures}
+    calls = {each: _restricted(each.call, own[each]) for each in measures}
+    conditions = [*shared, *(each.expression.reached_from(data, source.root) for each in plan.conditions)]
+    if all(own.values()):
+        conditions.append(_any_of([_all_of(tests) for tests in own.values()]))
+
+    keys = [each.expression.reached_from(data, source.root) for each in plan.keys if each.expression and source.grouped]
+    timing, needed = source.timing, [*keys, *calls.values()]
+    if timing and scan.spans:
+        conditions.append(_any_of([_within(timing, span) for span in joined_up(scan.spans)]))
+    if timing and source.listed_view:
+        needed += [Expression.of(each.ref) for each in (timing.date, timing.end) if each]
+    elif timing:
+        needed.append(_period_start(timing, plan.grain, dialect))
+
+    may_repeat = all(each.aggregate.ignores_repeats for each in measures)
+    rows = rows_of(data.catalog, source.root, needed, conditions, may_repeat)
+    moment = period = None
+    if timing and source.listed_view:
+        dates = [rows.sql(Expression.of(each.ref)) for each in (timing.date, timing.end or timing.date)]
+        period = _join_periods(rows.select, timing, dates, periods_name, dialect)
+    elif timing:
+        period = rows.sql(needed[-1])
+        moment = None if timing.date.ref.repeats else timing.date.clock.moment(rows.sql(Expression.of(timing.date.ref)))
+    values = {each: rows.sql(call) for each, call in calls.items()}
+    return Grouping(rows.select, [rows.sql(key) for key in keys], moment, period, values)
+
+
+def list_rows(plan: Plan, data: Data) -> tuple[exp.Select, dict[Dimension, exp.Expr]]:
+    """With no metric, the rows themselves: a SELECT that lacks its outputs, and how it spells each."""
+    assert plan.listed
+    root, timing, dialect = plan.listed.root, plan.listed.timing, data.catalog.dialect
+
+    def column(dimension: Dimension) -> Expression:
+        if dimension.expression:
+            return dimension.expression.reached_from(data, root)
+        assert timing
+        start = _period_start(timing, dimension.grain, dialect)
+        return Expression(period_label(start.tree, dimension.grain, dialect), start.refs)
+
+    columns = {dimension: column(dimension) for dimension in plan.dimensions}
+    conditions = [each.expression.reached_from(data, root) for each in plan.conditions]
+    conditions += [_within(timing, plan.span)] if timing and plan.span else []
+    rows = rows_of(data.catalog, root, list(columns.values()), conditions, may_repeat=False)
+    return rows.select, {dimension: rows.sql(each) for dimension, each in columns.items()}
+
+
+def periods_table(periods: Sequence[Span], view: View, timing: Timing, plan: Plan, dialect: str) -> exp.Values:
+    """A row for each period of the result, with the days that count for it."""
+    asked = plan.span or ALWAYS
+    rows = []
+    for period in periods:
+        counted = Span(max(period.first, asked.first), min(period.last, asked.last))
+        if timing.kind == "balance":
+            days = [balance_day(counted, view, plan) + timedelta(1)]
+        else:
+            so_far = shifted(Span(max(asked.first, ALWAYS.first), counted.last), view.shifts, plan.grain)
+            days = [so_far.first, so_far.last + timedelta(1)]
+        rows.append(exp.Tuple(expressions=[day_literal(day, dialect) for day in (period.first, *days)]))
+    return exp.Values(expressions=rows)
+
+
+def period_columns(timing: Timing) -> tuple[str, ...]:
+    return PERIOD_COLUMNS[::2] if timing.kind == "balance" else PERIOD_COLUMNS
+
+
+def _join_periods(select: exp.Select, timing: Timing, dates: list[exp.Expr], name: str, dialect: str) -> exp.Expr:
+    period, since, until = (column_node(column, name, dialect) for column in PERIOD_COLUMNS)
+    if timing.kind == "balance":
+        link = in_force(timing, dates[0], dates[1], until)
+    else:
+        day = timing.date.clock.comparable(dates[0])
+        link = exp.and_(day >= since, day < until)
+    select.append("joins", exp.Join(this=exp.Table(this=identifier(name, dialect)), on=link))
+    return period
+
+
+def _period_start(timing: Timing, grain: str, dialect: str) -> Expression:
+    return Expression.of(timing.date.ref, lambda column: period_start(timing.date.clock.moment(column), grain, dialect))
+
+
+def _within(timing: Timing, span: Span) -> Expression:
+    return Expression.of(timing.date.ref, lambda column: timing.date.clock.within(column, span))
+
+
+def _restricted(call: Expression, conditions: Sequence[Expression]) -> Expression:
+    """`SUM(x)` becomes `SUM(CASE WHEN ... THEN x END)`."""
+    if not conditions:
+        return call
+    (tree, test), refs = _renumbered([call, _all_of(conditions)])
+    argument = tree.this.expressions[0] if isinstance(tree.this, exp.Distinct) else tree.this
+    value = exp.Literal.number(1) if argument.is_star else argument.copy()
+    argument.replace(exp.Case(ifs=[exp.If(this=test, true=value)]))
+    return Expression(tree, refs)
+
+
+def _all_of(conditions: Sequence[Expression]) -> Expression:
+    trees, refs = _renumbered(conditions)
+    return Expression(exp.and_(*trees, copy=False), refs)
+
+
+def _any_of(conditions: Sequence[Expression]) -> Expression:
+    trees, refs = _renumbered(list(dict.fromkeys(conditions)))
+    return Expression(exp.or_(*trees, copy=False), refs)
+
+
+def _renumbered(expressions: Sequence[Expression]) -> tuple[list[exp.Expr], tuple[Ref, ...]]:
+    """The trees, over one list of refs."""
+    refs = tuple(dict.fromkeys(ref for expression in expressions for ref in expression.refs))
+    return [expression.fill(lambda ref: slot(refs.index(ref))) for expression in expressions], refs
