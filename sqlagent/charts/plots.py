@@ -23,15 +23,13 @@ from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.record import MOST_BARS, MOST_COLOURS
 from sqlagent.charts.roles import distinct, time_axis
 from sqlagent.charts.timeline import period_cells
+from sqlagent.core.calendar import MONTH_NAMES, month_number
 from sqlagent.core.records import Outcome
 
 _MOST_STEPS = 60
 _CALENDAR = {
-    name.lower(): place
-    for names in (calendar.month_name, calendar.month_abbr, calendar.day_name, calendar.day_abbr)
-    for place, name in enumerate(names)
-    if name
-}
+    name.lower(): place for names in (calendar.day_name, calendar.day_abbr) for place, name in enumerate(names)
+} | {name.lower(): month_number(name) for name in MONTH_NAMES}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from sqlagent.core.calendar import iso_month, month_of
 from sqlagent.core.records import Rows
 from sqlagent.core.words import words
 
@@ -49,7 +50,7 @@ def timeline(cells: Sequence[Any]) -> Timeline | None:
     if quarters := _counted(texts, r"[- ]?Q([1-4])", 4):
         return _regular("quarter", quarters, _quarter)
     if months := _counted(texts, r"[-/](0?[1-9]|1[0-2])", 12):
-        return _regular("month", months, _month)
+        return _regular("month", months, iso_month)
     if not all(_MOMENT.fullmatch(text) for text in texts):
         return None
     try:
@@ -66,9 +67,9 @@ def _of_moments(moments: list[datetime]) -> Timeline | None:
         places = {label: i for i, label in enumerate(sorted(set(labels)))}
         return Timeline("moment", list(places), [places[label] for label in labels])
     if all(m.day == 1 for m in moments):
-        months = [m.year * 12 + m.month - 1 for m in moments]
+        months = [month_of(m) for m in moments]
         step = next(step for step in (12, 3, 1) if all(month % step == 0 for month in months))
-        return _regular("month", months, _month, step)
+        return _regular("month", months, iso_month, step)
     days = [m.toordinal() for m in moments]
     weekly = len({day % 7 for day in days}) == 1
     return _regular("week" if weekly else "day", days, lambda n: str(date.fromordinal(n)), 7 if weekly else 1)
@@ -88,7 +89,3 @@ def _regular(grain: str, numbers: list[int], label: Callable[[int], str], step: 
 
 def _quarter(n: int) -> str:
     return f"{n // 4} Q{n % 4 + 1}"
-
-
-def _month(n: int) -> str:
-    return f"{n // 12}-{n % 12 + 1:02}"

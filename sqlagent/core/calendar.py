@@ -9,6 +9,7 @@ from typing import Protocol
 GRAINS = ("day", "week", "month", "quarter", "year")
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+MONTH_NAMES = tuple(dict.fromkeys([*MONTHS, "Sept", *(name[:3] for name in MONTHS)]))  # in full and cut short
 
 
 class FiscalYear(Protocol):
@@ -99,6 +100,12 @@ ALWAYS = Span(date(1900, 1, 1), date(2999, 12, 31))  # leaves out placeholders s
 
 def month_of(day: date) -> int:
     return day.year * 12 + day.month - 1
+
+
+def iso_month(month: int) -> str:
+    """ "2025-03", for a month that `month_of` counted."""
+    first = _first_day(month)
+    return f"{first.year}-{first.month:02}"
 
 
 def add_months(day: date, months: int) -> date:

@@ -1,6 +1,5 @@
 """A dashboard's filters: their values as people give them, and their choices in the data."""
 
-import calendar
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,10 +11,11 @@ from sqlglot import exp
 
 from sqlagent.core.catalog import Column
 from sqlagent.core.cells import is_number
-from sqlagent.core.errors import SetupError
+from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.words import fold
 from sqlagent.dashboards.spec import FilterSpec
 from sqlagent.dashboards.sql_filters.conditions import EPOCH, TICKS_A_DAY, Restriction, date_form
+from sqlagent.language.periods import read_period
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, table_node
 
@@ -69,11 +69,9 @@ def as_given(spec: FilterSpec, given: Any) -> tuple[Any, ...]:
         items = tuple(str(items[0]).split("..")) if ".." in str(items[0]) else items * 2
     if all(item in (None, "") for item in items):
         return ()
-    spans = [_period(spec.name, item) for item in items]
-    first, last = spans[0][0], spans[-1][1]
-    if len(spans) != 2 or (first and last and first > last):
+    if len(items) != 2:
         raise SetupError(f"The filter {spec.name} takes a first and a last day, in that order.")
-    return first, last
+    return _days(spec.name, *map(_as_text, items))
 
 
 def as_stored(name: str, column: Column, value: Any, choices: Sequence[Any]) -> Any:
@@ -97,18 +95,20 @@ def as_stored(name: str, column: Column, value: Any, choices: Sequence[Any]) -> 
     return Decimal(text) if "." in text else int(text)
 
 
-def _period(name: str, given: Any) -> tuple[str | None, str | None]:
-    if given in (None, ""):
-        return None, None
-    text = f"{given:%Y-%m-%d}" if isinstance(given, date) else str(given).strip()
-    with suppress(ValueError):
-        if found := re.fullmatch(r"([1-9]\d{3})(?:[- ]?[Qq]([1-4])|-(\d\d?)(?:-(\d\d?))?)?", text):
-            year, quarter, month, day = (int(part) if part else None for part in found.groups())
-            assert year
-            start, end = (quarter * 3 - 2, quarter * 3) if quarter else (1, 12) if month is None else (month, month)
-            days = (1, calendar.monthrange(year, end)[1]) if day is None else (day, day)
-            return date(year, start, days[0]).isoformat(), date(year, end, days[1]).isoformat()
-    raise SetupError(f"The filter {name} cannot read {text[:40]!r}. Write 2025, 2025-Q1, 2025-03 or 2025-03-31.")
+def _days(name: str, first: str | None, last: str | None) -> tuple[str | None, str | None]:
+    is_endless = last == str(date.max)  # a common way to write no end, though no period reaches it
+    given = first if first and first == last else (first, None if is_endless else last)
+    try:
+        span = read_period(given, date.today())
+    except QueryError as error:
+        raise SetupError(f"The filter {name} cannot read its period. {error}") from None
+    return first and str(span.first), last and str(span.last)
+
+
+def _as_text(end: Any) -> str | None:
+    if end in (None, ""):
+        return None
+    return f"{end:%Y-%m-%d}" if isinstance(end, date) else str(end)
 
 
 def _in_order(value: Any) -> tuple[bool, Any, str]:

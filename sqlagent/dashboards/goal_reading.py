@@ -12,7 +12,7 @@ from sqlagent.dashboards.spec import Spec
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Filter, FiscalYear, Metric
 from sqlagent.language.chart_words import named_kind, without_chart_words
-from sqlagent.reports.compared_periods import Named, named_periods
+from sqlagent.language.periods.subjects import Named, take_periods
 from sqlagent.sql.quoting import literal, quote
 from sqlagent.sql.related_rows import opposite
 
@@ -44,7 +44,8 @@ def read_goal(goal: str, expert: SQLExpert) -> Wishes:
     charts = [(kind, clause) for clause in clauses if (kind := named_kind(clause))]
     text = without_chart_words(re.sub(r",? (?:with|and) (an? [\w -]+?) of ([\w ]+)", _as_split, goal))
     text = re.sub(r" as an? \w+(?= and )", lambda said: "" if named_kind(said[0]) else said[0], text)
-    periods, rest = named_periods(text, next((each for each in meanings if isinstance(each, FiscalYear)), None))
+    fiscal = next((each for each in meanings if isinstance(each, FiscalYear)), None)
+    periods, rest = take_periods(text, date.today(), fiscal)
     top = re.search(r"(?:\btop |前)([1-9]\d?)(?!\d)", text, re.I)
     wishes = Wishes(
         re.sub(r"\s{2,}(?:,\s+)?|\s+$|^\s+", f" {_GAP} ", rest) if periods else text,

@@ -1,12 +1,12 @@
 """The two periods that a headline figure is compared over."""
 
-import calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from sqlagent.core import calendar
+
 Span = tuple[date, date]
 _DAY = timedelta(1)
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _QUIET_DAYS = 3  # data that starts this soon into a month or more still covers it
 
 
@@ -32,9 +32,9 @@ def periods(unit: str, chosen: tuple[str | None, ...], bounds: tuple[str, ...], 
     cut = min(end, settled)
     if cut < start or start <= first:
         return None
-    if start.day == 1 and _ends_month(end):
-        months = (end.year - start.year) * 12 + end.month - start.month + 1
-        if months >= start.year * 12 - 12:
+    months = calendar.Span(start, end).months
+    if months:
+        if calendar.month_of(start) - months < calendar.month_of(date.min):
             return None
         previous = _moved(start, -months), _moved(cut, -months)
     else:
@@ -53,20 +53,11 @@ def label(span: Span) -> str:
 
 
 def _around(day: date, unit: str) -> Span:
-    if unit == "week":
-        monday = day - timedelta(day.weekday())
-        return monday, monday + timedelta(6)
-    if months := _MONTHS.get(unit):
-        start = date(day.year, day.month - (day.month - 1) % months, 1)
-        return start, _moved(start, months) - _DAY
-    return day, day
+    span = calendar.Span.around(day, unit)
+    return span.first, span.last
 
 
 def _moved(day: date, months: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    length = calendar.monthrange(year, month + 1)[1]
-    return date(year, month + 1, length if _ends_month(day) else min(day.day, length))
-
-
-def _ends_month(day: date) -> bool:
-    return day.day == calendar.monthrange(day.year, day.month)[1]
+    """The end of a month stays one."""
+    moved = calendar.add_months(day, months)
+    return calendar.month_end(moved) if day == calendar.month_end(day) else moved

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
+from sqlagent.core.calendar import MONTHS
 from sqlagent.knowledge.records import Knowledge
-from sqlagent.knowledge.yaml_file import MONTHS, VERSION
+from sqlagent.knowledge.yaml_file import VERSION
 
 
 def json_schema() -> dict[str, Any]:

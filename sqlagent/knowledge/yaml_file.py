@@ -13,6 +13,7 @@ import yaml
 from pydantic import BaseModel
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from sqlagent.core.calendar import MONTHS
 from sqlagent.core.errors import SetupError
 from sqlagent.knowledge.records import (
     ColumnInfo,
@@ -30,7 +31,6 @@ from sqlagent.knowledge.records import (
 VERSION = 2
 _LISTS: dict[str, type[Metric | Filter | Example]] = {"metrics": Metric, "filters": Filter, "examples": Example}
 _SECTIONS = ("version", "profile", "fiscal_year", "tables", "joins", *_LISTS)
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 Entry = Metric | Formula | Filter | Example | Profile | Join | FiscalYear
 R = TypeVar("R", bound=BaseModel)
 

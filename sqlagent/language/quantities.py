@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlagent.language.lexicon import SPELT
-from sqlagent.language.periods import periods
+from sqlagent.language.periods import Doubt, find_periods, periods
 
 _NUMBER = re.compile(
     r"(?<![\w.:/-])(?:(?P<date>\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d(?::\d\d)?)?)"
@@ -90,7 +90,10 @@ def quantities(question: str) -> list[Quantity]:
 
 
 def _dates(text: str) -> tuple[str, str]:
-    return (f"{text}-01", f"{text}-31") if len(text) == len("2025-01") else (text, "")
+    """A month has a first and a last day. A day, or a moment, stands for itself."""
+    found = find_periods(text, date.today(), despite=Doubt.NUMBER) if len(text) == len("2025-01") else []
+    month = found[0].span if found else None
+    return (str(month.first), str(month.last)) if month else (text, "")
 
 
 def _plain(match: re.Match[str]) -> str:

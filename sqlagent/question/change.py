@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from sqlagent.language.cues import cues
-from sqlagent.language.periods import periods
+from sqlagent.language.periods import Doubt, Period, find_periods, joined
 
 _CHANGED = re.compile(
     r"\b(?:(?:by )?what percent\w*|percent\w*|gr[eo]w\w*|(?:in|de)crease[ds]?|changed?|r[io]se|f[ae]ll|drop\w*"
@@ -16,7 +16,6 @@ _CHANGED = re.compile(
 )
 # Rows that changed, and a rate of growth, are not one figure taken twice.
 _OTHER = re.compile(r"^how many \w+ (?:have |had )?(?:changed|dropped|fell|rose|grew|\w+creased)|average annual", re.I)
-_DATES = re.compile(r"between (\d{4}-\d\d-\d\d) and (\d{4}-\d\d-\d\d)|(?<![\d$-])((?:19|20)\d\d)\b(?!-)")
 _CONNECTOR = re.compile(r"(?:\b(?:from|to|between|and|in|than|over|on|with|against|for) )*$", re.I)
 
 Days = tuple[date, date]
@@ -30,23 +29,17 @@ class Change:
 
 
 def change_in(question: str) -> Change | None:
-    named = [(p.start, p.end, (p.span.first, p.span.last)) for p in periods(question, date.today()) if p.span]
-    for found in _DATES.finditer(question):
-        if not any(start <= found.start() < end for start, end, _ in named):
-            texts = (f"{found[3]}-01-01", f"{found[3]}-12-31") if found[3] else (found[1], found[2])
-            try:
-                named.append((*found.span(), (date.fromisoformat(texts[0]), date.fromisoformat(texts[1]))))
-            except ValueError:
-                return None
-    if len(named) != 2 or not _CHANGED.search(question) or _OTHER.search(question):
+    named = _compared(question)
+    spans = sorted(period.span for period in named if period.span)
+    if len(named) != 2 or len(spans) != 2 or not _CHANGED.search(question) or _OTHER.search(question):
         return None
     rest = question
-    for start, end, _ in sorted(named, reverse=True):
-        rest = _CONNECTOR.sub("", rest[:start]) + rest[end:]
+    for period in reversed(named):
+        rest = _CONNECTOR.sub("", rest[: period.start]) + rest[period.end :]
     rest = " ".join(
         re.sub(r"\bthan\b|[?.]\s*$", "", _CHANGED.sub("", re.sub(r"(?i)^by |\b(more|fewer) ", "", rest))).split()
     )
-    earlier, later = sorted(days for _, _, days in named)
+    earlier, later = ((span.first, span.last) for span in spans)
     if (
         earlier[1] >= later[0]
         or cues(rest) & {"every_group", "extreme", "comparison"}
@@ -54,3 +47,17 @@ def change_in(question: str) -> Change | None:
     ):
         return None
     return Change(f"{rest} between {later[0]} and {later[1]}?", earlier, later)
+
+
+def _compared(question: str) -> list[Period]:
+    """A bare year counts here. An ISO day counts only as an end of "between … and …"."""
+
+    def are_ends(first: Period, gap: str, last: Period) -> bool:
+        return first.is_iso_day and last.is_iso_day and gap == " and " and question.endswith("between ", 0, first.start)
+
+    def is_hyphenated(period: Period) -> bool:  # "mid-2024", "2024-2025"
+        return question.endswith("-", 0, period.start) or question.startswith("-", period.end)
+
+    found = find_periods(question, date.today(), despite=Doubt.NUMBER | Doubt.FISCAL)
+    whole = [period for period in joined(found, question, are_ends) if not period.is_iso_day]
+    return [period for period in whole if not period.in_any_year and not is_hyphenated(period)]

@@ -5,11 +5,13 @@ The result is no prose, but a sketch needs only the names and the cues.
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
+from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.words import has_chinese
 from sqlagent.language.name_finder import Names
+from sqlagent.language.periods import Doubt, find_periods, read_period
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DIGITS = {digit: str(number) for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": "2"}
 _COUNTED = re.compile("(?<![每哪{0}])[{0}](?=[个位名家种首])|(?<=前)[{0}](?![{0}])".format("".join(_DIGITS)))
 _WORDS = {
@@ -27,10 +29,6 @@ _WORDS = {
     "which": "哪个 哪些 哪位 哪种 哪家 哪一个",
     "which year": "哪年 哪一年",
     "which month": "哪个月",
-    "this year": "今年",
-    "last year": "去年",
-    "this month": "本月 这个月",
-    "last month": "上个月 上月",
     "over": "超过 大于 高于 多于",
     "under": "低于 小于 少于",
     "at least": "至少",
@@ -48,14 +46,12 @@ _VOCABULARY = {word: english for english, listed in _WORDS.items() for word in l
 
 def in_english(question: str, names: Iterable[tuple[str, str]]) -> str:
     """`names` pairs each Chinese name with its English one. The question itself, if a word is unknown."""
-    text = _COUNTED.sub(lambda digit: _DIGITS[digit[0]], question)
-    text = re.sub(
-        r"(\d{4}) ?年 ?(0?[1-9]|1[0-2]) ?月份?", lambda day: f" in {_MONTHS[int(day[2]) - 1]} {day[1]} ", text
-    )
-    text = re.sub(r"(\d{4}) ?年", r" in \1 ", text)
+    chinese_names = [(name, english) for name, english in names if has_chinese(name)]
+    text = _with_english_periods(question, Names(chinese_names))
+    text = _COUNTED.sub(lambda digit: _DIGITS[digit[0]], text)
     text = re.sub(r"最多 ?(?=\d)", " at most ", text)
     text = re.sub(r"(?:最[高多大]的?)前? ?(\d+)|前 ?(\d+)", lambda top: f" top {top[1] or top[2]} ", text)
-    known = Names([*((name, english) for name, english in names if has_chinese(name)), *_VOCABULARY.items()])
+    known = Names([*chinese_names, *_VOCABULARY.items()])
     for found in reversed(known.find(text)):
         text = f"{text[: found.start]} {found.what} {text[found.end :]}"
     if has_chinese(re.sub(r"'[^']*'", "", text)):
@@ -63,3 +59,23 @@ def in_english(question: str, names: Iterable[tuple[str, str]]) -> str:
     text = " ".join(re.sub("[，。？?！、]", " ", text).split())
     rest, counts = re.subn(r" ?\bhow many\b", "", text)
     return f"How many {rest.strip()}?" if counts else f"What is the {text}?"
+
+
+def _with_english_periods(text: str, names: Names[str]) -> str:
+    today, named = date.today(), names.find(text)
+    for period in reversed(find_periods(text, today, despite=Doubt.CHINESE)):
+        touched = [name for name in named if name.overlaps(period.start, period.end)]
+        is_in_name = period.relative and any(name.start < period.start or period.end < name.end for name in touched)
+        if period.span and has_chinese(period.said) and not is_in_name:  # "本月目标" may be a term
+            english = _from_today(period.span, today) if period.relative else ""
+            text = f"{text[: period.start]} {english or _dated(period.span)} {text[period.end :]}"
+    return text
+
+
+def _from_today(span: Span, today: date) -> str:
+    phrases = ["today", "yesterday", *(f"{which} {grain}" for which in ("this", "last") for grain in GRAINS)]
+    return next((phrase for phrase in phrases if read_period(phrase, today) == span), "")
+
+
+def _dated(span: Span) -> str:
+    return f"between {span.first} and {span.last}" if "–" in span.label() else f"in {span.label()}"

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise, permutations
 
+from sqlagent.core.calendar import MONTHS
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import phrase
 from sqlagent.knowledge.records import Filter, FiscalYear, Metric
 from sqlagent.language.cues import cues
 from sqlagent.language.name_finder import Mention, name_key
+from sqlagent.language.periods import Doubt, find_periods
 from sqlagent.question.change import Change, change_in
 from sqlagent.question.glossary import Entry, Glossary, Meaning
-from sqlagent.question.glossary.fiscal import fiscal_days, fiscal_year_of
 from sqlagent.sql.related_rows import upward
 
 _DENIED = re.compile(
@@ -30,9 +31,10 @@ _TWIST_BEFORE = re.compile(
 )
 _TWIST_AFTER = re.compile(r"(?: \w+)? (?:are |is )?(?:excluded|included|left out|removed|aside)\b", re.I)
 _ALTERNATIVE = r"(?:or(?! (?:more|less|fewer))|vs\.?|versus)"
+# What is left beside a fiscal year's dates when the question means only a part of them.
 _PART_OF_YEAR = re.compile(
     r"\b(?:half|quarters?|[HQ]\d|next|to date|(?:last|past|first) (?:\w+ )?(?:months?|weeks?|year))\b|year[\d']"
-    r"|\b(?:from|between|and|\w+uary|march|april|may|june|july|august|\w+(?:em|o)ber) between \d{4}-",
+    rf"|\b(?:from|between|and|{'|'.join(MONTHS)}) between \d{{4}}-",
     re.I,
 )
 _LEAD_IN = re.compile(
@@ -46,14 +48,7 @@ _NEEDS_NOUN = re.compile(
     re.I,
 )
 _VERSUS = re.compile(r"\b(?:vs|versus|compar\w+|split|against|between(?! \d))\b", re.I)
-_ORDINALS = ("first", "second", "third", "fourth")
-_FISCAL_BEFORE = re.compile(
-    r"(?:\b(?P<side>before|after|since|until) |\b(?:in|for|during|of) )?(?:the |our )?"
-    rf"(?:(?:Q(?P<quarter>[1-4])|(?P<nth>{'|'.join(_ORDINALS)}) quarter),? (?:of )?)?"
-    r"(?:(?P<year>\d{4}) ?|(?P<which>this|current|last|previous) )?$",
-    re.I,
-)
-_FISCAL_AFTER = re.compile(r"(?: ?'?(?P<year>\d{4}|\d\d)(?![\d/-]))?(?:,? Q(?P<quarter>[1-4]))?")
+_BEFORE_PERIOD = re.compile(r"(?:\b(?P<side>before|after|since|until) |\b(?:in|for|during|of) )?(?:the |our )?$", re.I)
 _SHARE = re.compile(r"^.*?\b(?:share|percent(?:age)?|proportion|fraction|%) of (?:(?:our|the|all|total) )*", re.I)
 _AMONG = re.compile(r"\b(?:among|out of|of all)\b[^,?]*", re.I)
 
@@ -151,7 +146,7 @@ def _restated(question: str, glossary: Glossary) -> Restated:
             text = f"{text} by " if not said else re.sub("-$", " ", text)  # "best customers" names no metric
             said = "" if any(use.entry is entry for use in uses) else meaning.name
         elif isinstance(meaning, FiscalYear):
-            text, said, skipped = _fiscal(meaning, text, after)
+            text, said, skipped = _fiscal(meaning, text, said, after)
             by_fiscal_year, done = (by_fiscal_year if said != "year" else meaning), done + skipped
         elif isinstance(meaning, Filter):
             denial = _DENIED.search(text)
@@ -225,18 +220,16 @@ def _relation(question: str, filters: list[Mention[Entry]]) -> str:
     return "any" if re.search(r"\bor\b", between) else "all"
 
 
-def _fiscal(fiscal: FiscalYear, before: str, after: str) -> tuple[str, str, int]:
+def _fiscal(fiscal: FiscalYear, before: str, term: str, after: str) -> tuple[str, str, int]:
     """The text before, the dates in the term's place, and how much of the text after they stand for."""
-    lead, tail = _FISCAL_BEFORE.search(before), _FISCAL_AFTER.match(after)
-    assert lead and tail
-    if written := tail["year"] or lead["year"]:
-        year = int(written) + 2000 * (len(written) == 2)
-    elif lead["which"]:
-        year = fiscal_year_of(fiscal, date.today()) - (lead["which"].lower() in ("last", "previous"))
-    else:
+    if term.lower() not in ("fiscal", "fy"):
+        term = "fiscal year"  # whatever the team calls it
+    found = find_periods(before + term + after, date.today(), fiscal, despite=~Doubt.CONTEXT)
+    period = next((each for each in found if each.start <= len(before) and len(before + term) <= each.end), None)
+    if not period or not period.span:
         return before, "year", 0
-    quarter = _ORDINALS.index(lead["nth"].lower()) + 1 if lead["nth"] else int(tail["quarter"] or lead["quarter"] or 0)
-    first, last = fiscal_days(fiscal, min(max(year, 2), 9998), quarter)
-    side = (lead["side"] or "").lower()
+    lead = _BEFORE_PERIOD.search(before[: period.start])
+    assert lead
+    first, last, side = period.span.first, period.span.last, (lead["side"] or "").lower()
     said = f"{side} {first if side in ('before', 'since') else last}" if side else f"between {first} and {last}"
-    return before[: lead.start()], said, tail.end()
+    return before[: lead.start()], said, period.end - len(before + term)

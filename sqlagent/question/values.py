@@ -5,11 +5,13 @@ import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 
 from rapidfuzz import fuzz, process
 
 from sqlagent.core.words import content_stems, fold, has_chinese, stem
 from sqlagent.db.database import Database
+from sqlagent.language.periods import Doubt, find_periods, periods
 from sqlagent.question.stored_values import StoredValues
 
 _LONGEST_PHRASE = 8
@@ -59,7 +61,16 @@ class ValueIndex:
                     found += [ValueMatch(*place, phrase, exact) for place in held]
                     taken.update(range(start, end))
         catalog = self._database.catalog
-        return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
+        found = [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
+        undated = _without_dates(question)
+        return [match for match in found if self._is_meant(match, undated)]
+
+    def _is_meant(self, match: ValueMatch, undated: str) -> bool:
+        """The "Jan" of "Jan 2025" is no person, though it may be a value in a column of months."""
+        if match.phrase in undated or not _is_part_of_year(match.phrase):
+            return True
+        common = self._database.profile(match.table, match.column).common
+        return bool(common) and all(_is_part_of_year(str(value)) for value in common)
 
     def _refresh(self, question: str) -> None:
         started = time.monotonic()
@@ -80,6 +91,18 @@ class ValueIndex:
         took = time.monotonic() - started
         # On a large database that is always being written to, do not spend every question on this.
         self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0
+
+
+def _without_dates(question: str) -> str:
+    for period in reversed(periods(question, date.today())):
+        if period.span:
+            question = f"{question[: period.start]} {question[period.end :]}"
+    return question
+
+
+def _is_part_of_year(text: str) -> bool:
+    found = find_periods(text, date.today(), despite=Doubt.ANY)
+    return any(period.in_any_year and period.said == text for period in found)
 
 
 def _key(text: str) -> str:

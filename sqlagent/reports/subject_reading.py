@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from sqlglot import exp, parse_one
 
@@ -12,12 +13,12 @@ from sqlagent.core.words import content_stems, has_chinese, is_identifier, stems
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Filter, FiscalYear, Metric
 from sqlagent.language.name_finder import Names
+from sqlagent.language.periods.subjects import take_periods
 from sqlagent.metrics.joins import reach
 from sqlagent.metrics.measures import Measure, choose_measures, has_word, is_named, plural
 from sqlagent.question.glossary.asked import standing_filter
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError, clock_of
 from sqlagent.reports.analysis.wording import say
-from sqlagent.reports.compared_periods import named_periods
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal
 from sqlagent.sql.related_rows import opposite, qualified
@@ -62,7 +63,7 @@ _PLAIN_CHINESE = re.compile(
 
 def direction_of(question: str) -> int | None:
     """-1 for a fall, 1 for a rise, 0 for a change of either kind, and None if it asks about no change."""
-    fell, rose, periods = _FELL.search(question), _ROSE.search(question), len(named_periods(question)[0])
+    fell, rose, periods = _FELL.search(question), _ROSE.search(question), len(take_periods(question, date.today())[0])
     if _ELSEWHERE.search(question) or not (_WHY.search(question) or periods or len(words(question)) <= 3):
         return None
     if fell or rose:
@@ -77,7 +78,7 @@ def fiscal_year(expert: SQLExpert) -> FiscalYear | None:
 
 def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
     data, glossary = expert.database, expert.glossary
-    text = named_periods(question, fiscal_year(expert))[1]
+    text = take_periods(question, date.today(), fiscal_year(expert))[1]
     metric, tests = None, list[tuple[str, Table, str]]()  # each test has its name, its table and its SQL
     for found in reversed(glossary.asked(text)):
         meaning, said = glossary.meaning(found.what), text[found.start : found.end]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated
 
 from pydantic import Field
@@ -13,10 +14,11 @@ from sqlagent.core.calendar import Span
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Outcome, Steps
 from sqlagent.expert.expert import SQLExpert
+from sqlagent.language.periods.subjects import take_periods
 from sqlagent.reports.analysis import change, contributors, patterns
 from sqlagent.reports.analysis.queries import Comparison
 from sqlagent.reports.analysis.subject import Subject
-from sqlagent.reports.compared_periods import comparison, named_periods, readings
+from sqlagent.reports.compared_periods import comparison, readings
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.subject_reading import fiscal_year, read_subject
 from sqlagent.sql.quoting import quote, quote_table
@@ -95,12 +97,12 @@ class Toolbox:
         return read_subject(self.expert, measure, self.chinese)
 
     def _span(self, subject: Subject) -> Span | None:
-        named = named_periods(subject.question, fiscal_year(self.expert))[0]
+        named = take_periods(subject.question, date.today(), fiscal_year(self.expert))[0]
         return readings(named[0], subject.coverage)[0] if named else None
 
     def _comparison(self, measure: str, period: str, against: str) -> Comparison:
         fiscal = fiscal_year(self.expert)
         for said in (period, against):
-            if said and not named_periods(said, fiscal)[0]:
+            if said and not take_periods(said, date.today(), fiscal)[0]:
                 raise BadCallError(f'"{said}" is no period. Write "May 2024", "Q2 2024", "2024" or "last month".')
         return comparison(self._subject(measure), f"in {period} against {against}", 0, fiscal)

@@ -1,24 +1,24 @@
 """A workflow's typed parameters: text, numbers, and dates that may be relative to today."""
 
 import re
-from calendar import monthrange
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from sqlagent.core.errors import SetupError
+from sqlagent.core.calendar import GRAINS, shift
+from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.language.periods import read_period
 
 TYPES = {
     "text": "some text",
     "number": "a number, such as 1200 or 0.5",
     "date": "a date, such as 2025-03-31, today - 7 days or start of last week",
 }
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
-_UNIT = "day|week|month|quarter|year"
-_SHIFTED = re.compile(rf"(.+?) ?([+-]) ?(\d{{1,5}}) ?({_UNIT})s?", re.I)
-_START = re.compile(rf"start of (?:(this|last|next) )?({_UNIT})", re.I)
+_SHIFTED = re.compile(rf"(.+?) ?([+-]) ?(\d{{1,5}}) ?({'|'.join(GRAINS)})s?", re.I)
+_START = re.compile("start of (.+)", re.I)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Parameter:
                 return _as_date(given, earlier)
             if isinstance(given, str):
                 return given
-        except (ValueError, OverflowError):
+        except (ValueError, OverflowError, QueryError):
             pass
         raise SetupError(f"The parameter '{self.name}' must be {TYPES[self.type]}, not {given!r}.")
 
@@ -76,23 +76,13 @@ def _as_date(given: Any, earlier: Mapping[str, Any]) -> date:
     if type(earlier.get(text)) is date:
         return earlier[text]
     if shifted := _SHIFTED.fullmatch(text):
-        return _shift(_as_date(shifted[1], earlier), int(shifted[2] + shifted[3]), shifted[4].lower())
+        return shift(_as_date(shifted[1], earlier), int(shifted[2] + shifted[3]), shifted[4].lower())
     if start := _START.fullmatch(text):
-        unit = start[2].lower()
-        return _shift(_start(today, unit), {"last": -1, "next": 1}.get((start[1] or "").lower(), 0), unit)
-    if (days := {"yesterday": -1, "today": 0, "tomorrow": 1}.get(text.lower())) is not None:
-        return today + timedelta(days)
-    return date.fromisoformat(text)
-
-
-def _start(day: date, unit: str) -> date:
-    if unit in _MONTHS:
-        return date(day.year, day.month - (day.month - 1) % _MONTHS[unit], 1)
-    return day - timedelta(day.weekday() if unit == "week" else 0)
-
-
-def _shift(day: date, count: int, unit: str) -> date:
-    if unit not in _MONTHS:
-        return day + timedelta(count * (7 if unit == "week" else 1))
-    year, month = divmod(day.year * 12 + day.month - 1 + count * _MONTHS[unit], 12)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+        period = f"this {start[1]}" if start[1].lower() in GRAINS else start[1]
+        return read_period((period, None), today).first
+    with suppress(ValueError):
+        return date.fromisoformat(text)  # of any year: 9999-12-31 often stands for no end
+    span = read_period((text, text), today)
+    if span.days > 1:
+        raise ValueError(given)
+    return span.first

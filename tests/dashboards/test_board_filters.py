@@ -54,6 +54,8 @@ def test_filters_agree_with_handwritten_sql_on_every_engine(engine):
             {"kind": "Fruit"},
             [(96,)],
         ),
+        (ITEMS, {"date": "Jan 2024 to H1 2024"}, [(480,)]),
+        (ITEMS, {"date": "2024..9999-12-31"}, [(480,)]),
         ("SELECT SUM(amount) FROM (SELECT * FROM items) x", {"kind": "Tools"}, [(148,)]),
         (f"{ITEMS} UNION ALL {SALES}", {"date": "2023-12"}, [(24,), (24,)]),
         (f"SELECT 1.0 * SUM(amount) / ({ITEMS}) FROM items WHERE good_id = 2", {"date": "2024-01"}, [(64 / 96,)]),

@@ -57,7 +57,7 @@ def test_sql_and_filters_survive_saving(shop, board):
         ("version: 1", "version: 2", r"x.yaml:1: .*Upgrade"),
         ("width: quarter", "widht: quarter", "x.yaml:17: unknown key 'widht'"),
         ("compare: year", "compare: decade", "x.yaml:19: 'decade'"),
-        ("'2024-01-01'", "soon", "x.yaml:8: .*'soon'"),
+        ("'2024-01-01'", "soon", 'x.yaml:8: .*"soon" is not a period'),
         ("id: memos", "id: revenue", "x.yaml:36: two tiles"),
         ("title: Revenue\n", "title: !!python/name:os.getcwd x\n", "x.yaml:15: .*no code"),
         ("    unit: USD", "   unit: USD", "x.yaml:18: not valid YAML"),

@@ -127,6 +127,11 @@ def test_what_is_read_is_right(ask, definition, draft, figure):
             f"{REVENUE} WHERE seen_on BETWEEN '2020-07-01' AND '2020-09-30'",
             300,
         ),
+        (
+            "What was the revenue in the first half of FY21?",
+            f"{REVENUE} WHERE seen_on BETWEEN '2020-04-01' AND '2020-09-30'",
+            300,
+        ),
     ],
 )
 def test_the_words_around_a_term_count(ask, question, draft, figure):
@@ -143,8 +148,9 @@ def test_the_words_around_a_term_count(ask, question, draft, figure):
         ("How many senior doctors are there?", "SELECT COUNT(*) FROM doctors"),
         ("What is the revenue including seniors?", REVENUE),
         ("What is the revenue with seniors excluded?", REVENUE),
-        ("What is the revenue in the first half of FY21?", REVENUE),
-        ("What is the revenue in March of FY21?", REVENUE),
+        ("What is the revenue in the first two weeks of FY21?", REVENUE),
+        ("What is the revenue in FY20/21?", REVENUE),
+        ("What is the revenue this fiscal year to date?", REVENUE),
     ],
 )
 def test_a_use_that_code_does_not_apply_is_doubted(ask, question, draft):

@@ -109,6 +109,10 @@ TODAY = date.today()
         ("date", "2024-03-31 - 1 month", "2024-02-29"),
         ("date", "today - 7 days", str(TODAY - timedelta(7))),
         ("date", "Start of last week", str(TODAY - timedelta(TODAY.weekday() + 7))),
+        ("date", "start of H2 2024", "2024-07-01"),
+        ("date", "start of next day", str(TODAY + timedelta(1))),
+        ("date", "3 March 2025 + 1 week", "2025-03-10"),
+        ("date", "9999-12-31", "9999-12-31"),
         ("date", "start of year - 1 day", f"{TODAY.year - 1}-12-31"),
     ],
 )

@@ -9,13 +9,9 @@ from sqlagent.core.catalog import Catalog
 from sqlagent.core.words import content_stems, phrase, words
 from sqlagent.knowledge.records import Filter, Metric
 from sqlagent.language.name_finder import Names
-from sqlagent.language.periods import periods
+from sqlagent.language.periods import Doubt, Period, find_periods, joined
 from sqlagent.question.glossary import Glossary
 
-_YEAR = r"(?:FY ?'?(?:\d\d){1,2}|(?:(?:fiscal|calendar) )?(?:year )?(?:19|20)\d\d(?:-\d\d){0,2})"
-_YEARS = re.compile(
-    rf"\b(?:{_YEAR}(?:(?:,| and| or| to| through) {_YEAR})*|(?:this|last) fiscal year|Q[1-4])\b(?![.,]\d)", re.I
-)
 _BOUND = re.compile(
     r"\b(?:(?:more|less|fewer|\w+er) than|over|under|above|below|at (?:least|most)) [$€£]?\d[\d,]*(?:\.\d+)?", re.I
 )
@@ -69,6 +65,18 @@ def unplaced(text: str, parts: list[Part]) -> list[str]:
     return [word for word in words(text) if content_stems(word) and word not in _IDLE]
 
 
+def periods_in(text: str) -> list[Period]:
+    """A list of years is one. A follow-up may open with a month, as a question may not."""
+    spaced = f" {text}"
+    found = find_periods(spaced, date.today(), despite=Doubt.NUMBER | Doubt.PART | Doubt.FISCAL)
+    return [replace(each, start=each.start - 1, end=each.end - 1) for each in joined(found, spaced, _are_listed)]
+
+
+def _are_listed(one: Period, gap: str, other: Period) -> bool:
+    are_numbered = all(each.doubts & (Doubt.NUMBER | Doubt.FISCAL) for each in (one, other))
+    return are_numbered and gap.lower() in (", ", " and ", " or ", " to ", " through ")
+
+
 def column_names(catalog: Catalog) -> Names[str]:
     """Each column by its name, and then by its last word: people say "country" for `billing_country`."""
     columns = [column for table in catalog.tables for column in table.columns if not table.is_key(column.name)]
@@ -86,9 +94,9 @@ def _candidates(text: str, glossary: Glossary) -> Iterator[Part]:
         return part("group" if _GROUP.search(text[:start]) else kind, start, end, _GROUP, *places)
 
     yield from (Part("bound", found.start(), *found.span(), found[0]) for found in _BOUND.finditer(text))
-    spans = [(period.start - 1, period.end - 1) for period in periods(f" {text}", date.today())]
-    for start, end in (*spans, *(found.span() for found in _YEARS.finditer(text))):
-        yield part("period", start, end, _TIME_LEAD)
+    periods = periods_in(text)
+    for period in (each for each in periods if Doubt.PART not in each.doubts):
+        yield part("period", period.start, period.end, _TIME_LEAD)
     for term in glossary.find(text):
         meaning = glossary.meaning(term.what)
         if isinstance(meaning, Metric):
@@ -104,6 +112,8 @@ def _candidates(text: str, glossary: Glossary) -> Iterator[Part]:
     for said, places in _values(text, glossary).items():
         if at := re.search(rf"(?<!\w){re.escape(said)}(?!\w)['\"]?", text):
             yield part("value", *at.span(), _VALUE_LEAD, *places)
+    for period in (each for each in periods if Doubt.PART in each.doubts):  # last, as "H1" may be a stored value
+        yield part("period", period.start, period.end, _TIME_LEAD)
 
 
 def _values(text: str, glossary: Glossary) -> dict[str, list[tuple[str, str, str]]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from sqlagent.conversation.follow_ups.parts import Part, column_names, parts_of, unplaced
+from sqlagent.conversation.follow_ups.parts import Part, column_names, parts_of, periods_in, unplaced
 from sqlagent.conversation.follow_ups.wording import Said, inflected
 from sqlagent.core.words import phrase, stems
 from sqlagent.language.cues import cues
@@ -76,8 +76,9 @@ def _with(question: str, old: list[Part], new: Part, core: str, adds: bool) -> s
     if new.kind == "period":
         if adds and same:
             return _put(question, same[0].end, same[0].end, f" or {new.text}")
-        if re.fullmatch(r"(?i)[a-z]+|q\d", new.text) and same and (year := re.search(r"\b\d{4}", same[0].text)):
-            return f"{_cut(question, same)} in {new.text} {year[0]}"  # "and in March?" stays in its year
+        years = [period.year for part in same for period in periods_in(part.text) if period.year]
+        if years and any(period.in_any_year for period in periods_in(new.text)):
+            return f"{_cut(question, same)} in {new.text} {years[0]}"  # "and in March?" stays in its year
         return f"{_cut(question, same)} {clause(new, core)}"
     if new.kind == "bound":
         return _put(question, same[0].start, same[0].end, new.text) if len(same) == 1 else None

@@ -75,7 +75,7 @@ def _spans(held: tuple[Any, ...]) -> list[Span]:
     first, last = (date.fromisoformat(str(day)[:10]) for day in held)
     if month_of(last) - month_of(first) < _MOST_MONTHS:
         return [Span.of_months(month) for month in range(month_of(last), month_of(first) - 1, -1)]
-    return [Span.of_months(12 * year, 12) for year in range(min(last.year, 9998), first.year - 1, -1)[:_MOST_YEARS]]
+    return [Span.of_year(year) for year in range(min(last.year, 9998), first.year - 1, -1)[:_MOST_YEARS]]
 
 
 def _range(first: str | None, last: str | None) -> str:

@@ -1,15 +1,13 @@
 """The periods at the ends of a trend that the data or the date filter covers only in part."""
 
-import re
 from collections.abc import Collection, Iterator
 from datetime import date, timedelta
 from typing import Any
 
 from sqlagent.charts.timeline import period_cells, timeline
-from sqlagent.core.calendar import Span
+from sqlagent.core.calendar import MONTHS_IN, Span
 from sqlagent.dashboards.board import Board, Tile
-
-_MONTHS = {"year": 12, "quarter": 3, "month": 1}
+from sqlagent.language.periods import read_period
 
 
 def incomplete_periods(tile: Tile, board: Board) -> dict[str, str]:
@@ -21,7 +19,7 @@ def incomplete_periods(tile: Tile, board: Board) -> dict[str, str]:
     if not (len(held) == 2 and all(held) and 0 < len(labels) <= 2):
         return {}
     found = timeline([cell for cell in period_cells(tile.outcome.result, labels) if cell is not None])
-    if not found or found.grain not in (*_MONTHS, "week"):
+    if not found or found.grain not in (*MONTHS_IN, "week"):
         return {}
     data = Span(*(date.fromisoformat(str(day)[:10]) for day in held))
     since, until = (day and date.fromisoformat(day) for day in board.values.get(name) or (None, None))
@@ -57,7 +55,6 @@ def mark(trace: dict[str, Any], periods: Collection[str]) -> Iterator[dict[str, 
 
 
 def _span(label: str, grain: str) -> Span:
-    year, *parts = map(int, re.findall(r"\d+", label))
-    if grain == "week":
-        return Span(date(year, *parts), date(year, *parts) + timedelta(6))
-    return Span.of_months(year * 12 + (parts[0] - 1 if parts else 0) * _MONTHS[grain], _MONTHS[grain])
+    """A week is labelled with its first day, which may be any day of the week."""
+    span = read_period(label, date.today())
+    return Span(span.first, span.first + timedelta(6)) if grain == "week" else span

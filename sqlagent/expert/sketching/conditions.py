@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.expert.brief import Brief
@@ -9,6 +10,7 @@ from sqlagent.expert.sketching import number_conditions as numbers
 from sqlagent.expert.sketching import places
 from sqlagent.expert.sketching.text_conditions import Placed, codes, presence, stored_values, unmatched_text
 from sqlagent.language.cues import after, quoted
+from sqlagent.language.periods import periods
 from sqlagent.language.quantities import Quantity, quantities
 from sqlagent.question.focus import says
 from sqlagent.sql.data import Data
@@ -48,8 +50,9 @@ def conditions(brief: Brief, data: Data) -> Conditions:
 
 def _number_slots(found: Conditions, brief: Brief, data: Data) -> list[Placed]:
     spans, slots = [match.phrase for match in brief.grounding.values] + quoted(brief.question), []
+    labels = _stored_periods(brief)
     for quantity in quantities(brief.question):
-        if any(quantity.value in words(span) and not span.isdigit() for span in spans):
+        if quantity.start in labels or any(quantity.value in words(span) and not span.isdigit() for span in spans):
             continue
         compared, noun = quantity.operators != ("=",), content_stems(quantity.after)[:1]
         names = (name for _, column in places.columns(brief) for name in (column.name, *column.synonyms))
@@ -71,6 +74,14 @@ def _number_slots(found: Conditions, brief: Brief, data: Data) -> list[Placed]:
             found.having += numbers.comparisons(quantity) if totalled else []
             slots.append((quantity.start, Slot(tuple(numbers.tests(quantity, brief, data)), not totalled)))
     return slots
+
+
+def _stored_periods(brief: Brief) -> set[int]:
+    """Where the question names a period that its tables hold as text, such as 'H1 2025'. It is tested as that value."""
+    tables = {table.name for table in brief.grounding.focus.tables}
+    stored = [match.phrase for match in brief.grounding.values if match.table in tables] + quoted(brief.question)
+    dated = [period for period in periods(brief.question, date.today()) if not period.relative]
+    return {period.start for period in dated if any(period.said in text for text in stored)}
 
 
 def _follows_metric(quantity: Quantity, brief: Brief) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from sqlglot import exp, parse_one
 
+from sqlagent.core.calendar import fiscal_lead
 from sqlagent.expert.sketching.draft import Draft
 from sqlagent.language.units import unit_ratio
 
@@ -27,7 +28,7 @@ def require_period(draft: Draft) -> None:
 def shift_to_fiscal_year(draft: Draft) -> None:
     if not (fiscal := draft.brief.restated.by_fiscal_year) or fiscal.starts == 1:
         return
-    months = 13 - fiscal.starts if fiscal.named_for == "end" else 1 - fiscal.starts
+    months = fiscal_lead(fiscal)
     years = [call for call in draft.select.find_all(exp.TimeToStr) if call.args["format"].name == "%Y"]
     for year in (call for call in years if not call.find_ancestor(exp.Where)):
         day = draft.query.text(next(year.find_all(exp.Column)))

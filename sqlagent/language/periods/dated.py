@@ -9,7 +9,7 @@ from sqlagent.language.periods.period import Doubt, Period, form
 from sqlagent.language.periods.years import Year, years
 
 _ISO = form(r"(?<!\d)(?P<year>\d{4})-(?P<month>\d\d?)(?:-(?P<day>\d\d?))?(?!\d)")
-_BEFORE_YEAR = form(r"(?:,| of|\.)? |-")
+_BEFORE_YEAR = form("(?:,| of)? |-")
 _AFTER_YEAR = form("的? ?|-")
 _ANY_YEAR = 2000  # a leap year, so that it holds every day
 _WHOLE_YEAR = Part(0, 0, offset=0, months=12)
@@ -21,7 +21,7 @@ def dated_periods(text: str, today: date, fiscal: FiscalYear | None) -> Iterator
     for year in all_years:
         span = _span(_WHOLE_YEAR, year.number, year.doubts, fiscal)
         doubts = year.doubts if year.is_usual else year.doubts | Doubt.CONTEXT
-        yield Period(year.start, year.end, text[year.start : year.end], span, doubts, year.relative)
+        yield Period(year.start, year.end, year.said, span, doubts, year.relative, year=year.said)
     for part in all_parts:
         if not part.needs_year:
             days = _span(part, _ANY_YEAR, part.doubts, fiscal)
@@ -32,7 +32,7 @@ def dated_periods(text: str, today: date, fiscal: FiscalYear | None) -> Iterator
                 start, end = min(part.start, year.start), max(part.end, year.end)
                 doubts = _doubts_together(part, year)
                 span = _span(part, year.number, doubts, fiscal)
-                yield Period(start, end, text[start:end], span, doubts, year.relative)
+                yield Period(start, end, text[start:end], span, doubts, year.relative, year=year.said)
 
 
 def _iso_periods(text: str) -> Iterator[Period]:
@@ -42,7 +42,7 @@ def _iso_periods(text: str) -> Iterator[Period]:
             span = Span.around(day, "day" if found["day"] else "month")
         except ValueError:
             span = None
-        yield Period(found.start(), found.end(), found[0], span, Doubt.NUMBER)
+        yield Period(found.start(), found.end(), found[0], span, Doubt.NUMBER, year=found["year"])
 
 
 def _are_joined(text: str, part: Part, year: Year) -> bool:

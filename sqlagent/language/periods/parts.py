@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlagent.core.calendar import MONTHS, MONTHS_IN, month_number
+from sqlagent.core.calendar import MONTH_NAMES, MONTHS, MONTHS_IN, month_number
 from sqlagent.language.periods.counting import COUNT, NUMERAL, ORDINALS, number
 from sqlagent.language.periods.period import Doubt, form
 
-_SHORT_NAMES = ["Sept", *(name[:3] for name in MONTHS)]
-_MONTH = rf"(?P<month>{'|'.join([*MONTHS, *_SHORT_NAMES])})"
+_MONTH = rf"(?P<month>{'|'.join(MONTH_NAMES)})"
+_SHORT_MONTH = rf"(?P<month>{'|'.join(name for name in MONTH_NAMES if name not in MONTHS)})"
 _DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
-_NAMED_MONTHS = (form(_MONTH), form(rf"{_MONTH}\.? {_DAY}"), form(rf"(?<!top ){_DAY} (?:of )?{_MONTH}"))
+_NAMED_MONTHS = (
+    form(_MONTH),
+    form(rf"{_MONTH} {_DAY}"),
+    form(rf"(?<!top ){_DAY} (?:of )?{_MONTH}"),
+    form(rf"{_SHORT_MONTH}\.(?: {_DAY}|(?= \d))"),
+)
 _CHINESE_MONTH = form(rf"(?<!\d)(?P<month>1[0-2]|0?[1-9]|{NUMERAL}) ?月份?(?: ?(?P<day>\d\d?) ?[日号])?")
 _FISCAL = "(?P<fiscal>(?:fiscal|fy) ?)?"
 # Each with its length in months, and the doubts about it where it stands with no year.

@@ -29,6 +29,11 @@ class Period:
     doubts: Doubt = Doubt.NONE
     relative: bool = False  # counted from today
     in_any_year: Span | None = None  # where no year is named, its days in the year 2000
+    year: str = ""  # the words that name its year: "2025", "FY25", "last year"
+
+    @property
+    def is_iso_day(self) -> bool:
+        return self.doubts == Doubt.NUMBER and self.said.count("-") == 2
 
 
 def form(pattern: str) -> re.Pattern[str]:

@@ -21,7 +21,7 @@ Ends = tuple[str | None, str | None]
 
 def read_period(given: str | Ends, today: date, fiscal: FiscalYear | None = None) -> Span:
     """One period, or the days from the start of one to the end of another. An end of None is open."""
-    text = _tidy(given if isinstance(given, str) else "..".join(end or "" for end in given))
+    text = _tidy(given if isinstance(given, str) else "..".join(end or "" for end in dict.fromkeys(given)))
     reader = _Reader(text, today, fiscal)
     first, last = reader.ends() if isinstance(given, str) else given
     first_day = date.min if first is None else reader.span(_tidy(first)).first

@@ -63,7 +63,7 @@ def _near_today(said: dict[str, str], today: date) -> Span | None:
     if "grain" not in said:
         return Span.around(shift(today, STEPS[word], "day"), "day")
     grain = _GRAIN_NAMES[said["grain"].lower()]
-    is_rolling = said.get("count") or word == "past" or grain == "day"
+    is_rolling = said.get("count") or word == "past" or (grain == "day" and word in ("last", "previous"))
     if not is_rolling:
         return Span.around(shift(today, STEPS[word], grain), grain)
     try:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
 
-from sqlagent.core.calendar import GRAINS, MONTHS, days_in_month
+from sqlagent.core.calendar import GRAINS, MONTH_NAMES, MONTHS, days_in_month
 from sqlagent.core.words import has_chinese
 from sqlagent.language.periods.counting import ORDINALS
 from sqlagent.language.periods.finding import find_periods
 from sqlagent.language.periods.period import Doubt
 
 _WORDS = [
-    *MONTHS,
-    *(name[:3] for name in MONTHS),
+    *MONTH_NAMES,
     *GRAINS,
     *(f"{grain}s" for grain in GRAINS),
     *ORDINALS,

@@ -13,12 +13,12 @@ _FISCAL = "(?:fiscal year|financial year|fiscal|fy)"
 _CHINESE_FISCAL = "(?:财年|财政年度)"
 _FORMS = (
     (form(rf"(?<![$€£¥])(?<!\d\.){_NUMBER}(?!\.\d)"), Doubt.NUMBER),
-    (form(rf"(?:calendar year|calendar|year) {_NUMBER}"), Doubt.NUMBER | Doubt.CONTEXT),
+    (form(rf"(?<!by )(?<!per )(?<!each )(?:calendar year|calendar|year) {_NUMBER}(?!-\d)"), Doubt.NUMBER),
     (form("(?P<step>this|last|previous) year"), Doubt.NONE),
     (form("(?P<step>this|current|last|previous|prior|next) (?:calendar )?year"), Doubt.CONTEXT),
     (form(rf"{_FISCAL} ?'?(?P<number>\d{{4}}|\d\d)(?!\d)(?P<second>[/-]\d+)?"), Doubt.FISCAL),
     (form(rf"{_NUMBER} ?{_FISCAL}(?! ?'?\d)"), Doubt.FISCAL),
-    (form(rf"(?P<step>this|current|last|previous) {_FISCAL}(?! ?'?\d| (?:quarter|month|half))"), Doubt.FISCAL),
+    (form(rf"(?P<step>this|current|last|previous) {_FISCAL}(?! ?'?\d| (?:year|quarter|month|half)\b)"), Doubt.FISCAL),
     (form(rf"(?P<step>prior|next) {_FISCAL}"), Doubt.FISCAL | Doubt.CONTEXT),
     (form(rf"{_NUMBER} ?年度?"), Doubt.CHINESE),
     (form("(?P<step>[今去])年"), Doubt.CHINESE),
@@ -33,6 +33,7 @@ _FORMS = (
 class Year:
     start: int
     end: int
+    said: str
     number: int | None  # None for "FY2024/25", which may be either
     doubts: Doubt
     relative: bool
@@ -48,7 +49,7 @@ def years(text: str, today: date, fiscal: FiscalYear | None) -> Iterator[Year]:
         this_year = fiscal_year_of(fiscal, today) if fiscal and Doubt.FISCAL in doubts else today.year
         for found in pattern.finditer(text):
             said = found.groupdict()
-            yield Year(found.start(), found.end(), _number(said, this_year), doubts, "step" in said)
+            yield Year(found.start(), found.end(), found[0], _number(said, this_year), doubts, "step" in said)
 
 
 def _number(said: dict[str, str], this_year: int) -> int | None:

@@ -1,11 +1,11 @@
 """What a reader should know about the rows that came back."""
 
-import calendar
 from collections.abc import Iterator
 from datetime import date
 
 from sqlglot import exp
 
+from sqlagent.core.calendar import month_end
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Finding, Rows
 from sqlagent.sql.checks.dependence import aggregates
@@ -63,7 +63,7 @@ def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
             except ValueError:
                 continue
             # The last few days of a whole period may just have been quiet.
-            whole = last.day > calendar.monthrange(last.year, last.month)[1] - 3 and (form != "%Y" or last.month == 12)
+            whole = last.day > month_end(last).day - 3 and (form != "%Y" or last.month == 12)
             label = last.strftime(form)
             if not whole and (label in labels or (part in compared and label in query.sql)):
                 message = f"{field} ends on {last}, so the {_PERIODS[form]} {label} may be incomplete."
