@@ -1,8 +1,4 @@
-"""`sqlagent knowledge import`.
-
-import_samples/manifest.json is what `dbt parse --profiles-dir .` (dbt-core 1.11.16, dbt-duckdb) made of
-import_samples/dbt_project, less its macros, docs, timestamps, run ids and root paths.
-"""
+"""`sqlagent knowledge import` of dictionaries, pairs and comments, and the files that it writes."""
 
 import json
 import sqlite3
@@ -12,15 +8,10 @@ from pathlib import Path
 import duckdb
 import openpyxl
 import pytest
-import typer
-from typer.testing import CliRunner
+from importing import BIKES, file, imported, run
 
 from sqlagent.core.errors import SetupError
-from sqlagent.interfaces.cli.knowledge_import import import_knowledge
-from sqlagent.knowledge.load import load_knowledge
 
-SAMPLES = Path(__file__).parent / "import_samples"
-BIKES = (SAMPLES / "bikes.sql").read_text("utf-8")
 QUESTION, SQL = "How many rides, in all?", "SELECT COUNT(*) FROM rides"
 
 
@@ -29,127 +20,9 @@ def bikes(make_db):
     return make_db(BIKES)
 
 
-@pytest.fixture(params=["sqlite", "duckdb"])
-def either(request, bikes, tmp_path):
-    if request.param == "sqlite":
-        return bikes
-    with duckdb.connect(tmp_path / "data.duckdb") as db:
-        db.execute(BIKES)
-    return tmp_path / "data.duckdb"
-
-
-def run(*arguments, db=None):
-    app = typer.Typer()
-    app.command()(import_knowledge)
-    words = [*arguments, "--knowledge", "kb", *(("--db", db) if db else ())]
-    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).output
-
-
-def imported(*arguments, db=None):
-    said = run(*arguments, db=db)
-    knowledge = load_knowledge("kb")
-    assert knowledge.warnings == ()
-    return knowledge, said
-
-
-def file(name, content, encoding="utf-8"):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_bytes(content.encode(encoding))
-    return name
-
-
 def value(db, sql):
-    with closing(duckdb.connect(db) if db.suffix == ".duckdb" else sqlite3.connect(db)) as connection:
+    with closing(sqlite3.connect(db)) as connection:
         return connection.execute(sql).fetchone()[0]
-
-
-def figures(knowledge, db):
-    return {m.name: value(db, f"SELECT {m.sql} FROM {m.table} WHERE {m.where or 'true'}") for m in knowledge.metrics}
-
-
-def joins(knowledge):
-    return {(j.table, *j.columns, j.target, *j.target_columns) for j in knowledge.joins}
-
-
-@pytest.mark.parametrize("source", ["manifest.json", "dbt_project"])
-def test_dbt(source, either):
-    knowledge, said = imported(SAMPLES / source, db=either)
-    assert figures(knowledge, either) == {
-        "takings": 875,
-        "trips": 4,
-        "active riders": 2,
-        "mean minutes": 25,
-        "long trips": 1,
-        "long takings": 425,
-        "finish rate": 0.75,
-        "takings after costs": 835,
-        "february trips": 2,
-    }, said
-    for name in ("annual_trips", "charge", "running_takings", "growth", "stg_rides"):
-        assert f"'{name}':" in said
-    assert joins(knowledge) == {("rides", "rider_id", "riders", "id"), ("rides", "station_id", "stations", "id")}
-    assert set(knowledge.tables) == {"rides", "riders", "stations", "ride_log"}
-    assert knowledge.tables["riders"].columns["plan"].description == "How the rider pays. One of: annual, casual."
-    assert knowledge.tables["rides"].columns["fare_cents"].unit == "cents"
-    assert knowledge.metrics[0].synonyms == ("Fare income",)
-
-
-@pytest.mark.parametrize("source", ["manifest.json", "dbt_project"])
-def test_dbt_without_a_database(source, bikes):
-    knowledge, _ = imported(SAMPLES / source)
-    some = knowledge.model_copy(update={"metrics": [m for m in knowledge.metrics if "february" not in m.name]})
-    assert figures(some, bikes).items() >= {"takings": 875, "finish rate": 0.75, "long takings": 425}.items()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "why"),
-    [
-        ("expr: fare_cents}", "expr: \"{{ var('fare') }}\"}", "Jinja"),
-        ("expr: fare_cents}", "expr: tip_cents}", "no column 'rides.tip_cents'"),
-        ("expr: fare_cents}", "expr: no_such_function(fare_cents)}", "rejected"),
-        ("fares, agg: sum", "fares, agg: percentile", "percentile"),
-    ],
-)
-def test_a_metric_that_cannot_be_exact_is_left_out_with_those_built_on_it(old, new, why, bikes):
-    schema = (SAMPLES / "dbt_project/models/schema.yml").read_text("utf-8").replace(old, new)
-    knowledge, said = imported(file("schema.yml", schema), db=bikes)
-    assert not [metric for metric in knowledge.metrics if "takings" in metric.name]
-    assert why in next(line for line in said.splitlines() if "'takings':" in line)
-
-
-def test_snowflake(either):
-    knowledge, said = imported(SAMPLES / "snowflake.yaml", db=either)
-    assert figures(knowledge, either) == {
-        "fare euros": 17.75,
-        "double net": 3150,
-        "trip count": 4,
-        "finished fares": 875,
-        "billed minutes": 78,
-        "member count": 2,
-        "net per trip": 393.75,
-    }, said
-    for name in ("unclear_minutes", "running", "charge", "trips_per_member", "trips.net_cents"):
-        assert f"'{name}':" in said
-    assert [value(either, example.sql) for example in knowledge.examples] == [725, 2]
-    assert value(either, f"SELECT COUNT(*) FROM rides WHERE {knowledge.filters[0].sql}") == 3
-    assert knowledge.tables["rides"].columns["status"].synonyms == ("state", "outcome")
-    assert joins(knowledge) == {("rides", "rider_id", "riders", "id")}
-    assert [note.text for note in knowledge.notes] == ["A season runs from April to October."]
-
-
-@pytest.mark.parametrize(
-    ("source", "expected", "missing"),
-    [
-        ("osi.yaml", {"mean net": 393.75}, ["fare_per_member", "recent_fares", "cubed"]),
-        ("wren.json", {"double net": 3150, "half of it": 1575, "top fare": 900}, ["Recent", "lately"]),
-    ],
-)
-def test_osi_and_wren(source, expected, missing, either):
-    knowledge, said = imported(SAMPLES / source, db=either)
-    assert figures(knowledge, either) == expected, said
-    assert all(f"'{name}':" in said for name in missing)
-    assert knowledge.tables["rides"].columns["fare_cents"].description == "What was charged."
-    assert joins(knowledge) == {("rides", "rider_id", "riders", "id")}
 
 
 def test_one_dictionary_for_all_tables(bikes):

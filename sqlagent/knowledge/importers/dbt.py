@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from typing import Any
 
 from sqlglot.dialects import DIALECT_MODULE_NAMES
 
 from sqlagent.core.catalog import Table
+from sqlagent.knowledge.importers import dbt_current
 from sqlagent.knowledge.importers.dbt_metrics import read_metrics
+from sqlagent.knowledge.importers.dbt_models import Node, read_models, rendered
 from sqlagent.knowledge.importers.draft import Draft, LeftOut, listed, text
+from sqlagent.knowledge.importers.logical import Layer
 
-Node = dict[str, Any]
 Key = tuple[str, ...]  # the arguments of ref() or source(), after its name
 _KINDS = ("model", "seed", "snapshot")
 
@@ -39,6 +40,7 @@ def read_manifest(manifest: Node, draft: Draft) -> None:
     adapter = text(manifest["metadata"].get("adapter_type")).replace("sqlserver", "tsql")
     models, metrics = (list((manifest.get(kind) or {}).values()) for kind in ("semantic_models", "metrics"))
     _Project(relations, draft).read(models, metrics, adapter if adapter in DIALECT_MODULE_NAMES else draft.dialect)
+    _leave_saved_queries(list((manifest.get("saved_queries") or {}).values()), draft)
 
 
 def read_schemas(files: list[Node], draft: Draft) -> None:
@@ -57,8 +59,16 @@ def read_schemas(files: list[Node], draft: Draft) -> None:
         for measure in listed(model.get("measures"))
         if text(measure.get("create_metric")).lower() == "true"
     ]
-    nested = [metric for node in every("models") for metric in listed(node.get("metrics"))]
-    _Project(relations, draft).read(models, [*made, *nested, *every("metrics")], draft.dialect)
+    models += [dbt_current.semantic_model(node) for node in every("models") if node.get("semantic_model")]
+    nested = [dbt_current.metric(metric, node) for node in every("models") for metric in listed(node.get("metrics"))]
+    metrics = [*made, *nested, *map(dbt_current.metric, every("metrics"))]
+    _Project(relations, draft).read(models, metrics, draft.dialect)
+    _leave_saved_queries(every("saved_queries"), draft)
+
+
+def _leave_saved_queries(queries: list[Node], draft: Draft) -> None:
+    for query in queries:
+        draft.leave(f"saved query '{query.get('name')}'", "it has no question, so it cannot be an example")
 
 
 def _key(call: str) -> Key:
@@ -78,7 +88,8 @@ class _Project:
         for key, node in self.relations.items():
             with self.draft.entry(f"{'model' if key[0] == 'ref' else 'source'} '{'.'.join(key[1:])}'"):
                 self._relation(node)
-        read_metrics(semantic_models, metrics, self._target, self.draft, dialect)
+        layer = Layer(self.draft)
+        read_metrics(metrics, read_models(semantic_models, self._target, layer, dialect), layer, dialect)
 
     def _table(self, node: Node) -> Table:
         config = node.get("config") or {}
@@ -87,7 +98,7 @@ class _Project:
         if node.get("versions"):
             raise LeftOut(f"'{node['name']}' has versions; import target/manifest.json instead")
         name = node.get("identifier") or node.get("alias") or config.get("alias") or node["name"]
-        return self.draft.table(_rendered(name), text(node.get("schema")))
+        return self.draft.table(rendered(name), text(node.get("schema")))
 
     def _target(self, call: str) -> Table:
         if key := _key(call):
@@ -108,7 +119,7 @@ class _Project:
                     if name == "relationships":
                         draft.join(table, [tested], self._target(test["to"]), [test["field"].strip('"`')])
                     else:
-                        accepted[tested] = _rendered(f"One of: {', '.join(map(text, listed(test['values'])))}.")
+                        accepted[tested] = rendered(f"One of: {', '.join(map(text, listed(test['values'])))}.")
             for constraint in listed(holder.get("constraints")):
                 if constraint.get("type") == "foreign_key":
                     with draft.entry(f"a foreign key of '{node['name']}'"):
@@ -129,7 +140,7 @@ class _Project:
 
     def _description(self, node: Node, name: str) -> str:
         with self.draft.entry(f"the description of '{name}'"):
-            return _rendered(text(node.get("description")))
+            return rendered(node.get("description"))
         return ""
 
 
@@ -145,9 +156,3 @@ def _tests(holder: Node) -> list[tuple[str, Node]]:
 
 def _meta(node: Node) -> Node:
     return dict(node.get("meta") or {}) | ((node.get("config") or {}).get("meta") or {})
-
-
-def _rendered(value: str) -> str:
-    if re.search(r"\{[{%]", value):
-        raise LeftOut("it has Jinja that only dbt can resolve; import target/manifest.json instead")
-    return value

@@ -9,8 +9,10 @@ from sqlglot.errors import SqlglotError
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
+from sqlagent.core.joins import ForeignKey, shortest_chains
 from sqlagent.core.words import phrase
-from sqlagent.knowledge.records import ColumnInfo, Example, Filter, Join, Knowledge, Metric, TableInfo
+from sqlagent.knowledge.load import combined
+from sqlagent.knowledge.records import ColumnInfo, Example, Filter, Formula, Join, Knowledge, Metric, TableInfo
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
 from sqlagent.sql.names import check_names
@@ -18,6 +20,7 @@ from sqlagent.sql.query import Query
 from sqlagent.sql.translation import translate
 
 MISSHAPEN = (KeyError, TypeError, AttributeError, ValueError, RecursionError)
+Term = Metric | Formula | Filter
 
 
 class LeftOut(Exception):
@@ -34,7 +37,8 @@ class Draft:
         self._tables: dict[str, dict[str, Any]] = {}
         self._schemas: dict[str, str] = {}
         self._joins: list[Join] = []
-        self._named: dict[tuple[bool, str], Metric | Filter | Example | None] = {}
+        self._named: dict[tuple[bool, str], Term | Example | None] = {}
+        self._parts: set[str] = set()  # the figures that are there only for a formula
 
     @contextmanager
     def entry(self, what: str) -> Iterator[None]:
@@ -95,19 +99,58 @@ class Draft:
         label = next(iter(_others(name, [label])), "")
         info = ColumnInfo(description=text(description), label=label, synonyms=_others(name, listed(synonyms)), **rest)
         self.describe_table(table)
-        if info != ColumnInfo() and self._tables[table.name]["columns"].setdefault(name, info) != info:
+        if info == ColumnInfo():
+            return
+        columns = self._tables[table.name]["columns"]
+        kept = columns[name] = combined(columns.get(name, ColumnInfo()), info)
+        says_the_same = info.description in kept.description and info.codes.items() <= kept.codes.items()
+        if not says_the_same or info.label not in ("", kept.label) or info.unit not in ("", kept.unit):
             raise LeftOut("it is described twice, and the first is kept")
 
-    def join(self, table: Table, columns: Sequence[str], target: Table, target_columns: Sequence[str]) -> None:
+    def join(self, table: Table, columns: Sequence[str], target: Table, target_columns: Sequence[str]) -> Join:
         if not columns or len(columns) != len(target_columns):
             raise LeftOut("its two sides do not name the same number of columns")
         own = tuple(self.column(table, name) for name in columns)
         theirs = tuple(self.column(target, name) for name in target_columns)
         self._joins.append(Join(table=table.name, columns=own, target=target.name, target_columns=theirs))
+        return self._joins[-1]
 
-    def term(self, kind: type[Metric] | type[Filter], name: str, synonyms: Any, **fields: Any) -> None:
-        name = text(name.replace("_", " "))
-        self._add(name, kind(name=name, synonyms=_others(name, listed(synonyms)), **fields))
+    def ways(self, start: Table, goal: Table) -> list[list[Join]]:
+        """The shortest chains of joins up to `goal`, along those imported and the database's own."""
+
+        def keys_from(name: str) -> list[ForeignKey]:
+            known = [*(self.data.catalog.parent_keys(name) if self.data else ()), *self._joins]
+            return [ForeignKey(k.table, k.columns, k.target, k.target_columns) for k in known if k.table == name]
+
+        def as_join(key: ForeignKey) -> Join:
+            return Join(table=key.table, columns=key.columns, target=key.target, target_columns=key.target_columns)
+
+        return [list(map(as_join, chain)) for _, chain in shortest_chains([start.name], [goal.name], keys_from)]
+
+    def term(self, entry: Term, description: Any, synonyms: Any) -> str:
+        """Add it, and give the name that it has here."""
+        name = text(entry.name.replace("_", " "))
+        about = {"name": name, "description": text(description), "synonyms": _others(entry.name, listed(synonyms))}
+        self._add(name, entry.model_copy(update=about))
+        return name
+
+    def part(self, figure: Metric | Formula, whole: str) -> str:
+        """The name by which a formula can use a figure: that of an equal one, or else its own."""
+        wanted = meaning(figure)
+        for known in self._named.values():
+            if isinstance(known, Metric | Formula) and meaning(known) == wanted:
+                return known.name
+        name = self.term(figure, f"A part of {whole.replace('_', ' ')}.", ())
+        self._parts.add(name)
+        return name
+
+    def withdraw_formulas_on(self, name: str, why: str) -> None:
+        """A formula names its parts, so it must go when a name is lost or comes to mean something else."""
+        for key, entry in self._named.items():
+            if isinstance(entry, Formula) and name.casefold() in map(str.casefold, entry.parts):
+                self._named[key] = None
+                self.leave(f"metric '{entry.name}'", f"it needs '{name}', which {why}")
+                self.withdraw_formulas_on(entry.name, "is left out")
 
     def example(self, question: Any, sql: Any, dialect: str) -> None:
         if not (text(question) and text(sql)):
@@ -119,10 +162,12 @@ class Draft:
             raise LeftOut(faults[0].message)
         self._add(text(question), Example(question=text(question), sql=sql))
 
-    def _add(self, name: str, entry: Metric | Filter | Example) -> None:
+    def _add(self, name: str, entry: Term | Example) -> None:
         key = (isinstance(entry, Example), name.casefold())
         if self._named.setdefault(key, entry) != entry:
             self._named[key] = None
+            if not isinstance(entry, Example):
+                self.withdraw_formulas_on(name, "is left out")
             raise LeftOut("it is defined more than once, in different ways, so none is kept")
 
     def translated(self, sql: str, dialect: str) -> str:
@@ -138,14 +183,31 @@ class Draft:
         return not self.glossary and self.knowledge() == Knowledge()
 
     def knowledge(self) -> Knowledge:
-        entries = self._named.values()
+        entries = self._needed()
         return Knowledge(
             tables={name: TableInfo(**info) for name, info in self._tables.items() if any(info.values())},
             joins=tuple(dict.fromkeys(self._joins)),
             metrics=tuple(each for each in entries if isinstance(each, Metric)),
+            formulas=tuple(each for each in entries if isinstance(each, Formula)),
             filters=tuple(each for each in entries if isinstance(each, Filter)),
             examples=tuple(each for each in entries if isinstance(each, Example)),
         )
+
+    def _needed(self) -> list[Term | Example]:
+        """All but the parts of formulas that were left out. A part is always added before what uses it."""
+        unused, needed = set(self._parts), []
+        for entry in reversed(self._named.values()):
+            if entry is None or (isinstance(entry, Metric | Formula) and entry.name in unused):
+                continue
+            needed.append(entry)
+            if isinstance(entry, Formula):
+                unused -= set(entry.parts)
+        return needed[::-1]
+
+
+def meaning(term: Term) -> dict[str, Any]:
+    """What it computes, without the words about it."""
+    return term.model_dump(exclude={"name", "synonyms", "description", "unit", "format", "better"})
 
 
 def fault(error: Exception) -> str:

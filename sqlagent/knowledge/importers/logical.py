@@ -1,6 +1,7 @@
 """Semantic models name things their own way. Here those names become the database's tables and columns."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,14 +9,18 @@ import sqlglot
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
-from sqlagent.knowledge.importers.draft import Draft, LeftOut, listed, text
-from sqlagent.knowledge.records import Filter, Metric
-from sqlagent.sql.guard import guard
+from sqlagent.core.joins import ForeignKey, shortest_chains
+from sqlagent.knowledge.importers.draft import Draft, LeftOut, listed
+from sqlagent.knowledge.records import Join
 from sqlagent.sql.quoting import identifier
+
+CALLS = (exp.AggFunc, exp.Filter)  # an aggregate call, bare or with its FILTER clause
 
 
 @dataclass(frozen=True)
-class Formula:
+class Expression:
+    """A piece of SQL as the source wrote it."""
+
     sql: str
     dialect: str
     bare: Literal["column", "field", "either"] = "column"  # what a name with no table before it means
@@ -27,6 +32,8 @@ class Formula:
         if re.search(r"\{[{%]", self.sql):
             raise LeftOut("it has Jinja that cannot be resolved")
         tree = sqlglot.parse_one(self.sql, read=self.dialect)
+        if tree.find(exp.WithinGroup):
+            raise LeftOut("engines do not agree on ordered aggregates, such as percentiles")
         if not isinstance(tree, exp.Condition | exp.Filter) or tree.find(exp.Query, exp.Window):
             raise LeftOut("it is more than a plain expression, such as a subquery or a window function")
         if not self.dialect and _letters(tree.sql()) != _letters(self.sql):
@@ -36,19 +43,21 @@ class Formula:
 
 @dataclass(eq=False)
 class Entity:
-    """A logical table. Its fields and metrics are by name, in lower case."""
+    """A logical table. Its fields, metrics and handles are by name, in lower case."""
 
     name: str
     table: Table
-    fields: dict[str, Formula] = field(default_factory=dict)
-    metrics: dict[str, Formula] = field(default_factory=dict)
+    fields: dict[str, Expression] = field(default_factory=dict)
+    metrics: dict[str, Expression] = field(default_factory=dict)
+    handles: dict[str, str] = field(default_factory=dict)  # its own names for related entities
 
 
 class Layer:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.entities: dict[str, Entity] = {}
-        self.metrics: dict[str, Formula] = {}  # those that belong to no one table
+        self.metrics: dict[str, Expression] = {}  # those that belong to no one table
+        self._links: dict[ForeignKey, Join | None] = {}  # between entities, each with its join unless that is left out
 
     def add(self, name: str, table: Table) -> Entity:
         self.entities[name.lower()] = Entity(name, table)
@@ -59,52 +68,59 @@ class Layer:
             raise LeftOut(f"it needs '{name}', which is not among the imported tables")
         return self.entities[name.lower()]
 
-    def expand(self, formula: Formula, home: Entity | None, within: tuple[Formula, ...] = ()) -> exp.Expr:
-        """The expression over real columns, with the entities that it passes through in `meta`."""
-        within = (*within, formula)
+    def expand(self, written: Expression, home: Entity | None, within: tuple[Expression, ...] = ()) -> exp.Expr:
+        """The expression over real columns. In `meta`, a column has its `entities`, and an aggregate its `home`."""
+        within = (*within, written)
 
         def resolve(node: exp.Expr) -> exp.Expr:
             if not isinstance(node, exp.Column):
                 return node
             if node.args.get("db"):
-                raise LeftOut(f"'{node.sql()}' reaches into another table")
-            owner, inner = self._meaning(node, formula, home, within)
+                raise LeftOut(f"'{node.sql()}' reaches through several tables")
+            owner, inner = self._meaning(node, written, home, within)
             if inner is None:
                 return self._column(node, owner, within[0].dialect)
             tree = self.expand(inner, owner, within)
-            if inner.dialect != formula.dialect and not isinstance(tree, exp.Column):
+            if inner.dialect != written.dialect and not isinstance(tree, exp.Column):
                 raise LeftOut("its parts are written in different dialects")
-            if owner:
-                tree.meta["entities"] = {owner.name, *tree.meta.get("entities", ())}  # COUNT(*) has no column to tell
+            if owner and not tree.find(exp.AggFunc):  # a field has a value for each of its owner's rows
+                tree.meta["entities"] = {owner.name, *tree.meta.get("entities", ())}
             return exp.Paren(this=tree) if isinstance(tree, exp.Binary | exp.Predicate | exp.Unary) else tree
 
-        return formula.parse().transform(resolve)
+        tree = written.parse()
+        if home:
+            for call in tree.find_all(*CALLS):
+                call.meta["home"] = home.name
+        return tree.transform(resolve)
 
     def _meaning(
-        self, node: exp.Column, formula: Formula, home: Entity | None, within: tuple[Formula, ...]
-    ) -> tuple[Entity | None, Formula | None]:
+        self, node: exp.Column, written: Expression, home: Entity | None, within: tuple[Expression, ...]
+    ) -> tuple[Entity | None, Expression | None]:
+        if node.meta.get("stored"):  # the source says that it is no field
+            return home, None
         name = node.name.lower()
-        owner = self.entity(node.table) if node.table else home
-        aggregated = node.find_ancestor(exp.AggFunc, exp.Filter)
+        handles = home.handles if home else {}
+        owner = self.entity(handles.get(node.table.lower(), node.table)) if node.table else home
+        if owner is home and node.table.lower() in handles:
+            raise LeftOut(f"'{node.sql()}' reads another row of the same table")
+        aggregated = node.find_ancestor(*CALLS)
         if owner is None:
             if not aggregated and name in self.metrics:
-                return None, self.metrics[name]
+                return None, _unless_circular(self.metrics[name], within)
             owners = [each for each in self.entities.values() if name in (*each.fields, *each.metrics)]
             if len(owners := owners or list(self.entities.values())) != 1:
                 raise LeftOut(f"it does not say which table '{node.name}' is of")
             owner = owners[0]
-        inner = owner.fields.get(name) if node.table or formula.bare != "column" or home is None else None
-        if not aggregated and any(formula is each for each in (*owner.metrics.values(), *self.metrics.values())):
+        inner = owner.fields.get(name) if node.table or written.bare != "column" or home is None else None
+        if not aggregated and any(written is each for each in (*owner.metrics.values(), *self.metrics.values())):
             inner = owner.metrics.get(name, inner)
         elif inner is None and name in owner.metrics and name not in owner.fields and node.table:
             inner = owner.metrics[name] if not owner.table.column(name) else None
-        if inner is None or inner is formula:
+        if inner is None or inner is written:
             return owner, None
-        if any(inner is each for each in within):
-            raise LeftOut("it is defined by itself")
-        if formula.bare == "either" and not node.table and shadows(owner, name):
+        if written.bare == "either" and not node.table and shadows(owner, name):
             raise LeftOut(f"'{node.name}' is both a column and a field with another meaning")
-        return owner, inner
+        return owner, _unless_circular(inner, within)
 
     def _column(self, node: exp.Column, owner: Entity | None, dialect: str) -> exp.Column:
         assert owner
@@ -127,65 +143,63 @@ class Layer:
         if name.lower() not in entity.fields:
             return self.draft.column(entity.table, name)
         tree = self.expand(entity.fields[name.lower()], entity).unnest()
-        if not isinstance(tree, exp.Column) or tree.meta["entities"] != {entity.name}:
+        if not isinstance(tree, exp.Column) or entities_in(tree) != {entity.name}:
             raise LeftOut(f"'{name}' is computed, so it can serve only inside metrics, filters and queries")
         return tree.name
+
+    def date_column(self, entity: Entity, written: Expression) -> str:
+        """As `table.column`. Cutting off the time of day moves no row to another day, so it may do that."""
+        tree = self.expand(written, entity).unnest()
+        while _only_drops_the_time(tree):
+            tree = tree.this.unnest()
+        if not isinstance(tree, exp.Column) or entities_in(tree) != {entity.name}:
+            raise LeftOut("its date is computed, and a metric's date must be a column")
+        return f"{entity.table.name}.{tree.name}"
 
     def describe(self, entity: Entity, name: str, description: Any, synonyms: Any) -> None:
         names = [name.replace("_", " "), *listed(synonyms)]
         self.draft.describe_column(entity.table, self.plain_column(entity, name), description, synonyms=names)
 
-    def join(self, many: str, columns: list[str], one: str, keys: list[str]) -> None:
+    def join(self, many: str, columns: list[str], one: str, keys: list[str], refusal: str = "") -> None:
+        """Add a relationship. One that is left out still counts as a way between its tables."""
+        link = ForeignKey(many.lower(), tuple(columns), one.lower(), tuple(keys))
+        self._links[link] = None
+        if refusal:
+            raise LeftOut(refusal)
         left, right = self.entity(many), self.entity(one)
         own, theirs = [self.plain_column(left, c) for c in columns], [self.plain_column(right, c) for c in keys]
-        self.draft.join(left.table, own, right.table, theirs)
+        self._links[link] = self.draft.join(left.table, own, right.table, theirs)
 
-    def metric(
-        self, name: str, formula: Formula, home: Entity | None, description: Any, synonyms: Any, where: str = ""
-    ) -> None:
-        tree = self.expand(formula, home)
-        calls = list(tree.find_all(exp.AggFunc))
-        if any(call.find_ancestor(exp.AggFunc) for call in calls):
-            raise LeftOut("it aggregates twice")
-        if not calls or any(not column.find_ancestor(exp.AggFunc, exp.Filter) for column in tree.find_all(exp.Column)):
-            raise LeftOut("it is not an aggregate")
-        entity = self._only_entity(tree, home)
-        sql = self._final(tree, entity, formula.dialect, condition=False)
-        if where:
-            condition = self.expand(Formula(where, formula.dialect), entity)
-            where = self._final(condition, self._only_entity(condition, entity), formula.dialect, condition=True)
-        about = {"description": text(description), "table": entity.table.name}
-        self.draft.term(Metric, name, synonyms, sql=sql, where=where, **about)
+    def finest(self, names: Iterable[str]) -> Entity:
+        """The entity whose rows each point at one row of all the others."""
+        names = sorted(names)
+        for name in names:
+            if all(self._ways(name, other) for other in names):
+                return self.entity(name)
+        raise LeftOut(f"one aggregate reads {' and '.join(names)}, and no relationship leads from one to the rest")
 
-    def filter(self, name: str, formula: Formula, home: Entity, description: Any, synonyms: Any) -> None:
-        tree = self.expand(formula, home)
-        if tree.find(exp.AggFunc):
-            raise LeftOut("it is a condition on groups, not on rows")
-        sql = self._final(tree, self._only_entity(tree, home), formula.dialect, condition=True)
-        self.draft.term(Filter, name, synonyms, sql=sql, description=text(description), table=home.table.name)
+    def hold_way(self, start: Entity, goal: Entity, through: Sequence[str] = ()) -> None:
+        """Raises unless a query here will join the two as the source does: by the keys `through`, if it says."""
+        ways = self._ways(start.name, goal.name)
+        if not ways:
+            raise LeftOut(f"it needs '{goal.name}', which the rows of '{start.name}' do not point at")
+        joins = [self._links[link] for link in ways[0]]
+        if None in joins:
+            raise LeftOut(f"it needs a join from '{start.name}' to '{goal.name}' that is left out")
+        is_as_said = not through or [link.columns[0] for link in ways[0]] == list(through)
+        if len(ways) > 1 or not is_as_said or self.draft.ways(start.table, goal.table) != [joins]:
+            raise LeftOut(f"'{start.name}' leads to '{goal.name}' in more than one way, and a term cannot choose")
 
-    def _only_entity(self, tree: exp.Expr, home: Entity | None) -> Entity:
-        names = {name for node in tree.walk() for name in node.meta.get("entities", ())}
-        names = names | {home.name} if home else names or {each.name for each in self.entities.values()}
-        if len(names) != 1:
-            raise LeftOut(f"it is not over one table ({', '.join(sorted(names))})")
-        return self.entity(names.pop())
+    def _ways(self, start: str, goal: str) -> list[tuple[ForeignKey, ...]]:
+        def links_from(name: str) -> list[ForeignKey]:
+            return [link for link in self._links if link.table == name]
 
-    def _final(self, tree: exp.Expr, entity: Entity, dialect: str, condition: bool) -> str:
-        """The expression in the database's dialect, once the database has accepted it."""
-        sql, source = tree.sql(dialect, comments=False), self.source(entity.table, dialect).sql(dialect)
-        query = f"SELECT 1 FROM {source} WHERE {sql}" if condition else f"SELECT {sql} FROM {source}"
-        guard(query, dialect)
-        if not self.draft.data:
-            return sql
-        query = self.draft.translated(query, dialect)
-        # Cut from the text, since printing a translation again may undo it.
-        if condition:
-            start, sql = re.split(r"\sWHERE\s", query, maxsplit=1)
-            self.draft.data.execute(f"{start} WHERE 1 = 0 AND ({sql})")
-            return sql
-        self.draft.data.execute(f"{query} WHERE 1 = 0")
-        return query.removeprefix("SELECT").rpartition(" FROM ")[0].strip()
+        return [chain for _, chain in shortest_chains([start.lower()], [goal.lower()], links_from)]
+
+
+def entities_in(tree: exp.Expr) -> set[str]:
+    """The entities that an expanded expression reads."""
+    return {name for node in tree.walk() for name in node.meta.get("entities", ())}
 
 
 def shadows(entity: Entity, name: str) -> bool:
@@ -196,6 +210,22 @@ def shadows(entity: Entity, name: str) -> bool:
     if isinstance(tree, exp.Column) and tree.name.lower() == name:
         return False
     return bool(entity.table.column(name)) or any(each.name.lower() == name for each in tree.find_all(exp.Column))
+
+
+def _unless_circular(inner: Expression, within: tuple[Expression, ...]) -> Expression:
+    if any(inner is each for each in within):
+        raise LeftOut("it is defined by itself")
+    return inner
+
+
+def _only_drops_the_time(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Cast):
+        return node.to.is_type("date")
+    if isinstance(node, exp.DateTrunc | exp.TimestampTrunc):
+        return node.text("unit").lower() == "day" and not node.args.get("zone")
+    if isinstance(node, exp.Date | exp.TsOrDsToDate):
+        return len(list(node.iter_expressions())) == 1
+    return False
 
 
 def _letters(sql: str) -> list[str]:

@@ -10,13 +10,13 @@ from typing import Any
 from sqlagent.core.errors import SetupError
 from sqlagent.core.state import digest
 from sqlagent.core.writing import drafting
-from sqlagent.knowledge.importers.draft import Draft
+from sqlagent.knowledge.importers.draft import Draft, meaning
 from sqlagent.knowledge.load import load_knowledge, title
-from sqlagent.knowledge.records import ColumnInfo, Knowledge, TableInfo
+from sqlagent.knowledge.records import ColumnInfo, Formula, Knowledge, Metric, TableInfo
 from sqlagent.knowledge.write import write_knowledge
 
 Known = dict[str, tuple[str, Any]]  # by what is defined: the file, and what it says
-_ENTRIES = ("joins", "metrics", "filters", "examples")
+_ENTRIES = ("joins", "metrics", "formulas", "filters", "examples")
 # The last line of a file says which source it came from, and shows whether anyone has changed it since.
 _STAMP = "sqlagent import, version 1: source {}, content {}"
 _STAMPED = re.compile("(?:#|<!--) " + _STAMP.format(r"(\w+)", r"(\w+)") + r"(?: -->)?\n?")
@@ -104,6 +104,12 @@ def _new(draft: Draft, others: Known) -> Knowledge:
     def new_fields(name: str, info: TableInfo | ColumnInfo) -> dict[str, Any]:
         return {field: value for field, (what, value) in _facts(name, info).items() if is_new(what, value)}
 
+    found = draft.knowledge()
+    figures: list[Metric | Formula] = [*found.metrics, *found.formulas]
+    for figure in figures:
+        file, theirs = others.get(title(figure).casefold(), ("", figure))
+        if meaning(theirs) != meaning(figure):
+            draft.withdraw_formulas_on(figure.name, f"{file} defines in another way")
     knowledge, tables = draft.knowledge(), {}
     for name, info in knowledge.tables.items():
         columns = {c: ColumnInfo(**new) for c, each in info.columns.items() if (new := new_fields(f"{name}.{c}", each))}

@@ -1,15 +1,12 @@
 """Tell a source's format from its content, and read it."""
 
-import json
 import re
 from pathlib import Path
-from typing import Any, ClassVar
-
-import yaml
+from typing import Any
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.text_files import decode
-from sqlagent.knowledge.importers import dbt, dictionary, pairs
+from sqlagent.knowledge.importers import dbt, dictionary, pairs, wren_project
+from sqlagent.knowledge.importers.documents import as_text, parse_json, parse_yaml, read_bytes
 from sqlagent.knowledge.importers.draft import MISSHAPEN, Draft, LeftOut, fault, listed
 from sqlagent.knowledge.importers.osi import read_osi
 from sqlagent.knowledge.importers.sheets import read_sheets
@@ -21,17 +18,8 @@ from sqlagent.sql.translation import dialect_name
 _YAML = (".yaml", ".yml")
 _JSON = (".json", ".jsonl", ".ndjson")
 _ENDINGS = (*_YAML, *_JSON, ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sql")
-_DBT_KEYS = ("models", "sources", "seeds", "snapshots", "semantic_models", "metrics")
+_DBT_KEYS = ("models", "sources", "seeds", "snapshots", "semantic_models", "metrics", "saved_queries")
 _KNOWN = "a data dictionary, question and SQL pairs, or a dbt, Snowflake, Open Semantic Interchange or Wren file"
-
-
-class _AsWritten(yaml.SafeLoader):
-    """Keeps `NO` and `01` as text."""
-
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
-        start: [each for each in resolvers if each[0].endswith((":null", ":merge"))]
-        for start, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
 
 
 def read_comments(data: Data) -> Draft:
@@ -49,10 +37,11 @@ def read_source(source: Path, data: Data | None = None, dialect: str | None = No
     draft = Draft(data, dialect_name(dialect) if dialect else "")
     schemas: list[dict[str, Any]] = []  # dbt's files refer to each other, so they are read together
     try:
-        if source.is_dir():
-            for file in _files(source):
-                with draft.entry(f"file '{file.relative_to(source)}'"):
-                    _read_file(file, draft, schemas)
+        wren_project.refuse_piece(source)
+        if source.name == wren_project.MARKER:
+            wren_project.read_project(source.parent, draft)
+        elif source.is_dir():
+            _read_folder(source, draft, schemas)
         else:
             _read_file(source, draft, schemas)
         if schemas:
@@ -67,6 +56,17 @@ def read_source(source: Path, data: Data | None = None, dialect: str | None = No
     return draft
 
 
+def _read_folder(folder: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
+    files = _files(folder)
+    projects = [file.parent for file in files if file.name == wren_project.MARKER]
+    for project in projects:
+        wren_project.read_project(project, draft)
+    for file in files:
+        if not any(file.is_relative_to(project) for project in projects):
+            with draft.entry(f"file '{file.relative_to(folder)}'"):
+                _read_file(file, draft, schemas)
+
+
 def _files(folder: Path) -> list[Path]:
     project = (folder / "dbt_project.yml").exists()
     skipped = ("target", "dbt_packages", "dbt_project.yml", "profiles.yml", "packages.yml") if project else ()
@@ -79,50 +79,22 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _read_file(path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
-    try:
-        data = path.read_bytes()
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return read_sheets(path, True, draft)
-        content = re.sub(r"\r\n?", "\n", decode(data)).lstrip("\ufeff")
-    except OSError as error:
-        raise LeftOut(f"it cannot be opened ({error.strerror}); check the path") from None
-    except UnicodeError:
-        raise LeftOut("it is neither text nor a workbook; save it as UTF-8") from None
+    data = read_bytes(path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_sheets(path, True, draft)
+    content = as_text(data)
     start, ending = content.lstrip(), path.suffix.lower()
     if not start:
         raise LeftOut("it is empty")
     if ending in (".csv", ".tsv") and not start.startswith("{"):
         return read_sheets(path, False, draft)
     if ending in _JSON or (start.startswith(("{", "[")) and ending not in _YAML):
-        return _read_document(_json(content), path.stem, draft, schemas)
+        return _read_document(parse_json(content), path.stem, draft, schemas)
     if ending in _YAML or re.search(r"\A(#.*\n|\s)*(---\s*\n|(- )?\w+:\s)", content):
-        return _read_document(_yaml(content), path.stem, draft, schemas)
+        return _read_document(parse_yaml(content), path.stem, draft, schemas)
     if ending == ".sql" or start.startswith(("--", "/*")):
         return _read_document(pairs.script_pairs(content, draft.dialect), path.stem, draft, schemas)
     return read_sheets(path, False, draft)
-
-
-def _json(content: str) -> Any:
-    """One value, or a list of those of JSON lines."""
-    decoder, space, values, position = json.JSONDecoder(), re.compile(r"\s*"), [], 0
-    try:
-        while (gap := space.match(content, position)) and gap.end() < len(content):
-            value, position = decoder.raw_decode(content, gap.end())
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise LeftOut(f"line {error.lineno} is not valid JSON ({error.msg})") from None
-    return values[0] if len(values) == 1 else values
-
-
-def _yaml(content: str) -> Any:
-    try:
-        values = [each for each in yaml.load_all(content.replace("\xa0", " "), _AsWritten) if each is not None]
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise LeftOut(f"line {line} is not valid YAML ({error.problem})") from None
-    except yaml.YAMLError:
-        raise LeftOut("it has control characters, which YAML forbids") from None
-    return values[0] if len(values) == 1 else values
 
 
 def _read_document(document: Any, name: str, draft: Draft, schemas: list[dict[str, Any]]) -> None:

@@ -19,20 +19,26 @@ tables:
       - {name: billed_minutes, expr: SUM(trips.minutes)}
       - {name: unclear_minutes, expr: SUM(minutes)}
       - {name: running, expr: SUM(fare_cents) OVER (ORDER BY started)}
+      - {name: casual_trips, expr: "COUNT(IFF(members.plan = 'casual', 1, NULL))"}
+      - {name: trips_ridden, expr: COUNT(*), using_relationships: [rode]}
       - name: charge
         expr: SUM(battery)
         non_additive_dimensions: [{table: trips, dimension: started}]
     filters:
       - {name: finished, expr: state = 'done'}
+      - {name: by_casual_riders, expr: members.plan = 'casual'}
   - name: members
     base_table: {database: BIKES, schema: PUBLIC, table: RIDERS}
     dimensions:
       - {name: member, expr: ID, data_type: NUMBER}
     metrics:
       - {name: member_count, expr: COUNT(*)}
+      - {name: annual_members, expr: "COUNT(IFF(plan = 'annual', 1, NULL))", access_modifier: private_access}
 metrics:
   - {name: net_per_trip, expr: trips.double_net / trips.trip_count / 2}
   - {name: trips_per_member, expr: trips.trip_count / members.member_count}
+  - {name: trips_per_annual_member, expr: trips_per_member * members.member_count / members.annual_members}
+  - {name: charge_per_trip, expr: trips.charge / trips.trip_count}
 relationships:
   - name: rode
     left_table: trips

@@ -61,16 +61,47 @@ semantic_models:
       - {name: rider_count, agg: count_distinct, expr: rider_id}
       - {name: minutes, agg: average}
       - {name: long_count, agg: sum_boolean, expr: minutes > 30}
-      - name: last_battery
-        agg: sum
-        expr: battery
-        non_additive_dimension: {name: started, window_choice: max}
   - name: riders
     model: ref('riders')
+    defaults: {agg_time_dimension: joined}
     entities:
       - {name: rider, type: primary, expr: id}
     dimensions:
       - {name: plan, type: categorical}
+      - {name: joined, type: time, description: The day of signing up., type_params: {time_granularity: day}}
+    measures:
+      - {name: members, agg: count, expr: id, create_metric: true}
+  - name: repairs
+    model: ref('repairs')
+    defaults: {agg_time_dimension: reported}
+    entities:
+      - {name: repair, type: primary, expr: id}
+      - {name: ride, type: foreign, expr: ride_id}
+    dimensions:
+      - {name: reported, type: time, type_params: {time_granularity: day}}
+      - {name: mended_on, type: time, expr: cast(mended as date), type_params: {time_granularity: day}}
+    measures:
+      - {name: repair_costs, agg: sum, expr: cost_cents, create_metric: true}
+      - {name: repairs_done, agg: count, expr: id, agg_time_dimension: mended_on, create_metric: true}
+  - name: dock_counts
+    model: ref('dock_counts')
+    defaults: {agg_time_dimension: counted}
+    entities:
+      - {name: dock_count, type: primary, expr: id}
+      - {name: station, type: foreign, expr: station_id}
+    dimensions:
+      - {name: counted, type: time, type_params: {time_granularity: day}}
+    measures:
+      - name: docked
+        agg: sum
+        expr: bikes
+        create_metric: true
+        non_additive_dimension: {name: counted, window_choice: max}
+      - name: docked_by_station
+        agg: sum
+        expr: bikes
+        create_metric: true
+        non_additive_dimension: {name: counted, window_choice: max, window_groupings: [station]}
 
 metrics:
   - name: takings
@@ -93,7 +124,7 @@ metrics:
     label: Finish rate
     type: ratio
     type_params:
-      numerator: {name: trips, filter: "{{ Dimension('ride__state') }} = 'done'"}
+      numerator: {name: trips, alias: finished, filter: "{{ Dimension('ride__state') }} = 'done'"}
       denominator: trips
   - name: takings_after_costs
     label: Takings after costs
@@ -111,8 +142,39 @@ metrics:
     type: simple
     type_params: {measure: ride_count}
     filter: "{{ Dimension('rider__plan') }} = 'annual'"
-  - {name: charge, label: Charge, type: simple, type_params: {measure: last_battery}}
-  - {name: running_takings, label: Running takings, type: cumulative, type_params: {measure: fares}}
+  - name: casual_repair_costs
+    label: Casual repair costs
+    type: simple
+    type_params: {measure: repair_costs}
+    filter: "{{ Dimension('rider__plan', entity_path=['ride']) }} = 'casual'"
+  - name: trips_per_member
+    label: Trips per member
+    type: ratio
+    type_params: {numerator: trips, denominator: members}
+  - name: annual_trips_per_member
+    label: Annual trips per member
+    type: ratio
+    type_params: {numerator: trips, denominator: members}
+    filter: "{{ Dimension('rider__plan') }} = 'annual'"
+  - name: repair_costs_rise
+    label: Repair costs rise
+    type: derived
+    type_params:
+      expr: repair_costs - earlier
+      metrics: [{name: repair_costs}, {name: repair_costs, alias: earlier, offset_window: 1 year}]
+  - name: riders_so_far
+    label: Riders so far
+    type: cumulative
+    type_params:
+      measure: rider_count
+      cumulative_type_params: {period_agg: last}
+  - {name: opening_fares, label: Opening fares, type: cumulative, type_params: {measure: fares}}
+  - name: weekly_riders
+    label: Weekly riders
+    type: cumulative
+    type_params:
+      measure: rider_count
+      cumulative_type_params: {window: 7 days, period_agg: last}
   - name: growth
     label: Growth
     type: derived

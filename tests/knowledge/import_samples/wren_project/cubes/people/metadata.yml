@@ -1,0 +1,4 @@
+name: people
+base_object: members
+measures:
+  - {name: count, type: BIGINT, expression: COUNT(*)}

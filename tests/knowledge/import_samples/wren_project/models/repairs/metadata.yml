@@ -1,0 +1,3 @@
+name: repairs
+columns:
+  - {name: id, type: INTEGER}

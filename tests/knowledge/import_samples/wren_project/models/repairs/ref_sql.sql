@@ -1,0 +1,1 @@
+SELECT id FROM main.repairs WHERE reported >= '2025-01-01'

@@ -1,0 +1,2 @@
+name: dear_trips
+statement: SELECT * FROM trips WHERE fare > 400
