@@ -29,7 +29,7 @@ _STORAGE = {
 
 
 def outline(data: Data, known: Knowledge, hidden: Collection[str] = ()) -> Knowledge:
-    """Entries for the tables, columns and joins that `known` lacks."""
+    """The joins that `known` lacks, and the tables and columns of which there is something to say."""
     names, known = Names(data.catalog, hidden), usable(known, data.catalog, hidden)
 
     def comment(table: Table, text: str) -> str:
@@ -38,15 +38,14 @@ def outline(data: Data, known: Knowledge, hidden: Collection[str] = ()) -> Knowl
     tables = {}
     for table in data.catalog.tables:
         old = known.tables.get(table.name)
-        columns = {
-            column.name: _column(table, column, comment(table, column.description), data)
-            for column in table.columns
-            if not old or column.name not in old.columns
-        }
-        if columns or not old:
-            tables[table.name] = TableInfo(
-                description="" if old else comment(table, table.description), columns=columns
-            )
+        new = (column for column in table.columns if not old or column.name not in old.columns)
+        found = {column.name: _column(table, column, comment(table, column.description), data) for column in new}
+        info = TableInfo(
+            description="" if old else comment(table, table.description),
+            columns={name: said for name, said in found.items() if said != ColumnInfo()},
+        )
+        if info != TableInfo():
+            tables[table.name] = info
     joined = {(join.table, frozenset(join.columns)) for join in known.joins}
     keys = (key for table in data.catalog.tables for key in table.foreign_keys)
     joins = (_join(key) for key in keys if (key.table, frozenset(key.columns)) not in joined)

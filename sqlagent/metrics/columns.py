@@ -19,7 +19,7 @@ from sqlagent.sql.data import Data
 _PER_UNIT = """per rate ratio percent percentage pct avg average mean median min max age score rating index temperature
     cumulative running ytd"""
 _BALANCES = "balance stock"  # what a ledger shows after each entry
-_LEVELS = f"{_BALANCES} inventory hand snapshot population headcount mrr arr"
+LEVELS = f"{_BALANCES} inventory hand snapshot population headcount mrr arr"
 _CODES = frozenset(("status", "type", "flag", "epoch", "latitude", "longitude", "lat", "lon", "lng"))
 _FEWEST_VALUES = 8  # to judge a column by
 _MOST_FACTORS = 20
@@ -127,13 +127,14 @@ def _owner(table: Table, column: Column, sample: Sample, rows: Grain) -> str:
     for thing in things:
         if thing.has_lines and sample.depends_on(name, thing.column):
             return thing.name
-    if _is_flow_name(name):  # a customer may well pay the same amount every month
+    # A customer may well pay the same amount every month, or keep the same seats from one contract to the next.
+    if _is_flow_name(name) or rows.lifespan:
         return ""
     is_whole = sample.is_whole(name)
     tracked = len(set(sample.tuples(rows.series.per))) if rows.series else 0
     for group in table.columns:
         groups = sample.distinct(group.name)
-        if groups == tracked and (is_whole or has_word(name, _LEVELS)):
+        if groups == tracked and (is_whole or has_word(name, LEVELS)):
             continue  # a level that has not moved
         is_id = group.name in rows.identifiers or (rows.series and group.name in rows.series.period)
         # A few kinds, such as plans, may each have their number of seats, and those still add up.
@@ -190,13 +191,13 @@ def _mixes_units(table: Table, column: Column, sample: Sample) -> bool:
 
 def _is_level(table: Table, column: Column, sample: Sample, rows: Grain) -> bool:
     name = column.name
-    is_flow = has_word(name, f"{AMOUNTS} profit new sold") and not has_word(name, f"{_LEVELS} total amount")
+    is_flow = has_word(name, f"{AMOUNTS} profit new sold") and not has_word(name, f"{LEVELS} total amount")
     # The first rows of a large snapshot may all be of one day, so its name must do.
     if rows.periods and has_word(" ".join((table.bare_name, *rows.periods)), "snapshot"):
         return not is_flow
     if not rows.series or is_flow or has_word(name, "new change"):
         return False
-    if has_word(name, _LEVELS) or has_word(spoken(table).split()[-1], _LEVELS):
+    if has_word(name, LEVELS) or has_word(spoken(table).split()[-1], LEVELS):
         return True
     if _is_flow_name(name):
         return False

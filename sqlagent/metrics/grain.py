@@ -61,9 +61,8 @@ def grain(data: Data, table: Table) -> Grain:
     if not (own and (own.has_lines or not own.repeats)):
         labels = ids + texts
         series = find_series(sample, periods, labels) or find_series(sample, periods, labels + wholes)
-    if series:
-        things += _tracked_things(table, series, things)
-        own = _own_thing(table, things)
+    if series and not own:
+        own = _tracked_thing(table, series)
     is_tracked = bool(own and series and own.column in series.per)
     named_for = own if own and (is_tracked or _may_span_rows(table, sample, own, dates, texts)) else None
     return Grain(
@@ -128,11 +127,11 @@ def _things(
     )
 
 
-def _tracked_things(table: Table, series: Series, known: Sequence[Thing]) -> list[Thing]:
+def _tracked_thing(table: Table, series: Series) -> Thing | None:
     """The states, in a table by year and state that is called `states`."""
-    columns = [name for name in series.per if all(thing.column != name for thing in known)]
     name = singular(spoken(table))
-    return [Thing(name, column, repeats=True, has_lines=False) for column in columns if phrase(column) == name]
+    columns = [column for column in series.per if phrase(column) == name]
+    return Thing(name, columns[0], repeats=True, has_lines=False) if columns else None
 
 
 def _is_bare_id(column: Column) -> bool:
@@ -162,9 +161,7 @@ def _shares_one_date(sample: Sample, column: str, dates: Sequence[str]) -> bool:
 
 def _own_thing(table: Table, things: Sequence[Thing]) -> Thing | None:
     """That of `Order ID` in `orders`, `orders_2024` or `shop_orders`; but `store_products` holds pairs."""
-    said = [singular(word) for word in spoken(table).split() if not word.isdigit()]
-    if not said:
-        return None
+    said = [singular(word) for word in spoken(table).split() if not word.isdigit()] or [spoken(table)]
     by_name = {thing.name.replace(" ", ""): thing for thing in things}
     whole = by_name.get(singular(spoken(table)).replace(" ", "")) or by_name.get("".join(said))
     shortened = (thing for thing in things if len(thing.name) > 2 and said[-1].startswith(thing.name))

@@ -15,6 +15,7 @@ from sqlagent.sql.data import Data
 
 Candidate = tuple[bool, Table]  # and whether the name can only be of things that one of its columns tells apart
 
+_STARTS = ("total", "average", "numberof")  # of a loose name
 _indexes: WeakKeyDictionary[Data, tuple[Catalog, dict[str, list[Candidate]]]] = WeakKeyDictionary()
 
 
@@ -24,7 +25,9 @@ def possible_tables(data: Data, name: str) -> list[Candidate]:
     if kept is None or kept[0] is not catalog:
         kept = _indexes[data] = (catalog, _index(catalog))
     wanted = loose_name(name)
-    return sorted(kept[1].get(wanted, ()), key=lambda each: (each[0], loose_name(each[1].name) != wanted))
+    bare = dict.fromkeys((wanted, *(wanted.removeprefix(start) for start in _STARTS)))
+    found = [candidate for each in bare for candidate in kept[1].get(each, ())]
+    return sorted(found, key=lambda each: (each[0], loose_name(each[1].name) not in bare))
 
 
 @lru_cache(maxsize=65_536)
@@ -58,17 +61,15 @@ def _own_names(table: Table) -> Iterator[str]:
     numbers = [c for c in table.columns if c.kind in ("integer", "number", "other") and not table.is_key(c.name)]
     one = singular(table_things(table))
     for said in (said for column in numbers for said in column_names(table, column)):
-        yield from (said, f"total {said}", f"average {said}", f"average {said.removeprefix('avg ')}")
+        yield from (said, said.removeprefix("avg "))
         if said in ("total", "amount"):
-            yield from (f"{one} {said}", f"total {one} {said}")
+            yield f"{one} {said}"
     if any(has_word(c.name, PRICES) for c in numbers) and any(is_quantity_name(c.name) for c in numbers):
         yield from (f"{name}{end}" for name in ("revenue", "value") for end in ("", " before discount"))
-    for said in table_names(table):
-        yield from (said, f"number of {said}")
-    yield from (f"{one} lines", f"{one} rows")
+    yield from (*table_names(table), f"{one} lines", f"{one} rows")
 
 
 def _names_of_things(table: Table) -> Iterator[str]:
     for thing in thing_names(table):
         things = plural(thing)
-        yield from (things, f"number of {things}", found_in(table, things), f"{thing} lines")
+        yield from (things, found_in(table, things), f"{thing} lines")

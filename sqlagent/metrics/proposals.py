@@ -126,7 +126,7 @@ def _meanings(data: Data, table: Table) -> Iterator[tuple[int, str, Metric]]:
         if money and speaks_of_money(spoken(table).split()[-1]):
             yield _TABLE, said, money  # "sales" may be how many or how much
     lines = rows_metric(data, table)
-    if lines.name.endswith((" lines", " rows")) and lines.name != count.name:
+    if lines.name.endswith((" lines", " rows")):
         yield _PROPOSED, lines.name, lines
     if rows.named_for:
         yield _THING, plural(rows.named_for.name), count

@@ -105,7 +105,7 @@ def chance_of_a_match(values: Iterable[Any]) -> float:
 
 
 def _comparable(column: Column, values: Iterable[Any]) -> list[Any]:
-    if column.kind not in ("number", "other"):
+    if column.kind not in ("integer", "number", "other"):
         return [str(value) if isinstance(value, list | dict) else value for value in values]
     return [_plain(value) for value in values]
 

@@ -118,7 +118,7 @@ def table_metrics(data: Data, table: Table) -> list[Metric]:
     has_identity = len(table.primary_key) == 1 or (rows.named_for and not rows.named_for.has_lines)
     if rows.series:
         ordered = [*leading, *sums, *means, *counts]
-    elif rows.periods and not has_identity:
+    elif rows.periods and not has_identity and not leading[0]:
         ordered = [*leading, *sums[:1], *counts, *sums, *means]
     elif rows.periods:
         ordered = [*leading, *counts, *sums, *means]

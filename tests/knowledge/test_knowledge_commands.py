@@ -87,8 +87,54 @@ def test_init_drafts_from_the_database(farm):
     assert (cows["status"].codes, cows["weight_kg"].unit) == ({"1": "", "4": ""}, "kg")
     assert cows["born_at"].description == "Unix time in seconds"
     assert [join.ends for join in known.joins] == [(["cows.barn_id"], ["barns.id"])]
-    assert list(known.tables["barns"].columns) == ["id", "town"]
+    assert list(known.tables) == ["cows"] and "{}" not in Path("knowledge/schema.yaml").read_text()
+    assert "rent" not in Path("knowledge/schema.yaml").read_text()
     assert knowledge("check", "--db", farm, "--knowledge", "knowledge").stdout == "No faults.\n"
+
+
+GYM = """
+CREATE TABLE clubs(id INT, town VARCHAR(9));
+CREATE TABLE memberships(id INT, club_id INT, started DATE, ended DATE, monthly_fee INT, joining_fee INT);
+CREATE TABLE towels(counted DATE, club_id INT, stock INT, lost INT);
+INSERT INTO clubs VALUES (1, 'Oslo'), (2, 'Rome');
+INSERT INTO memberships VALUES (1, 1, DATE '2024-01-05', DATE '2024-03-01', 30, 50),
+    (2, 1, DATE '2024-02-11', NULL, 45, 20), (3, 2, DATE '2024-02-20', NULL, 30, 0);
+INSERT INTO towels VALUES (DATE '2024-01-31', 1, 90, 3), (DATE '2024-01-31', 2, 40, 5),
+    (DATE '2024-02-29', 1, 85, 5), (DATE '2024-02-29', 2, 38, 2)
+"""
+
+
+def test_init_proposes_joins_and_metrics_that_pass_the_check(engine):
+    engine.run(GYM.replace("DATE '", "'") if engine.name == "sqlite" else GYM)
+    assert knowledge("init", "--db", engine.url).exit_code == 0
+    known = load_knowledge("knowledge")
+    assert sorted(join.table for join in known.joins if join.target == "clubs") == ["memberships", "towels"]
+    in_force = ("memberships.started", "memberships.ended")
+    assert {metric.name: (metric.sql, metric.time, metric.snapshot) for metric in known.metrics} == {
+        "number of clubs": ("COUNT(DISTINCT clubs.id)", "", False),
+        "monthly fee": ("SUM(memberships.monthly_fee)", in_force, False),
+        "active memberships": ("COUNT(DISTINCT memberships.id)", in_force, False),
+        "number of memberships": ("COUNT(DISTINCT memberships.id)", "memberships.started", False),
+        "total joining fee": ("SUM(memberships.joining_fee)", "memberships.started", False),
+        "stock": ("SUM(towels.stock)", "towels.counted", True),
+        "total lost": ("SUM(towels.lost)", "towels.counted", False),
+    }
+    assert all("Check" in metric.description for metric in known.metrics if metric.snapshot or metric.is_balance)
+    assert knowledge("check", "--db", engine.url, "--knowledge", "knowledge").stdout == "No faults.\n"
+    assert "already covers" in knowledge("init", "--db", engine.url).stdout
+
+
+def test_init_proposes_no_rival_to_what_the_team_defined(make_db):
+    shop = make_db(
+        "CREATE TABLE orders(id INTEGER PRIMARY KEY, total REAL); CREATE TABLE fines(cost REAL, days INT);"
+        "CREATE TABLE order_lines(order_id INT REFERENCES orders, price REAL, quantity INT);"
+        "INSERT INTO orders VALUES (1, 9); INSERT INTO order_lines VALUES (1, 4.5, 2); INSERT INTO fines VALUES (3, 4)"
+    )
+    Path("k").mkdir()
+    Path("k/own.yaml").write_text("metrics: [{name: takings, synonyms: [costs], table: orders, sql: SUM(total)}]")
+    knowledge("init", "--db", shop, "k")
+    proposed = {metric.name for metric in load_knowledge("k/schema.yaml").metrics}
+    assert proposed == {"number of fines", "total days", "total quantity", "number of order lines", "average price"}
 
 
 def test_init_finds_codes_beyond_the_first_rows():
@@ -98,14 +144,14 @@ def test_init_finds_codes_beyond_the_first_rows():
 
 def test_init_again_only_adds_what_is_new(farm, make_db):
     knowledge("init", "--db", farm, "k")
-    edited = Path("k/schema.yaml").read_text().replace("town: {}", "town: nearest town  # ask Ann")
+    edited = Path("k/schema.yaml").read_text() + "# ask Ann\n"
     Path("k/schema.yaml").write_text(edited)
     assert "already covers" in knowledge("init", "--db", farm, "--knowledge", "k").stdout
-    make_db("ALTER TABLE barns ADD area")
+    make_db("ALTER TABLE barns ADD area_km INT")
     knowledge("init", "--db", farm, "k")
-    assert Path("k/schema.yaml").read_text() == edited and "ask Ann" in edited
+    assert Path("k/schema.yaml").read_text() == edited
     assert load_knowledge("k/schema_2.yaml").model_dump(exclude_defaults=True) == {
-        "tables": {"barns": {"columns": {"area": {}}}}
+        "tables": {"barns": {"columns": {"area_km": {"unit": "km"}}}}
     }
     assert load_knowledge("k").warnings == ()
 
@@ -118,7 +164,7 @@ def test_a_model_drafts_what_no_one_wrote(farm, server, share, sent):
     assert knowledge("init", "--db", farm, "k", "--share", share, *model_flags(server)).exit_code == 0
     known = load_knowledge("k")
     said = {name: (info.description, info.draft) for name, info in known.tables["barns"].columns.items()}
-    assert said == {"rent": ("per month", False), "town": ("where it is", True), "id": ("", False)}
+    assert said == {"rent": ("per month", False), "town": ("where it is", True)}
     assert (known.tables["barns"].description, known.tables["cows"].description) == ("One row per barn", "")
     assert known.profile.draft and known.profile.role.endswith("a dairy farm") and not known.warnings
     assert ("Oslo" in str(server.requests)) == sent

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Start, check, import and export a knowledge base.", no_args_is_help=True, rich_markup_mode=None)
 
 _T = TypeVar("_T")
-_OUTLINE = "From the database. Say what the names alone do not, and give each code its meaning."
+_OUTLINE = """From the database. Say what the names alone do not, and give each code its meaning.
+The metrics are proposals, and count every row: check each one, and give it a `where` if some rows do not count."""
 _DRAFTS = "A model wrote these. Correct each one, and remove its `draft` mark."
 _EXPORTED_COLUMNS = 120
 
@@ -44,12 +45,16 @@ def init(
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.outline import outline
     from sqlagent.llm.select import select_model
+    from sqlagent.metrics.first_metrics import first_metrics
 
     database, given = team_of(assistant).database, context.params
     folder = (folder or Path(_knowledge_path(context) or "knowledge")).expanduser()
     if folder.is_file():
         raise SetupError(f"{folder} is a file. Name a folder for the knowledge base.")
-    added = _add(outline(database, _so_far(folder), database.hidden), folder, "schema", _OUTLINE)
+    database.infer_keys()
+    known = _so_far(folder)
+    new = outline(database, known, database.hidden).model_copy(update={"metrics": first_metrics(database, known)})
+    added = _add(new, folder, "schema", _OUTLINE)
     if draft or given["model"] or given["base_url"]:
         model = select_model(model_settings(given["model"], given["base_url"], None))
         describer = Describer(allowed_share(given["share"])).bind(database).bind(model).build()
@@ -139,13 +144,14 @@ def _add(new: "Knowledge", folder: Path, stem: str, heading: str) -> bool:
     from sqlagent.interfaces.cli import terminal
     from sqlagent.knowledge.write import write_knowledge
 
-    if not (new.tables or new.joins or new.profile.draft):
+    if not (new.tables or new.joins or new.metrics or new.profile.draft):
         return False
     paths = (folder / (f"{stem}_{number}.yaml" if number > 1 else f"{stem}.yaml") for number in count(1))
     path = next(path for path in paths if not path.exists())
     write_knowledge(new, path, heading)
     columns = sum(len(table.columns) for table in new.tables.values())
-    terminal.say(f"Wrote {path} (tables: {len(new.tables)}, columns: {columns}, joins: {len(new.joins)}).")
+    counts = f"tables: {len(new.tables)}, columns: {columns}, joins: {len(new.joins)}, metrics: {len(new.metrics)}"
+    terminal.say(f"Wrote {path} ({counts}).")
     return True
 
 
