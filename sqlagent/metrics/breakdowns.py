@@ -12,9 +12,9 @@ from sqlagent.core.words import phrase
 from sqlagent.language.inflection import singular
 from sqlagent.metrics.aggregates import dated, is_aggregate, own_nodes
 from sqlagent.metrics.arithmetic import with_exact_division
+from sqlagent.metrics.categories import name_columns
 from sqlagent.metrics.clock import period_label, period_start
 from sqlagent.metrics.dates import own_date
-from sqlagent.metrics.dimensions import name_columns
 from sqlagent.metrics.expressions import Expression, bind, name_parts, parse, term_name
 from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.plan import Dated, Dimension

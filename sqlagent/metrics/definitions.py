@@ -40,6 +40,13 @@ class Definitions:
         found = self.known.fiscal_year or (in_words and in_words())
         return found if isinstance(found, FiscalYear) else None
 
+    def parts(self, term: Metric | Formula) -> list[Metric]:
+        """The metric itself, or those that a formula comes down to."""
+        if isinstance(term, Metric):
+            return [term]
+        found = (self.find(name) for name in term.parts)
+        return [metric for part in found if isinstance(part, Metric | Formula) for metric in self.parts(part)]
+
     def find(self, name: str) -> Term | None:
         """A term that is defined and cannot be used is an error, so that a column of its name never stands in."""
         key = name_key(name)
