@@ -1,7 +1,9 @@
+import logging
 import os
 import sqlite3
 from contextlib import ExitStack, closing
 from functools import cache
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,17 @@ def isolated(monkeypatch, tmp_path, tmp_path_factory):
     monkeypatch.setenv("SQLAGENT_HOME", str(tmp_path_factory.getbasetemp() / "home"))
     monkeypatch.setenv("SQLAGENT_EMBEDDING_MODEL", "none")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def failed_repairs():
+    """For a user, a repair that raises is only logged. Here it fails the test, unless the test clears this list."""
+    logger, handler = logging.getLogger("sqlagent.sql.repairs"), BufferingHandler(capacity=float("inf"))
+    logger.addHandler(handler)
+    yield handler.buffer
+    logger.removeHandler(handler)
+    if handler.buffer:
+        pytest.fail("\n\n".join(map(handler.format, handler.buffer)), pytrace=False)
 
 
 @pytest.fixture

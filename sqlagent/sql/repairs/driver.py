@@ -1,10 +1,13 @@
 """Apply the rules, one change at a time, until none has more to do."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlglot import exp
 
+from sqlagent.core.errors import RefusedError, SetupError
 from sqlagent.core.records import Finding
 from sqlagent.sql.checks.probes import is_rejected
 from sqlagent.sql.data import Data
@@ -28,6 +31,7 @@ from sqlagent.sql.repairs.text import mend_text
 
 Rule = Callable[[Query, str], Finding | None]
 
+_log = logging.getLogger(__name__)
 _MOST_CHANGES = 40
 _RULES: tuple[Rule, ...] = (
     quotes.letter_case,
@@ -76,7 +80,9 @@ class Repaired:
 
 def repair(sql: str, data: Data, question: str = "") -> Repaired:
     """The query with what code can mend mended, and a finding for each change."""
-    text, findings = mend_text(sql, data)
+    text, findings = sql, list[Finding]()
+    with _optional():
+        text, findings = mend_text(sql, data)
     mended = _apply(text, data, question, _RULES, (_mend_rejected, keys.needless_join, *MEANING_RULES))
     return Repaired(mended.sql, (*findings, *mended.findings))
 
@@ -93,8 +99,11 @@ def _mend_rejected(query: Query, question: str) -> Finding | None:
 
 def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_resolved: Sequence[Rule]) -> Repaired:
     done, seen = Repaired(sql), {sql}
-    try:
-        query = read(Query(sql, data))
+    with _optional():
+        try:
+            query = read(Query(sql, data))
+        except RefusedError:  # there is no tree to mend, and the guard will say why
+            return done
         if once_resolved and any(not _quoted_alone(query, column) for column in unknown_columns(query)):
             # Only where a column was misplaced: in a query that ran, these joins may be meant.
             written = {(query.table_of(node) or node).name.lower() for node in query.tree.find_all(exp.Table)}
@@ -113,9 +122,18 @@ def _apply(sql: str, data: Data, question: str, rules: Sequence[Rule], once_reso
                 text = write(query)
                 query = read(Query(text, data))
             done = Repaired(text, tuple(dict.fromkeys((*done.findings, finding))))
-    except Exception:  # a repair is optional: the guard and the engine report what is still wrong
-        return done
     return done
+
+
+@contextmanager
+def _optional() -> Iterator[None]:
+    """A query goes on without a repair that raises. The guard and the engine report what is still wrong."""
+    try:
+        yield
+    except SetupError:  # the database cannot be read, which running the query will report
+        pass
+    except Exception:
+        _log.exception("A repair failed, through a fault in sqlagent. The query goes on without it.")
 
 
 def _quoted_alone(query: Query, column: exp.Column) -> bool:
