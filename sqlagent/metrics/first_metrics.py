@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import words
-from sqlagent.knowledge.records import Knowledge, Metric
+from sqlagent.knowledge.records import Figure, Filter, Knowledge, Metric
 from sqlagent.language.inflection import singular
 from sqlagent.metrics.columns import LEVELS, Quantity, judged_quantities
 from sqlagent.metrics.dates import own_date
@@ -25,7 +25,7 @@ def first_metrics(data: Data, known: Knowledge) -> tuple[Metric, ...]:
     """None for a table that the team already measures, and none under a name that the team uses."""
     catalog = data.catalog
     measured = {table.name for m in known.metrics for form in m.forms if (table := catalog.table(form.table))}
-    terms = (*known.metrics, *known.formulas, *known.filters)
+    terms: tuple[Figure | Filter, ...] = (*known.metrics, *known.formulas, *known.filters)
     taken = {_bare(name) for term in terms for name in (term.name, *term.synonyms)}
     taken |= {_bare(note.title) for note in known.notes}
     proposed = []
