@@ -2,6 +2,8 @@
 
 import math
 import re
+from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -9,9 +11,11 @@ import sqlglot
 from sqlglot.errors import SqlglotError
 
 from sqlagent.charts.timeline import is_year
-from sqlagent.core.cells import is_number, to_text
+from sqlagent.core.cells import is_number, printable, to_text
 from sqlagent.core.records import Outcome, Rows
+from sqlagent.core.units import FRACTION, MONEY, is_percentage
 from sqlagent.core.words import has_chinese, is_identifier, words
+from sqlagent.sql.reading import listed
 from sqlagent.sql.titles import in_words
 
 _FORMATTED = re.compile(r"(-?)([$€£¥]?) ?(-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?) ?([%€]?)")
@@ -19,6 +23,7 @@ _CALENDAR = {"quarter": 4, "month": 12, "week": 53, "day": 366, "weekday": 7, "d
 _QUANTITIES = {"count", "sum", "total", "avg", "average", "mean", "per", "num", "n", "revenue", "sales", "amount"}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "$": "$", "€": "€", "£": "£", "¥": "¥"}
 _SYMBOLS |= {"CNY": "¥", "RMB": "¥", "JPY": "¥", "INR": "₹", "KRW": "₩"}
+_LEAST_CENTS = 0.1  # two decimals would say too little of a smaller amount, such as a price per click
 
 
 def cells(result: Rows, name: str) -> list[Any]:
@@ -41,6 +46,13 @@ def is_numeric(values: list[Any]) -> bool:
 def label_columns(result: Rows) -> set[str]:
     """The columns whose numbers are names, such as ids, years and codes."""
     return {name for name in result.columns if _is_label(name, [v for v in cells(result, name) if v is not None])}
+
+
+def naming_columns(outcome: Outcome) -> set[str]:
+    """Labels and codes. A typed query knows which they are; of any other, they are guessed."""
+    guessed = label_columns(outcome.result) - outcome.roles.keys()
+    groups = {name for name, role in outcome.roles.items() if role == "group"}
+    return guessed | groups | set(outcome.codes)
 
 
 def _is_label(name: str, values: list[Any]) -> bool:
@@ -69,14 +81,43 @@ def affixes(unit: str) -> tuple[str, str]:
     """What goes before and after a number in this unit."""
     if unit in _SYMBOLS:
         return _SYMBOLS[unit], ""
-    return "", "%" if unit in ("%", "percent") else f" {unit}".rstrip()
+    if is_percentage(unit):
+        return "", "%"
+    return "", "" if unit == MONEY else f" {unit}".rstrip()
 
 
 def amount(value: Any, unit: str) -> str:
-    if not is_number(value):
+    """A value as people read it: "$1,200", "3 kg", or "25%" for the fraction 0.25."""
+    if not is_number(value) or not math.isfinite(value):
         return to_text(value)
     before, after = affixes(unit)
-    return ("-" if value < 0 else "") + before + to_text(abs(value)) + after
+    size = _hundredfold(abs(value)) if unit == FRACTION else abs(value)
+    digits = to_text(size)
+    has_cents = unit == MONEY or (before and size != int(size))
+    if has_cents and not 0 < size < _LEAST_CENTS:
+        digits = f"{size:,.2f}"
+    return ("-" if value < 0 else "") + before + digits + after
+
+
+def as_shown(outcome: Outcome) -> Outcome:
+    """With each fraction as its percentage, for a figure, whose axes show the numbers that they are given."""
+    result = outcome.result
+    fractions = [name for name in result.columns if unit_of(outcome, name) == FRACTION]
+    if not fractions:
+        return outcome
+
+    def shown(name: str, cell: Any) -> Any:
+        value = number(cell) if name in fractions else None
+        return cell if value is None else _hundredfold(value)
+
+    rows = [tuple(map(shown, result.columns, row)) for row in result.rows]
+    units = {**outcome.units, **dict.fromkeys(fractions, "%")}
+    return replace(outcome, result=replace(result, rows=rows), units=units)
+
+
+def _hundredfold(value: float | Decimal) -> float:
+    """In floats, 0.07 * 100 is not 7."""
+    return float(Decimal(str(value)) * 100)
 
 
 def meaning(outcome: Outcome, name: str, value: Any) -> str:
@@ -97,7 +138,21 @@ def heading(name: str, outcome: Outcome | None = None) -> str:
     if not text:
         humps = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda hump: f" {hump[0].lower()}", name)
         text = " ".join(map(in_sentence, humps.split("_"))).strip()
-    return to_text(text[:1].upper() + text[1:] or name)
+    return to_text(capitalised(text) or name)
+
+
+def scope(outcome: Outcome) -> str:
+    """What a typed query's reading says beyond its columns, such as "for 2025 (order date), top 3 by revenue"."""
+    if not any(part in (outcome.query or {}) for part in ("where", "period", "limit")):
+        return ""
+    groups = [outcome.titles.get(name, name) for name, role in outcome.roles.items() if role == "group"]
+    figures = [outcome.titles.get(name, name) for name, role in outcome.roles.items() if role != "group"]
+    columns = " by ".join(listed(names) for names in (figures, groups) if names)
+    return printable(outcome.reading.removeprefix(f"{columns}, "))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def in_sentence(title: str) -> str:

@@ -1,8 +1,8 @@
-"""What a query's text proves about the columns of its result."""
+"""What is known of a result's columns: from their roles in a typed query, or else from the SQL's text."""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import sqlglot
@@ -10,7 +10,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from sqlagent.charts.columns import cells, number
-from sqlagent.core.records import Outcome
+from sqlagent.core.records import Outcome, Role
 from sqlagent.core.words import words
 
 _LEVELS = {"avg", "average", "mean", "median", "min", "max", "rate", "ratio", "price", "age", "rating", "per"}
@@ -31,6 +31,8 @@ class Shape:
 def can_be_summed(outcome: Outcome, name: str) -> bool:
     """Whether the rows may be shown as parts of their sum. Only `Shape.additive` proves that sum to be the whole."""
     shape, said = shape_of(outcome), set(words(name))
+    if name in outcome.roles:
+        return outcome.roles[name] == "total"
     if name in shape.totals:
         return name not in shape.unsummable
     if name in shape.unsummable or said & (_LEVELS | _SHARES) or re.search("平均|率|单价", name):
@@ -40,7 +42,28 @@ def can_be_summed(outcome: Outcome, name: str) -> bool:
 
 
 def shape_of(outcome: Outcome) -> Shape:
-    return _shape(outcome.sql or "", tuple(outcome.result.columns), outcome.result.truncated)
+    written = _shape(outcome.sql or "", tuple(outcome.result.columns), outcome.result.truncated)
+    return _by_roles(outcome, written) if outcome.roles else written
+
+
+def _by_roles(outcome: Outcome, written: Shape) -> Shape:
+    """Compiled SQL is always sorted, so only an order that was asked for counts."""
+
+    def having(role: Role) -> frozenset[str]:
+        return frozenset(name for name, its in outcome.roles.items() if its == role)
+
+    asked = outcome.query or {}
+    is_whole = outcome.has_every_group and not outcome.result.truncated
+    is_ordered = "order" in asked or "limit" in asked
+    return replace(
+        written,
+        grouped=having("group"),
+        totals=having("total"),
+        additive=having("total") if is_whole else frozenset(),
+        unsummable=having("level"),
+        ordered=is_ordered,
+        sorted_by=written.sorted_by if is_ordered else None,
+    )
 
 
 @lru_cache(maxsize=64)

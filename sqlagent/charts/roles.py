@@ -1,6 +1,6 @@
 """Which columns of a result can be an axis, a measure or a series."""
 
-from sqlagent.charts.columns import cells, is_numeric, label_columns, number
+from sqlagent.charts.columns import cells, is_numeric, naming_columns, number
 from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.timeline import Timeline, period_cells, timeline
 from sqlagent.core.records import Outcome, Rows
@@ -11,7 +11,7 @@ Names = tuple[str, ...]
 
 def labels_and_measures(outcome: Outcome) -> tuple[Names, Names]:
     result, shape = outcome.result, shape_of(outcome)
-    named = (label_columns(result) | set(outcome.codes) | (shape.grouped if shape.totals else set())) - shape.totals
+    named = (naming_columns(outcome) | (shape.grouped if shape.totals else set())) - shape.totals
     measures = tuple(name for name in numeric_columns(result) if name not in named)
     if len(measures) > 1 and not shape.grouped.issuperset(measures):
         measures = tuple(name for name in measures if name not in shape.grouped)

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from sqlagent.charts.columns import affixes, unit_of
+from sqlagent.charts.columns import unit_of
 from sqlagent.charts.limits import objection
 from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.record import MOST_COLOURS, Chart
 from sqlagent.charts.roles import Names, crossed, distinct, fits_floats, labels_and_measures, time_and_series
 from sqlagent.core.records import Outcome
+from sqlagent.core.units import is_percentage
 from sqlagent.core.words import is_identifier
 
 _MOST_LABELS = 3
@@ -42,11 +43,12 @@ def _by_shape(outcome: Outcome) -> Chart:
     if shape.ranked_by not in measures and (timed := time_and_series(result, labels)):
         return Chart("line", timed[0], measures, timed[1])
     many = len(result.rows) >= _FEWEST_POINTS
-    if len(measures) == 2 and (not labels or (many and not shape.ordered)):
+    is_cloud = many and not shape.ordered and not outcome.roles  # a typed query's groups are there to be named
+    if len(measures) == 2 and (not labels or is_cloud):
         return Chart("scatter", labels, measures)
     if not labels and len(measures) == 1 and many and not (shape.ranked_by or result.truncated):
         return Chart("histogram", (), measures)
-    if not labels or (distinct(result, labels) <= len(result.rows) / 2 and not shape.totals):
+    if not labels or (distinct(result, labels) <= len(result.rows) / 2 and not (shape.totals or outcome.roles)):
         return Chart("table")  # a listing of records
     if not any(map(is_identifier, labels)) and (cross := crossed(result, labels)):
         axis, groups = (distinct(result, names) for names in cross)
@@ -78,4 +80,4 @@ def _by_purpose(chart: Chart, outcome: Outcome) -> Chart:
 
 
 def _percentages(outcome: Outcome, measures: Names) -> list[bool]:
-    return [affixes(unit_of(outcome, name))[1] == "%" for name in measures]
+    return [is_percentage(unit_of(outcome, name)) for name in measures]

@@ -91,10 +91,11 @@ class Outcome:
     artifact: Any = None  # the dashboard or report that was asked for
     display: str = ""  # the kind of chart that was asked for apart from the question, as in "as a pie"
     titles: Mapping[str, str] = field(default_factory=dict)  # by result column: its name in people's words
-    # These three are known only of a typed query.
+    # These are known only of a typed query.
     query: dict[str, Any] | None = None  # its arguments
     roles: Mapping[str, Role] = field(default_factory=dict)
     better: Mapping[str, str] = field(default_factory=dict)  # by result column: "higher" or "lower"
+    has_every_group: bool = False  # neither a limit nor a condition on metrics left one out
 
 
 Steps = Generator[Event, None, Outcome]

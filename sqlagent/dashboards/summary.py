@@ -6,6 +6,7 @@ from datetime import date
 from itertools import islice
 
 from sqlagent.charts.columns import amount, cells, meaning, number, unit_of
+from sqlagent.core.units import FRACTION, is_percentage
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Change, Tile
 
@@ -22,10 +23,16 @@ def summarise(board: Board) -> str:
     return ("" if chinese else " ").join([*islice(figures, 1), *islice(peaks, 1), *islice(leaders, 1)])
 
 
-def percent(change: Change) -> str:
-    """The size of a change, without its sign; "" where there is none to give."""
-    size = abs(change.ratio or 0) * 100
-    return "" if change.ratio is None else "<0.1%" if 0 < size < 0.05 else f"{size:,.1f}%"
+def change_size(change: Change, unit: str, chinese: bool = False) -> str:
+    """Without its sign; "" where there is none to give. From 20% to 22% is "2.0 points", as "10%" would mislead."""
+    if is_percentage(unit):
+        points = abs(change.current - change.previous) * (100 if unit == FRACTION else 1)
+        return _tenths(points) + (" 个百分点" if chinese else " points")
+    return "" if change.ratio is None else f"{_tenths(abs(change.ratio) * 100)}%"
+
+
+def _tenths(size: float) -> str:
+    return "<0.1" if 0 < round(size, 9) < 0.05 else f"{size:,.1f}"
 
 
 def period_words(period: str) -> str:
@@ -44,6 +51,14 @@ def direction(change: Change) -> str:
     return "up" if gap > 0 else "down" if gap < 0 else "flat"
 
 
+def verdict(change: Change, better: str) -> str:
+    """Whether it is "good" or "bad" for a metric that is `better` higher or lower; "" if that is not known."""
+    way = direction(change)
+    if not better or way == "flat":
+        return ""
+    return "good" if (way == "up") == (better == "higher") else "bad"
+
+
 def _is_quotable(tile: Tile) -> bool:
     doubted = any(finding.severity != "info" for finding in tile.outcome.findings)
     return (
@@ -59,8 +74,9 @@ def _figure(tile: Tile, chinese: bool) -> str:
     [name] = tile.chart.measures
     unit, change = unit_of(tile.outcome, name), tile.change
     text = f"{tile.title}{'：' if chinese else ': '}{amount(cells(tile.outcome.result, name)[0], unit)}"
-    if change and percent(change):
-        way, size, current = direction(change), percent(change), amount(change.current, unit)
+    size = change_size(change, unit, chinese) if change else ""
+    if change and size:
+        way, current = direction(change), amount(change.current, unit)
         if chinese:
             moved = {"up": f"上升 {size}", "down": f"下降 {size}", "flat": "持平"}[way]
             text += f"；{change.period} 为 {current}，较 {change.previous_period} {moved}".replace(" to ", " 至 ")

@@ -80,6 +80,7 @@ def _described(plan: Plan, compiled: Compiled, data: Data, result: Rows) -> Outc
         titles={name: title(part) for name, part in columns.items()},
         roles={name: _role(part, plan, data) for name, part in columns.items() if not plan.listed},
         better={name: figure.better for name, figure in figures.items() if figure.better},
+        has_every_group=not (plan.limit or plan.tests),
     )
 
 

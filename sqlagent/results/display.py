@@ -18,7 +18,7 @@ from sqlagent.core.cells import printable
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Tile
-from sqlagent.dashboards.summary import direction, percent, period_words, summarise
+from sqlagent.dashboards.summary import change_size, direction, period_words, summarise, verdict
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.writing.layout import Block, Layout
 from sqlagent.reports.writing.svg import as_svg
@@ -31,6 +31,7 @@ Parts = Iterator["str | Figure"]  # HTML and charts, in order
 _STRONG, _FAINT = "font-size:1.15em;font-weight:600", "font-size:0.9em;opacity:0.75"
 _EDGES = {"error": "#D55E00", "warning": "#E69F00"}
 _ARROWS = {"up": "▲", "down": "▼", "flat": "="}
+_VERDICTS = {"good": " (better)", "bad": " (worse)", "": ""}  # in words, as no colour suits every theme
 _CHINESE = {
     "Read as: {}": "理解为：{}",
     "Confidence: {}": "可信度：{}",
@@ -124,10 +125,13 @@ def _headline(tile: Tile) -> str:
     outcome, change = tile.outcome, tile.change
     block = _block(tile.title, Section("", outcome=outcome, chart=tile.chart))
     single = len(outcome.result.columns) == len(outcome.result.rows) == 1
-    shown = _line(_amount(outcome, outcome.result.rows[0][0]), "font-size:1.7em") if single else _table(block)
+    name = outcome.result.columns[-1]
+    unit = outcome.units.get(name, "")
+    shown = _line(amount(outcome.result.rows[0][0], unit), "font-size:1.7em") if single else _table(block)
     if change:
-        now, before = _amount(outcome, change.current), _amount(outcome, change.previous)
-        moved = f" {_ARROWS[direction(change)]} {percent(change)}"
+        now, before = amount(change.current, unit), amount(change.previous, unit)
+        judged = _VERDICTS[verdict(change, outcome.better.get(name, ""))]
+        moved = f" {_ARROWS[direction(change)]} {change_size(change, unit)}{judged}"
         shown += _line(f"{period_words(change.period)}: {now}{moved}", _FAINT)
         shown += _line(f"{period_words(change.previous_period)}: {before}", _FAINT)
     card = "display:inline-block;vertical-align:top;min-width:11em;max-width:26em;margin:0 8px 8px 0;padding:6px 14px"
@@ -135,10 +139,6 @@ def _headline(tile: Tile) -> str:
         f'<div style="{card};border:1px solid #8893A066;border-radius:6px">{_line(tile.title, "font-weight:600")}'
         f"{shown}{_ignored(tile)}{_findings(block.findings)}{_sql([outcome.sql])}</div>"
     )
-
-
-def _amount(outcome: Outcome, value: Any) -> str:
-    return amount(value, outcome.units.get(outcome.result.columns[-1], ""))
 
 
 def _ignored(tile: Tile) -> str:

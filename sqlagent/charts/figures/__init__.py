@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import heading, in_language, in_sentence
+from sqlagent.charts.columns import as_shown, capitalised, heading, in_language, in_sentence, scope
 from sqlagent.charts.figures import axes, numbers, parts
 from sqlagent.charts.figures.style import CLEAR, FONT, GREY, INK, Drawing, text
 from sqlagent.core.records import Outcome
@@ -14,6 +15,7 @@ from sqlagent.core.records import Outcome
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+_SUBTITLE_WIDTH = 80
 _DRAWERS: dict[str, Callable[[Chart, Outcome], Drawing]] = {
     "headline": numbers.headline,
     "scatter": numbers.scatter,
@@ -37,18 +39,24 @@ def draw(chart: Chart, outcome: Outcome) -> Figure | None:
         return None
     from plotly.graph_objects import Figure
 
-    traces, layout, notes = _DRAWERS[chart.kind](chart, outcome)
+    traces, layout, notes = _DRAWERS[chart.kind](chart, as_shown(outcome))
     if outcome.result.truncated:
         count = f"{len(outcome.result.rows):,}"
         cut = in_language(outcome, f"Only the first {count} rows of the result were read.", f"只读取了前 {count} 行。")
         notes = [cut, *notes]
-    subtitle = " ".join([*(finding.message for finding in chart.findings), *notes])
+    subtitle = text(" ".join([*(finding.message for finding in chart.findings), *notes]))
+    about = "" if outcome.question else capitalised(scope(outcome))  # with no question, nothing else says it
+    lines = [*map(text, textwrap.wrap(about and f"{about}.", _SUBTITLE_WIDTH)), subtitle]
     common = {
         "template": "none",
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"family": FONT, "size": 12, "color": INK},
-        "title": {"text": text(_title(chart, outcome)), "subtitle": {"text": text(subtitle)}, "x": 0.02},
+        "title": {
+            "text": text(_title(chart, outcome)),
+            "subtitle": {"text": "<br>".join(filter(None, lines))},
+            "x": 0.02,
+        },
         "showlegend": len({trace.get("legendgroup") for trace in traces}) > 1,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
         "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": "#1F2937"}},

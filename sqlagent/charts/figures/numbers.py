@@ -11,6 +11,7 @@ from sqlagent.charts.figures.style import Drawing, Spec, text
 from sqlagent.charts.plots import Series, other, row_names
 from sqlagent.charts.record import MOST_COLOURS
 from sqlagent.core.records import Outcome
+from sqlagent.core.units import MONEY
 
 
 def headline(chart: Chart, outcome: Outcome) -> Drawing:
@@ -18,8 +19,8 @@ def headline(chart: Chart, outcome: Outcome) -> Drawing:
     traces = []
     for place, name in enumerate(chart.measures):
         value = number(cells(outcome.result, name)[0]) or 0.0
-        before, after = affixes(unit_of(outcome, name))
-        digits = ",.0f" if value.is_integer() else ",.2f" if abs(value) >= 1 else ".4~g"
+        unit = unit_of(outcome, name)
+        before, after = affixes(unit)
         title = " · ".join(filter(None, (about, heading(name, outcome))))
         traces.append(
             {
@@ -27,11 +28,23 @@ def headline(chart: Chart, outcome: Outcome) -> Drawing:
                 "mode": "number",
                 "value": value,
                 "title": {"text": style.hover(title), "font": {"size": 14}},
-                "number": {"valueformat": digits, "prefix": text(before), "suffix": text(after), "font": {"size": 36}},
+                "number": {
+                    "valueformat": _digits(value, unit),
+                    "prefix": text(before),
+                    "suffix": text(after),
+                    "font": {"size": 36},
+                },
                 "domain": {"row": place, "column": 0},
             }
         )
     return traces, {"grid": {"rows": len(traces), "columns": 1}, "height": 160 + 100 * len(traces)}, []
+
+
+def _digits(value: float, unit: str) -> str:
+    """As d3 names a number's format."""
+    if value.is_integer():
+        return ",.2f" if unit == MONEY else ",.0f"
+    return ",.2f" if abs(value) >= 1 else ".4~g"
 
 
 def scatter(chart: Chart, outcome: Outcome) -> Drawing:

@@ -8,6 +8,7 @@ from sqlagent.charts.columns import affixes, heading, in_language, unit_of
 from sqlagent.charts.plots import Series, peak
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Outcome
+from sqlagent.core.units import MONEY, is_format
 from sqlagent.core.words import has_chinese
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less the two that vanish on white or on black.
@@ -35,7 +36,7 @@ def scale(outcome: Outcome, panel: list[Series]) -> Spec:
     unit = unit_of(outcome, panel[0].measure)
     names = list(dict.fromkeys(heading(series.measure, outcome) for series in panel))
     title = names[0] if len(names) == 1 else ""  # the legend names several
-    if unit and unit.lower() not in title.lower():
+    if unit and not is_format(unit) and unit.lower() not in title.lower():
         title = f"{title} ({unit})" if title else unit
     before, after = affixes(unit)
     values = [value for series in panel for value in series.values]
@@ -69,11 +70,13 @@ def figures_of(values: list[float | None], unit: str) -> list[str]:
     """Numbers of one precision. A unit that is a word is left to a title."""
     before, after = affixes(unit)
     known = [abs(value) for value in values if value]
-    whole = all(value.is_integer() for value in known) or min(known) >= 1000
-    places = 0 if whole else 1 if not before and all(round(value, 1) == value for value in known) else 2
+    is_large = bool(known) and min(known) >= 1000
+    whole = is_large or (unit != MONEY and all(value.is_integer() for value in known))
+    is_money = before or unit == MONEY
+    places = 0 if whole else 1 if not is_money and all(round(value, 1) == value for value in known) else 2
 
     def show(value: float) -> str:
-        digits = f"{abs(value):,.{places}f}" if whole or min(known) >= 0.1 else to_text(abs(value))
+        digits = f"{abs(value):,.{places}f}" if whole or min(known, default=1) >= 0.1 else to_text(abs(value))
         return ("-" if value < 0 else "") + before + digits + ("%" if after == "%" else "")
 
     return ["" if value is None else text(show(value)) for value in values]

@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlagent.charts.columns import affixes, amount, cells, heading, label_columns, meaning, unit_of
+from sqlagent.charts.columns import amount, cells, heading, meaning, unit_of
 from sqlagent.charts.figures import draw
-from sqlagent.core.cells import is_number, to_text
+from sqlagent.charts.tables import table_columns
 from sqlagent.core.records import Outcome
 from sqlagent.dashboards.board import Board, Change, Tile
 from sqlagent.dashboards.page.incomplete_periods import incomplete_periods, mark
-from sqlagent.dashboards.summary import direction, percent, period_words, summarise
+from sqlagent.dashboards.summary import change_size, direction, period_words, summarise, verdict
 
 View = dict[str, Any]
 
@@ -73,18 +73,21 @@ def _headline(tile: Tile) -> View:
         }
         for name in names
     ]
-    change = tile.change and _change(tile.change, unit_of(outcome, names[-1]))
+    change = tile.change and _change(tile.change, outcome, names[-1])
     return {"kind": "headline", "numbers": numbers, "subtitle": about, "change": change}
 
 
-def _change(change: Change, unit: str) -> View:
-    text, size = f"vs {amount(change.previous, unit)} in {period_words(change.previous_period)}", percent(change)
+def _change(change: Change, outcome: Outcome, name: str) -> View:
+    unit = unit_of(outcome, name)
+    text = f"vs {amount(change.previous, unit)} in {period_words(change.previous_period)}"
+    size = change_size(change, unit)
     if not change.is_figure:  # a bare arrow would seem to be about the number above it
         period = period_words(change.period)
         text, size = f"{amount(change.current, unit)} in {period}, {text}", size and f"{size} in {period}"
     if change.incomplete:
         text += " (incomplete period)"
-    return {"direction": direction(change), "size": size, "text": text}
+    judged = verdict(change, outcome.better.get(name, ""))
+    return {"direction": direction(change), "verdict": judged, "size": size, "text": text}
 
 
 def _chart(tile: Tile, board: Board) -> View | None:
@@ -105,36 +108,13 @@ def _chart(tile: Tile, board: Board) -> View | None:
 
 
 def _table(outcome: Outcome) -> View:
-    result = outcome.result
-    labels = label_columns(result) | set(outcome.codes)
-    numeric = [name not in labels and any(map(is_number, cells(result, name))) for name in result.columns]
-    columns = [_texts(outcome, name, counts) for name, counts in zip(result.columns, numeric, strict=True)]
-    units = [unit if not affixes(unit)[0] else "" for unit in (outcome.units.get(name, "") for name in result.columns)]
+    result, columns = outcome.result, table_columns(outcome, _MOST_ROWS, currency_in_cells=True)
     total = f"{'more than ' if result.truncated else ''}{len(result.rows):,}"
     cut = result.truncated or len(result.rows) > _MOST_ROWS
     return {
         "kind": "table",
-        "headings": [
-            heading(n, outcome) + (f" ({u})" if u else "") for n, u in zip(result.columns, units, strict=True)
-        ],
-        "numeric": numeric,
-        "cells": [list(row) for row in zip(*columns, strict=True)],
-        "notes": [f"The first {len(columns[0])} of {total} rows."] if cut else [],
+        "headings": [column.heading for column in columns],
+        "numeric": [column.numeric for column in columns],
+        "cells": [list(row) for row in zip(*(column.texts for column in columns), strict=True)],
+        "notes": [f"The first {len(columns[0].texts)} of {total} rows."] if cut else [],
     }
-
-
-def _texts(outcome: Outcome, name: str, numeric: bool) -> list[str]:
-    """A column's numbers have one precision, so that their points line up."""
-    values, sign = cells(outcome.result, name)[:_MOST_ROWS], affixes(outcome.units.get(name, ""))[0]
-    if not numeric:
-        return ["–" if value is None else meaning(outcome, name, value) for value in values]
-    fractional = any("." in to_text(value) for value in values if is_number(value))
-
-    def text(value: Any) -> str:
-        if not is_number(value):
-            return "–" if value is None else to_text(value)
-        shown = amount(value, sign)
-        whole, _, places = shown.partition(".")
-        return f"{whole}.{places:0<2}" if fractional and "e" not in shown and shown[-1].isdigit() else shown
-
-    return [text(value) for value in values]

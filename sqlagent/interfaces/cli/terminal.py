@@ -11,10 +11,13 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
+from sqlagent.charts.columns import cells, naming_columns
+from sqlagent.charts.tables import aligned
 from sqlagent.core.cells import is_number, printable
 from sqlagent.core.records import Event, Finding
+from sqlagent.core.units import is_format
 from sqlagent.results.answer import Answer, outcome_of
-from sqlagent.results.wording import shown_rows
+from sqlagent.results.wording import cell_text
 
 _MOST_ROWS = 40
 _COLOURS = {"error": "red", "warning": "yellow", "info": "dim"}
@@ -121,13 +124,17 @@ def show_findings(findings: Iterable[Finding]) -> None:
 
 
 def _table(answer: Answer) -> Table:
-    table = Table(box=box.SIMPLE_HEAD)
-    for position, name in enumerate(answer.columns):
-        unit = outcome_of(answer).units.get(name)
-        numeric = any(is_number(row[position]) for row in answer.rows[:_MOST_ROWS])
-        heading = Text(printable(f"{name} ({unit})" if unit else name))
+    outcome, table, columns = outcome_of(answer), Table(box=box.SIMPLE_HEAD), []
+    labels = naming_columns(outcome)
+    for name in answer.columns:
+        values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name, "")
+        in_cells = unit if is_format(unit) else ""
+        heading = Text(printable(f"{name} ({unit})" if unit and not in_cells else name))
+        numeric = any(map(is_number, values))
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for row in shown_rows(outcome_of(answer), _MOST_ROWS):
+        texts = [cell_text(outcome, name, value, name in labels, in_cells) for value in values]
+        columns.append(aligned(texts) if numeric and name not in labels else texts)
+    for row in zip(*columns, strict=True):
         table.add_row(*map(Text, row))
     if len(answer.rows) > _MOST_ROWS:
         table.caption = f"{_MOST_ROWS} of {len(answer.rows):,} rows; --json gives all"

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from sqlagent.charts.columns import cells, heading, label_columns, meaning, number
-from sqlagent.core.cells import is_number, to_json, to_text
-from sqlagent.core.records import Outcome
+from sqlagent.charts.columns import cells, number
+from sqlagent.charts.tables import table_columns
+from sqlagent.core.cells import is_number, to_json
 from sqlagent.results.answer import Answer, outcome_of
 
 _MOST_ROWS = 1_000
@@ -15,29 +15,19 @@ def view(answer: Answer) -> dict[str, Any] | None:
     if not answer.columns:
         return None
     outcome = outcome_of(answer)
-    labels = label_columns(outcome.result) | set(outcome.codes)
-    headings, numeric, texts, ranks = [], [], [], []
-    for name in answer.columns:
-        values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name)
-        headings.append(heading(name, outcome) + (f" ({unit})" if unit else ""))
-        numeric.append(name not in labels and any(map(is_number, values)))
-        texts.append(_texts(outcome, name, values, numeric[-1]))
-        ranks.append(_ranks(values, texts[-1], by_text=name in outcome.codes))
+    columns = table_columns(outcome, _MOST_ROWS)
+    ranks = [
+        _ranks(cells(outcome.result, name)[:_MOST_ROWS], column.texts, by_text=name in outcome.codes)
+        for name, column in zip(answer.columns, columns, strict=True)
+    ]
     return {
-        "headings": headings,
-        "numeric": numeric,
-        "cells": list(zip(*texts, strict=True)),
+        "headings": [column.heading for column in columns],
+        "numeric": [column.numeric for column in columns],
+        "cells": list(zip(*(column.texts for column in columns), strict=True)),
         "ranks": list(zip(*ranks, strict=True)),
         "figure": None if answer.figure is None else json.loads(answer.figure.to_json()),
         "display": outcome.display,
     }
-
-
-def _texts(outcome: Outcome, name: str, values: list[Any], numeric: bool) -> list[str]:
-    texts = ["–" if v is None else to_text(v) if numeric else meaning(outcome, name, v) for v in values]
-    if numeric and any("." in text for text in texts):  # so that the points line up
-        return [f"{text}.00" if text.replace(",", "").lstrip("-").isdigit() else text for text in texts]
-    return texts
 
 
 def _ranks(values: list[Any], texts: list[str], by_text: bool) -> list[int | None]:

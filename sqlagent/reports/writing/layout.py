@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sqlagent.charts import choose_chart
-from sqlagent.charts.columns import cells, heading, label_columns, meaning
 from sqlagent.charts.figures import draw
-from sqlagent.core.cells import is_number, printable, to_text
+from sqlagent.charts.tables import TableColumn, table_columns
+from sqlagent.core.cells import printable
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.words import has_chinese
 from sqlagent.reports.document import Document, Section
@@ -27,13 +27,6 @@ _WORDS = {
     "en": {"rows": "Rows", "queries": "Queries", "query": "Query", "notes": "How to read this", "none": "No rows."},
     "zh": {"rows": "数据", "queries": "查询", "query": "查询", "notes": "说明", "none": "没有数据。"},
 }
-
-
-@dataclass(frozen=True)
-class TableColumn:
-    heading: str
-    numeric: bool
-    texts: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,7 +66,8 @@ class Layout:
         figure = draw(chart, outcome) if chart.kind != "headline" and outcome.result.rows else None
         if figure:
             _mark_negatives(figure)
-        return Block(title, paragraphs, self._number(outcome), figure, _columns(outcome), self._note(outcome), findings)
+        columns = table_columns(outcome, _MOST_ROWS) if outcome.result.rows else []
+        return Block(title, paragraphs, self._number(outcome), figure, columns, self._note(outcome), findings)
 
     def _linked(self, line: str, section: Section) -> list[tuple[str, int]]:
         sources = {claim.text: claim.outcome for claim in section.claims if claim.text}
@@ -105,20 +99,3 @@ def _mark_negatives(figure: Figure) -> None:
         if min(values) < 0:  # room for the number of a short one
             room = 0.25 * (max(0, *values) - min(values))
             figure.layout.xaxis.range = [min(min(values), -2 * room if min(values) > -room else 0), max(0, *values)]
-
-
-def _columns(outcome: Outcome) -> list[TableColumn]:
-    labels, columns = label_columns(outcome.result) | set(outcome.codes), []
-    for name in outcome.result.columns if outcome.result.rows else ():
-        values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name)
-        numeric = name not in labels and any(map(is_number, values))
-        texts = _aligned(values) if numeric else [meaning(outcome, name, value) for value in values]
-        columns.append(TableColumn(heading(name, outcome) + (f" ({unit})" if unit else ""), numeric, texts))
-    return columns
-
-
-def _aligned(values: list[object]) -> list[str]:
-    """A column that has cents shows them in every row."""
-    texts = ["–" if value is None else to_text(value) for value in values]
-    cents = any(re.fullmatch(r"-?[\d,]+\.\d\d", text) for text in texts)
-    return [f"{text}.00" if cents and re.fullmatch(r"-?[\d,]+", text) else text for text in texts]

@@ -25,7 +25,7 @@ def as_svg(figure: Figure) -> str:
         panels.setdefault((trace.type, trace.xaxis, trace.yaxis), []).append(trace)
     parts, height = [], 0.0
     for (kind, *_), traces in panels.items():
-        shapes, used = (_bars if kind == "bar" else _lines)(traces)
+        shapes, used = (_bars if kind == "bar" else _lines)(traces, _suffix(figure, traces[0]))
         names = "".join(f'<tspan dx="14" fill="{_colour(t)}">■ {_text(t.name)}</tspan>' for t in traces if t.name)
         parts.append(f'<g transform="translate(0 {height:.0f})"><text y="20">{names}</text>{"".join(shapes)}</g>')
         height += used
@@ -36,7 +36,14 @@ def as_svg(figure: Figure) -> str:
     )
 
 
-def _bars(traces: list[Any]) -> tuple[list[str], float]:
+def _suffix(figure: Figure, trace: Any) -> str:
+    """The percent sign of the axis that measures it."""
+    along, name = ("x", trace.xaxis) if trace.orientation == "h" else ("y", trace.yaxis)
+    axis = f"{along}axis{(name or along)[1:]}"
+    return (figure.layout[axis].ticksuffix or "") if axis in figure.layout else ""
+
+
+def _bars(traces: list[Any], suffix: str) -> tuple[list[str], float]:
     series = [dict(zip(*((t.y, t.x) if t.orientation == "h" else (t.x, t.y)), strict=True)) for t in traces]
     low, high = _span([0, *(value for values in series for value in values.values())])
     shapes, y = [], _TOP
@@ -47,13 +54,13 @@ def _bars(traces: list[Any]) -> tuple[list[str], float]:
                 fill = _colour(trace, list(values).index(label))
                 start, end = sorted(_between(v, low, high, _LEFT, _RIGHT) for v in (0, value))
                 shapes.append(f'<rect x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="16" fill="{fill}"/>')
-                shapes.append(_label(end + 6, y + 12, to_text(value), "start"))
+                shapes.append(_label(end + 6, y + 12, to_text(value) + suffix, "start"))
             y += 18
         y += 8
     return shapes, y + 8
 
 
-def _lines(traces: list[Any]) -> tuple[list[str], float]:
+def _lines(traces: list[Any], suffix: str) -> tuple[list[str], float]:
     left, right, bottom = 90, _WIDTH - 40, _TOP + _PANEL
     low, high = _span([0, *(value for trace in traces for value in trace.y)])
     step = next(s for n in (1, 2, 5, 10) if (s := n * 10 ** math.floor(math.log10((high - low) / 5))) * 5 >= high - low)
@@ -63,7 +70,7 @@ def _lines(traces: list[Any]) -> tuple[list[str], float]:
         y = _between(tick, low, high, bottom, _TOP)
         shapes += [
             f'<path d="M{left} {y:.1f}H{right}" stroke="{_GRID}"/>',
-            _label(left - 8, y + 4, to_text(tick), "end"),
+            _label(left - 8, y + 4, to_text(tick) + suffix, "end"),
         ]
     xs = list(dict.fromkeys(x for trace in traces for x in trace.x))
     joined = any("lines" in (trace.mode or "lines") for trace in traces)

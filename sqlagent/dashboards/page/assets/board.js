@@ -1,10 +1,11 @@
-// Draws what `reports.views.board_data` gives. Needs Plotly and board.css.
+// Draws what `views.board_data` gives. Needs Plotly and board.css.
 // Text is only ever set through textContent, so a cell cannot become markup.
 "use strict";
 
 const SqlagentBoard = (() => {
   const PER_ROW = { headline: 4, third: 3, half: 2, wide: 1 };
   const ARROWS = { up: "▲", down: "▼", flat: "=" };
+  const VERDICTS = { good: "A change for the better. ", bad: "A change for the worse. " };
   const watchers = new WeakMap();
 
   function add(parent, tag, className = "", text = "") {
@@ -33,9 +34,11 @@ const SqlagentBoard = (() => {
       if (name) add(card, "p", "note", name);
     }
     if (tile.change) {
+      const { direction, verdict, size, text } = tile.change;
       const line = add(card, "p", "change");
-      if (tile.change.size) add(line, "strong", "", `${ARROWS[tile.change.direction]} ${tile.change.size}`);
-      add(line, "span", "", tile.change.text);
+      if (size || verdict) add(line, "strong", verdict, `${ARROWS[direction]} ${size}`);
+      if (verdict) add(line, "span", "spoken", VERDICTS[verdict]);
+      add(line, "span", "", text);
     }
   }
 
