@@ -93,6 +93,7 @@ class Outcome:
     titles: Mapping[str, str] = field(default_factory=dict)  # by result column: its name in people's words
     # These are known only of a typed query.
     query: dict[str, Any] | None = None  # its arguments
+    title: str = ""  # as the reading, but it stays true when the days of its period change
     roles: Mapping[str, Role] = field(default_factory=dict)
     better: Mapping[str, str] = field(default_factory=dict)  # by result column: "higher" or "lower"
     has_every_group: bool = False  # neither a limit nor a condition on metrics left one out

@@ -1,13 +1,14 @@
 """A dashboard that has been run."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from sqlagent.charts import Chart
 from sqlagent.core.records import Outcome
 from sqlagent.dashboards.spec import Spec, TileSpec
+from sqlagent.metrics.definitions import Term, distinct_terms
 
 # By a filter's name: a category's values, where None is NULL; or a range's first and last day as ISO text, where None
 # is an open end. A filter that is not set is absent.
@@ -39,6 +40,7 @@ class Tile:
     ran_at: datetime  # with its zone
     ignored: Mapping[str, str] = field(default_factory=dict)  # by filter: a sentence on why it is not applied
     change: Change | None = None
+    terms: tuple[Term, ...] = ()  # the definitions that its typed query used
 
     @property
     def title(self) -> str:
@@ -56,3 +58,17 @@ class Board:
     values: Values = field(default_factory=dict)
     options: Values = field(default_factory=dict)  # a category's choices; the first and last day in the data
     notes: tuple[str, ...] = ()
+    rolling: Mapping[str, str] = field(default_factory=dict)  # by filter: the words of a period that moves with today
+
+    @property
+    def settings(self) -> Values:
+        """The filters' values as they are to be run again, or saved."""
+        return {**self.values, **{name: (words,) for name, words in self.rolling.items()}}
+
+    def with_tiles(self, tiles: Sequence[Tile]) -> "Board":
+        """Its spec keeps the definitions that the tiles use. A tile that failed may need any of the old ones."""
+        terms = [term for tile in tiles for term in tile.terms]
+        if any(tile.failed and tile.spec.query for tile in tiles):
+            terms += self.spec.definitions
+        spec = replace(self.spec, tiles=tuple(tile.spec for tile in tiles), definitions=distinct_terms(terms))
+        return replace(self, spec=spec, tiles=tuple(tiles))

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sqlagent.core.records import Event, Finding, Outcome, Steps
 from sqlagent.core.words import content_stems, has_chinese
-from sqlagent.dashboards.goal_reading import read_goal, title_without, unmet
+from sqlagent.dashboards.goal import Goal
+from sqlagent.dashboards.goal_reading import defined_metrics, read_goal, titled_without, unmet
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.reporter import Reporter
 from sqlagent.dashboards.running import run_board
@@ -18,17 +19,18 @@ _MOST_EMBEDDED_QUESTIONS = 4  # each costs seconds
 
 def dashboard(team: Team, goal: str) -> Steps:
     yield Event("plan", "Planning the tiles and filters")
-    wishes = read_goal(goal, team.expert)
-    spec = plan_overview(team.database, wishes)
+    asked = read_goal(goal, team.expert)
+    spec = plan_overview(team.database, team.expert.definitions, asked)
     if not spec.tiles:
         message = "There is nothing to show: the tables have no rows. Load data into the database first."
         return Outcome(goal, "failed", findings=(Finding("no_data", "error", message),), intent="dashboard")
     proposed = yield from team.surviving(lambda: _proposals(team, spec))
     yield Event("report", "Laying out the dashboard")
-    shown = [team.expert.run(tile.sql) for tile in spec.tiles] if proposed else []
+    shown = [tile.outcome for tile in run_board(team, replace(spec, filters=())).tiles] if proposed else []
     whole, left_out = Reporter().build().lay_out(spec, shown, proposed)
-    missed = unmet(wishes, whole, team.expert)
-    board = run_board(team, replace(whole, title=title_without(spec.title, missed) or spec.tiles[0].title))
+    board = run_board(team, whole)
+    missed = unmet(asked, board, team.expert)
+    board = titled_without(board, missed)
     chinese, findings, notes = has_chinese(goal), [], []
     if missed:
         opening = "没有对应的图块或筛选：" if chinese else "No tile or filter was found for: "
@@ -46,6 +48,13 @@ def dashboard(team: Team, goal: str) -> Steps:
         text=summarise(board),
         artifact=board,
     )
+
+
+def overview_outcomes(team: Team, goal: str) -> list[Outcome]:
+    """The results of an overview over all of the data, with no model and no page."""
+    asked = Goal(goal, defined_metrics(team.expert))
+    spec = plan_overview(team.database, team.expert.definitions, asked)
+    return [tile.outcome for tile in run_board(team, replace(spec, filters=())).tiles]
 
 
 def _proposals(team: Team, spec: Spec) -> Generator[Event, None, list[Outcome]]:

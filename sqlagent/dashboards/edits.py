@@ -1,7 +1,7 @@
 """Change one tile of a dashboard. The others are neither run nor touched."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sqlagent.charts import named_kind
@@ -12,6 +12,7 @@ from sqlagent.dashboards.running import chart_of, run_board, run_tile
 from sqlagent.dashboards.spec import Display, Spec, TileSpec, new_id
 from sqlagent.expert.team import Team
 from sqlagent.memory.turns import Turn
+from sqlagent.metrics.query import MetricQuery
 
 
 def place_of(board: Board, tile: str | int) -> int:
@@ -28,14 +29,17 @@ def place_of(board: Board, tile: str | int) -> int:
 
 
 def tile_from(outcome: Outcome, others: Iterable[TileSpec], title: str = "") -> TileSpec:
-    """An answer's SQL and display, without its rows."""
+    """An answer's query and display, without its rows."""
     if not is_tile(outcome):
         reason = next((f.message for f in outcome.findings if f.severity == "error"), outcome.text)
         raise SetupError(f"Only an answered query can be a tile. {reason or 'Ask for figures from the data.'}")
     plain = re.sub(r"^(?:what|who) (?:is|are|was|were) the (.+)\?$", r"\1", outcome.question, flags=re.I)
+    plain = plain or outcome.title
     title = title or (plain[:1].upper() + plain[1:]) or outcome.reading.rstrip(".") or "Query"
     display = Display(outcome.display or named_kind(outcome.question) or "")
-    return TileSpec(new_id(title, others), title, (outcome.sql or "").strip(), display, question=outcome.question)
+    query = MetricQuery.of(outcome.query) if outcome.query else None
+    sql = "" if query else (outcome.sql or "").strip()
+    return TileSpec(new_id(title, others), title, sql, display, question=outcome.question, query=query)
 
 
 def is_tile(outcome: Outcome) -> bool:
@@ -44,7 +48,7 @@ def is_tile(outcome: Outcome) -> bool:
 
 def assembled(team: Team, title: str, given: Iterable[Outcome | Turn]) -> Board:
     """A tile for each query among answers or turns. One that was only redrawn keeps its title and its last display."""
-    tiles: dict[str, TileSpec] = {}
+    tiles: dict[object, TileSpec] = {}
     notes = []
     for each in given:
         if isinstance(each, Turn):
@@ -55,7 +59,8 @@ def assembled(team: Team, title: str, given: Iterable[Outcome | Turn]) -> Board:
             notes.append(f"Left out, since it has no answered query: “{each.question or each.sql}”")
             continue
         tile = tile_from(each, tiles.values())
-        tiles[tile.sql] = replace(tiles.get(tile.sql, tile), display=tile.display)
+        asked = tile.query or tile.sql
+        tiles[asked] = replace(tiles.get(asked, tile), display=tile.display)
     if not tiles:
         raise SetupError("None of the answers holds a query that ran. Ask a question about the data first.")
     board = run_board(team, Spec(title, tuple(tiles.values())))
@@ -69,19 +74,19 @@ def asked(team: Team, question: str) -> Outcome:
 
 def add(team: Team, board: Board, outcome: Outcome, title: str = "") -> Board:
     tile = _working(run_tile(team, board, tile_from(outcome, board.spec.tiles, title)))
-    if not (title or outcome.question) and (reading := tile.outcome.reading.rstrip(".")):
+    if not (title or outcome.question or outcome.title) and (reading := tile.outcome.reading.rstrip(".")):
         tile = replace(tile, spec=replace(tile.spec, id=new_id(reading, board.spec.tiles), title=reading))
-    return _with_tiles(board, [*board.tiles, tile])
+    return board.with_tiles([*board.tiles, tile])
 
 
 def remove(board: Board, place: int) -> Board:
-    return _with_tiles(board, [*board.tiles[:place], *board.tiles[place + 1 :]])
+    return board.with_tiles([*board.tiles[:place], *board.tiles[place + 1 :]])
 
 
 def move(board: Board, place: int, to: int) -> Board:
     tiles = list(board.tiles)
     tiles.insert(to, tiles.pop(place))
-    return _with_tiles(board, tiles)
+    return board.with_tiles(tiles)
 
 
 def rename(board: Board, title: str) -> Board:
@@ -105,7 +110,11 @@ def reask(team: Team, board: Board, place: int, question: str = "") -> Board:
     """A new question brings its own title and display. The tile's own question, asked again, changes only the SQL."""
     old = board.tiles[place].spec
     new = tile_from(asked(team, question or old.question or old.title), ())
-    spec = replace(new, id=old.id, width=old.width) if question else replace(old, sql=new.sql, unit="", place="")
+    spec = (
+        replace(new, id=old.id, width=old.width)
+        if question
+        else replace(old, sql=new.sql, query=new.query, unit="", place="")
+    )
     return _swapped(board, place, _working(run_tile(team, board, spec)))
 
 
@@ -116,8 +125,4 @@ def _working(tile: Tile) -> Tile:
 
 
 def _swapped(board: Board, place: int, tile: Tile) -> Board:
-    return _with_tiles(board, [*board.tiles[:place], tile, *board.tiles[place + 1 :]])
-
-
-def _with_tiles(board: Board, tiles: Sequence[Tile]) -> Board:
-    return replace(board, spec=replace(board.spec, tiles=tuple(tile.spec for tile in tiles)), tiles=tuple(tiles))
+    return board.with_tiles([*board.tiles[:place], tile, *board.tiles[place + 1 :]])

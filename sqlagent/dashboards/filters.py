@@ -9,13 +9,15 @@ from typing import Any
 
 from sqlglot import exp
 
+from sqlagent.core.calendar import FiscalYear, Span
 from sqlagent.core.catalog import Column
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.words import fold
 from sqlagent.dashboards.spec import FilterSpec
-from sqlagent.dashboards.sql_filters.conditions import EPOCH, TICKS_A_DAY, Restriction, date_form
+from sqlagent.dashboards.sql_filters.conditions import Restriction
 from sqlagent.language.periods import read_period
+from sqlagent.metrics.clock import clock_of
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, table_node
 
@@ -31,16 +33,16 @@ def unset(spec: FilterSpec, data: Data) -> Restriction | str:
         return f"the database has no column {spec.column}"
     if spec.kind == "category":
         return Restriction(table, column, ())
-    form = date_form(data, table, column)
+    clock = clock_of(data, table, column)
     return (
-        Restriction(table, column, (None, None), form) if form else f"{spec.column} does not hold ISO dates or epochs"
+        Restriction(table, column, (None, None), clock) if clock else f"{spec.column} does not hold ISO dates or epochs"
     )
 
 
 def options_sql(restriction: Restriction, dialect: str) -> str:
     column = column_node(restriction.column.name, restriction.table.bare_name, dialect)
     table = table_node(restriction.table, dialect)
-    if restriction.form:
+    if restriction.clock:
         ends = exp.select(exp.Min(this=column.copy()), exp.Max(this=column.copy())).from_(table)
         return ends.where(restriction.test(column)).sql(dialect)
     choices = exp.select(column).from_(table).group_by(column)
@@ -48,16 +50,27 @@ def options_sql(restriction: Restriction, dialect: str) -> str:
 
 
 def options_from(restriction: Restriction, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, ...]:
-    if not restriction.form:
+    clock = restriction.clock
+    if not clock:
         return tuple(sorted((row[0] for row in rows), key=_in_order))
-    with suppress(TypeError, ValueError, OverflowError):  # no rows, or a stray value
-        if ticks := TICKS_A_DAY.get(restriction.form):
-            return tuple((EPOCH + timedelta(int(end // ticks))).isoformat() for end in rows[0])
-        return tuple(date.fromisoformat(str(end)[:10]).isoformat() for end in rows[0])
+    with suppress(ValueError, OverflowError):  # no rows, or a stray value
+        held = Span(*map(clock.day_of, rows[0])).widened(clock.finest)
+        return held.first.isoformat(), held.last.isoformat()
     return ()
 
 
-def as_given(spec: FilterSpec, given: Any) -> tuple[Any, ...]:
+def rolling_words(spec: FilterSpec, given: Any, fiscal: FiscalYear | None) -> str:
+    """The words of a period that moves with today, such as "last 12 months". Empty for any other value."""
+    items = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if spec.kind != "date" or len(items) != 1 or not isinstance(items[0], str):
+        return ""
+    with suppress(QueryError):
+        now, later = (read_period(items[0], date.today() + timedelta(days), fiscal) for days in (0, 400))
+        return items[0].strip() if now != later else ""
+    return ""
+
+
+def as_given(spec: FilterSpec, given: Any, fiscal: FiscalYear | None) -> tuple[Any, ...]:
     """One value or several as a tuple, and a period as its first and last day. Empty for no filter."""
     several = isinstance(given, list | tuple | set | frozenset)
     items = tuple(given) if several else () if given is None else (given,)
@@ -71,7 +84,7 @@ def as_given(spec: FilterSpec, given: Any) -> tuple[Any, ...]:
         return ()
     if len(items) != 2:
         raise SetupError(f"The filter {spec.name} takes a first and a last day, in that order.")
-    return _days(spec.name, *map(_as_text, items))
+    return _days(spec.name, _as_text(items[0]), _as_text(items[1]), fiscal)
 
 
 def as_stored(name: str, column: Column, value: Any, choices: Sequence[Any]) -> Any:
@@ -95,11 +108,11 @@ def as_stored(name: str, column: Column, value: Any, choices: Sequence[Any]) -> 
     return Decimal(text) if "." in text else int(text)
 
 
-def _days(name: str, first: str | None, last: str | None) -> tuple[str | None, str | None]:
+def _days(name: str, first: str | None, last: str | None, fiscal: FiscalYear | None) -> tuple[str | None, str | None]:
     is_endless = last == str(date.max)  # a common way to write no end, though no period reaches it
     given = first if first and first == last else (first, None if is_endless else last)
     try:
-        span = read_period(given, date.today())
+        span = read_period(given, date.today(), fiscal)
     except QueryError as error:
         raise SetupError(f"The filter {name} cannot read its period. {error}") from None
     return first and str(span.first), last and str(span.last)

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 
 from sqlagent.core.calendar import Span
 from sqlagent.core.words import content_stems, has_chinese, mentions, stems, words
-from sqlagent.dashboards.goal import Place, Wishes
-from sqlagent.dashboards.spec import Spec
+from sqlagent.dashboards.board import Board
+from sqlagent.dashboards.goal import Goal, Place, Scope
 from sqlagent.expert.expert import SQLExpert
-from sqlagent.knowledge.records import Filter, FiscalYear, Metric
+from sqlagent.knowledge.records import Filter, Formula, Metric, Note
 from sqlagent.language.chart_words import named_kind, without_chart_words
 from sqlagent.language.periods.subjects import Named, take_periods
 from sqlagent.sql.quoting import literal, quote
@@ -33,60 +33,72 @@ _ASKING = (
 )
 
 
-def read_goal(goal: str, expert: SQLExpert) -> Wishes:
-    glossary = expert.glossary
-    meanings = [glossary.meaning(entry) for entry in glossary.entries]
-    metrics: dict[str, Metric] = {}
-    for entry, meaning in zip(glossary.entries, meanings, strict=True):
-        if isinstance(meaning, Metric):
-            metrics.setdefault(meaning.name.lower(), meaning.model_copy(update={"synonyms": entry.names}))
-    clauses = re.split(r"[,;，；]|\b(?:and|with) (?!(?:an? )?line\b(?! chart))", goal)
+def read_goal(said: str, expert: SQLExpert) -> Goal:
+    definitions = expert.definitions
+    clauses = re.split(r"[,;，；]|\b(?:and|with) (?!(?:an? )?line\b(?! chart))", said)
     charts = [(kind, clause) for clause in clauses if (kind := named_kind(clause))]
-    text = without_chart_words(re.sub(r",? (?:with|and) (an? [\w -]+?) of ([\w ]+)", _as_split, goal))
-    text = re.sub(r" as an? \w+(?= and )", lambda said: "" if named_kind(said[0]) else said[0], text)
-    fiscal = next((each for each in meanings if isinstance(each, FiscalYear)), None)
-    periods, rest = take_periods(text, date.today(), fiscal)
+    text = without_chart_words(re.sub(r",? (?:with|and) (an? [\w -]+?) of ([\w ]+)", _as_split, said))
+    text = re.sub(r" as an? \w+(?= and )", lambda found: "" if named_kind(found[0]) else found[0], text)
+    periods, rest = take_periods(text, date.today(), definitions.fiscal_year)
+    span = _span(periods, text)
     top = re.search(r"(?:\btop |前)([1-9]\d?)(?!\d)", text, re.I)
-    wishes = Wishes(
+    goal = Goal(
         re.sub(r"\s{2,}(?:,\s+)?|\s+$|^\s+", f" {_GAP} ", rest) if periods else text,
-        tuple(metrics.values()),
-        period=_span(periods, text),
+        defined_metrics(expert),
+        period=span,
+        rolling=periods[0].said if len(periods) == 1 and periods[0].recent and span == periods[0].span else "",
         yearless=bool(periods) and all(each.yearless for each in periods),
-        grain=next((grain for grain, said in _GRAINS.items() if re.search(said, text, re.I)), ""),
+        grain=next((grain for grain, form in _GRAINS.items() if re.search(form, text, re.I)), ""),
         top=int(top[1]) if top else 0,
         charts=tuple(charts),
     )
-    wishes = _with_values(_with_terms(wishes, expert), expert)
-    return replace(wishes, text=_tidy(wishes.text) if _GAP in wishes.text else wishes.text)
+    goal = _with_values(_with_terms(goal, expert), expert)
+    return replace(goal, text=_tidy(goal.text) if _GAP in goal.text else goal.text)
 
 
-def unmet(wishes: Wishes, spec: Spec, expert: SQLExpert) -> list[str]:
+def defined_metrics(expert: SQLExpert) -> tuple[Metric | Formula, ...]:
+    """Those of the YAML files, and those in prose that code can read."""
+    glossary, known = expert.glossary, expert.known
+    written: list[Metric | Formula] = [*known.metrics, *known.formulas]
+    metrics = {each.name.lower(): each for each in written}
+    for entry in glossary.entries:
+        if isinstance(entry.source, Note) and isinstance(meaning := glossary.meaning(entry), Metric):
+            metrics.setdefault(
+                entry.name.lower(), meaning.model_copy(update={"name": entry.name, "synonyms": entry.names[1:]})
+            )
+    return tuple(metrics.values())
+
+
+def unmet(goal: Goal, board: Board, expert: SQLExpert) -> list[str]:
     """The goal's words that the page does nothing about."""
+    spec, ran = board.spec, [tile.outcome.sql or "" for tile in board.tiles]
     set_values = {value for each in spec.filters for value in each.default}
-    missed = [said for said, places in wishes.values.items() if set_values.isdisjoint(places.values())]
+    missed = [said for said, places in goal.values.items() if set_values.isdisjoint(places.values())]
     titles = " ".join(tile.title for tile in spec.tiles)
-    missed += [term.name for term in (*wishes.scopes, *wishes.terms) if term.name not in titles]
-    if wishes.period and not any(each.kind == "date" for each in spec.filters):
+    missed += [term.name for term in (*goal.scopes, *goal.terms) if term.name not in titles]
+    if goal.period and not any(each.kind == "date" for each in spec.filters):
         missed.append("the period")
     kinds = {"headline", *(tile.display.kind for tile in spec.tiles)}
-    missed += [kind.replace("_", " ") for kind, _ in wishes.charts if kind not in kinds]
-    text = wishes.text
+    missed += [kind.replace("_", " ") for kind, _ in goal.charts if kind not in kinds]
+    text = goal.text
     for found in reversed([*expert.glossary.find(text)]):
         text = text[: found.start] + text[found.end :]
-    tables = [table for table in expert.database.catalog.tables if any(table.bare_name in t.sql for t in spec.tiles)]
+    tables = [table for table in expert.database.catalog.tables if any(table.bare_name in sql for sql in ran)]
     names = [name for table in tables for name in table.synonyms]
     names += [name for table in tables for column in table.columns for name in column.synonyms]
-    known = set(stems(" ".join([_ASKING, _NEGATION, _LEAD, titles, *names, *(tile.sql for tile in spec.tiles)])))
+    known = set(stems(" ".join([_ASKING, _NEGATION, _LEAD, titles, *names, *ran])))
     strange = [word for word in re.findall(r"\w+", text) if not has_chinese(word) and set(content_stems(word)) - known]
-    return missed + [word for word in strange if word != str(wishes.top)]
+    return missed + [word for word in strange if word != str(goal.top)]
 
 
-def title_without(text: str, missed: list[str]) -> str:
+def titled_without(board: Board, missed: list[str]) -> Board:
     """A page headed "Sales in Atlantis" must not show the sales of everywhere."""
+    text = board.spec.title
     for word in missed:
         lead = rf"(?i:\b(?:{_LEAD}|{_NEGATION}|by|and) (?:the )?)|{_GAP} "
         text = re.sub(rf"(?:{lead}){re.escape(word)}\b", f" {_GAP} ", text)
-    return _tidy(text) if _GAP in text else text
+    title = _tidy(text) if _GAP in text else text
+    return replace(board, spec=replace(board.spec, title=title or board.tiles[0].title))
 
 
 def _as_split(asked: re.Match[str]) -> str:
@@ -111,30 +123,31 @@ def _span(periods: list[Named], text: str) -> Span | None:
     return Span(*ends.get(bound[1].lower(), (date.min, span.last)))
 
 
-def _with_terms(wishes: Wishes, expert: SQLExpert) -> Wishes:
+def _with_terms(goal: Goal, expert: SQLExpert) -> Goal:
     """A term narrows the page, unless it is one of a list: "sales and VIPs", or "home and international sales"."""
-    glossary, text = expert.glossary, wishes.text
+    glossary, text = expert.glossary, goal.text
     scopes, terms = [], []
     found = [(each, term) for each in glossary.find(text) if isinstance(term := glossary.meaning(each.what), Filter)]
     for mention, term in found:
         before = text[: mention.start]
+        scope = Scope(term.name, term.table, mention.what.name)
         if _is_negated(before):
-            scopes.append(_opposite(term, expert))
+            scopes.append(Scope(f"not {term.name}", term.table, f"NOT {{{scope.where}}}"))
         elif re.search(r"(,|\band|\bwith|和|、) ?$", before) or sum(t.table == term.table for _, t in found) > 1:
-            terms.append(term)
+            terms.append(scope)
         else:
-            scopes.append(term)
-    return replace(wishes, scopes=tuple(scopes), terms=tuple(terms))
+            scopes.append(scope)
+    return replace(goal, scopes=tuple(scopes), terms=tuple(terms))
 
 
-def _with_values(wishes: Wishes, expert: SQLExpert) -> Wishes:
-    text, catalog = wishes.text, expert.database.catalog
+def _with_values(goal: Goal, expert: SQLExpert) -> Goal:
+    text, catalog = goal.text, expert.database.catalog
     terms = [text[each.start : each.end] for each in expert.glossary.find(text)]
     values: dict[str, dict[Place, str]] = {}
     for said, place, value in _values(text, expert):
         if not any(mentions(term, said) for term in (*terms, _ASKING)):
             values.setdefault(said, {}).setdefault(place, value)
-    scopes, excluding = list(wishes.scopes), False
+    scopes, excluding = list(goal.scopes), False
     for said in sorted(values, key=text.find):
         before = text[: max(text.find(said), 0)]
         excluding = _is_negated(before) or (excluding and bool(re.search(r"(,|\band|\bor) (the )?$", before)))
@@ -142,11 +155,11 @@ def _with_values(wishes: Wishes, expert: SQLExpert) -> Wishes:
             for (name, column), value in values.pop(said).items():
                 if table := catalog.table(name):
                     held = ".".join(quote(part, catalog.dialect) for part in (table.bare_name, column))
-                    term = Filter(name=said, table=name, sql=f"{held} = {literal(value, catalog.dialect)}")
-                    scopes.append(_opposite(term, expert))
+                    others = opposite(f"{held} = {literal(value, catalog.dialect)}", catalog)
+                    scopes.append(Scope(f"not {said}", name, others))
     for said in values:  # the title stays true when the filter is changed
         text = text.replace(said, f" {_GAP} ", 1)
-    return replace(wishes, text=text, values=values, scopes=tuple(scopes))
+    return replace(goal, text=text, values=values, scopes=tuple(scopes))
 
 
 def _values(text: str, expert: SQLExpert) -> Iterator[tuple[str, Place, str]]:
@@ -162,10 +175,6 @@ def _values(text: str, expert: SQLExpert) -> Iterator[tuple[str, Place, str]]:
 
 def _is_negated(before: str) -> bool:
     return bool(re.search(rf"(?<![a-z]){_NEGATION}[ -]?(?:the )?$", before, re.I))
-
-
-def _opposite(term: Filter, expert: SQLExpert) -> Filter:
-    return Filter(name=f"not {term.name}", table=term.table, sql=opposite(term.sql, expert.database.catalog))
 
 
 def _tidy(text: str) -> str:

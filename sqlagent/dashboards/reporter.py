@@ -8,8 +8,7 @@ from sqlagent.agents.agent import Agent, Profile
 from sqlagent.charts import choose_chart
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Outcome
-from sqlagent.dashboards.overview_tiles import slug
-from sqlagent.dashboards.spec import Spec, TileSpec
+from sqlagent.dashboards.spec import Spec, TileSpec, slug
 
 _WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
 
@@ -49,4 +48,6 @@ def _is_sound(outcome: Outcome) -> bool:
 
 def _figures(outcome: Outcome) -> object:
     """What a result shows, whatever its labels and order."""
-    return sorted(round(float(row[-1]), 2) for row in outcome.result.rows if is_number(row[-1])) or outcome.sql
+    numbers = sorted(round(float(row[-1]), 2) for row in outcome.result.rows if is_number(row[-1]))
+    is_count = "COUNT(" in (outcome.sql or "").upper()  # a small count may equal another figure by chance
+    return (numbers, is_count) if numbers else outcome.sql

@@ -1,37 +1,45 @@
 """Run a dashboard's spec on today's data, under its filters. No model is involved."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date, datetime
 from difflib import get_close_matches
 from typing import Any
 
 from sqlagent.charts import Chart, chart_from, choose_chart
+from sqlagent.core.calendar import Span
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError, SetupError
-from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.records import Outcome
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards import filters, headline_periods
 from sqlagent.dashboards.board import Board, Change, Tile, Values
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
-from sqlagent.dashboards.sql_filters import is_tested, narrow
+from sqlagent.dashboards.sql_filters import is_tested
 from sqlagent.dashboards.sql_filters.conditions import Restriction
-from sqlagent.dashboards.sql_filters.finer import from_finer
-from sqlagent.dashboards.tile_runs import kept, run_tile_sql, side_by_side, side_rows
+from sqlagent.dashboards.tile_filters import Filtered, filtered
+from sqlagent.dashboards.tile_runs import run_tile_query, run_tile_sql, side_by_side, side_rows
 from sqlagent.expert.team import Team
+from sqlagent.metrics.definitions import fitting_terms
+from sqlagent.metrics.periods import days_held
 
 
 def run_board(team: Team, spec: Spec, values: Mapping[str, Any] | None = None) -> Board:
     """`values` sets filters over their defaults. None or an empty list clears one."""
     given = {each.name: each.default for each in spec.filters}
     given |= {filter_named(spec, name).name: value for name, value in (values or {}).items()}
-    run = _Run(team, spec, {each.name: filters.as_given(each, given[each.name]) for each in spec.filters})
-    return Board(spec, tuple(side_by_side(team, run.tile, spec.tiles)), run.values, run.options, tuple(run.notes))
+    fiscal = team.expert.definitions.fiscal_year if any(given.values()) else None
+    run = _Run(team, spec, {each.name: filters.as_given(each, given[each.name], fiscal) for each in spec.filters})
+    rolling = {each.name: filters.rolling_words(each, given[each.name], fiscal) for each in spec.filters}
+    tiles = side_by_side(team, run.tile, spec.tiles)
+    board = Board(spec, (), run.values, run.options, tuple(run.notes), {name: w for name, w in rolling.items() if w})
+    return board.with_tiles(tiles)
 
 
 def run_tile(team: Team, board: Board, tile: TileSpec) -> Tile:
     """One tile under a board's filters."""
-    return _Run(team, board.spec, board.values).tile(tile)
+    return _Run(team, replace(board.spec, tiles=(tile,)), board.values).tile(tile)
 
 
 def filter_named(spec: Spec, name: str) -> FilterSpec:
@@ -57,8 +65,11 @@ class _Run:
     def __init__(self, team: Team, spec: Spec, values: Values) -> None:
         self._team, self._database, self._chinese = team, team.database, has_chinese(spec.title)
         self._database.refresh()
-        if spec.filters:
+        if spec.filters or any(tile.query for tile in spec.tiles):
             self._database.infer_keys()
+        saved = fitting_terms(spec.definitions, self._database.catalog, self._database.hidden, team.expert.known)
+        self._definitions = team.expert.definitions.plus(saved)
+        self._period_filter = next((each.name for each in spec.filters if each.kind == "date"), "")
         found = {each.name: filters.unset(each, self._database) for each in spec.filters}
         self._broken = {name: reason for name, reason in found.items() if isinstance(reason, str)}
         self._usable = {name: each for name, each in found.items() if not isinstance(each, str)}
@@ -68,9 +79,12 @@ class _Run:
         self.values = {name: self._stored(name, chosen) for name, chosen in values.items() if chosen}
 
     def tile(self, spec: TileSpec) -> Tile:
-        sql, ignored, notes = self._narrowed(spec.sql, self.values)
-        outcome = run_tile_sql(self._team, sql, spec.question or spec.title)
-        findings = [*outcome.findings, *notes]
+        ready, title = self._filtered(spec, self.values), spec.question or spec.title
+        if ready.query:
+            outcome = run_tile_query(self._team, ready.query, ready.sql, self._definitions, title)
+        else:
+            outcome = run_tile_sql(self._team, ready.sql, title)
+        findings, ignored = [*outcome.findings, *ready.notes], ready.ignored
         if spec.place:
             findings = [
                 replace(f, message=f"{spec.place}: {f.message}") if f.severity == "error" else f for f in findings
@@ -80,18 +94,20 @@ class _Run:
         said = "未按{}筛选：{}。" if self._chinese else "Not filtered by {}: {}."
         reasons = {name: said.format(name, reason) for name, reason in ignored.items()}
         change = self._change(spec, outcome, chart, ignored) if spec.compare else None
-        return Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, change)
+        return Tile(
+            spec, outcome, chart, datetime.now().astimezone(), reasons, change, ready.plan.terms if ready.plan else ()
+        )
 
     def _options(self, restriction: Restriction) -> tuple[Any, ...]:
         sql = filters.options_sql(restriction, self._database.catalog.dialect)
         try:
-            return filters.options_from(restriction, side_rows(self._database, sql, exact=bool(restriction.form)))
+            return filters.options_from(restriction, side_rows(self._database, sql, exact=bool(restriction.clock)))
         except QueryError as error:
             self.notes.append(f"The values of {restriction.column.name} could not be read. {error}")
             return ()
 
     def _stored(self, name: str, chosen: tuple[Any, ...]) -> tuple[Any, ...]:
-        if name in self._broken or self._usable[name].form:
+        if name in self._broken or self._usable[name].clock:
             return chosen
         choices = self.options[name]
         stored = tuple(filters.as_stored(name, self._usable[name].column, each, choices) for each in chosen)
@@ -101,54 +117,54 @@ class _Run:
                 self.notes.append(f"No {name} is {str(value)!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
         return stored
 
-    def _narrowed(self, sql: str, values: Values) -> tuple[str, dict[str, str], list[Finding]]:
-        if not values:
-            return sql, {}, []
+    def _filtered(self, spec: TileSpec, values: Values) -> Filtered:
         wanted = {name: replace(each, values=values[name]) for name, each in self._usable.items() if name in values}
-        key = (
-            "narrowed",
-            sql,
-            *((name, r.table.name, r.column.name, r.form, repr(r.values)) for name, r in wanted.items()),
+        ready = filtered(spec, self._database, self._definitions, wanted, self._period_filter)
+        return replace(
+            ready, ignored=ready.ignored | {name: why for name, why in self._broken.items() if name in values}
         )
-        try:
-            text, ignored, notes = kept(self._database, key, lambda: self._finest(sql, wanted))
-        except QueryError:  # running it will say why
-            return sql, dict.fromkeys(values, "its SQL cannot be read"), []
-        return text, ignored | {name: why for name, why in self._broken.items() if name in values}, notes
-
-    def _finest(self, sql: str, wanted: dict[str, Restriction]) -> tuple[str, dict[str, str], list[Finding]]:
-        """A metric that a filter cannot split may have a variant that it can."""
-        text, ignored = narrow(sql, self._database, wanted)
-        for metric in self._team.expert.known.metrics if ignored else ():
-            own, *variants = metric.forms
-            for variant in (each for each in variants if each.where == own.where):
-                finer = from_finer(sql, self._database, (own.table, own.sql), (variant.table, variant.sql))
-                if finer and set((split := narrow(finer, self._database, wanted))[1]) < set(ignored):
-                    message = f"To follow the filters, {metric.name} is computed from {variant.table}."
-                    return *split, [Finding("finer_metric", "info", message)]
-        return text, ignored, []
 
     def _change(self, spec: TileSpec, outcome: Outcome, chart: Chart, ignored: Mapping[str, str]) -> Change | None:
         if chart.kind != "headline" or chart.labels or len(chart.measures) != 1:
             return None
         for name, dated in self._usable.items():
-            # SQL that sets its own period has no other to be compared with.
-            if not dated.form or not self.options[name] or is_tested(spec.sql, self._database, dated):
+            if not dated.clock or not self.options[name] or name in ignored or self._has_own_period(spec, dated):
                 continue
-            found = headline_periods.periods(spec.compare, self.values.get(name, ()), self.options[name], date.today())
-            if not found or name in ignored:
+            held, is_balance = self._days_held(spec, name)
+            found = headline_periods.periods(spec.compare, self.values.get(name, ()), held, date.today())
+            if not found:
                 continue
             now = outcome.result.rows[0][0] if found.is_chosen else self._figure(spec, name, found.current, ignored)
             before = self._figure(spec, name, found.previous, ignored)
             if is_number(now) and is_number(before):
-                labels = headline_periods.label(found.current), headline_periods.label(found.previous)
-                return Change(float(now), float(before), *labels, found.is_chosen, found.incomplete)
+                spans = (Span(each.last, each.last) if is_balance else each for each in (found.current, found.previous))
+                current, previous = map(headline_periods.label, spans)
+                is_figure = found.is_chosen or (is_balance and now == outcome.result.rows[0][0])
+                return Change(
+                    float(now), float(before), current, previous, is_figure, found.incomplete and not is_balance
+                )
         return None
 
-    def _figure(self, spec: TileSpec, name: str, span: headline_periods.Span, ignored: Mapping[str, str]) -> Any:
-        sql, left_out, _ = self._narrowed(spec.sql, {**self.values, name: tuple(map(str, span))})
+    def _days_held(self, spec: TileSpec, name: str) -> tuple[Span, bool]:
+        """The days in which a tile has data, and whether it is a balance. It may have dates of its own."""
+        held = Span(*map(date.fromisoformat, self.options[name]))
+        plan = self._filtered(spec, {name: self.options[name]}).plan if spec.query else None
+        timings = {each.timing for each in plan.aggregates if each.timing} if plan else set()
+        is_balance = bool(timings) and all(each.kind == "balance" for each in timings)
+        has_other_dates = any(str(each.date.ref) != self._usable[name].place or each.end for each in timings)
+        if plan and has_other_dates:
+            with suppress(QueryError):
+                held = days_held(plan, self._database)
+        return held, is_balance
+
+    def _has_own_period(self, spec: TileSpec, dated: Restriction) -> bool:
+        """Then it has no other to be compared with."""
+        return bool(spec.query.period) if spec.query else is_tested(spec.sql, self._database, dated)
+
+    def _figure(self, spec: TileSpec, name: str, span: Span, ignored: Mapping[str, str]) -> Any:
+        ready = self._filtered(spec, {**self.values, name: (str(span.first), str(span.last))})
         try:
-            rows = side_rows(self._database, sql) if set(left_out) == set(ignored) else []
+            rows = side_rows(self._database, ready.sql) if set(ready.ignored) == set(ignored) else []
         except QueryError:
             return None
         return rows[0][0] if len(rows) == 1 else None

@@ -1,4 +1,4 @@
-"""What a dashboard is, apart from its data: tiles, their SQL and display, and filters."""
+"""What a dashboard is, apart from its data: tiles, their queries and display, and filters."""
 
 import re
 from collections.abc import Iterable
@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
+from sqlagent.core.words import words
+from sqlagent.metrics.definitions import Term
+from sqlagent.metrics.query import MetricQuery
+
 WIDTHS = ("quarter", "third", "half", "full")
-PERIODS = ("day", "week", "month", "quarter", "year")
 
 
 @dataclass(frozen=True)
@@ -24,15 +27,16 @@ class Display:
 class TileSpec:
     id: str
     title: str
-    sql: str
+    sql: str  # empty for a typed query
     display: Display = Display()
     width: str = ""  # one of WIDTHS, or empty for what suits the chart
     question: str = ""
     unit: str = ""  # of the result's last column
-    # One of PERIODS gives a headline figure its change, by the first date filter that reaches it: the chosen range on
+    # A period gives a headline figure its change, by the first date filter that reaches it: the chosen range on
     # the one before, or else the latest such period on the one before. The SQL itself names no period.
     compare: str = ""
-    place: str = field(default="", compare=False)  # the file's name and the line of its SQL, if it was read from one
+    place: str = field(default="", compare=False)  # the file's name and the line of its query, if it was read from one
+    query: MetricQuery | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class FilterSpec:
     name: str
     kind: Literal["date", "category"]
     column: str  # table.column
-    default: tuple[str | None, ...] = ()  # the chosen values, or the first and last day
+    default: tuple[str | None, ...] = ()  # the chosen values, or the first and last day, or a period in words
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,12 @@ class Spec:
     title: str
     tiles: tuple[TileSpec, ...]
     filters: tuple[FilterSpec, ...] = ()
+    # The terms that its typed queries use. Where the knowledge base has one of the same name, that one counts.
+    definitions: tuple[Term, ...] = ()
+
+
+def slug(name: str) -> str:
+    return "_".join(words(name)) or "value"
 
 
 def new_id(title: str, tiles: Iterable[TileSpec]) -> str:

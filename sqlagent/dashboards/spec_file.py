@@ -4,24 +4,32 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import yaml
 
 from sqlagent.charts import KINDS
+from sqlagent.core.calendar import GRAINS
 from sqlagent.core.errors import SetupError
 from sqlagent.core.yaml_nodes import NodeFile, is_empty, items
 from sqlagent.dashboards.filters import as_given
-from sqlagent.dashboards.spec import PERIODS, WIDTHS, Display, FilterSpec, Spec, TileSpec, new_id
+from sqlagent.dashboards.spec import WIDTHS, Display, FilterSpec, Spec, TileSpec, new_id
+from sqlagent.knowledge.records import FiscalYear
+from sqlagent.knowledge.write import sections_text
+from sqlagent.knowledge.yaml_file import YamlFile
+from sqlagent.metrics.definitions import Term, as_knowledge
+from sqlagent.metrics.query import MetricQuery
 
-VERSION = 1
-_TILE_KEYS = ("id", "title", "question", "display", "width", "unit", "compare", "sql")
+VERSION = 2
+_TILE_KEYS = ("id", "title", "question", "display", "width", "unit", "compare", "query", "sql")
+_ANY_FISCAL_YEAR = FiscalYear(starts=1)  # a file is read before the knowledge base is at hand
 
 
 def read_spec(path: str | os.PathLike[str]) -> Spec:
     file = NodeFile(path, "dashboard")
     file.check_version(VERSION)
-    top = file.pairs(file.root, ("version", "title", "filters", "tiles"))
+    top = file.pairs(file.root, ("version", "title", "filters", "tiles", "definitions"))
     filters: dict[str, FilterSpec] = {}
     for node in items(top.get("filters")):
         found = _filter(file, node)
@@ -36,13 +44,18 @@ def read_spec(path: str | os.PathLike[str]) -> Spec:
             tiles[place] = replace(tile, id=new_id(tile.title, tiles))
         elif any(tile.id == each.id for each in tiles[:place]):
             raise file.error(nodes[place], f"two tiles have the id {tile.id!r}. Change one")
-    return Spec(file.text(top.get("title")).strip() or Path(path).stem, tuple(tiles), tuple(filters.values()))
+    title = file.text(top.get("title")).strip() or Path(path).stem
+    return Spec(title, tuple(tiles), tuple(filters.values()), _definitions(file, top.get("definitions")))
 
 
 def spec_text(spec: Spec) -> str:
     top = {"version": VERSION, "title": spec.title, "filters": [_filter_fields(each) for each in spec.filters]}
     tiles = "\n".join(_dump([_tile_fields(tile)]) for tile in spec.tiles)
-    return f"{_dump(_filled(top))}tiles:\n{tiles}"
+    text = f"{_dump(_filled(top))}tiles:\n{tiles}"
+    if not spec.definitions:
+        return text
+    terms = indent(sections_text(as_knowledge(spec.definitions)), "  ")
+    return f"{text}\n# Used only where the knowledge base has no term of the same name.\ndefinitions:\n{terms}"
 
 
 def _filter(file: NodeFile, node: yaml.Node) -> FilterSpec:
@@ -55,14 +68,41 @@ def _filter(file: NodeFile, node: yaml.Node) -> FilterSpec:
     found = FilterSpec(name, "date" if dated else "category", column)
     default = [None if is_empty(item) else file.text(item) for item in items(keys.get("default"))]
     try:
-        return replace(found, default=as_given(found, default))
+        chosen = as_given(found, default, _ANY_FISCAL_YEAR)
     except SetupError as error:
         raise file.error(keys["default"], str(error)) from None
+    return replace(found, default=tuple(default) if dated and chosen else chosen)
+
+
+def _definitions(file: NodeFile, node: yaml.Node | None) -> tuple[Term, ...]:
+    if not node or not file.pairs(node, ("metrics", "filters")):
+        return ()
+    read = YamlFile(node, Path(file.source).name)
+    if read.warnings:
+        raise SetupError(read.warnings[0].rpartition(". The ")[0] + ".")
+    return tuple(entry for _, entry in read.entries if isinstance(entry, Term))
+
+
+def _query(file: NodeFile, node: yaml.Node) -> MetricQuery:
+    parts: dict[str, Any] = {}
+    for name, value in file.pairs(node).items():
+        texts = [None if is_empty(item) else file.text(item) for item in items(value)]
+        parts[name] = texts if isinstance(value, yaml.SequenceNode) else next(iter(texts), None)
+    if str(parts.get("limit")).isdecimal():
+        parts["limit"] = int(parts["limit"])
+    try:
+        return MetricQuery.of(parts)
+    except SetupError as error:
+        raise file.error(node, str(error)) from None
 
 
 def _tile(file: NodeFile, node: yaml.Node) -> TileSpec:
     keys = file.pairs(node, _TILE_KEYS)
-    title, sql = (_required(file, node, keys, key) for key in ("title", "sql"))
+    title = _required(file, node, keys, "title")
+    if "query" in keys and "sql" in keys:
+        raise file.error(keys["sql"], "a tile has either a 'query' or 'sql'. Remove one")
+    query = _query(file, keys["query"]) if "query" in keys else None
+    sql = "" if query else _required(file, node, keys, "sql")
     shown = keys.get("display")
     fields = {"kind": shown} if isinstance(shown, yaml.ScalarNode) else file.pairs(shown, ("kind", "x", "y", "series"))
     display = Display(
@@ -72,9 +112,9 @@ def _tile(file: NodeFile, node: yaml.Node) -> TileSpec:
         file.text(fields.get("series")),
     )
     id, question, unit = (file.text(keys.get(key)).strip() for key in ("id", "question", "unit"))
-    width, compare = _choice(file, keys.get("width"), WIDTHS), _choice(file, keys.get("compare"), PERIODS)
-    place = f"{Path(file.source).name}:{keys['sql'].start_mark.line + 1}"
-    return TileSpec(id, title, sql, display, width, question, unit, compare, place)
+    width, compare = _choice(file, keys.get("width"), WIDTHS), _choice(file, keys.get("compare"), GRAINS)
+    place = f"{Path(file.source).name}:{keys['query' if query else 'sql'].start_mark.line + 1}"
+    return TileSpec(id, title, sql, display, width, question, unit, compare, place, query)
 
 
 def _required(file: NodeFile, node: yaml.Node, keys: dict[str, yaml.Node], key: str) -> str:
@@ -91,14 +131,17 @@ def _choice(file: NodeFile, node: yaml.Node | None, allowed: Sequence[str]) -> s
 
 
 def _filter_fields(spec: FilterSpec) -> dict[str, Any]:
-    return _filled(asdict(spec) | {"default": list(spec.default)})
+    is_in_words = spec.kind == "date" and len(spec.default) == 1
+    return _filled(asdict(spec) | {"default": spec.default[0] if is_in_words else list(spec.default)})
 
 
 def _tile_fields(tile: TileSpec) -> dict[str, Any]:
     display = _filled(asdict(tile.display) | {"y": list(tile.display.y)})
     fields = {key: getattr(tile, key) for key in _TILE_KEYS}
     short = display["kind"] if list(display) == ["kind"] else display
-    return _filled(fields | {"display": short, "sql": _Block(tile.sql + "\n")})
+    parts = tile.query.to_dict() if tile.query else {}
+    query = {name: _OneLine(value) if isinstance(value, list) else value for name, value in parts.items()}
+    return _filled(fields | {"display": short, "query": query, "sql": tile.sql and _Block(tile.sql + "\n")})
 
 
 def _filled(fields: dict[str, Any]) -> dict[str, Any]:
@@ -106,6 +149,10 @@ def _filled(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Block(str):
+    pass
+
+
+class _OneLine(list[Any]):
     pass
 
 
@@ -121,6 +168,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(_Block, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), "|"))
+_Dumper.add_representer(_OneLine, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
 
 
 def _dump(value: Any) -> str:

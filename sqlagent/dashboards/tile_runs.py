@@ -10,10 +10,14 @@ from weakref import WeakKeyDictionary
 from sqlagent.core.cancel import Cancel, cancellable, current
 from sqlagent.core.catalog import ColumnProfile
 from sqlagent.core.errors import QueryError
-from sqlagent.core.records import Outcome, Rows
+from sqlagent.core.records import Finding, Outcome, Rows
 from sqlagent.db.database import Database
 from sqlagent.expert.execution import run_sql, source_notes, with_findings
 from sqlagent.expert.team import Team
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.running import run_query
+from sqlagent.sql.data import Data
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -61,20 +65,36 @@ def side_rows(database: Database, sql: str, exact: bool = True) -> list[tuple[An
 
 
 def run_tile_sql(team: Team, sql: str, title: str) -> Outcome:
+    metrics = team.expert.known.metrics
+    return _run(team.database, sql, title, lambda data: run_sql(sql, data, metrics, title))
+
+
+def run_tile_query(team: Team, query: MetricQuery, sql: str, definitions: Definitions, title: str) -> Outcome:
+    """`sql` is what the query compiles to, or empty if it does not."""
+
+    def check(data: Data) -> Outcome:
+        outcome = replace(run_query(query, data, definitions), question=title)
+        if outcome.status != "needs_input":
+            return outcome
+        return replace(outcome, status="failed", findings=(Finding("ambiguous", "error", outcome.text),))
+
+    return _run(team.database, sql, (title, query), check) if sql else check(team.database)
+
+
+def _run(database: Database, sql: str, name: Hashable, check: Callable[[Data], Outcome]) -> Outcome:
     """The query always runs. Its checks, which may read the tables again, run only when its result is new."""
-    database, metrics = team.database, team.expert.known.metrics
     try:
         result: Rows | QueryError = database.execute(sql)
     except QueryError as error:
         result = error
 
     def checked() -> Outcome:
-        outcome = run_sql(sql, _Fetched(database, sql, result), metrics, title)
+        outcome = check(_Fetched(database, sql, result))
         return replace(with_findings(outcome, source_notes(outcome, database)), result=Rows())
 
     if isinstance(result, QueryError):
         return checked()
-    outcome = kept(database, ("checks", sql, title, database.files and database.stamp, hash(repr(result))), checked)
+    outcome = kept(database, ("checks", sql, name, database.files and database.stamp, hash(repr(result))), checked)
     return replace(outcome, result=result) if outcome.status == "answered" else outcome
 
 

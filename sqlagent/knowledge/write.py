@@ -21,7 +21,7 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
     """Replace the file in one step. `heading` becomes its first comment. Notes are Markdown, and are left out."""
     target = Path(path)
     text = "".join(f"# {line}\n" for line in heading.splitlines())
-    text += _text(knowledge).replace("\xa0", r"\_")  # a bare no-break space is read as a space
+    text += "\n".join(filter(None, [f"version: {VERSION}\n", sections_text(knowledge)]))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with drafting(target) as draft:
@@ -30,7 +30,7 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
         raise SetupError(f"Cannot write {target}: {error.strerror}. Name a place that you may write to.") from None
 
 
-def _text(knowledge: Knowledge) -> str:
+def sections_text(knowledge: Knowledge) -> str:
     given = knowledge.model_dump(mode="json", exclude_defaults=True)
     given["joins"] = [
         {side: names[0] if len(names) == 1 else names for side, names in zip(("from", "to"), join.ends, strict=True)}
@@ -42,10 +42,9 @@ def _text(knowledge: Knowledge) -> str:
         given["profile"] = knowledge.profile.model_dump(mode="json", exclude_defaults=True) | {"draft": True}
     if knowledge.fiscal_year:
         given["fiscal_year"] = knowledge.fiscal_year.model_dump()
-    sections = [{"version": VERSION}, *({name: given[name]} for name in _SECTIONS if given.get(name))]
-    return "\n".join(
-        yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections
-    )
+    sections = ({name: given[name]} for name in _SECTIONS if given.get(name))
+    texts = (yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections)
+    return "\n".join(texts).replace("\xa0", r"\_")  # a bare no-break space is read as a space
 
 
 class _Dumper(yaml.SafeDumper):
@@ -62,6 +61,6 @@ class _Dumper(yaml.SafeDumper):
         elif isinstance(node, yaml.CollectionNode):
             values = data.values() if isinstance(data, dict) else data
             flat = not any(isinstance(value, dict | list) or "\n" in str(value) for value in values)
-            own_lines = isinstance(data, dict) and not data.keys().isdisjoint(("sql", "formula", "version"))
+            own_lines = isinstance(data, dict) and not data.keys().isdisjoint(("sql", "formula"))
             node.flow_style = flat and len(str(data)) <= _SHORT and not own_lines
         return node

@@ -44,13 +44,14 @@ class _Broken(Exception):
 class YamlFile:
     """A file's sound entries, each with its place, and a warning for everything else."""
 
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, content: str | Node, source: str) -> None:
+        """`content` is a file's text, or the part of another file that holds knowledge."""
         self.source = source
         self.warnings: list[str] = []
         self.tables: list[tuple[str, str, TableInfo]] = []
         self.column_places: dict[tuple[str, str], str] = {}
         self.entries: list[tuple[str, Entry]] = []
-        for document in self._documents(text):
+        for document in self._documents(content) if isinstance(content, str) else [content]:
             self._attempt("file", self._read, document)
 
     def _documents(self, text: str) -> list[Node]:

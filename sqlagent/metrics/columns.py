@@ -20,6 +20,7 @@ _PER_UNIT = """per rate ratio percent percentage pct avg average mean median min
     cumulative running ytd"""
 _BALANCES = "balance stock"  # what a ledger shows after each entry
 LEVELS = f"{_BALANCES} inventory hand snapshot population headcount mrr arr"
+RECURRING = f"{LEVELS} monthly annual yearly recurring"
 _CODES = frozenset(("status", "type", "flag", "epoch", "latitude", "longitude", "lat", "lon", "lng"))
 _FEWEST_VALUES = 8  # to judge a column by
 _MOST_FACTORS = 20

@@ -10,7 +10,7 @@ from sqlagent.core.records import Finding
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import is_aggregate, own_nodes
 from sqlagent.metrics.arithmetic import with_exact_division
-from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.definitions import Definitions, Term, also_called
 from sqlagent.metrics.expressions import Expression, bind, parse, slot, swap, term_name
 from sqlagent.metrics.figures import WRAPPERS, with_braces
 from sqlagent.metrics.plan import Condition
@@ -27,6 +27,7 @@ class ConditionReader:
     on_rows: list[Condition] = field(default_factory=list)
     on_metrics: list[tuple[exp.Expr, str]] = field(default_factory=list)  # each with the entry that holds it
     notes: list[Finding] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
 
     def read(self, text: str) -> None:
         is_name = not re.search(r"""[{}()<>=.'"]|\s(is|in|like|between)\s""", text, re.I)
@@ -74,6 +75,7 @@ class ConditionReader:
             raise QueryError(f"No filter is named '{name[:200]}'.{hint}", "unknown_filter")
         if not isinstance(term, Filter):
             raise QueryError(f"'{name}' is a metric. Compare it, as in {{{name}}} > 100.", "unknown_filter")
+        self.terms.append(also_called(term, name))
         said = (term.description or term.sql).rstrip(".")
         self.notes.append(Finding("definition", "info", f"Used “{term.name}”: {said}."))
         catalog = self.data.catalog

@@ -1,13 +1,17 @@
 """The names that a team has defined, which a typed query may use."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import TypeVar, cast
 
+from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import QueryError
 from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Knowledge, Metric
+from sqlagent.knowledge.usable import usable
 
 Term = Metric | Formula | Filter
+_T = TypeVar("_T", bound=Term)
 
 
 @dataclass(frozen=True)
@@ -15,12 +19,15 @@ class Definitions:
     known: Knowledge = field(default_factory=Knowledge)  # what holds for the catalog
     skipped: frozenset[str] = frozenset()  # the names of terms that do not
     prose: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # by name: reads a definition in words
+    fallbacks: tuple[Term, ...] = ()  # for the names that the team does not define
 
     @cached_property
     def _by_key(self) -> dict[str, Term]:
-        terms: tuple[Term, ...] = (*self.known.metrics, *self.known.formulas, *self.known.filters)
-        by_synonym = {name_key(word): term for term in reversed(terms) for word in term.synonyms}
-        return by_synonym | {name_key(term.name): term for term in reversed(terms)}
+        return _by_name(terms_of(self.known))
+
+    @cached_property
+    def _fallbacks_by_key(self) -> dict[str, Term]:
+        return _by_name(self.fallbacks)
 
     @cached_property
     def _prose_by_key(self) -> dict[str, Callable[[], object]]:
@@ -40,6 +47,13 @@ class Definitions:
         found = self.known.fiscal_year or (in_words and in_words())
         return found if isinstance(found, FiscalYear) else None
 
+    def plus(self, terms: Iterable[Term]) -> "Definitions":
+        return replace(self, fallbacks=(*self.fallbacks, *terms))
+
+    def is_teams(self, name: str) -> bool:
+        read = self._prose_by_key.get(name_key(name))
+        return name_key(name) in self._by_key or (read is not None and isinstance(read(), Metric | Filter))
+
     def parts(self, term: Metric | Formula) -> list[Metric]:
         """The metric itself, or those that a formula comes down to."""
         if isinstance(term, Metric):
@@ -55,18 +69,61 @@ class Definitions:
         if key in map(name_key, self.skipped):
             message = f"'{name}' cannot be used on this database. Run `sqlagent knowledge check`."
             raise QueryError(message, "unknown_metric")
-        if key not in self._prose_by_key:
-            return None
-        meaning = self._prose_by_key[key]()
-        if meaning is None:
+        read = self._prose_by_key.get(key)
+        meaning = read() if read else None
+        if isinstance(meaning, Metric | Filter):
+            return meaning
+        if read and meaning is None and key not in self._fallbacks_by_key:
             message = f"'{name}' is defined in words that code cannot turn into SQL. Define it in a YAML file."
             raise QueryError(message, "unknown_metric")
-        return meaning if isinstance(meaning, Metric | Filter) else None
+        return self._fallbacks_by_key.get(key)
+
+
+def terms_of(known: Knowledge) -> tuple[Term, ...]:
+    return *known.metrics, *known.formulas, *known.filters
 
 
 def term_names(known: Knowledge) -> frozenset[str]:
-    terms: tuple[Term, ...] = (*known.metrics, *known.formulas, *known.filters)
-    return frozenset(name for term in terms for name in (term.name, *term.synonyms))
+    return frozenset(name for term in terms_of(known) for name in (term.name, *term.synonyms))
+
+
+def as_knowledge(terms: Sequence[Term]) -> Knowledge:
+    return Knowledge(
+        metrics=tuple(term for term in terms if isinstance(term, Metric)),
+        formulas=tuple(term for term in terms if isinstance(term, Formula)),
+        filters=tuple(term for term in terms if isinstance(term, Filter)),
+    )
+
+
+def fitting_terms(terms: Sequence[Term], catalog: Catalog, hidden: Collection[str], known: Knowledge) -> list[Term]:
+    """Those that hold for the catalog. A formula among them may name a metric that the team has defined."""
+    if not terms:
+        return []
+    names = {term.name for term in terms}
+    others = [term for term in (*known.metrics, *known.formulas) if term.name not in names]
+    has_formula = any(isinstance(term, Formula) for term in terms)
+    fit = usable(as_knowledge([*terms, *(others if has_formula else ())]), catalog, hidden)
+    return [term for term in terms_of(fit) if term.name in names]
+
+
+def also_called(term: _T, name: str) -> _T:
+    """The term, to be found again under the name that a query gave it."""
+    is_known = name_key(name) in map(name_key, (term.name, *term.synonyms))
+    return term if is_known else cast(_T, term.model_copy(update={"synonyms": (*term.synonyms, name.strip())}))
+
+
+def distinct_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """The first of each name, under all the names that any of them has."""
+    first: dict[str, Term] = {}
+    for term in terms:
+        key = name_key(term.name)
+        first[key] = reduce(also_called, term.synonyms, first.get(key, term))
+    return tuple(first.values())
+
+
+def _by_name(terms: Sequence[Term]) -> dict[str, Term]:
+    by_synonym = {name_key(word): term for term in reversed(terms) for word in term.synonyms}
+    return by_synonym | {name_key(term.name): term for term in reversed(terms)}
 
 
 def name_key(name: str) -> str:

@@ -12,7 +12,7 @@ from sqlagent.core.units import FRACTION, MONEY
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import Aggregator, Setting, is_aggregate, own_nodes, row_count
 from sqlagent.metrics.arithmetic import divide, percentage
-from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.definitions import Definitions, Term, also_called
 from sqlagent.metrics.expressions import bracketed, name_parts, parse, slot, swap, term_name
 from sqlagent.metrics.naming import has_word
 from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
@@ -44,6 +44,7 @@ class FigureReader:
         self._parts = 0
         self.operands: list[Operand] = []
         self.notes: list[Finding] = []
+        self.terms: list[Term] = []
 
     @property
     def defined_names(self) -> list[str]:
@@ -129,10 +130,16 @@ class FigureReader:
             figure = self._node(self._parse(term.formula), around.within(self._data, term, term.where), view)
         else:
             figure = self._metric(term, around, view)
-        if term.description or term.name in self._definitions.metric_names:
-            said = term.description or (term.formula if isinstance(term, Formula) else term.sql)
-            self.notes.append(Finding("definition", "info", f"Used “{term.name}”: {said.rstrip('.')}."))
+        self.terms.append(term)
+        self.notes.append(Finding("definition", "info", self._in_words(term)))
         return Figure(figure.tree, term.name, _unit(term, figure), term.better)
+
+    def _in_words(self, term: Metric | Formula) -> str:
+        how = term.formula if isinstance(term, Formula) else term.sql
+        if self._definitions.is_teams(term.name):
+            return f"Used “{term.name}”: {(term.description or how).rstrip('.')}."
+        said = "; ".join(filter(None, [how, term.where and f"where {term.where}", term.description.rstrip(".")]))
+        return f"The knowledge base does not define “{term.name}”. It is taken as {said}."
 
     def _metric(self, metric: Metric, around: Setting, view: View) -> Figure:
         form = self._aggregator.form_of(metric)
@@ -185,11 +192,14 @@ class FigureReader:
         if isinstance(term, Filter):
             raise QueryError(f"'{name}' is a filter, and not a metric. Put it in where.", "unknown_metric")
         if term or re.search("[{}]", name):
-            return term
+            return term and also_called(term, name)
         found = metrics_named(self._data, name.strip())
         if len(found) > 1:
             raise AmbiguousError(f"'{name}' is not defined, and fits several columns.", [each.sql for each in found])
-        return found[0].model_copy(update={"description": _assumed(found[0])}) if found else None
+        if not found:
+            return None
+        teams = self._definitions.find(found[0].name)  # "Sales" is their "total sales"
+        return also_called(teams if isinstance(teams, Metric | Formula) else found[0], name)
 
     def _unknown(self, name: str) -> QueryError:
         hint = did_you_mean(name, [*self._definitions.metric_names, *known_names(self._data)])
@@ -199,10 +209,6 @@ class FigureReader:
 def with_braces(text: str, find: Callable[[str], object]) -> str:
     """`share(units per order)` as SQL can read it."""
     return _WRAPPED_WORDS.sub(lambda found: f"{found[1]}({{{found[2]}}})" if find(found[2]) else found[0], text)
-
-
-def _assumed(metric: Metric) -> str:
-    return "; ".join(filter(None, [metric.sql, metric.description, "the knowledge base does not define it"]))
 
 
 def _unit(term: Metric | Formula, figure: Figure) -> str:

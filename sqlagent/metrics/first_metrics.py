@@ -7,7 +7,7 @@ from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import words
 from sqlagent.knowledge.records import Figure, Filter, Knowledge, Metric
 from sqlagent.language.inflection import singular
-from sqlagent.metrics.columns import LEVELS, Quantity, judged_quantities
+from sqlagent.metrics.columns import RECURRING, Quantity, judged_quantities
 from sqlagent.metrics.dates import own_date
 from sqlagent.metrics.grain import grain, table_things
 from sqlagent.metrics.name_index import loose_name
@@ -15,7 +15,6 @@ from sqlagent.metrics.naming import PARTS, has_word
 from sqlagent.metrics.table_figures import column_metric, count_metric, money_metric, summed, table_metrics
 from sqlagent.sql.data import Data
 
-_RECURRING = f"{LEVELS} monthly annual yearly recurring"
 _MOST_A_TABLE = 6
 _BALANCE = "The rows in force at the end of each period. Check that a row with no {} is still in force."
 _SNAPSHOT = "Only the last date of each period counts. Check that each date states the whole figure again."
@@ -59,7 +58,7 @@ def _proposals(data: Data, table: Table) -> Iterator[Metric]:
     for metric in table_metrics(data, table):
         is_count = metric.sql.startswith("COUNT")
         is_wanted = (metric == count and not metric.name.endswith(" rows")) or _counts_own_things(metric)
-        if metric.sql in replaced | needless or (is_count and not is_wanted):
+        if metric.snapshot or metric.sql in replaced | needless or (is_count and not is_wanted):
             continue
         # A term called "orders" would turn every question that mentions them into a count.
         name = f"number of {metric.name.removeprefix('number of ')}" if is_count else metric.name
@@ -77,7 +76,7 @@ def _is_standing(data: Data, table: Table, quantity: Quantity) -> bool:
     profile = data.profile(table.name, name)
     if quantity.caveat or profile.nulls > 0.05 * profile.rows:
         return False
-    if has_word(name, _RECURRING):
+    if has_word(name, RECURRING):
         return quantity.adds_up or not has_word(name, "per unit rate percent pct average avg")
     return quantity.adds_up and not has_word(name, f"{PARTS} total paid")
 

@@ -40,6 +40,11 @@ def column_names(table: Table, column: Column) -> list[str]:
     return list(dict.fromkeys((figure_name(table, column), column.name, *column.synonyms)))
 
 
+def short_name(table: Table, column: Column) -> str:
+    """People say "fee" for `fee_amount`."""
+    return figure_name(table, column).removesuffix(" amount")
+
+
 def table_names(table: Table) -> list[str]:
     return list(dict.fromkeys((table_things(table), table.name, *table.synonyms)))
 
@@ -60,6 +65,7 @@ def _index(catalog: Catalog) -> dict[str, list[Candidate]]:
 def _own_names(table: Table) -> Iterator[str]:
     numbers = [c for c in table.columns if c.kind in ("integer", "number", "other") and not table.is_key(c.name)]
     one = singular(table_things(table))
+    yield from (short_name(table, column) for column in numbers)
     for said in (said for column in numbers for said in column_names(table, column)):
         yield from (said, said.removeprefix("avg "))
         if said in ("total", "amount"):

@@ -60,7 +60,7 @@ def listed_periods(plan: Plan, data: Data) -> list[Span]:
     span = plan.span or Span(date.min, date.max)
     first, last = span.first, span.last
     if first == date.min or first <= plan.today < last:
-        held = _days_held(plan, data)
+        held = days_held(plan, data)
         first = first if first != date.min else min(held.first, last)
         is_open = last == date.max
         last = min(last, held.last if is_open else max(held.last, plan.today))
@@ -83,7 +83,7 @@ def date_range(data: Data, date_column: Dated) -> Span | None:
     return None
 
 
-def _days_held(plan: Plan, data: Data) -> Span:
+def days_held(plan: Plan, data: Data) -> Span:
     """A balance's dates count up to today: a contract that ends next year does not make a row for next year."""
     days = []
     for timing in dict.fromkeys(each.timing for each in plan.aggregates if each.timing):

@@ -10,6 +10,7 @@ from sqlglot import exp
 from sqlagent.core.calendar import Span
 from sqlagent.core.records import Finding
 from sqlagent.metrics.clock import Clock
+from sqlagent.metrics.definitions import Term
 from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.routes import Ref
 
@@ -146,6 +147,7 @@ class Plan:
     today: date
     listed: Aggregate | None = None  # counts the rows that are listed
     notes: tuple[Finding, ...] = ()
+    terms: tuple[Term, ...] = ()  # the definitions that it rests on
 
     @property
     def keys(self) -> list[Dimension]:

@@ -13,7 +13,7 @@ from sqlagent.language.inflection import plural
 from sqlagent.language.name_finder import Names
 from sqlagent.metrics.columns import adds_up, quantities
 from sqlagent.metrics.grain import grain
-from sqlagent.metrics.name_index import column_names, loose_name, possible_tables, table_names, thing_names
+from sqlagent.metrics.name_index import column_names, loose_name, possible_tables, short_name, table_names, thing_names
 from sqlagent.metrics.naming import (
     EVENTS,
     SALES,
@@ -112,6 +112,7 @@ def _meanings(data: Data, table: Table) -> Iterator[tuple[int, str, Metric]]:
     for column in quantities(data, table):
         plain, mean = column_metric(data, table, column), column_metric(data, table, column, averaged=True)
         yield from ((_PROPOSED, metric.name, metric) for metric in (plain, mean))
+        yield _PROPOSED, short_name(table, column), plain
         for said in column_names(table, column):
             yield _COLUMN, said, plain
             yield _PROPOSED, f"average {said}", mean

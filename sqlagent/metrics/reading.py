@@ -7,6 +7,7 @@ from sqlagent.metrics.findings import period_words
 from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.periods import closing_day
 from sqlagent.metrics.plan import Condition, Dimension, Figure, Plan, Timing
+from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.routes import table_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
@@ -15,12 +16,22 @@ from sqlagent.sql.reading import Reader, listed
 
 
 def read_plan(plan: Plan, data: Data) -> str:
+    return _said(plan, data, _time(plan, data))
+
+
+def plan_title(plan: Plan, data: Data, query: MetricQuery) -> str:
+    """With the period as it was asked for, since "last 12 months" moves."""
+    period = query.period if isinstance(query.period, str) else plan.span and period_words(plan.span)
+    return _said(plan, data, period or "")
+
+
+def _said(plan: Plan, data: Data, time: str) -> str:
     groups = listed([title(each) for each in plan.dimensions if each.shown])
     head = listed([figure.name for figure in plan.figures])
     parts = [f"{head} by {groups}" if head and groups else head or groups]
     parts += [_condition(each, data) for each in plan.conditions]
     parts += [f"where {test.name}" for test in plan.tests]
-    parts += [_time(plan, data), _ranking(plan)]
+    parts += [time, _ranking(plan)]
     return ", ".join(dict.fromkeys(filter(None, parts)))
 
 

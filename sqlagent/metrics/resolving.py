@@ -66,6 +66,7 @@ def resolve(query: MetricQuery, data: Data, definitions: Definitions, today: dat
         today,
         listed,
         tuple(dict.fromkeys((*reader.notes, *where.notes))),
+        (*reader.terms, *where.terms),
     )
     for operand in [Operand(listed)] if listed else plan.operands:
         _check_time(operand, plan)

@@ -11,7 +11,7 @@ from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.findings import data_findings, plan_findings
 from sqlagent.metrics.plan import Dimension, Figure, Plan, View
 from sqlagent.metrics.query import MetricQuery
-from sqlagent.metrics.reading import read_plan, title
+from sqlagent.metrics.reading import plan_title, read_plan, title
 from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import AmbiguousError
 from sqlagent.metrics.scans import overlapping
@@ -31,7 +31,7 @@ def run_query(query: MetricQuery, data: Data, definitions: Definitions) -> Outco
         plan = resolve(query, data, definitions)
         compiled = compile_plan(plan, data)
         sql = compiled.sql
-        return replace(_checked(plan, compiled, data), query=asked)
+        return replace(_checked(plan, compiled, data), query=asked, title=plan_title(plan, data, query))
     except AmbiguousError as error:
         return Outcome("", "needs_input", text=str(error), choices=tuple(error.choices), query=asked)
     except QueryError as error:

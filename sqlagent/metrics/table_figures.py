@@ -5,8 +5,9 @@ from sqlagent.core.words import phrase, words
 from sqlagent.knowledge.records import Metric
 from sqlagent.language.inflection import plural, singular
 from sqlagent.language.name_finder import name_key
-from sqlagent.metrics.columns import Quantity, judged_quantities
+from sqlagent.metrics.columns import RECURRING, Quantity, judged_quantities
 from sqlagent.metrics.currencies import currency_of
+from sqlagent.metrics.dates import own_date
 from sqlagent.metrics.grain import Thing, grain, points_at_its_table, table_things
 from sqlagent.metrics.naming import (
     AMOUNTS,
@@ -31,7 +32,7 @@ _MOST_THINGS = 2
 def column_metric(data: Data, table: Table, column: Column, averaged: bool = False) -> Metric:
     """The column's sum where it adds up, and else its mean. The name says which."""
     quantity = judged_quantities(data, table).get(column.name) or Quantity(column, adds_up=False)
-    if quantity.adds_up and not averaged:
+    if (quantity.adds_up or standing_time(data, table, column)) and not averaged:
         return summed(data, table, column)
     name = figure_name(table, column)
     name = f"average {name.removeprefix('average ').removeprefix('avg ')}"
@@ -45,7 +46,24 @@ def summed(data: Data, table: Table, column: Column) -> Metric:
         name = f"{singular(phrase(table.name) if table.schema else spoken(table))} {name}"
     name = name if has_word(name, "total revenue") else f"total {name}"
     sql = f"SUM({qualified(table, column.name, data.catalog.dialect)})"
-    return _in_whole_units(table, column, name, sql, _rows_included(data, table))
+    total = _in_whole_units(table, column, name, sql, _rows_included(data, table))
+    time = standing_time(data, table, column)
+    if not time:
+        return total
+    is_balance = isinstance(time, tuple)
+    aside = f"{grain(data, table).rows} in force" if is_balance else "on the last date"
+    return total.model_copy(update={"time": time, "snapshot": not is_balance, "description": aside})
+
+
+def standing_time(data: Data, table: Table, column: Column) -> str | tuple[str, str]:
+    """The dates of an amount that stands, such as a recurring fee or a stock, and must not be summed over time."""
+    quantity, lifespan = judged_quantities(data, table).get(column.name), grain(data, table).lifespan
+    if not quantity or any("." in each.name for each in table.columns):
+        return ""
+    if quantity.is_level and (dated := own_date(data, table)):
+        return f"{dated[0].name}.{dated[1].name}"
+    is_recurring = quantity.adds_up and has_word(column.name, RECURRING)
+    return (f"{table.name}.{lifespan[0]}", f"{table.name}.{lifespan[1]}") if lifespan and is_recurring else ""
 
 
 def count_metric(data: Data, table: Table) -> Metric:
@@ -105,7 +123,9 @@ def table_metrics(data: Data, table: Table) -> list[Metric]:
     rows, units = grain(data, table), _units(data, table)
     seen = [each for each in _seen(data, table) if not each.in_mixed_units and not _is_flag(data, table, each.column)]
     leading = [money_metric(data, table), summed(data, table, units) if units else None]
-    sums = [summed(data, table, each.column) for each in seen if each.adds_up]
+    sums = [
+        summed(data, table, each.column) for each in seen if each.adds_up or standing_time(data, table, each.column)
+    ]
     means = [column_metric(data, table, each.column, averaged=True) for each in seen if _is_worth_averaging(each)]
     things = [thing for thing in rows.things if thing.repeats and data.profile(table.name, thing.column).distinct > 1]
     counts = [count_metric(data, table), *(thing_metric(data, table, thing) for thing in things[:_MOST_THINGS])]

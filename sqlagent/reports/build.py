@@ -9,7 +9,7 @@ from sqlagent.agents.executor import Step, execute
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Confidence, Event, Finding, Outcome, Steps, Usage
 from sqlagent.core.words import has_chinese
-from sqlagent.dashboards.overview import overview
+from sqlagent.dashboards.build import overview_outcomes
 from sqlagent.expert.execution import source_notes
 from sqlagent.expert.team import Team
 from sqlagent.reports.analysis import change, contributors
@@ -92,9 +92,7 @@ def _open(team: Team, goal: str) -> Steps:
     document, chinese = outcome.artifact, has_chinese(goal)
     if not document.sections:
         yield Event("plan", "Taking an overview from the catalog")
-        found = (
-            team.expert.run(each.sql, each.title) for each in overview(team.database, team.expert.known.metrics, goal)
-        )
+        found = overview_outcomes(team, goal)
         sections = [Section(each.question, "", each) for each in found if each.status == "answered"]
         document = Document(goal, (Section(say(chinese, "summary"), say(chinese, "overview")), *sections))
     elif not any(section.text for section in document.sections):

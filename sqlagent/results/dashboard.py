@@ -42,6 +42,7 @@ class DashboardTile:
         self.kind = tile.chart.kind
         self.status = tile.outcome.status
         self.sql = tile.outcome.sql
+        self.query = tile.spec.query.to_dict() if tile.spec.query else None
         self.columns = tile.outcome.result.columns
         self.rows = tile.outcome.result.rows
         self.truncated = tile.outcome.result.truncated
@@ -60,7 +61,7 @@ class DashboardTile:
         return draw(self._tile.chart, self._tile.outcome)
 
     def to_dict(self) -> dict[str, Any]:
-        plain = ("id", "title", "kind", "status", "sql", "columns", "rows", "truncated", "ignored", "ran_at")
+        plain = ("id", "title", "kind", "status", "sql", "query", "columns", "rows", "truncated", "ignored", "ran_at")
         return {name: to_json(getattr(self, name)) for name in plain} | {
             "width": self._tile.spec.width,
             "findings": [asdict(finding) for finding in self.findings],
@@ -109,11 +110,11 @@ class Dashboard(Displayed):
         """A new dashboard with these filters set and the others as they are. None clears one."""
         board = self._board
         named = {filter_named(board.spec, name).name: value for name, value in values.items()}
-        return Dashboard(self._team, self._rerun(board, {**board.values, **named}))
+        return Dashboard(self._team, self._rerun(board, {**board.settings, **named}))
 
     def refresh(self) -> Self:
         """Run every tile again, with no model."""
-        return self._changed(lambda board: self._rerun(board, board.values))
+        return self._changed(lambda board: self._rerun(board, board.settings))
 
     def add(self, source: Answer | str | None = None, *, sql: str | None = None, title: str = "") -> Self:
         """Add a last tile: an answer, a question, or SQL."""
@@ -153,7 +154,7 @@ class Dashboard(Displayed):
         target, board = Path(path).expanduser(), self._board
         match target.suffix.lower():
             case ".yaml" | ".yml":
-                chosen = {name: [v if v is None else str(v) for v in each] for name, each in board.values.items()}
+                chosen = {name: [v if v is None else str(v) for v in each] for name, each in board.settings.items()}
                 filters = tuple(replace(each, default=tuple(chosen.get(each.name, ()))) for each in board.spec.filters)
                 content = spec_text(replace(board.spec, filters=filters)).encode()
             case ".html":

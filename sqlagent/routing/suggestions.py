@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from sqlagent.core.catalog import Table
 from sqlagent.core.words import has_chinese, phrase
-from sqlagent.knowledge.records import Knowledge
-from sqlagent.metrics.dimensions import Dimension, dimensions
-from sqlagent.metrics.measures import Measure, choose_measures, plural
-from sqlagent.metrics.trends import find_dating
+from sqlagent.dashboards.goal import Goal
+from sqlagent.dashboards.overview.dating import find_dating
+from sqlagent.dashboards.overview.figures import choose_figures
+from sqlagent.knowledge.records import Knowledge, Metric
+from sqlagent.language.inflection import plural
+from sqlagent.metrics.categories import Category, categories
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.routes import table_named
 from sqlagent.sql.data import Data
 
 _MOST = 5
@@ -16,23 +21,24 @@ _FEW = 10  # values that make a readable chart; with more, the top ones are aske
 
 def suggest(data: Data, known: Knowledge, chinese: bool = False) -> list[str]:
     """Chinese needs words for the tables and terms. Without any, the questions are in English."""
-    measures = choose_measures(data, known.metrics, "")
-    if not measures:
+    figures, _ = choose_figures(data, Definitions(known), Goal("", known.metrics), "")
+    if not figures:
         return []
-    main = measures[0]
-    few, many = list[Dimension](), list[Dimension]()
-    for split in dimensions(data, main, ""):
-        (few if data.profile(split.table.name, split.shown[0]).distinct <= _FEW else many).append(split)
-    dating = find_dating(data, main, "")
+    main = figures[0].parts[0].model_copy(update={"name": figures[0].name})
+    few, many = list[Category](), list[Category]()
+    for split in categories(data, [main.model_copy(update={"variants": ()})]):
+        (few if data.profile(*split.place).distinct <= _FEW else many).append(split)
+    dating = find_dating(data, Definitions(known), figures[0])
     year = dating.span.last.year if dating else None
-    found = list(_chinese(main, few, year, known)) if chinese else []
-    return list(islice(dict.fromkeys(found or _english(main, few, many, year, known)), _MOST))
+    table = table_named(data.catalog, main.table)
+    found = list(_chinese(main, table, few, year, known)) if chinese else []
+    return list(islice(dict.fromkeys(found or _english(main, table, few, many, year, known)), _MOST))
 
 
 def _english(
-    main: Measure, few: Sequence[Dimension], many: Sequence[Dimension], year: int | None, known: Knowledge
+    main: Metric, table: Table, few: Sequence[Category], many: Sequence[Category], year: int | None, known: Knowledge
 ) -> Iterator[str]:
-    things = plural(phrase(main.reach.root.bare_name) or main.reach.root.bare_name)
+    things = plural(phrase(table.bare_name) or table.bare_name)
     defined = any(metric.name == main.name for metric in known.metrics)
     counts = not defined and main.sql.upper().startswith("COUNT")
     figure = main.name if defined or main.name.startswith(("total", "average")) else f"total {main.name}"
@@ -51,7 +57,9 @@ def _english(
     yield "What tables are there?"
 
 
-def _chinese(main: Measure, splits: Sequence[Dimension], year: int | None, known: Knowledge) -> Iterator[str]:
+def _chinese(
+    main: Metric, table: Table, splits: Sequence[Category], year: int | None, known: Knowledge
+) -> Iterator[str]:
     metrics = {metric.name: _word([metric.name, *metric.synonyms]) for metric in known.metrics}
     if figure := metrics.pop(main.name, "") or _word([main.name]):
         for word in islice(filter(None, map(_split_word, splits)), 2):
@@ -62,11 +70,11 @@ def _chinese(main: Measure, splits: Sequence[Dimension], year: int | None, known
         yield f"有多少{word}？"
     for word in list(filter(None, metrics.values()))[-1:]:
         yield f"{word}是多少？"
-    if things := _word([main.reach.root.bare_name, *main.reach.root.synonyms]):
+    if things := _word([table.bare_name, *table.synonyms]):
         yield f"有多少{things}？"
 
 
-def _split_word(split: Dimension) -> str:
+def _split_word(split: Category) -> str:
     column = split.table.column(split.shown[0])
     own = _word([split.name, *(column.synonyms if column else ())])
     return own or (_word(split.table.synonyms) if split.key else "")

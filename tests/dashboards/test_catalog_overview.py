@@ -1,11 +1,7 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
+import yaml
 
-from sqlagent.dashboards.overview import overview
-from sqlagent.db.database import Database
-from sqlagent.knowledge.records import Metric
+import sqlagent
 
 SHOP = """
 CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT, country TEXT, joined DATE);
@@ -20,21 +16,22 @@ INSERT INTO "order" VALUES
 INSERT INTO "order lines" VALUES (1, 1, 100, 2), (2, 1, 300, 1), (3, 2, 700, 1), (4, 3, 1000, 2), (5, 4, 50, 2);
 INSERT INTO tags VALUES (1, 'a'), (1, 'b'), (2, 'a'), (2, 'b');
 """
-REVENUE = Metric(
-    name="revenue",
-    table="order lines",
-    sql='SUM("order lines"."unit price cents" * "order lines".quantity) / 100.0',
-    where='"order".status <> 9',
-)
+REVENUE = {
+    "name": "revenue",
+    "table": "order lines",
+    "sql": 'SUM("order lines"."unit price cents" * "order lines".quantity) / 100.0',
+    "where": '"order".status <> 9',
+}
 
 
 @pytest.fixture
-def tiles(tmp_path):
+def tiles(make_db, tmp_path, server):
+    server.replies[:] = ["No."]
+
     def build(script, metrics=(), goal="Sales overview"):
-        with closing(sqlite3.connect(tmp_path / "test.db")) as connection:
-            connection.executescript(script)
-        with closing(Database(tmp_path / "test.db")) as data:
-            return {tile.title: data.execute(tile.sql).rows for tile in overview(data, metrics, goal)}
+        (tmp_path / "terms.yaml").write_text(yaml.safe_dump({"metrics": list(metrics)}))
+        with sqlagent.connect(make_db(script), tmp_path / "terms.yaml", **server.settings) as assistant:
+            return {tile.title: tile.rows for tile in assistant.dashboard(goal).tiles}
 
     return build
 
@@ -56,9 +53,9 @@ def test_the_goal_picks_the_table(tiles):
     assert tiles(SHOP, (REVENUE,), "Our customers")["Customers"] == [(3,)]
 
 
-def test_a_metric_that_needs_a_repeating_join_is_left_out(tiles):
-    tagged = REVENUE.model_copy(update={"name": "tagged", "where": "tags.category <> ''"})
-    assert "Tagged" not in tiles(SHOP, (tagged,))
+def test_a_metric_with_a_condition_on_a_finer_table_counts_each_row_once(tiles):
+    tagged = REVENUE | {"name": "tagged", "where": "tags.category <> ''"}
+    assert tiles(SHOP, (tagged,))["Tagged"] == [(12,)]
 
 
 @pytest.mark.parametrize(
@@ -92,8 +89,4 @@ def test_the_trend_fits_the_dates(tiles, kind, values, grain, first):
 def test_one_small_table(tiles):
     script = "CREATE TABLE user (id INTEGER PRIMARY KEY, name TEXT, age INT);"
     found = tiles(script + "INSERT INTO user VALUES (1, 'Tom', 10), (2, 'Ann', 20)")
-    assert found == {"Users": [(2,)], "Average age": [(15,)], "Age by user": [("Ann", 20), ("Tom", 10)]}
-
-
-def test_empty_tables_give_nothing(tiles):
-    assert tiles("CREATE TABLE sales (amount REAL)") == {}
+    assert found == {"Users": [(2,)], "Average age": [(15,)], "Average age by user": [("Ann", 20), ("Tom", 10)]}

@@ -39,7 +39,7 @@ def test_the_sample_runs_on_todays_data_with_no_model_and_saves_as_it_was(board,
     assert (board.tiles[0].rows, board.tiles[1].kind) == ([(480,)], "bar")
     make_db("INSERT INTO items VALUES (10, 4, 1, 1000)")
     assert (board.refresh().tiles[0].rows, board.tiles[0].change.current) == ([(1480,)], 1480)
-    assert board.save("y.yaml").read_text("utf-8") == SAMPLE
+    assert board.save("y.yaml").read_text("utf-8") == SAMPLE.replace("version: 1", "version: 2")
     assert json.loads(json.dumps(board.to_dict()))["filters"]["kind"]["options"] == ["Fruit", "Tools"]
     assert not server.requests
 
@@ -54,7 +54,7 @@ def test_sql_and_filters_survive_saving(shop, board):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version: 1", "version: 2", r"x.yaml:1: .*Upgrade"),
+        ("version: 1", "version: 3", r"x.yaml:1: .*Upgrade"),
         ("width: quarter", "widht: quarter", "x.yaml:17: unknown key 'widht'"),
         ("compare: year", "compare: decade", "x.yaml:19: 'decade'"),
         ("'2024-01-01'", "soon", 'x.yaml:8: .*"soon" is not a period'),

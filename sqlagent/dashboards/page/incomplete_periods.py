@@ -12,7 +12,7 @@ from sqlagent.language.periods import read_period
 
 def incomplete_periods(tile: Tile, board: Board) -> dict[str, str]:
     """A sentence for each, by its label."""
-    sql, labels = tile.spec.sql.lower(), tile.chart.labels
+    sql, labels = (tile.outcome.sql or "").lower(), tile.chart.labels
     dated = (f for f in board.spec.filters if f.kind == "date" and f.column.rpartition(".")[2].lower() in sql)
     name = next((each.name for each in dated if each.name not in tile.ignored), "")
     held = board.options.get(name, ())

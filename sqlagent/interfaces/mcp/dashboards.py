@@ -11,7 +11,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Status
 from sqlagent.core.settings import home
 from sqlagent.dashboards.board import Board, Tile
-from sqlagent.dashboards.goal_reading import read_goal, title_without, unmet
+from sqlagent.dashboards.goal_reading import read_goal, titled_without, unmet
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import Spec, TileSpec, new_id
@@ -46,8 +46,7 @@ def make(team: Team, sharing: Sharing, title: str, tiles: list[NewTile] | None) 
     if not (title := title.strip()):
         raise SetupError('The title is empty. Give some text, such as "Sales overview".')
     team.prepare()
-    spec, notes = (_written(title, tiles), []) if tiles else _planned(team, title)
-    board = run_board(team, spec)
+    board, notes = (run_board(team, _written(title, tiles)), []) if tiles else _planned(team, title)
     told = [_told(tile, sharing, clients_own=bool(tiles)) for tile in board.tiles]
     if tiles and any(tile.failed for tile in board.tiles):
         notes = ["Nothing was written. Mend or drop the tiles that were not answered, and call again."]
@@ -71,14 +70,15 @@ def _written(title: str, tiles: list[NewTile]) -> Spec:
     return Spec(title, tuple(specs))
 
 
-def _planned(team: Team, goal: str) -> tuple[Spec, list[str]]:
-    wishes = read_goal(goal, team.expert)
-    spec = plan_overview(team.database, wishes)
+def _planned(team: Team, goal: str) -> tuple[Board, list[str]]:
+    asked = read_goal(goal, team.expert)
+    spec = plan_overview(team.database, team.expert.definitions, asked)
     if not spec.tiles:
         raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
-    missed = unmet(wishes, spec, team.expert)
+    board = run_board(team, spec)
+    missed = unmet(asked, board, team.expert)
     notes = [f"No tile or filter was found for: {', '.join(missed)}."] if missed else []
-    return replace(spec, title=title_without(spec.title, missed) or spec.tiles[0].title), notes
+    return titled_without(board, missed), notes
 
 
 def _filtered(board: Board) -> list[str]:

@@ -115,7 +115,8 @@ def _pin(dashboard: Dashboard, tile: bodies.NewTile) -> Dashboard:
 def _render(id: str, dashboard: Dashboard) -> dict[str, Any]:
     board = board_of(dashboard)
     tiles = [
-        {name: getattr(tile.spec, name) for name in ("id", "title", "sql", "question")} | {"failed": tile.failed}
+        {name: getattr(tile.spec, name) for name in ("id", "title", "question")}
+        | {"sql": tile.spec.sql or tile.outcome.sql or "", "failed": tile.failed}
         for tile in board.tiles
     ]
     filters = [

@@ -1,0 +1,159 @@
+"""The figures of an overview: first those that its goal names, then what the team or the data suggests."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from sqlagent.dashboards.goal import Goal, Scope
+from sqlagent.knowledge.records import Formula, Metric
+from sqlagent.language.name_finder import Names
+from sqlagent.metrics.categories import can_split, parents
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.naming import is_named, speaks_of_money
+from sqlagent.metrics.proposals import count_metric, fact_table, metrics_mentioned, metrics_named, table_metrics
+from sqlagent.metrics.routes import table_named
+from sqlagent.sql.data import Data
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A metric as a page shows it."""
+
+    term: Metric | Formula
+    parts: tuple[Metric, ...]  # the metric itself, or those of its formula
+    is_defined: bool  # by the team
+    scopes: tuple[Scope, ...] = ()
+
+    @classmethod
+    def proposed(cls, metric: Metric) -> "Figure":
+        return cls(metric, (metric,), is_defined=False)
+
+    @property
+    def name(self) -> str:
+        """As it stands within a title."""
+        name = self.term.name
+        return name.lower() if name[1:].islower() else name
+
+    @property
+    def table(self) -> str:
+        return self.parts[0].table
+
+    @property
+    def is_count(self) -> bool:
+        return isinstance(self.term, Metric) and self.term.sql.upper().startswith("COUNT")
+
+    @property
+    def is_sum(self) -> bool:
+        sql = self.term.sql.upper() if isinstance(self.term, Metric) else ""
+        return sql.count("SUM(") == 1 and "COUNT(" not in sql
+
+    @property
+    def computation(self) -> object:
+        """Alike for two names of one figure."""
+        term = self.term
+        how = (term.table, term.sql) if isinstance(term, Metric) else term.formula
+        return how, term.where, term.time if self.is_defined or term.is_balance else "", self.scopes
+
+    def within(self, data: Data, scope: Scope) -> "Figure | None":
+        """None if its rows would be split by the scope's table."""
+        return replace(self, scopes=(*self.scopes, scope)) if can_split(data, self.parts, [scope.table]) else None
+
+
+def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> tuple[list[Figure], int]:
+    """The main figure, those that the goal names and the others; and how many of them it wants shown."""
+    defined = [Figure(term, parts, True) for term in goal.metrics if (parts := tuple(definitions.parts(term)))]
+    found = _suggested(data, defined, subject)
+    if not found:
+        return [], 0
+    named = _named(defined, goal.text)
+    if not found[0].is_defined:  # a raw column must not rival the team's own figure
+        listed = [] if defined else _listed(data, subject)
+        if listed and listed[0].table != found[0].table:
+            found = [*map(Figure.proposed, table_metrics(data, table_named(data.catalog, listed[0].table)))]
+        table = table_named(data.catalog, found[0].table)
+        mentioned = map(Figure.proposed, metrics_mentioned(data, table, subject))
+        found = [*(listed or sorted(mentioned, key=lambda figure: figure.is_count))[:1], *found]
+        named += [*listed, *map(Figure.proposed, metrics_mentioned(data, table, goal.text))]
+    named += [*_of_other_tables(data, defined, found[0], subject), *_of_terms(data, found[0], goal.terms)]
+    wanted = _distinct([found[0], *named])
+    figures = _distinct([*wanted, *found])
+    for scope in goal.scopes:
+        if all(scope.name != each.name for each in figures[0].scopes):  # several columns may hold an excluded value
+            within = [figure.within(data, scope) for figure in figures]
+            figures = list(filter(None, within)) if within[0] else figures
+    return figures, len(wanted)
+
+
+def _suggested(data: Data, defined: list[Figure], subject: str) -> list[Figure]:
+    """Figures for an overview of the subject, the main one first."""
+    named = _named(defined, subject)
+    ranked = [*named, *sorted((each for each in defined if each not in named), key=lambda each: not each.is_sum)]
+    ranked[1:] = sorted(ranked[1:], key=lambda figure: figure.table != ranked[0].table)
+    tables = [table for table in data.catalog.tables if is_named(subject, table.bare_name, table.synonyms)]
+    if named or (defined and (not tables or speaks_of_money(subject))):
+        return _with_counts(data, ranked)
+    fact = fact_table(data, subject, tables if defined else data.catalog.tables)
+    if not fact:
+        return []
+    if own := [figure for figure in ranked if figure.table == fact.name]:
+        return _with_counts(data, own)
+    # Amounts on the lines of a defined order would rival the team's own figure.
+    above = {table.name for table in parents(data, fact.name)}
+    has_rival = any(part.where and part.table in above for figure in defined for part in figure.parts)
+    figures = map(Figure.proposed, table_metrics(data, fact))
+    return [figure for figure in figures if not (has_rival and figure.is_sum)]
+
+
+def _named(defined: Sequence[Figure], text: str) -> list[Figure]:
+    """In the text's order. "New MRR" names that metric, and not MRR too."""
+    names = [(figure.term.name, figure) for figure in defined]
+    names += [(synonym, figure) for figure in defined for synonym in figure.term.synonyms]
+    return _distinct(mention.what for mention in Names(names).find(text))
+
+
+def _listed(data: Data, subject: str) -> list[Figure]:
+    """The figures of "fees, seats and tickets", which may be of several tables."""
+    items = re.split(r",|\band\b|[，、和]", subject)
+    meanings = (metrics_named(data, item.strip()) for item in items if item.strip() and items[1:])
+    return [Figure.proposed(found[0]) for found in meanings if len(found) == 1]
+
+
+def _with_counts(data: Data, defined: list[Figure]) -> list[Figure]:
+    """The team's metrics, then counts over the same rows as the first."""
+    main = defined[0].parts[0]
+    proposed = map(Figure.proposed, table_metrics(data, table_named(data.catalog, main.table)))
+    counts = [figure.parts[0] for figure in proposed if figure.is_count][:2]
+    if any(figure.table == main.table and figure.is_count for figure in defined):
+        counts = counts[1:]
+    has_own_rows = main.where or main.is_balance or main.snapshot
+    same_rows = {"where": main.where, "time": main.time, "snapshot": main.snapshot}
+    same_rows["description"] = f"counted in {defined[0].name}" if has_own_rows else ""
+    return defined + [Figure.proposed(count.model_copy(update=same_rows)) for count in counts]
+
+
+def _of_other_tables(data: Data, defined: list[Figure], main: Figure, subject: str) -> Iterator[Figure]:
+    """As in "revenue and refunds"."""
+    above = parents(data, main.table)
+    for table in data.catalog.tables:
+        if table not in above and is_named(subject, table.bare_name, table.synonyms):
+            yield from (each for each in _suggested(data, defined, table.bare_name)[:1] if each.table == table.name)
+
+
+def _of_terms(data: Data, main: Figure, terms: Sequence[Scope]) -> Iterator[Figure]:
+    """The main figure for each, or else the number of its rows."""
+    for term in terms:
+        table = table_named(data.catalog, term.table)
+        options = (figure.within(data, term) for figure in (main, Figure.proposed(count_metric(data, table))))
+        yield from islice(filter(None, options), 1)
+
+
+def _distinct(figures: Iterable[Figure]) -> list[Figure]:
+    """A name means one thing on a page, and a figure has one name."""
+    kept: list[Figure] = []
+    for figure in figures:
+        is_repeat = any(each.computation == figure.computation for each in kept)
+        is_rival = any(each.name == figure.name and each.term != figure.term for each in kept)
+        if not is_repeat and not is_rival:
+            kept.append(figure)
+    return kept

@@ -1,0 +1,204 @@
+"""Which tiles and filters an overview has, and in what order."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import islice
+
+from sqlagent.core.calendar import GRAINS, Span
+from sqlagent.core.words import stems, words
+from sqlagent.dashboards.goal import Goal, Place
+from sqlagent.dashboards.overview.dating import Dating, find_dating, on_named_date
+from sqlagent.dashboards.overview.figures import Figure, choose_figures
+from sqlagent.dashboards.overview.splits import Split, category_filters, splits, value_filters
+from sqlagent.dashboards.overview.tiles import TileMaker
+from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
+from sqlagent.metrics.categories import Category, can_split, each_row
+from sqlagent.metrics.columns import quantities
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.naming import is_named, speaks_of_money
+from sqlagent.metrics.routes import Ref, table_named
+from sqlagent.sql.data import Data
+
+_HEADLINES = 4
+_BREAKDOWNS = 4
+# Each period with the most days of data that it suits.
+_GRAINS = {"day": 92, "month": 6 * 366, "year": math.inf}
+_COMPARED = {"day": 14, "week": 62, "month": 2 * 366, "year": math.inf}
+_MANY = 50
+_OVER_TIME = ("line", "area")
+
+
+def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
+    subject = _subject(goal)
+    figures, wanted = choose_figures(data, definitions, goal, subject)
+    if not figures:
+        return Spec(goal.text, ())
+    figures = [on_named_date(data, figure, goal.text.removeprefix(subject)) for figure in figures]
+    main, maker = figures[0], TileMaker(data, definitions)
+    ranked = splits(data, main, goal.text, subject)
+    chosen = value_filters(data, main, ranked, goal)
+    if goal.metrics and _rules_out(maker, main, chosen):  # such as cancelled orders, which revenue leaves out
+        return plan_overview(data, definitions, replace(goal, metrics=()))
+    filtered = [table for table, _ in chosen]
+    figures[wanted:] = sorted(figures[wanted:], key=lambda figure: not can_split(data, figure.parts, filtered))
+
+    page = _Page(maker, goal, figures, wanted, ranked, find_dating(data, definitions, main))
+    filters = (*page.date_filter(), *category_filters(maker, main, ranked, chosen))
+    tiles = [*page.headlines(), *page.trend(), *page.breakdowns(), *page.detail()]
+    by_id = {tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}
+    return Spec(goal.text, tuple(by_id.values()), filters, tuple(dict.fromkeys(figure.term for figure in figures)))
+
+
+def _subject(goal: Goal) -> str:
+    """The words for what is measured: those before "by", except in "artists by revenue"."""
+    names = [name for metric in goal.metrics for name in (metric.name, *metric.synonyms)]
+    per = "" if any(" per " in name and is_named(goal.text, name) for name in names) else "|per"
+    before, *after = re.split(rf"\b(?:by|across{per})\b|按", goal.text, flags=re.IGNORECASE)
+
+    def is_figure(text: str) -> bool:
+        return any(stems(text) == stems(name) for name in names) or (speaks_of_money(text) and not words(text)[1:])
+
+    measured = is_named(before, "", names) or speaks_of_money(before)
+    return before if measured else next(filter(is_figure, after), before)
+
+
+def _rules_out(maker: TileMaker, figure: Figure, chosen: dict[Place, list[str]]) -> bool:
+    for (table, column), values in chosen.items():
+        if any(column in part.where for part in figure.parts):
+            held = maker.rows([figure], Ref(table, (), column).as_path(maker.data.catalog))
+            if {str(row[0]) for row in held}.isdisjoint(values):
+                return True
+    return False
+
+
+@dataclass
+class _Page:
+    maker: TileMaker
+    goal: Goal
+    figures: list[Figure]
+    wanted: int  # how many of them the goal names
+    splits: list[Split]
+    dating: Dating | None
+
+    @property
+    def main(self) -> Figure:
+        return self.figures[0]
+
+    @property
+    def data(self) -> Data:
+        return self.maker.data
+
+    def date_filter(self) -> Iterator[FilterSpec]:
+        if not self.dating:
+            return
+        span = self._period(self.dating)
+        ends = [None if day in (date.min, date.max) else str(day) for day in (span.first, span.last)] if span else []
+        yield FilterSpec("date", "date", self.dating.column, (self.goal.rolling,) if self.goal.rolling else tuple(ends))
+
+    def headlines(self) -> Iterator[TileSpec]:
+        compare = _suiting(self.dating.span.days, _COMPARED, self.dating) if self.dating else ""
+        return (self.maker.headline(figure, compare) for figure in self.figures[: max(_HEADLINES, self.wanted)])
+
+    def trend(self) -> Iterator[TileSpec]:
+        if not self.dating:
+            return
+        timed = "month year day week quarter trend time monthly yearly daily weekly quarterly"
+        asked = (k for k, said in self.goal.charts if k in _OVER_TIME or set(words(said)) & set(timed.split()))
+        kind = next((kind for kind in asked if kind in (*_OVER_TIME, "bar")), "")
+        # "Revenue and tickets by month" asks for both over time.
+        for figure in self.figures[: self.wanted if self.goal.grain else 1]:
+            dating = self.dating if figure is self.main else find_dating(self.data, self.maker.definitions, figure)
+            if dating:
+                yield self.maker.trend(figure, self._grain(dating), kind, dating.aside)
+
+    def breakdowns(self) -> Iterator[TileSpec]:
+        named = [split for split in self.splits if split.said]
+        # "Sales and orders by region" asks for both by region.
+        asked = [(f, split) for split in named for f in self.figures[: self.wanted] if self._splits(f, split.by)]
+        count, detail = max(_BREAKDOWNS, len(asked)), self._detailed()
+        others = (each for each in self.splits if not each.said and (each != detail or len(self.splits) < count))
+        options = [*asked, *((self.main, split) for split in others), *self._own_rows()]
+        return islice(filter(None, (self._breakdown(*option) for option in options)), count)
+
+    def detail(self) -> Iterator[TileSpec]:
+        if split := self._detailed():
+            yield from filter(None, [self.maker.breakdown(self.main, split.by, "table", 0, self._beside(split.by))])
+
+    def named_charts(self, tiles: Sequence[TileSpec]) -> Iterator[TileSpec]:
+        """A tile for each kind of chart that the goal names and no tile has yet."""
+        for kind, said in self.goal.charts:
+            if kind == "headline" or any(tile.display.kind == kind for tile in tiles):
+                continue
+            ranked = sorted(self.splits, key=lambda split: not (split.said and is_named(said, split.said)))
+            if kind == "histogram":
+                columns = quantities(self.data, table_named(self.data.catalog, self.main.table))
+                if column := max(columns, key=lambda each: is_named(said, each.spoken), default=None):
+                    yield self.maker.distribution(self.main, column)
+            elif kind in ("heatmap", "stacked_bar"):
+                yield from self._crossing([split for split in ranked if not split.by.shown[1:]], kind)
+            elif kind in ("scatter", "bar_line"):
+                pairs = ((split.by, beside[:1]) for split in ranked if (beside := self._beside(split.by)))
+                found = (self.maker.breakdown(self.main, by, kind, 0, one) for by, one in pairs)
+                yield from (replace(tile, id=f"{tile.id}_{kind}") for tile in islice(filter(None, found), 1))
+            elif ranked and (tile := self.maker.breakdown(self.main, ranked[0].by, kind)):
+                yield tile
+
+    def _crossing(self, ranked: Sequence[Split], kind: str) -> Iterator[TileSpec]:
+        groups = {split.by.name: self.maker.entry(split.by) for split in ranked[:2]}
+        if self.dating and not (ranked[1:] and ranked[1].said):
+            grain = self._grain(self.dating)
+            groups = dict([(grain, grain), *islice(groups.items(), 1)])
+        if len(groups) == 2:
+            yield self.maker.crossing(self.main, groups, kind)
+
+    def _breakdown(self, figure: Figure, split: Split) -> TileSpec | None:
+        plain = ("pie", "donut", "funnel", "horizontal_bar", "table")
+        asked = (kind for kind, said in self.goal.charts if split.said and is_named(said, split.said))
+        kind = next((kind for kind in asked if kind in plain), "")
+        return self.maker.breakdown(figure, split.by, kind, self.goal.top if split.said else 0)
+
+    def _own_rows(self) -> Iterator[tuple[Figure, Split]]:
+        """With few categories to split by, the rows themselves are ranked."""
+        rows = each_row(self.data, table_named(self.data.catalog, self.main.table))
+        amounts = (each for each in self.figures if rows and not each.is_count and self._splits(each, rows))
+        if rows and (figure := next(amounts, None)):
+            yield figure, Split(rows)
+
+    def _detailed(self) -> Split | None:
+        """What the table lists: things with names of their own, or else the finest category."""
+        usable = [split for split in self.splits if self._beside(split.by)][:8]
+        sizes = {split: min(self.data.profile(*split.by.place).distinct, _MANY) for split in usable}
+        return max(usable, key=lambda split: (sizes[split], not split.said, bool(split.by.key)), default=None)
+
+    def _beside(self, by: Category) -> list[Figure]:
+        """Other figures for the same groups. To count customers for each customer says nothing."""
+        alike = (each for each in self.figures[1:] if each.scopes == self.main.scopes and self._splits(each, by))
+        return [each for each in alike if not _counts_itself(each, by)][:3]
+
+    def _splits(self, figure: Figure, by: Category) -> bool:
+        return can_split(self.data, figure.parts, [by.table.name])
+
+    def _period(self, dating: Dating) -> Span | None:
+        span = self.goal.period
+        if span and self.goal.yearless:  # the latest one that has begun
+            span = span.back(12 * (span.first.year - dating.span.last.year))
+            return span if span.first <= dating.span.last else span.back(12)
+        return span
+
+    def _grain(self, dating: Dating) -> str:
+        span = self._period(dating) or dating.span
+        days = (min(span.last, dating.span.last) - max(span.first, dating.span.first)).days
+        grain = self.goal.grain or _suiting(days if days > 0 else dating.span.days, _GRAINS, dating)
+        return max(grain, dating.finest, key=GRAINS.index)
+
+
+def _counts_itself(figure: Figure, by: Category) -> bool:
+    return figure.is_count and (is_named(figure.name, by.name) or is_named(by.name, figure.name))
+
+
+def _suiting(days: int, periods: dict[str, float], dating: Dating) -> str:
+    suited = next(name for name, most in periods.items() if days <= most)
+    return max(suited, dating.finest, key=GRAINS.index)

@@ -1,0 +1,101 @@
+"""The tiles of an overview, each a typed query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlagent.core.catalog import Column
+from sqlagent.core.errors import QueryError
+from sqlagent.dashboards.overview.figures import Figure
+from sqlagent.dashboards.spec import Display, TileSpec, slug
+from sqlagent.language.inflection import plural
+from sqlagent.metrics.categories import Category
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.routes import Ref
+from sqlagent.metrics.running import fetch_query
+from sqlagent.sql.data import Data
+
+_MOST_GROUPS = 12
+_MOST_POINTS = 1_000
+_TOP = 10
+
+
+@dataclass(frozen=True)
+class TileMaker:
+    data: Data
+    definitions: Definitions
+
+    def headline(self, figure: Figure, compare: str = "") -> TileSpec:
+        aside = "" if figure.is_defined else figure.term.description
+        return _tile(figure.name, [figure], _query([figure]), "", "quarter", aside, compare)
+
+    def trend(self, figure: Figure, grain: str, kind: str, aside: str) -> TileSpec:
+        return _tile(f"{figure.name} by {grain}", [figure], _query([figure], grain), kind or "line", "full", aside)
+
+    def breakdown(
+        self, figure: Figure, by: Category, kind: str = "", top: int = 0, beside: Sequence[Figure] = ()
+    ) -> TileSpec | None:
+        """None where there is nothing to compare. The figures `beside` it must have its scopes."""
+        # A share is of the whole, so a pie needs every group, as a scatter does.
+        most = top or (_MOST_POINTS if kind in ("pie", "donut", "scatter") else _MOST_GROUPS)
+        count = len(self.rows([figure], by.entry(self.data), most + 1))
+        if count < 2:
+            return None
+        figures, is_detail = [*beside, figure], kind == "table" and bool(beside)
+        names = " and ".join(each.name for each in figures)
+        title, limit = f"{plural(by.name)} in detail" if is_detail else f"{names} by {by.name}", None
+        if count > most:
+            limit = top or _TOP
+            name = f"number of {figure.name}" if figure.is_count and figure.name.endswith("s") else figure.name
+            title = f"top {limit} {plural(by.name)} by {name}{', in detail' if is_detail else ''}"
+        order = (f"-{figure.term.name}",) if beside or limit else ()
+        query = _query(figures, self.entry(by), order=order, limit=limit)
+        return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half")
+
+    def distribution(self, figure: Figure, column: Column) -> TileSpec:
+        own_rows = [part.where for part in figure.parts[:1] if part.where]
+        entry = Ref(figure.table, (), column.name).as_path(self.data.catalog)
+        query = MetricQuery(by=(entry,), where=(*own_rows, *(scope.where for scope in figure.scopes)))
+        return _tile(f"distribution of {column.spoken}", [figure], query, "histogram", "half", unit=column.unit)
+
+    def crossing(self, figure: Figure, groups: dict[str, str], kind: str) -> TileSpec:
+        """The figure by two things at once. `groups` has each one's entry under its name."""
+        query = _query([figure], *groups.values(), order=tuple(groups.values()))
+        return _tile(f"{figure.name} by {' and '.join(groups)}", [figure], query, kind, "full")
+
+    def entry(self, by: Category) -> str:
+        """Under the name that the title has for it."""
+        entry, has_own_name = by.entry(self.data), slug(by.name) == slug(by.shown[0])
+        return entry if has_own_name or by.shown[1:] else f"{entry} AS {slug(by.name)}"
+
+    def rows(self, figures: Sequence[Figure], by: str, limit: int | None = None) -> list[tuple[Any, ...]]:
+        """No rows where the query fails."""
+        definitions = self.definitions.plus(figure.term for figure in figures)
+        try:
+            return fetch_query(_query(figures, by, limit=limit), self.data, definitions).result.rows
+        except QueryError:
+            return []
+
+
+def _query(figures: Sequence[Figure], *by: str, order: tuple[str, ...] = (), limit: int | None = None) -> MetricQuery:
+    where = tuple(scope.where for scope in figures[-1].scopes)
+    return MetricQuery(tuple(figure.term.name for figure in figures), by, where, order=order, limit=limit)
+
+
+def _tile(
+    title: str,
+    figures: Sequence[Figure],
+    query: MetricQuery,
+    kind: str,
+    width: str,
+    aside: str = "",
+    compare: str = "",
+    unit: str = "",
+) -> TileSpec:
+    scopes = [scope.name for scope in figures[-1].scopes]
+    name = slug(" ".join([title, *scopes]))
+    if asides := ", ".join(filter(None, (*scopes, aside))):
+        title += f" ({asides})"
+    title = title[:1].upper() + title[1:]
+    return TileSpec(name, title, "", Display(kind), width, unit=unit, compare=compare, query=query)

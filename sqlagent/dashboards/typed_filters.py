@@ -1,0 +1,85 @@
+"""Hold a typed query to a dashboard's filters. One that would change what its figures mean is left out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from sqlagent.core.calendar import Span
+from sqlagent.core.errors import QueryError
+from sqlagent.core.records import Finding
+from sqlagent.dashboards.sql_filters.conditions import Restriction
+from sqlagent.dashboards.sql_filters.placing import Unfit
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.findings import finer_refs, period_words
+from sqlagent.metrics.plan import Plan, View
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import AmbiguousError, passes_shared_parent
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import column_node, identifier
+
+
+def narrow_query(
+    query: MetricQuery, data: Data, definitions: Definitions, filters: Mapping[str, Restriction], period_filter: str
+) -> tuple[MetricQuery, dict[str, str], list[Finding]]:
+    """The query under each filter that fits all of it, why the others do not, and which dates were used.
+
+    The filter named `period_filter` sets the period, which holds each metric to its own date.
+    """
+    ignored, notes = {}, []
+    for name, restriction in filters.items():
+        try:
+            if name == period_filter:
+                narrowed = _in_period(query, resolve(query, data, definitions), restriction.span)
+                notes += _other_dates(resolve(narrowed, data, definitions), restriction)
+            else:
+                narrowed = _with_condition(query, data, restriction)
+                _check_condition(resolve(narrowed, data, definitions), data, restriction)
+        except AmbiguousError:
+            ignored[name] = f"its rows lead to {restriction.table.name} in more than one way"
+        except (Unfit, QueryError) as reason:
+            ignored[name] = str(reason).partition(". ")[0].rstrip(".")  # the rest tells how to mend a query
+        else:
+            query = narrowed
+    return query, ignored, notes
+
+
+def _in_period(query: MetricQuery, plan: Plan, span: Span) -> MetricQuery:
+    own = plan.span or span
+    first, last = max(span.first, own.first), min(span.last, own.last)
+    if first > last:
+        raise Unfit(f"it has its own period, {period_words(own)}")
+    return replace(query, period=(None if first == date.min else str(first), None if last == date.max else str(last)))
+
+
+def _other_dates(plan: Plan, restriction: Restriction) -> list[Finding]:
+    flows = (each for each in plan.aggregates if each.timing and each.kind != "balance")
+    dates = {each.metric: str(each.timing.date.ref) for each in flows if each.timing}
+    return [
+        Finding("filter_date", "info", f"The period holds {metric} to its own date, {column}.")
+        for metric, column in dates.items()
+        if column != restriction.place
+    ]
+
+
+def _with_condition(query: MetricQuery, data: Data, restriction: Restriction) -> MetricQuery:
+    dialect, table = data.catalog.dialect, restriction.table
+    column = column_node(restriction.column.name, table.bare_name, dialect)
+    if table.schema:
+        column.set("db", identifier(table.schema, dialect))
+    return replace(query, where=(*query.where, restriction.test(column).sql(dialect)))
+
+
+def _check_condition(plan: Plan, data: Data, restriction: Restriction) -> None:
+    """A count may follow a finer filter: orders with a kettle. Their totals are not the kettles' revenue."""
+    only_this = replace(plan, conditions=plan.conditions[-1:])
+    for aggregate in plan.aggregates:
+        for ref in finer_refs(aggregate, only_this, data):
+            if not aggregate.is_count or passes_shared_parent(ref.route):
+                raise Unfit(f"{aggregate.metric} cannot be split by {restriction.table.name}")
+    looks_back = any(
+        each.view != View(whole=each.view.whole) or each.aggregate.kind != "flow" for each in plan.operands
+    )
+    dates = {str(each.timing.date.ref) for each in plan.aggregates if each.timing}
+    if looks_back and restriction.place in dates:
+        raise Unfit("its figures need the rows of earlier days")
