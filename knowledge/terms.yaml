@@ -1,4 +1,4 @@
-version: 1
+version: 2
 
 metrics:
   - name: revenue
@@ -8,6 +8,7 @@ metrics:
     sql: SUM(orders.total_cents) / 100.0
     where: orders.status <> 9
     unit: USD
+    better: higher
     variants:  # by product or category, where an order's total would be counted once for each of its lines
       - table: order_items
         sql: SUM(order_items.quantity * order_items.unit_price_cents) / 100.0
@@ -32,7 +33,16 @@ metrics:
     description: money paid back, in USD
     table: refunds
     sql: SUM(refunds.amount_cents) / 100.0
+    time: refunds.refunded_at  # the day of the refund, and not that of its order
     unit: USD
+    better: lower
+
+  - name: refund rate
+    synonyms: [退款率]
+    description: money paid back in a period, as a share of that period's revenue
+    formula: "{refunded amount} / {revenue}"
+    format: percent
+    better: lower
 
 filters:
   - name: open order

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import sqlagent
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.errors import SetupError
 from sqlagent.db import sample
@@ -124,6 +125,14 @@ def test_the_metrics_are_right(shop_knowledge, query, rows):
             "refunded amount": sum(refund.amount_cents for refund in rows["refunds"].values()) / 100,
         }
     )
+
+
+def test_the_refund_rate_counts_each_part_on_its_own_date(rows):
+    paid_back = sum(each.amount_cents for each in rows["refunds"].values() if each.refunded_at.startswith("2025-01"))
+    orders = (each for each in rows["orders"].values() if each.ordered_at.startswith("2025-01") and each.status != 9)
+    with sqlagent.connect() as assistant:
+        [(rate,)] = assistant.query(["refund rate"], period="2025-01").rows
+    assert rate == pytest.approx(paid_back / sum(order.total_cents for order in orders))
 
 
 def test_the_filters_are_right(shop_knowledge, query, rows):
