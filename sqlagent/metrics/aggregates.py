@@ -33,6 +33,7 @@ class Setting:
     dated_by: Figure | None = None  # the outermost definition that gives a date
     snapshot: bool = False
     home: Table | None = None  # the metric's own table, where `table` is a variant's
+    trail: tuple[str, ...] = ()  # the definitions that led here
 
     def within(self, data: Data, term: Figure, where: str, table: Table | None = None) -> "Setting":
         parts = conjuncts(parse(where, data.catalog.dialect)) if where else []
@@ -44,6 +45,7 @@ class Setting:
             self.dated_by or (term if term.time else None),
             self.snapshot or term.snapshot,
             table_named(data.catalog, term.table) if isinstance(term, Metric) else None,
+            (*self.trail, term.name),
         )
 
 

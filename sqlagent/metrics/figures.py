@@ -123,6 +123,9 @@ class FigureReader:
         return Figure(tree, name, parts[0].unit if keeps_unit else "")
 
     def _term(self, term: Metric | Formula, around: Setting, view: View) -> Figure:
+        if term.name in around.trail:  # loading finds this only where the names are in braces
+            circle = " → ".join((*around.trail, term.name))
+            raise QueryError(f"The formula goes in a circle: {circle}.", "unknown_metric")
         self._parts += 1
         if self._parts > _MOST_PARTS:
             raise QueryError(f"The metrics have more than {_MOST_PARTS} parts. Ask for fewer at once.", "too_large")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.words import phrase
+from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.core.words import phrase, stems
 from sqlagent.metrics.aliases import Aliases
 from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.routes import Ref, Route, table_named
@@ -119,9 +119,13 @@ def _asks_for_absence(condition: Expression, catalog: Catalog) -> bool:
         if isinstance(test.this, exp.Placeholder) and isinstance(test.expression, exp.Null) and not is_negated:
             ref = condition.refs[int(test.this.name)]
             is_finer = bool(ref.route) and ref.route[-1].repeats
-            if is_finer and ref.column in (*ref.route[-1].far_columns, *table_named(catalog, ref.table).primary_key):
+            if is_finer and (ref.column in ref.route[-1].far_columns or _is_own_id(*ref.found_in(catalog))):
                 return True
     return False
+
+
+def _is_own_id(table: Table, column: Column) -> bool:
+    return column.name in table.primary_key or stems(column.name) in (("id",), (*stems(table.bare_name), "id"))
 
 
 def _has_row(catalog: Catalog, joins: Joins, branch: Route, conditions: Sequence[Expression]) -> exp.Expr:

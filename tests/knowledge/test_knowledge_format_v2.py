@@ -18,7 +18,8 @@ CREATE TABLE jobs (id INTEGER PRIMARY KEY, lease_id INT REFERENCES leases, repor
 CREATE TABLE counts (day DATE, floor TEXT, boxes INT);
 INSERT INTO leases VALUES (1, '2023-12-01', '2024-02-29', 100, 'a'), (2, '2024-01-31', NULL, 60, 'b');
 INSERT INTO jobs VALUES (1, 1, '2023-12-30', '2024-01-02', 16), (2, 2, '2024-01-31', '2024-02-01', 30);
-INSERT INTO counts VALUES ('2024-01-15', 'A', 1), ('2024-01-30', 'A', 2), ('2024-01-30', 'B', 4), ('2024-02-09', 'A', 8);
+INSERT INTO counts VALUES ('2024-01-15', 'A', 1), ('2024-01-30', 'A', 2), ('2024-01-30', 'B', 4),
+    ('2024-02-09', 'A', 8);
 """
 
 
@@ -42,7 +43,7 @@ def test_what_is_written_reads_back_and_meets_the_schema(tmp_path):
     [
         ('{name: a, formula: "{b} + 1"}, {name: b, formula: "{rent} / {a}"}', "goes in a circle: a → b → a"),
         ('{name: a, formula: "{a} * 2"}', "goes in a circle: a → a"),
-        ('{name: a, formula: "a * 2"}', "goes in a circle: a → a"),
+        ('{name: a, formula: "{rent} + a"}', "goes in a circle: a → a"),
         ('{name: a, formula: "{rnet} * 12"}', "no metric is named 'rnet' (did you mean {rent}?)"),
         ('{name: a, formula: "{rent} * * 2"}', "parses"),
         ("{name: a, formula: {rent}}", "put it in quotes"),

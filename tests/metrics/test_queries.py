@@ -143,7 +143,8 @@ def test_a_limit_that_cuts_no_tie_says_nothing(market):
 
 def test_a_year_or_month_column_serves_as_a_date(engine):
     engine.run(
-        "CREATE TABLE census (year INT, district VARCHAR(9), births INT); CREATE TABLE plans (month VARCHAR(7), goal INT);"
+        "CREATE TABLE census (year INT, district VARCHAR(9), births INT);"
+        "CREATE TABLE plans (month VARCHAR(7), goal INT);"
         "INSERT INTO census VALUES (2020, 'a', 10), (2020, 'b', 30), (2021, 'a', 50);"
         "INSERT INTO plans VALUES ('2024-03', 1), ('2024-04', 2), ('2024-06', 4)"
     )
