@@ -12,6 +12,7 @@ from sqlagent.core.calendar import Span
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.words import words
 from sqlagent.sql.data import Data
+from sqlagent.sql.layout import without_positions
 from sqlagent.sql.moments import from_epoch
 
 Form = Literal["native", "text", "zoned_text", "epoch_seconds", "epoch_milliseconds", "month", "year"]
@@ -172,4 +173,4 @@ def _fill(template: str, dialect: str, value: exp.Expr) -> exp.Expr:
 
 @cache
 def _parsed(template: str, dialect: str) -> exp.Expr:
-    return parse_one(template, read=dialect)
+    return without_positions(parse_one(template, read=dialect))

@@ -14,6 +14,7 @@ from sqlagent.metrics.routes import Ref, reached_from, reaches_one
 from sqlagent.sql.builtins import is_builtin_column
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
+from sqlagent.sql.layout import without_positions
 from sqlagent.sql.repairs.printing import survives_printing
 
 _TERM = "defined_term"  # `{revenue}` is parsed as a call of this function
@@ -49,6 +50,8 @@ def slot(number: int) -> exp.Placeholder:
 
 
 def fill_slots(tree: exp.Expr, value: Callable[[exp.Placeholder], exp.Expr]) -> exp.Expr:
+    if isinstance(tree, exp.Placeholder):
+        return value(tree)
     whole = tree.copy()
     for place in list(whole.find_all(exp.Placeholder)):
         whole = swap(whole, place, value(place))
@@ -145,5 +148,4 @@ def _parsed(text: str, dialect: str) -> exp.Expr:
     if not survives_printing(sql, dialect):
         message = f"“{text[:200]}” cannot be rewritten without changing its meaning. Spell it another way, or run SQL."
         raise QueryError(message, "not_available")
-    tree: exp.Expr = select.expressions[0].pop()
-    return tree
+    return without_positions(select.expressions[0].pop())

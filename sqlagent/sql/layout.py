@@ -27,6 +27,13 @@ def laid_out(select: exp.Select, ctes: Sequence[exp.CTE], dialect: str) -> str:
     return f"WITH {', '.join(steps)}\n{body}" if steps else body
 
 
+def without_positions(tree: exp.Expr) -> exp.Expr:
+    """Copying a tree is mostly copying the parser's notes on where each token stood."""
+    for node in tree.walk():
+        node.comments = node._meta = None  # noqa: SLF001 (sqlglot has no public way to drop them)
+    return tree
+
+
 class _Printer:
     def __init__(self, generator: Generator, steps: set[str]) -> None:
         self._generator, self._steps = generator, steps
