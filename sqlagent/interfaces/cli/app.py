@@ -17,7 +17,8 @@ from sqlagent.interfaces.cli.knowledge import app as knowledge_app
 from sqlagent.interfaces.cli.mcp import mcp
 from sqlagent.interfaces.cli.memory import memory_app, remember
 from sqlagent.interfaces.cli.options import BaseUrl, Json, Model, Output, Save
-from sqlagent.interfaces.cli.output import EXIT_STATUS, check_output, finish
+from sqlagent.interfaces.cli.output import EXIT_STATUS, TABLE_FILES, check_output, finish
+from sqlagent.interfaces.cli.query import query
 from sqlagent.interfaces.cli.report import report
 from sqlagent.interfaces.cli.serve import serve, serve_until_stopped
 from sqlagent.interfaces.cli.sql_jobs import explain, optimize, translate
@@ -34,7 +35,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_TABLE_FILES = (".xlsx", ".csv", ".parquet")
 _DEMO_QUESTIONS = (
     "How many customers are there in each country?",
     "What was the revenue in 2025?",
@@ -83,7 +83,7 @@ def ask(
     """Answer a question."""
     from sqlagent.interfaces.cli import terminal
 
-    check_output(output, _TABLE_FILES)
+    check_output(output, TABLE_FILES)
     answer = terminal.follow(assistant.stream(question, execute=not dry_run))
     if trace:
         terminal.show_prompts(answer.trace)
@@ -94,7 +94,7 @@ def ask(
 @connected(model=False)
 def run(assistant: "Assistant", sql: str, output: Save = None, as_json: Json = False) -> None:
     """Check and run a query, with no model."""
-    check_output(output, _TABLE_FILES)
+    check_output(output, TABLE_FILES)
     finish(assistant.run(sql), as_json, output)
 
 
@@ -150,6 +150,7 @@ def link(
         terminal.say("Nothing in the database matches the question.")
 
 
+app.command()(query)
 app.command("translate")(translate)
 app.command()(optimize)
 app.command()(explain)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sqlagent import Answer
 
 EXIT_STATUS = {"answered": 0, "failed": 1, "refused": 3, "needs_input": 5}
+TABLE_FILES = (".xlsx", ".csv", ".parquet")
 
 
 def finish(answer: "Answer", as_json: bool, output: Path | None = None) -> NoReturn:

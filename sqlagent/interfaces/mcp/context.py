@@ -1,4 +1,4 @@
-"""What an MCP client needs to know before it writes SQL."""
+"""What an MCP client needs to know before it writes a query."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -13,6 +13,7 @@ from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.prompts import definition_lines
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.results import ROOM, Sharing, clipped, fitting
+from sqlagent.interfaces.mcp.terms import term_lines
 
 _MOST_COLUMNS = 200
 _LIST_ROOM = 4_000
@@ -29,6 +30,8 @@ class Context(BaseModel):
     tables: str = Field(description="CREATE TABLE text.")
     values: list[str] = Field(description="Stored values that the question may mean, as conditions.")
     definitions: list[str] = Field(description="The team's terms and standing instructions. Follow them.")
+    metrics: list[str] = Field(description="The defined metrics, nearest first. query_metrics takes their names.")
+    filters: list[str] = Field(description="The defined filters, whose names go in the `where` of query_metrics.")
     joins: list[str]
     examples: list[Confirmed] = Field(description="Queries that a person confirmed for similar questions.")
     notes: list[str] = Field(description="What was cut or withheld, and why.")
@@ -63,6 +66,7 @@ def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
         notes.extend([f"{len(items) - len(kept)} more {kind} are left out."] * (len(kept) < len(items)))
         return kept
 
+    known = expert.known
     examples = [(each.question, sharing.sql(each.sql, each.question)) for each in brief.confirmed]
     return Context(
         dialect=catalog.dialect,
@@ -70,6 +74,8 @@ def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
         tables=clipped("\n".join(texts), ROOM),
         values=some("values", links.values if shares_values else []),
         definitions=some("definitions", definition_lines(brief), 2 * _LIST_ROOM),
+        metrics=some("metrics", term_lines([*known.metrics, *known.formulas], question), 2 * _LIST_ROOM),
+        filters=some("filters", term_lines(known.filters, question)),
         joins=some("joins", links.joins),
         examples=[Confirmed(question=clipped(q), sql=sql) for q, sql in examples if sql and len(sql) < _LIST_ROOM],
         notes=notes,

@@ -12,6 +12,7 @@ from sqlglot.errors import TokenError
 
 from sqlagent.core.cells import to_json
 from sqlagent.core.records import Confidence, Finding, Share, Status
+from sqlagent.core.units import FRACTION, MONEY
 from sqlagent.db.database import Database
 from sqlagent.results.answer import Answer, outcome_of
 
@@ -37,8 +38,18 @@ _ABOUT_THE_QUERY = frozenset((
     "too_large", "result_too_large", "row_cap", "tie", "fanout", "cartesian", "wrong_join_key", "outer_reference",
     "left_join", "integer_division", "key_arithmetic", "nulls_first", "name_as_text", "ungrouped_column", "shared_name",
     "null_comparison", "not_in_null", "contradiction", "date_boundary", "type_mismatch", "untranslated", "differs",
-    "translated", "parsed_only", "executed",
+    "translated", "parsed_only", "executed", "unknown_metric", "unknown_filter", "bad_query", "unreachable", "no_date",
+    "finer_metric", "finer_filter", "overlapping_groups",
 ))  # fmt: skip
+_UNITS = {
+    FRACTION: "a fraction, to be shown as a percentage: 0.25 means 25%",
+    MONEY: "money in a currency that is not named: show two decimals and no sign",
+    "%": "a percentage already: 25 means 25%",
+}
+_NO_TYPED_SQL = (
+    "The SQL of a typed query may list the periods that have data, so it is withheld too. "
+    "The user can run the same query with the command `sqlagent query`."
+)
 _NO_VALUE = re.compile(r"(%\w|[-/: ])*|\d{4}-\d\d-01")  # a date's format, or a period's bound
 
 
@@ -51,11 +62,11 @@ class Result(Checked):
     status: Status
     confidence: Confidence
     text: str = Field(description="The answer in words.")
-    choices: list[str] = Field(description="When the status is needs_input: what the user may have meant.")
+    choices: list[str] = Field(description="When the status is needs_input: what may have been meant.")
     sql: str | None
     reading: str = Field(description="What the SQL computes, in one line.")
     columns: list[str]
-    units: dict[str, str] = Field(description="By column, where known.")
+    units: dict[str, str] = Field(description="By column, where known: its unit, or how to read its numbers.")
     rows: list[list[Any]] | None = Field(description="Null if they may not be shared.")
     row_count: int | None = Field(description="Of the whole result. Null if it is not known.")
     truncated: bool = Field(description="Whether rows, columns or cells were cut.")
@@ -95,7 +106,7 @@ class Sharing:
             notes.append("The dashboard was not saved. Call make_dashboard for one that the user can open.")
         if sql and len(sql) > ROOM:
             sql, notes = None, [*notes, "The SQL is too long to give."]
-        units = outcome_of(answer).units
+        units = {name: _UNITS.get(unit, unit) for name, unit in outcome_of(answer).units.items()}
         return Result(
             status=answer.status,
             confidence=answer.confidence,
@@ -111,6 +122,15 @@ class Sharing:
             findings=checked.findings,
             notes=notes,
         )
+
+    def typed_result(self, answer: Answer) -> Result:
+        """Its reading, and the choices between two joins, hold only names and what the client wrote."""
+        result = self.result(answer, "", by_rules=True)
+        if answer.status == "needs_input":
+            return result.model_copy(update={"text": clipped(answer.text), "choices": [*map(clipped, answer.choices)]})
+        if self.share == "schema" and result.sql:
+            return result.model_copy(update={"sql": None, "notes": [*result.notes, _NO_TYPED_SQL]})
+        return result
 
     def sql(self, sql: str | None, said: str, sound: bool = True) -> str | None:
         """A repair or the embedded model may have written stored values. In unsound SQL they may stand anywhere."""

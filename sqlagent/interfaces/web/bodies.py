@@ -1,8 +1,8 @@
 """What a request may hold. No field names a file, a database or a model, and there is no other field."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 ID = "^[0-9a-f]{16}$"
 Id = Annotated[str, Field(pattern=ID)]
@@ -34,7 +34,30 @@ class Translate(Sql):
     use_model: bool = True
 
 
-class Export(Sql):
+class Query(_Body):
+    """The arguments of `Assistant.query`."""
+
+    metrics: list[Text] = []
+    by: list[Text] = []
+    where: list[Text] = []
+    period: Name | int | Annotated[list[Name | None], Field(min_length=2, max_length=2)] | None = None
+    order: list[Text] = []
+    limit: Annotated[int, Field(ge=1)] | None = None
+    per: list[Text] = []
+
+
+class _SqlOrQuery(_Body):
+    sql: Text | None = None
+    query: Query | None = None
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.sql is None) == (self.query is None):
+            raise ValueError("give either sql or query")
+        return self
+
+
+class Export(_SqlOrQuery):
     format: Literal["csv", "xlsx", "parquet"]
 
 
@@ -60,7 +83,7 @@ class Goal(_Body):
     goal: Text
 
 
-class NewTile(Sql):
+class NewTile(_SqlOrQuery):
     title: Name
     question: Annotated[str, Field(max_length=100_000)] | None = None
     display: Annotated[str, Field(max_length=40)] | None = None

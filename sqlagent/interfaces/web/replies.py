@@ -48,6 +48,7 @@ class Answer(Findings):
     reading: str
     choices: list[str]
     sql: str | None
+    query: dict[str, Any] | None
     columns: list[str]
     rows: list[list[Any]]
     truncated: bool
@@ -129,6 +130,7 @@ class Dashboards(BaseModel):
 class Tile(Created):
     title: str
     sql: str
+    query: dict[str, Any] | None = None
     question: str
     failed: bool
 

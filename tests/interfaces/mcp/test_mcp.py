@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import gym
 import psutil
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -254,3 +255,50 @@ def test_with_share_schema_no_stored_value_reaches_the_client(library, share):
         if share == "schema":
             assert "city = '…'" in results[8]["sql"] and results[9]["columns"] == ["column 1"]
         assert "Write" in call("check_sql", sql="SELECT id FROM members, books")["findings"][0]["message"]
+
+
+@pytest.fixture
+def at_the_gym(make_db, server):
+    """Gives a session under a `share`, and fails if the model is called."""
+    database = make_db(gym.SCRIPT)
+    yield lambda share: in_process(sqlagent.connect(database, knowledge=gym.knowledge(), share=share, **server.settings))
+    assert server.requests == []
+
+
+def test_a_client_finds_the_metrics_and_computes_them(at_the_gym):
+    with at_the_gym("rows") as call:
+        found = call("find_context", question="What is the late rate?")
+        assert found["metrics"][0].startswith("late rate: {late visits} / {visit count}; shown as percent; lower is")
+        assert len(found["metrics"]) == 6
+        assert found["filters"] == ["racket sport: visits.sport = 'squash' on visits"]
+
+        metrics = ["late rate", "tips", "share(takings)"]
+        result = call("query_metrics", metrics=metrics, where=["racket sport"], period=["2024-01-01", None])
+        assert result["rows"] == [[0.25, 1, 100]]
+        rate, tips, share = (result["units"][name] for name in result["columns"])
+        assert "0.25 means 25%" in rate and "two decimals" in tips and "25 means 25%" in share
+        ranking = {"by": ["month", "visits.sport"], "order": ["-takings"], "limit": 1, "per": ["month"]}
+        best = call("query_metrics", metrics=["takings"], period=2024, **ranking)["rows"]
+        assert best == [["2024-01", "squash", 200], ["2024-02", "yoga", 300], ["2024-03", "squash", 250]]
+
+        assert "first and the last day" in call.error("query_metrics", metrics=["takings"], period=["2024"])
+        assert "limit" in call.error("query_metrics", metrics=["takings"], limit=0)
+
+
+@pytest.mark.parametrize("share", ["values", "schema"])
+def test_a_typed_query_keeps_to_share_and_can_still_be_mended(at_the_gym, share):
+    with at_the_gym(share) as call:
+        towns = call("query_metrics", metrics=["takings"], by=["members.town"])
+        assert (towns["rows"], towns["row_count"], towns["reading"]) == (None, 2, "takings by town")
+        assert not re.search("Varna|750", json.dumps(towns))
+
+        quoting = [
+            call("query_metrics", metrics=["takings"], period="2019"),  # the dates that there are
+            call("query_metrics", metrics=["monthly dues"], by=["year"]),  # its SQL lists the periods
+            call("query_metrics", metrics=["takings"], where=["members.town = 'varna'"]),  # the stored spelling
+        ]
+        assert [bool(re.search("2024|Varna", json.dumps(each))) for each in quoting] == [share == "values"] * 3
+
+        assert "Did you mean takings?" in call("query_metrics", metrics=["takins"])["findings"][0]["message"]
+        unclear = call("query_metrics", metrics=["COUNT(matches.id)"], by=["members.town"])
+        assert unclear["choices"] == ["matches.loser_id.town", "matches.winner_id.town"]

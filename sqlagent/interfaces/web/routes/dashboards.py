@@ -1,5 +1,6 @@
 """Saved dashboards."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +15,7 @@ from sqlagent.interfaces.web import bodies, replies
 from sqlagent.interfaces.web.service import Calling, Job, PathId, download, gives_events, gives_file
 from sqlagent.interfaces.web.source import Source
 from sqlagent.interfaces.web.work import Tell
-from sqlagent.results.answer import Answer
+from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.dashboard import Dashboard, board_of, rename_dashboard
 
 router = APIRouter(prefix="/dashboards", tags=["dashboards"])
@@ -32,7 +33,7 @@ async def create_dashboard(body: bodies.Goal | bodies.Pin, call: Calling) -> Res
         return await call.run(_planning(body.goal), model=True, status=201)
 
     def job(source: Source, _: Tell) -> dict[str, Any]:
-        dashboard = _pin(source.boards.empty(body.title or body.tile.title), body.tile)
+        dashboard = _pin(source, source.boards.empty(body.title or body.tile.title), body.tile)
         return _render(source.boards.add(dashboard), dashboard)
 
     return await call.run(job, status=201)
@@ -57,7 +58,7 @@ async def open_dashboard(id: PathId, body: bodies.Filtered, call: Calling) -> Re
 async def edit_dashboard(id: PathId, body: bodies.Edit, call: Calling) -> Response:
     def job(source: Source, _: Tell) -> dict[str, Any]:
         with source.boards.editing(id, body.filters) as dashboard:
-            _edit(dashboard, body)
+            _edit(source, dashboard, body)
         return _render(id, dashboard)
 
     return await call.run(job, model=isinstance(body.edit, bodies.Reask | bodies.Words))
@@ -87,10 +88,10 @@ def _planning(goal: str) -> Job:
     return job
 
 
-def _edit(dashboard: Dashboard, body: bodies.Edit) -> None:
+def _edit(source: Source, dashboard: Dashboard, body: bodies.Edit) -> None:
     match body.edit:
         case bodies.Add() as new:
-            _pin(dashboard, new)
+            _pin(source, dashboard, new)
         case bodies.Remove(tile=tile):
             dashboard.remove(tile)
         case bodies.Move(tile=tile, position=position):
@@ -105,10 +106,14 @@ def _edit(dashboard: Dashboard, body: bodies.Edit) -> None:
             dashboard.edit(text)
 
 
-def _pin(dashboard: Dashboard, tile: bodies.NewTile) -> Dashboard:
+def _pin(source: Source, dashboard: Dashboard, tile: bodies.NewTile) -> Dashboard:
     if tile.display and tile.display not in KINDS:
         raise HTTPException(400, f"There is no such display. Use one of: {', '.join(KINDS)}.")
-    outcome = Outcome((tile.question or "").strip(), "answered", tile.sql, display=tile.display or "", text=tile.title)
+    if tile.query:
+        outcome = outcome_of(source.assistant.query(**dict(tile.query)))
+    else:
+        outcome = Outcome("", "answered", tile.sql, text=tile.title)
+    outcome = replace(outcome, question=(tile.question or "").strip(), display=tile.display or "")
     return dashboard.add(Answer(outcome, []), title=tile.title)
 
 

@@ -1,4 +1,4 @@
-"""Questions that stand alone, and SQL."""
+"""Questions that stand alone, typed queries, and SQL."""
 
 from fastapi import APIRouter, HTTPException, Response
 
@@ -27,6 +27,11 @@ async def run(body: bodies.Sql, call: Calling, view: WithView = False) -> Respon
     return await call.run(lambda source, _: source.render(source.assistant.run(body.sql), view))
 
 
+@router.post("/query", response_model=replies.Answer)
+async def query(body: bodies.Query, call: Calling, view: WithView = False) -> Response:
+    return await call.run(lambda source, _: source.render(source.assistant.query(**dict(body)), view))
+
+
 @router.post("/check", response_model=replies.Findings)
 async def check(body: bodies.Sql, call: Calling) -> Response:
     return await call.run(lambda source, _: {"findings": source.findings(source.assistant.check(body.sql))})
@@ -45,7 +50,7 @@ async def translate(body: bodies.Translate, call: Calling, view: WithView = Fals
 @router.post("/export", **gives_file("csv", "xlsx", "parquet"))
 async def export(body: bodies.Export, call: Calling) -> Response:
     def job(source: Source, _: Tell) -> Response:
-        answer = source.assistant.run(body.sql)
+        answer = source.assistant.query(**dict(body.query)) if body.query else source.assistant.run(body.sql or "")
         if answer.status != "answered":
             raise HTTPException(400, f"There are no rows to export. {answer.text}")
         response = download(rows_as_bytes(outcome_of(answer).result, body.format), "result", body.format)

@@ -1,4 +1,4 @@
-// Pins an answer's SQL to a new or an existing dashboard.
+// Pins an answer's typed query, or else its SQL, to a new or an existing dashboard.
 import { choice, dialog } from "./dialogs.js";
 import { field, h } from "./dom.js";
 import { toast } from "./states.js";
@@ -18,7 +18,8 @@ export async function pin({ api, link }, answer, topic, asked) {
   onchange();
 
   async function submit() {
-    const tile = { sql: answer.sql, title: title.value.trim(), question: asked || undefined, display: answer.view.display || undefined };
+    const computed = answer.query ? { query: answer.query } : { sql: answer.sql };
+    const tile = { ...computed, title: title.value.trim(), question: asked || undefined, display: answer.view.display || undefined };
     const board = await (chosen()
       ? api.post(`/dashboards/${chosen()}/edit`, { edit: { action: "add", ...tile } })
       : api.post("/dashboards", { title: name.value.trim(), tile }));
