@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import datetime
 
+import gym
 import openpyxl
 import pytest
 import yaml
@@ -152,3 +153,33 @@ def test_excel_has_a_typed_sheet_for_each_tile(written, tmp_path):
     title, rows, filters, _, _, sql = (cell.value for cell in book["About"][2])
     assert (title, rows, filters) == ("First", 1, "Channel: stall")
     assert "'stall'" in sql
+
+
+GYM_BOARD = """version: 2
+title: Gym
+filters: [{name: date, kind: date, column: visits.came_on, default: [2024-02-01, 2024-02-29]}]
+tiles:
+  - {title: Late rate, compare: month, query: {metrics: [late rate]}}
+  - {title: Takings, compare: month, query: {metrics: [takings]}}
+  - {title: Tips, compare: month, query: {metrics: [tips]}}
+  - {title: Sports, display: table, query: {metrics: [late rate, tips, takings], by: [visits.sport]}}
+"""
+
+
+@pytest.mark.browser
+def test_tiles_show_each_metrics_format_and_whether_its_change_is_good(make_db, tmp_path, visit):
+    (tmp_path / "board.yaml").write_text(GYM_BOARD)
+    earlier = "INSERT INTO visits VALUES (9, 1, 1, '2023-12-01', 'yoga', 10, 0, 0);"  # so that January is whole
+    with sqlagent.connect(make_db(gym.SCRIPT + earlier), knowledge=gym.knowledge()) as sa:
+        board = sa.open_dashboard("board.yaml")
+        page = visit(board)
+    assert board.summary == "Late rate: 50%, up 25.0 points on Jan 2024."
+    assert page.locator(".number").all_inner_texts() == ["50%", "$450", "4.00"]
+    changes = page.locator(".change strong").all()
+    assert [each.inner_text() for each in changes] == ["▲ 25.0 points", "▲ 50.0%", "▲ 14.3%"]
+    assert [each.get_attribute("class") for each in changes] == ["bad", "good", None]
+    assert len({each.evaluate("node => getComputedStyle(node).color") for each in changes}) == 3
+    spoken = [each.aria_snapshot() for each in page.locator(".change").all()]
+    assert ["worse" in spoken[0], "better" in spoken[1], "change for" in spoken[2]] == [True, True, False]
+    assert page.locator("th").all_inner_texts() == ["Sport", "Late rate", "Tips", "Takings"]
+    assert page.locator("td").all_inner_texts()[:4] == ["yoga", "100%", "4.00", "$300"]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _SUBTITLE_WIDTH = 80
+_TOP_MARGIN = 100  # plotly's own
+_LINE_ROOM = 30  # twice a line's height, as the title stands in the middle of the margin
 _DRAWERS: dict[str, Callable[[Chart, Outcome], Drawing]] = {
     "headline": numbers.headline,
     "scatter": numbers.scatter,
@@ -45,8 +47,11 @@ def draw(chart: Chart, outcome: Outcome) -> Figure | None:
         cut = in_language(outcome, f"Only the first {count} rows of the result were read.", f"只读取了前 {count} 行。")
         notes = [cut, *notes]
     subtitle = text(" ".join([*(finding.message for finding in chart.findings), *notes]))
-    about = "" if outcome.question else capitalised(scope(outcome))  # with no question, nothing else says it
-    lines = [*map(text, textwrap.wrap(about and f"{about}.", _SUBTITLE_WIDTH)), subtitle]
+    scope_lines = _scope_lines(outcome)
+    lines = [*scope_lines, subtitle]
+    if scope_lines:  # room for them above the legend
+        room = _LINE_ROOM * len(scope_lines)
+        layout |= {"height": layout["height"] + room, "margin": layout.get("margin", {}) | {"t": _TOP_MARGIN + room}}
     common = {
         "template": "none",
         "paper_bgcolor": CLEAR,
@@ -62,6 +67,12 @@ def draw(chart: Chart, outcome: Outcome) -> Figure | None:
         "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": "#1F2937"}},
     }
     return Figure(traces, common | layout)
+
+
+def _scope_lines(outcome: Outcome) -> list[str]:
+    """Where there is no question, nothing else says which rows the chart is of."""
+    said = "" if outcome.question else scope(outcome)
+    return [text(line) for line in textwrap.wrap(f"{capitalised(said)}.", _SUBTITLE_WIDTH)] if said else []
 
 
 def _title(chart: Chart, outcome: Outcome) -> str:

@@ -82,7 +82,7 @@ class Boards:
     def _names_hidden(self, spec: Spec) -> bool:
         """It may have been made while more was visible."""
         hidden = self._team.database.hidden
-        texts = [text.casefold() for text in (*(t.sql for t in spec.tiles), *(f.column for f in spec.filters))]
+        texts = [text.casefold() for text in _naming_texts(spec)]
         return any(
             all(part in text and re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text) for part in parts)
             for parts in (name.casefold().split(".") for name in hidden)
@@ -102,6 +102,21 @@ class Boards:
 
     def _path(self, id: str) -> Path:
         return self._folder / f"{id}.yaml"
+
+
+def _naming_texts(spec: Spec) -> Iterator[str]:
+    """Each part of a dashboard that may name tables and columns."""
+    yield from (each.column for each in spec.filters)
+    for tile in spec.tiles:
+        query = tile.query
+        yield " ".join([*query.metrics, *query.by, *query.where, *query.order]) if query else tile.sql
+    for term in spec.definitions:
+        yield _all_text(term.model_dump(exclude={"name", "synonyms", "description"}))
+
+
+def _all_text(value: Any) -> str:
+    parts = list(value.values()) if isinstance(value, dict) else value
+    return " ".join(map(_all_text, parts)) if isinstance(parts, list | tuple) else str(parts or "")
 
 
 def _moment(seconds: float) -> str:

@@ -130,7 +130,7 @@ class Dashboards(BaseModel):
 class Tile(Created):
     title: str
     sql: str
-    query: dict[str, Any] | None = None
+    query: dict[str, Any] | None
     question: str
     failed: bool
 

@@ -261,7 +261,9 @@ def test_with_share_schema_no_stored_value_reaches_the_client(library, share):
 def at_the_gym(make_db, server):
     """Gives a session under a `share`, and fails if the model is called."""
     database = make_db(gym.SCRIPT)
-    yield lambda share: in_process(sqlagent.connect(database, knowledge=gym.knowledge(), share=share, **server.settings))
+    yield lambda share: in_process(
+        sqlagent.connect(database, knowledge=gym.knowledge(), share=share, **server.settings)
+    )
     assert server.requests == []
 
 

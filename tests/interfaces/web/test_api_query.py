@@ -38,7 +38,10 @@ def test_a_wrong_or_unclear_name_is_an_answer_with_no_rows(site):
     wrong = site.post("/query", metrics=["takins"])
     assert (wrong["status"], wrong["rows"], "Did you mean takings?" in wrong["text"]) == ("failed", [], True)
     unclear = site.post("/query", metrics=["COUNT(matches.id)"], by=["members.town"])
-    assert (unclear["status"], unclear["choices"]) == ("needs_input", ["matches.loser_id.town", "matches.winner_id.town"])
+    assert (unclear["status"], unclear["choices"]) == (
+        "needs_input",
+        ["matches.loser_id.town", "matches.winner_id.town"],
+    )
 
 
 def test_bad_bodies_name_their_fault(site):
@@ -59,10 +62,20 @@ def test_bad_bodies_name_their_fault(site):
     assert site.get("/dashboards")["dashboards"] == []
 
 
-def test_a_typed_answer_is_pinned(site):
+def test_a_pinned_answer_keeps_its_query(site):
     made = site.post("/dashboards", tile={"title": "Takings", "query": {"metrics": ["takings"]}})
     by_sport = {"metrics": ["takings"], "by": ["visits.sport"]}
     change = {"action": "add", "title": "Sports", "query": by_sport, "display": "pie"}
-    total, sports = site.post(f"/dashboards/{made['id']}/edit", edit=change)["board"]["tiles"]
+    site.post(f"/dashboards/{made['id']}/edit", edit=change)
+    saved = site.get(f"/dashboards/{made['id']}")
+    assert [tile["query"] for tile in saved["tiles"]] == [{"metrics": ["takings"]}, by_sport]
+    total, sports = saved["board"]["tiles"]
     assert total["numbers"][0]["text"] == "$1,200"
     assert (sports["traces"][0]["type"], sports["traces"][0]["values"]) == ("pie", [600, 400, 200])
+
+
+def test_a_typed_tile_that_rests_on_a_newly_hidden_column_is_left_out(site, serve, tmp_path):
+    queries = [{"metrics": ["takings"]}, {"metrics": ["tips"]}, {"metrics": ["takings"], "by": ["visits.tip"]}]
+    kept, *_ = [site.post("/dashboards", tile={"title": "Tile", "query": query})["id"] for query in queries]
+    strict = serve(tmp_path / "data.db", knowledge=gym.knowledge(), exclude=["visits.tip"])
+    assert [each["id"] for each in strict.get("/dashboards")["dashboards"]] == [kept]

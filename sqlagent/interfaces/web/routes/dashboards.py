@@ -122,6 +122,7 @@ def _render(id: str, dashboard: Dashboard) -> dict[str, Any]:
     tiles = [
         {name: getattr(tile.spec, name) for name in ("id", "title", "question")}
         | {"sql": tile.spec.sql or tile.outcome.sql or "", "failed": tile.failed}
+        | {"query": tile.spec.query and tile.spec.query.to_dict()}
         for tile in board.tiles
     ]
     filters = [
