@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import gym
+import market
 import pytest
 
 import sqlagent
@@ -86,3 +87,15 @@ def test_the_subtitle_says_what_no_question_does(sa):
     assert (title.text, title.subtitle.text) == ("Takings by town", "For racket sport, top 2 by takings.")
     asked = replace(outcome_of(answer), question="Where is squash played most?")
     assert not draw(chart_from({}, asked)[0], asked).layout.title.subtitle.text
+
+
+def test_the_best_months_are_a_ranking_on_every_engine(engine):
+    engine.run(market.script(engine.name))
+    takings = {"name": "takings", "table": "sales", "sql": "SUM(sales.total)", "time": "sales.sold_at"}
+    with sqlagent.connect(engine.url, knowledge=market.knowledge(version=2, metrics=[takings])) as sa:
+        answer = sa.query(["takings", "share(takings)"], by=["month"], order=["-takings"], limit=2)
+    bars = answer.figure.data[0]
+    assert (bars.type, bars.y, bars.x) == ("bar", ("2024-03", "2024-01"), (384, 96))
+    assert (
+        answer.text == "2024-03 (takings 384, share of takings 75.15%); 2024-01 (takings 96, share of takings 18.79%)."
+    )
