@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from sqlagent.core.calendar import Span, add_months, month_end, month_of
 
 _DAY = timedelta(1)
-_QUIET_DAYS = 3  # data that starts this soon into a month or more still covers it
+_QUIET_DAYS = 3  # data that starts this soon into a month or more still covers it; a year may have a week
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Periods:
     is_chosen: bool  # whether `current` holds just the rows of the chosen range
 
 
-def periods(unit: str, chosen: tuple[str | None, ...], held: Span, today: date) -> Periods | None:
+def periods(unit: str, chosen: tuple[str | None, ...], held: Span, today: date, is_balance: bool) -> Periods | None:
     """None where the data does not cover the earlier one."""
     first, last = held.first, held.last
     settled = min(last, today - _DAY)  # today's rows are still coming in
@@ -40,7 +40,9 @@ def periods(unit: str, chosen: tuple[str | None, ...], held: Span, today: date) 
     else:
         length = min(end - start + _DAY, start - date.min)
         previous = Span(start - length, cut - length)
-    if (first - previous.first).days > (_QUIET_DAYS if previous.days >= 28 else 0):
+    quiet_days = max(_QUIET_DAYS, previous.days // 50) if previous.days >= 28 else 0
+    is_covered = first <= previous.last if is_balance else (first - previous.first).days <= quiet_days
+    if not is_covered:
         return None
     return Periods(Span(start, cut), previous, cut < end, bool(chosen) and cut == min(end, last))
 

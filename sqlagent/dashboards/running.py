@@ -131,7 +131,7 @@ class _Run:
             if not dated.clock or not self.options[name] or name in ignored or self._has_own_period(spec, dated):
                 continue
             held, is_balance = self._days_held(spec, name)
-            found = headline_periods.periods(spec.compare, self.values.get(name, ()), held, date.today())
+            found = headline_periods.periods(spec.compare, self.values.get(name, ()), held, date.today(), is_balance)
             if not found:
                 continue
             now = outcome.result.rows[0][0] if found.is_chosen else self._figure(spec, name, found.current, ignored)

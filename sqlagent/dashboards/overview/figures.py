@@ -75,7 +75,9 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
         mentioned = map(Figure.proposed, metrics_mentioned(data, table, subject))
         found = [*(listed or sorted(mentioned, key=lambda figure: figure.is_count))[:1], *found]
         named += [*listed, *map(Figure.proposed, metrics_mentioned(data, table, goal.text))]
-    named += [*_of_other_tables(data, defined, found[0], subject), *_of_terms(data, found[0], goal.terms)]
+    rest = without_metric_names(subject, goal)
+    named += [figure for figure in found if figure.is_count and is_named(rest, figure.name) and found[0].is_defined]
+    named += [*_of_other_tables(data, defined, found[0], rest), *_of_terms(data, found[0], goal.terms)]
     wanted = _distinct([found[0], *named])
     figures = _distinct([*wanted, *found])
     for scope in goal.scopes:
@@ -83,6 +85,14 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
             within = [figure.within(data, scope) for figure in figures]
             figures = list(filter(None, within)) if within[0] else figures
     return figures, len(wanted)
+
+
+def without_metric_names(text: str, goal: Goal) -> str:
+    """The words of "tickets per account" ask neither for tickets nor for a split by account."""
+    names = (name for metric in goal.metrics for name in (metric.name, *metric.synonyms) if " " in name)
+    for mention in reversed(Names((name, name) for name in names).find(text)):
+        text = f"{text[: mention.start]}…{text[mention.end :]}"
+    return text
 
 
 def _suggested(data: Data, defined: list[Figure], subject: str) -> list[Figure]:

@@ -11,7 +11,7 @@ from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.words import stems, words
 from sqlagent.dashboards.goal import Goal, Place
 from sqlagent.dashboards.overview.dating import Dating, find_dating, on_named_date
-from sqlagent.dashboards.overview.figures import Figure, choose_figures
+from sqlagent.dashboards.overview.figures import Figure, choose_figures, without_metric_names
 from sqlagent.dashboards.overview.splits import Split, category_filters, splits, value_filters
 from sqlagent.dashboards.overview.tiles import TileMaker
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
@@ -38,7 +38,7 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
         return Spec(goal.text, ())
     figures = [on_named_date(data, figure, goal.text.removeprefix(subject)) for figure in figures]
     main, maker = figures[0], TileMaker(data, definitions)
-    ranked = splits(data, main, goal.text, subject)
+    ranked = splits(data, main, without_metric_names(goal.text, goal), without_metric_names(subject, goal))
     chosen = value_filters(data, main, ranked, goal)
     if goal.metrics and _rules_out(maker, main, chosen):  # such as cancelled orders, which revenue leaves out
         return plan_overview(data, definitions, replace(goal, metrics=()))

@@ -44,11 +44,12 @@ class TileMaker:
             return None
         figures, is_detail = [*beside, figure], kind == "table" and bool(beside)
         names = " and ".join(each.name for each in figures)
-        title, limit = f"{plural(by.name)} in detail" if is_detail else f"{names} by {by.name}", None
+        groups = plural(by.name.removesuffix(" name"))
+        title, limit = f"{groups} in detail" if is_detail else f"{names} by {by.name}", None
         if count > most:
             limit = top or _TOP
             name = f"number of {figure.name}" if figure.is_count and figure.name.endswith("s") else figure.name
-            title = f"top {limit} {plural(by.name)} by {name}{', in detail' if is_detail else ''}"
+            title = f"top {limit} {groups} by {name}{', in detail' if is_detail else ''}"
         order = (f"-{figure.term.name}",) if beside or limit else ()
         query = _query(figures, self.entry(by), order=order, limit=limit)
         return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half")
