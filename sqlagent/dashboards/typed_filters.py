@@ -56,7 +56,7 @@ def _other_dates(plan: Plan, restriction: Restriction) -> list[Finding]:
     flows = (each for each in plan.aggregates if each.timing and each.kind != "balance")
     dates = {each.metric: str(each.timing.date.ref) for each in flows if each.timing}
     return [
-        Finding("filter_date", "info", f"The period holds {metric} to its own date, {column}.")
+        Finding("filter_date", "info", f"For {metric}, the period goes by {column}.")
         for metric, column in dates.items()
         if column != restriction.place
     ]

@@ -9,10 +9,12 @@ from sqlglot import exp
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.knowledge.records import Figure, Metric, Variant
+from sqlagent.language.inflection import plural
 from sqlagent.metrics.arithmetic import widened, with_exact_division
 from sqlagent.metrics.clock import clock_of
 from sqlagent.metrics.dates import own_date
 from sqlagent.metrics.expressions import Expression, bind, parse
+from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.plan import Aggregate, Dated, Timing
 from sqlagent.metrics.references import find_column, find_table
 from sqlagent.metrics.routes import Ref, reached_from, reaches_one, routes, table_named
@@ -75,8 +77,10 @@ class Aggregator:
             names = " and ".join(dict.fromkeys(tables))
             message = f"{setting.metric} mixes {names} in one aggregate, which would repeat rows. Give each its own."
             raise QueryError(message, "unreachable")
-        if isinstance(bound.tree, exp.Count) and not bound.refs:
-            name = table_named(data.catalog, root).bare_name
+        table = table_named(data.catalog, root)
+        counts_key = isinstance(bound.tree.this, exp.Placeholder) and table.primary_key == (bound.refs[0].column,)
+        if isinstance(bound.tree, exp.Count) and (not bound.refs or (counts_key and not bound.refs[0].route)):
+            name = f"number of {plural(spoken(table))}"
         return Aggregate(
             root,
             widened(bound.reached_from(data, root), data.catalog),

@@ -73,7 +73,8 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
             found = [*map(Figure.proposed, table_metrics(data, table_named(data.catalog, listed[0].table)))]
         table = table_named(data.catalog, found[0].table)
         mentioned = map(Figure.proposed, metrics_mentioned(data, table, subject))
-        found = [*(listed or sorted(mentioned, key=lambda figure: figure.is_count))[:1], *found]
+        amounts = [figure for figure in mentioned if not figure.is_count]  # "Sales overview" is no count of sales
+        found = [*(listed or amounts)[:1], *found]
         named += [*listed, *map(Figure.proposed, metrics_mentioned(data, table, goal.text))]
     rest = without_metric_names(subject, goal)
     named += [figure for figure in found if figure.is_count and is_named(rest, figure.name) and found[0].is_defined]

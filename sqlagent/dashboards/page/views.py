@@ -36,15 +36,15 @@ def _tile(tile: Tile, board: Board) -> View:
     findings = list(dict.fromkeys([*outcome.findings, *tile.chart.findings]))
     warnings = [{"severity": each.severity, "message": each.message} for each in findings if each.severity != "info"]
     shown = {each["message"] for each in warnings}
+    dates_used = [each.message for each in findings if each.code == "filter_date"]  # too important to fold away
+    said = {*dates_used, *tile.ignored.values()}
     common = {
         "title": tile.title,
         "size": _SIZES.get(tile.spec.width) or _size(tile),
         "subtitle": "",
         "notes": [],
         "findings": warnings + [{"severity": "warning", "message": m} for m in tile.ignored.values() if m not in shown],
-        "remarks": [
-            each.message for each in findings if each.severity == "info" and each.message not in tile.ignored.values()
-        ],
+        "remarks": [each.message for each in findings if each.severity == "info" and each.message not in said],
         "sql": outcome.sql or tile.spec.sql,
         "ran": moment(tile.ran_at),
     }
@@ -52,9 +52,8 @@ def _tile(tile: Tile, board: Board) -> View:
         return common | {"kind": "empty", "message": "This tile has no result."}
     if all(value is None for row in outcome.result.rows for value in row):
         return common | {"kind": "empty", "message": "No rows match."}
-    if tile.chart.kind == "headline":
-        return common | _headline(tile)
-    return common | (_chart(tile, board) or _table(outcome))
+    view = common | (_headline(tile) if tile.chart.kind == "headline" else _chart(tile, board) or _table(outcome))
+    return view | {"notes": [*view["notes"], *dates_used]}
 
 
 def _size(tile: Tile) -> str:

@@ -1,6 +1,8 @@
 """Find a question's terms, and give each one's meaning."""
 
 import re
+import threading
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -42,6 +44,7 @@ class Glossary:
         self.data, self.catalog, self.values, self.lessons = data, data.catalog, values, lessons
         self.entries = list(entries(knowledge, lessons))
         self._meanings: dict[tuple[Entry, date], Meaning | None] = {}  # "the last 90 days" move
+        self._reading = threading.RLock()  # another thread must not take a definition that is being read for unreadable
 
     @cached_property
     def _names(self) -> Names[Entry]:
@@ -104,13 +107,12 @@ class Glossary:
         if not isinstance(entry.source, Note):
             return entry.source
         key = (entry, date.today())
-        if key not in self._meanings:
-            self._meanings[key] = None  # a definition may lead back to itself
-            try:
-                self._meanings[key] = self._read(entry, entry.source)
-            except QueryError:
-                return None
-        return self._meanings[key]
+        with self._reading:
+            if key not in self._meanings:
+                self._meanings[key] = None  # a definition may lead back to itself
+                with suppress(QueryError):
+                    self._meanings[key] = self._read(entry, entry.source)
+            return self._meanings[key]
 
     def definition(self, entry: Entry) -> str:
         """As SQL where it is known, and otherwise in the team's words."""
