@@ -225,7 +225,8 @@ def _is_count(aggregate: Aggregate) -> bool:
 
 def _operand_words(operand: Operand) -> str:
     view = operand.view
-    before = [*view.shifts, *(["running"] if view.running else []), *(["whole"] if view.whole else [])]
+    shifts = [shift if isinstance(shift, str) else "earlier" for shift in view.shifts]
+    before = [*shifts, *(["running"] if view.running else []), *(["whole"] if view.whole else [])]
     return " ".join([*before, operand.aggregate.name])
 
 

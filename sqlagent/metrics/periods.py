@@ -30,6 +30,9 @@ def offset(shift: Shift, grain: str) -> tuple[int, Literal["day", "month"]]:
 def shifted(span: Span, shifts: Sequence[Shift], grain: str) -> Span:
     """With a grain, the whole periods that those of `span` are compared with."""
     for shift in shifts:
+        if isinstance(shift, Span):
+            span = shift
+            continue
         if not grain:
             span = span.before() if shift == "previous" else span.back(12)
             continue

@@ -14,7 +14,7 @@ from sqlagent.metrics.definitions import Term
 from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.routes import Ref
 
-Shift = Literal["previous", "year_ago"]
+Shift = Literal["previous", "year_ago"] | Span  # a span stands in for the period, in a plan with no grain
 
 
 @dataclass(frozen=True)

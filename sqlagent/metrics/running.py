@@ -43,9 +43,12 @@ def run_query(query: MetricQuery, data: Data, definitions: Definitions) -> Outco
 
 def fetch_query(query: MetricQuery, data: Data, definitions: Definitions, max_rows: int | None = None) -> Outcome:
     """For code that needs many small results: with no checks, and a fault is raised."""
-    plan = resolve(query, data, definitions)
+    return replace(fetch_plan(resolve(query, data, definitions), data, max_rows), query=query.to_dict())
+
+
+def fetch_plan(plan: Plan, data: Data, max_rows: int | None = None) -> Outcome:
     compiled = compile_plan(plan, data)
-    return replace(_described(plan, compiled, data, data.execute(compiled.sql, max_rows)), query=query.to_dict())
+    return _described(plan, compiled, data, data.execute(compiled.sql, max_rows))
 
 
 def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
