@@ -16,6 +16,10 @@ class Stale(Exception):
     """An entry does not fit the database. The message says why."""
 
 
+class Hidden(Stale):
+    """An entry needs something hidden, so it is dropped in silence."""
+
+
 class Names:
     def __init__(self, catalog: Catalog, hidden: Collection[str] = ()) -> None:
         self.catalog = catalog
@@ -70,6 +74,10 @@ class Names:
     def is_hidden(self, written: str, column: str = "") -> bool:
         table = self.find(written)
         return self.reveals(f"table {written}") if table is None else f"{table.name}.{column}".lower() in self._hidden
+
+    def hides_column(self, name: str) -> bool:
+        """Whether some table has a hidden column of this name."""
+        return any(hidden.endswith(f".{name.lower()}") for hidden in self._hidden)
 
     def reveals(self, *texts: str) -> bool:
         """Whether the texts, read together, name something hidden."""

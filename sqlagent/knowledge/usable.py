@@ -11,7 +11,7 @@ from sqlagent.knowledge.annotate import descriptions
 from sqlagent.knowledge.expressions import hold_query, qualified
 from sqlagent.knowledge.formulas import broken_formulas
 from sqlagent.knowledge.load import title
-from sqlagent.knowledge.names import Names, Stale
+from sqlagent.knowledge.names import Hidden, Names, Stale
 from sqlagent.knowledge.records import Example, Figure, Filter, Formula, Join, Knowledge, Metric, Variant
 
 _Entry = TypeVar("_Entry", Metric, Formula, Filter, Example, Join)
@@ -26,6 +26,8 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str] = ())
     warnings, places = list(knowledge.warnings), dict(knowledge.places)
 
     def warn(key: Any, what: str, error: Stale) -> None:
+        if isinstance(error, Hidden):
+            return
         place = f"{places[key]}: " if places.get(key) else ""
         warnings.append(printable(" ".join(f"{place}{what} is skipped: {str(error).rstrip('.')}.".split())))
 
@@ -59,7 +61,7 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str] = ())
 
     def named_filter(entry: Filter) -> Filter:
         table = names.table(entry.table)
-        return entry.model_copy(update={"table": table.name, "sql": qualified(entry.sql, table, names)[0]})
+        return entry.model_copy(update={"table": table.name, "sql": qualified(entry.sql, table, names)})
 
     def example(entry: Example) -> Example:
         hold_query(entry.sql, catalog)
@@ -96,8 +98,8 @@ def usable(knowledge: Knowledge, catalog: Catalog, hidden: Collection[str] = ())
 
 def _form(form: Variant, names: Names) -> Variant:
     table = names.table(form.table)
-    sql = qualified(form.sql, table, names, aggregate=True)[0]
-    return Variant(table=table.name, sql=sql, where=form.where and qualified(form.where, table, names)[0])
+    sql = qualified(form.sql, table, names, aggregate=True)
+    return Variant(table=table.name, sql=sql, where=form.where and qualified(form.where, table, names))
 
 
 def _time(entry: Figure, names: Names, own_table: str = "") -> str | tuple[str, str | None]:
