@@ -9,7 +9,7 @@ from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
 from sqlagent.expert import prompts
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.definition_checks import with_definitions
+from sqlagent.expert.definition_expansion import with_definitions
 from sqlagent.expert.sketching import as_change, as_percentage, finish, sketch, summed_once, whole_of, within_groups
 from sqlagent.expert.sqlite_view import SqliteView
 from sqlagent.expert.voting import Candidate
@@ -28,7 +28,7 @@ _METHODS = {
 # These findings quote nothing but names and the question. Any other may quote stored values.
 _FREE_OF_VALUES = frozenset((
     "syntax_error", "unknown_table", "unknown_column", "ambiguous_column", "no_sql", "cut_off", "timeout",
-    "uncovered", "ignored_definition", "dropped_condition",
+    "uncovered", "ignored_definition", "dropped_condition", "uncompiled_definition",
 ))  # fmt: skip
 
 
@@ -38,6 +38,8 @@ class Path:
     request: Request
     dialect: str  # in which the model writes
     complete: Callable[[str], Repaired]  # makes a whole query of what the model wrote
+    # The same with its terms still as symbols. None where code has more to add than they.
+    symbolic: Callable[[str], str | None] = lambda sql: None
 
 
 @dataclass(frozen=True)
@@ -69,12 +71,12 @@ class ServerPaths:
             name,
             Request((*messages, *more), 4_000, temperature, logprobs=True),
             self.data.catalog.dialect,
-            self._completed,
+            lambda sql: Repaired(with_definitions(self._restored(sql), self.brief, self.data, [])),
+            self._restored,
         )
 
-    def _completed(self, sql: str) -> Repaired:
-        sql = self.brief.history.restored(sql) if self.brief.history else sql
-        return Repaired(with_definitions(sql, self.brief, self.data, []))
+    def _restored(self, sql: str) -> str:
+        return self.brief.history.restored(sql) if self.brief.history else sql
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,22 @@ class EmbeddedPaths:
             return None
         asked = prompts.sketch_prompt(brief, outline, "sqlite")
         request = self._request(asked, grammar(outline, "sqlite"))
-        return Path("from a sketch", request, "sqlite", lambda sql: Repaired(self._finished(sql, outline)))
+        return Path(
+            "from a sketch",
+            request,
+            "sqlite",
+            lambda sql: Repaired(self._finished(sql, outline)),
+            lambda sql: self._unexpanded(sql, outline),
+        )
+
+    def _unexpanded(self, sql: str, outline: Sketch) -> str | None:
+        part, partitioned = finish(sql, self._seen, outline, self._view)
+        if partitioned or self.brief.restated.is_partial:
+            return None
+        return self._view.for_engine(part, "", mend=False).sql
+
+    def _joined(self, sql: str) -> str:
+        return self._view.for_engine(complete_joins(sql, self._view, self.brief.question), "", mend=False).sql
 
     def _finished(self, sql: str, outline: Sketch) -> str:
         brief, data = self.brief, self.data
@@ -161,7 +178,7 @@ class EmbeddedPaths:
         tables = brief.tables if len(focus.unexplained) > 1 or name == "again" else focus.tables
         asked = prompts.open_prompt(brief, tables, "sqlite", similar, _METHODS.get(name, ""))
         request = self._request(asked, "", temperature, "Steps:\n1." if name in _METHODS else "SELECT")
-        return Path(name, request, "sqlite", self._mended)
+        return Path(name, request, "sqlite", self._mended, self._joined)
 
     def _request(self, asked: list[Message], rules: str, temperature: float = 0.0, prefill: str = "SELECT") -> Request:
         start = prompts.lessons(self.profile)

@@ -6,12 +6,17 @@ from functools import cached_property
 
 from sqlagent.agents.agent import Profile
 from sqlagent.core.catalog import Table
-from sqlagent.core.words import stems, words
+from sqlagent.core.words import content_stems, stems, words
 from sqlagent.expert.history import History
-from sqlagent.knowledge.records import Example, Filter, Metric, Note
+from sqlagent.knowledge.records import Example, Filter, Formula, Metric, Note
 from sqlagent.language.cues import cues
 from sqlagent.linking.linker import Grounding
+from sqlagent.metrics.definitions import Term
+from sqlagent.question.focus import says
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.glossary.wording import spelt_out
 from sqlagent.question.restating import Restated, Use
+from sqlagent.sql.query import Field
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Brief:
     asked: str
     restated: Restated
     grounding: Grounding
+    glossary: Glossary
     notes: list[Note]  # prose for the model to read
     instructions: tuple[str, ...]
     tables: list[Table]  # those that fit the model's prompt
@@ -36,10 +42,12 @@ class Brief:
         return self.restated.text
 
     @cached_property
-    def terms(self) -> list[Metric | Filter]:
-        return list(
-            dict.fromkeys(use.meaning for use in self.restated.uses if isinstance(use.meaning, Metric | Filter))
-        )
+    def terms(self) -> list[Term]:
+        return list(dict.fromkeys(use.meaning for use in self.restated.uses if isinstance(use.meaning, Term)))
+
+    @property
+    def figures(self) -> list[Metric | Formula]:
+        return [term for term in self.terms if not isinstance(term, Filter)]
 
     @property
     def metrics(self) -> list[Metric]:
@@ -58,6 +66,15 @@ class Brief:
     def has_prose(self) -> bool:
         """Whether the question turns on a definition that code could not read."""
         return any(use.meaning is None and not self.names_a_table(use) for use in self.restated.uses)
+
+    def definition(self, term: Term) -> str:
+        return f"{term.name} means {spelt_out(term, self.glossary.definitions, self.glossary.catalog)}"
+
+    def names_date(self, date: Field) -> bool:
+        """To speak of orders is not to name `ordered_at`."""
+        column, said = date.column, stems(self.restated.without_metrics)
+        names = (name for name in (column.name, column.label, *column.synonyms) if says(name, said))
+        return any(set(content_stems(name)) - set(stems(date.table.name)) for name in names)
 
     def names_a_table(self, use: Use) -> bool:
         """Prose under a table's name describes it, and defines nothing."""

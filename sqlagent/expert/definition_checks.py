@@ -1,173 +1,187 @@
-"""Hold a query against the definitions of the terms that its question uses."""
+"""Say of each term in a question whether its query computes it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
 
-from sqlglot import exp, parse_one
-from sqlglot.errors import SqlglotError
+from sqlglot import exp
 
-from sqlagent.core.errors import RefusedError
+from sqlagent.core.calendar import fiscal_lead
+from sqlagent.core.catalog import Table
+from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
-from sqlagent.core.words import mentions
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.definition_expansion import apply_filters, expand_metrics
-from sqlagent.knowledge.records import Filter, FiscalYear, Metric, Note, Variant
+from sqlagent.expert.date_tests import is_date
+from sqlagent.expert.definition_expansion import is_overridden
+from sqlagent.expert.matching import Asked, TooTangledError, Verdict, defining_query, judge_filter, judge_metric
+from sqlagent.knowledge.expressions import needs_compiler
+from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Metric, Note
+from sqlagent.language.cues import is_english
+from sqlagent.language.periods import Doubt, find_periods
+from sqlagent.metrics.definitions import Term
 from sqlagent.question.restating import Use
-from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
-from sqlagent.sql.quoting import quote_table
-from sqlagent.sql.repairs.printing import survives_printing
+
+UNCONFIRMED = "unconfirmed_definition"
 
 
-def definition(term: Metric | Filter) -> str:
-    if isinstance(term, Filter):
-        return f"{term.name} means {term.sql}"
-    forms = (f"{form.sql}{form.where and f' WHERE {form.where}'}" for form in term.forms)
-    return f"{term.name} means {'; or, where a join would repeat those rows, '.join(forms)}"
+def definition_findings(
+    query: Query, brief: Brief, compiled: Collection[str] = (), repeats: bool = False
+) -> list[Finding]:
+    """The terms that were `compiled` need no check. `repeats` says that a join repeats rows."""
+    worst: dict[str, tuple[Verdict, Use]] = {}
+    for use in brief.restated.uses:
+        if use.meaning is None or _is_unsure(use, brief):
+            continue
+        verdict = Verdict.COMPUTED if use.name in compiled else _verdict(query, brief, use)
+        if repeats and isinstance(use.meaning, Metric):
+            verdict = min(verdict, Verdict.UNSURE)
+        if use.name not in worst or verdict < worst[use.name][0]:
+            worst[use.name] = verdict, use
+    return [_finding(verdict, use, query, brief) for verdict, use in worst.values()]
 
 
-def with_definitions(sql: str, brief: Brief, data: Data, filters: Sequence[Use]) -> str:
-    """The query with its metrics written out and these filters applied."""
-    metrics = brief.metrics
-    try:
-        if not (metrics or filters) or not survives_printing(Query(sql, data).sql, data.catalog.dialect):
-            return sql
-        conditions = [use.meaning for use in filters if isinstance(use.meaning, Filter)]
-        whole = any(_is_overridden(form, brief, data) for metric in metrics for form in metric.forms)
-        expanded = expand_metrics(sql, data, metrics, conditions, brief.question, whole)
-        forgotten = _forgotten(Query(expanded, data), brief) if brief.embedded else []
-        expanded = apply_filters(expanded, data, forgotten, "all", brief.question)
-        return apply_filters(expanded, data, filters, brief.restated.filters, brief.question)
-    except RefusedError:
-        return sql  # the guard will say why
-
-
-def used_definitions(brief: Brief) -> list[Finding]:
-    """A definition that code could not read is one that nothing has checked."""
+def unchecked_definitions(brief: Brief) -> list[Finding]:
+    """What code could not read, whatever the query is. Another try would not mend these."""
     unread = (f"Code could not apply your instruction, so check the query against it: {text}" for text in brief.unread)
     findings = [Finding("unchecked_definition", "warning", message) for message in unread]
     for use in {use.name: use for use in brief.restated.uses}.values():
-        note = use.entry.source if use.entry and isinstance(use.entry.source, Note) else None
-        said = f"“{use.name}”{f' ({note.source})' if note else ''}: {_in_words(use, note)}"
         if use.meaning is None and brief.embedded and not brief.names_a_table(use):
-            message = f"Code could not turn this definition into SQL, so check the query against it. {said}"
+            message = f"Code could not turn this definition into SQL, so check the query against it. {_said(use)}"
             findings.append(Finding("unchecked_definition", "warning", message))
-        elif use.name in brief.restated.unsure and brief.embedded:
-            message = f"The question may use this term in another way than the query does, so check it. {said}"
+        elif _is_unsure(use, brief):
+            message = f"The question may use this term in another way than the query does, so check it. {_said(use)}"
             findings.append(Finding("unchecked_definition", "warning", message))
-        else:
-            findings.append(Finding("definition", "info", f"{'Used' if use.meaning else 'See also'} {said}"))
+        elif use.meaning is None:
+            findings.append(Finding("definition", "info", f"See also {_said(use)}"))
     return findings
 
 
-def ignored_definitions(query: Query, brief: Brief) -> list[Finding]:
-    return [
-        Finding("ignored_definition", "warning", f"The query ignores a definition: {said}.")
-        for said in _ignored(query, brief)
-    ]
+def uncompiled(term: Term, brief: Brief) -> str:
+    """Why no SQL that a model wrote can be trusted with a term, and what to do."""
+    example = f'where=["{term.name}"]' if isinstance(term, Filter) else f'metrics=["{term.name}"]'
+    cure = f"Ask more plainly, or use `query` with {example}."
+    return (
+        f"“{term.name}” needs a typed query, and this one could not be made into one. {cure} {brief.definition(term)}."
+    )
 
 
 def metric_units(query: Query, names: list[str], metrics: Sequence[Metric]) -> dict[str, str]:
     """The unit of each output that is computed exactly as a metric is."""
     if not isinstance(query.tree, exp.Select) or query.tree.is_star:
         return {}
-    defined = ((_parsed(query.data, form.table, form.sql), m.unit) for m in metrics if m.unit for form in m.forms)
-    units = {_formula(each, each.tree.expressions[0]): unit for each, unit in defined if each}
+    forms = ((form, metric.unit) for metric in metrics if metric.unit for form in metric.forms)
+    defined = ((defining_query(query.data, form.table, form.sql), unit) for form, unit in forms)
+    units = {_formula(each, each.tree.expressions[0]): unit for each, unit in defined}
     formulas = zip(names, (_formula(query, output) for output in query.tree.expressions), strict=False)
     return {name: units[formula] for name, formula in formulas if formula in units}
 
 
-def _in_words(use: Use, note: Note | None) -> str:
-    meaning = use.meaning
-    if isinstance(meaning, FiscalYear):
-        return f"it starts in month {meaning.starts}, and has the number of the year of its {meaning.named_for}."
-    if isinstance(meaning, Metric | Filter):
-        return f"{meaning.description or meaning.sql}."
-    return " ".join(use.entry.sentences)[:400] if note and use.entry else ""
+def _finding(verdict: Verdict, use: Use, query: Query, brief: Brief) -> Finding:
+    term = use.meaning
+    if verdict == Verdict.IGNORED and isinstance(term, Term) and needs_compiler(term, query.catalog):
+        return Finding("uncompiled_definition", "warning", uncompiled(term, brief))
+    if verdict == Verdict.UNSURE:
+        return Finding(UNCONFIRMED, "info", f"Code could not confirm that the query computes {_said(use)}")
+    if verdict == Verdict.IGNORED:
+        return Finding("ignored_definition", "warning", f"The query ignores a definition: {_for_model(use, brief)}.")
+    if isinstance(term, Metric) and is_overridden(term, brief, query.data):
+        return Finding("definition", "info", f"Used “{use.name}” without its condition, as the question asks.")
+    return Finding("definition", "info", f"Used {_said(use)}")
 
 
-def _ignored(query: Query, brief: Brief) -> Iterator[str]:
-    """A definition may be spelt in many ways, but none can do without its columns."""
-    used, tested = _fields(query), _fields(query, tested=True)
-    for use in brief.restated.uses:
-        term = use.meaning
-        # Code's reading of prose is not held against a capable model, which has read the prose itself.
-        if not brief.embedded and use.entry and use.entry.sentences and "`" not in "".join(use.entry.sentences):
-            continue
-        if isinstance(term, Filter | Metric):
-            followed = (
-                _needs(query.data, term.table, term.sql) <= tested
-                if isinstance(term, Filter)
-                else any(_is_followed(form, used, tested, brief, query.data) for form in term.forms)
-            )
-            # What code read from prose holds values as they are stored.
-            sharable = brief.shares_values or (use.entry and not use.entry.sentences)
-            yield from [] if followed else [definition(term) if sharable else term.name]
-        elif isinstance(term, FiscalYear) and term.starts > 1:
-            months = {term.starts, term.starts - 1, 13 - term.starts}
-            if months.isdisjoint(map(int, re.findall(r"\d+", query.sql))) and not any(
-                "fiscal" in f.lower() for f in used
-            ):
-                yield f"the fiscal year starts in month {term.starts}"
+def _verdict(query: Query, brief: Brief, use: Use) -> Verdict:
+    term = use.meaning
+    if isinstance(term, Table):
+        is_read = any(query.table_of(table) is term for table in query.tree.find_all(exp.Table))
+        return Verdict.COMPUTED if is_read else Verdict.UNSURE
+    if isinstance(term, FiscalYear):
+        verdict = _of_fiscal_year(query, brief, term)
+    elif isinstance(term, Metric | Filter) and not needs_compiler(term, query.catalog):
+        verdict = _of_sql(query, brief, term, use.denied)
+    else:
+        return Verdict.IGNORED
+    # Code's reading of prose is not held against a capable model, which has read the prose itself.
+    is_prose = use.entry and use.entry.sentences and "`" not in "".join(use.entry.sentences)
+    return max(verdict, Verdict.UNSURE) if is_prose and not brief.embedded else verdict
 
 
-def _is_followed(form: Variant, used: set[str], tested: set[str], brief: Brief, data: Data) -> bool:
-    counts = "COUNT(" in form.sql.upper()  # COUNT(*) names no column
-    formula = {name for name in _needs(data, form.table, form.sql) if not (counts and _is_key(data, name))}
-    return formula <= used and (_needs(data, form.table, form.where) <= tested or _is_overridden(form, brief, data))
-
-
-def _forgotten(query: Query, brief: Brief) -> list[Use]:
-    """The condition of a metric that the model spelt out itself, where it can only belong to the whole query."""
-    figures = {query.text(call) for call in query.tree.find_all(exp.AggFunc)}
-    if len(figures) > 1 or len(query.selects()) > 1 or any(join.side for join in query.tree.find_all(exp.Join)):
-        return []
-    used, tested = _fields(query), _fields(query, tested=True)
-    forms = (form for metric in brief.metrics for form in metric.forms if form.where)
-    lacking = (
-        f
-        for f in forms
-        if _needs(query.data, f.table, f.sql) <= used and not _is_followed(f, used, tested, brief, query.data)
+def _of_sql(query: Query, brief: Brief, term: Metric | Filter, denied: bool) -> Verdict:
+    is_unread = not is_english(brief.question)  # so its cues are not known
+    combines = len(brief.figures) > 1 or bool(brief.cues & {"percentage", "arithmetic", "average"})
+    asked = Asked(
+        brief.asked,
+        computes_more=combines or brief.restated.is_partial or is_unread,
+        gives_number="number" in brief.cues,
+        may_deny="negation" in brief.cues or is_unread,
     )
-    return [Use(form.where, Filter(name=form.where, table=form.table, sql=form.where)) for form in lacking][:1]
-
-
-def _is_overridden(form: Variant, brief: Brief, data: Data) -> bool:
-    """As by "including cancelled orders"."""
-    defined = _parsed(data, form.table, form.where) if form.where and "includ" in brief.asked.lower() else None
-    fields = [field for column in defined.columns() if (field := defined.field(column))] if defined else []
-    meanings = [meaning for field in fields for meaning in field.column.codes.values()]
-    meanings += [node.name for node in defined.tree.find_all(exp.Literal) if node.is_string] if defined else []
-    asked = re.sub(r"(?i)(?:\bnot|n't|\bnever|\bwithout) includ\w+", "", brief.asked)
-    return any(mentions(asked, f"including {meaning}") for meaning in meanings)
-
-
-def _fields(query: Query, tested: bool = False) -> set[str]:
-    columns = (c for c in query.columns() if not tested or c.find_ancestor(exp.Predicate, exp.Group, exp.Where, exp.If))
-    return {str(field) for column in columns if (field := query.field(column))}
-
-
-def _needs(data: Data, table: str, expression: str) -> set[str]:
-    defined = _parsed(data, table, expression) if expression else None
-    named = _fields(defined) if defined else set()
-    # Keys only lead to what is tested, and a join would do as well as a subquery.
-    return {name for name in named if not _is_key(data, name)} or named
-
-
-def _is_key(data: Data, field: str) -> bool:
-    name, _, column = field.rpartition(".")
-    table = data.catalog.table(name)
-    return bool(table and table.is_key(column))
-
-
-def _parsed(data: Data, name: str, expression: str) -> Query | None:
-    dialect, own = data.catalog.dialect, data.catalog.table(name)
     try:
-        named = {column.table for column in parse_one(expression, dialect=dialect).find_all(exp.Column)}
-        tables = dict.fromkeys(filter(None, (own, *map(data.catalog.table, sorted(named)))))
-        return Query(f"SELECT {expression} FROM {', '.join(quote_table(table, dialect) for table in tables)}", data)
-    except (RefusedError, SqlglotError):
-        return None
+        if isinstance(term, Filter):
+            return judge_filter(query, term, denied, asked)
+        forms = term.forms
+        if is_overridden(term, brief, query.data):
+            forms = tuple(form.model_copy(update={"where": ""}) for form in forms)
+        return min(max(judge_metric(query, form, asked) for form in forms), _of_date(query, brief, term))
+    except (TooTangledError, RecursionError, QueryError):
+        return Verdict.UNSURE
+
+
+def _of_date(query: Query, brief: Brief, metric: Metric) -> Verdict:
+    """Whether the query tests or groups no other date than the metric's own."""
+    if not metric.time:
+        return Verdict.COMPUTED
+    defining = (defining_query(query.data, form.table, form.sql, form.where) for form in metric.forms)
+    own = {metric.date, *(str(each.field(column)) for each in defining for column in each.columns())}
+    dates = [field for field in map(query.field, query.columns()) if field and is_date(query.data, field)]
+    others = [field for field in dates if str(field) not in own]
+    if not others:
+        return Verdict.COMPUTED
+    may_be_meant = metric.date in map(str, dates) or any(map(brief.names_date, others)) or brief.filters
+    return Verdict.UNSURE if may_be_meant else Verdict.IGNORED
+
+
+def _of_fiscal_year(query: Query, brief: Brief, fiscal: FiscalYear) -> Verdict:
+    """Its dates are the ends of the periods that the question names, or else it shifts a date by whole months."""
+    periods = find_periods(brief.asked, date.today(), fiscal, despite=~Doubt.CONTEXT)
+    spans = [period.span for period in periods if period.span and not period.span.is_open]
+    ends = {
+        day for span in spans for day in (span.first - timedelta(1), span.first, span.last, span.last + timedelta(1))
+    }
+    days = set(re.findall(r"\d{4}-\d\d-\d\d", query.sql))
+    numbers = set(map(int, re.findall(r"\d+", query.sql)))
+    is_shifted = bool(brief.restated.by_fiscal_year) and abs(fiscal_lead(fiscal)) in numbers
+    has_its_dates = bool(days) and days <= set(map(str, ends)) and not brief.restated.by_fiscal_year
+    if fiscal.starts == 1 or is_shifted or has_its_dates:
+        return Verdict.COMPUTED
+    has_its_month = not numbers.isdisjoint({fiscal.starts, fiscal.starts - 1, 13 - fiscal.starts})
+    has_its_column = any("fiscal" in column.name.lower() for column in query.columns())
+    return Verdict.UNSURE if has_its_month or has_its_column else Verdict.IGNORED
+
+
+def _is_unsure(use: Use, brief: Brief) -> bool:
+    return brief.embedded and use.name in brief.restated.unsure
+
+
+def _said(use: Use) -> str:
+    note = use.entry.source if use.entry and isinstance(use.entry.source, Note) else None
+    name, meaning = f"“{use.name}”{f' ({note.source})' if note else ''}", use.meaning
+    if isinstance(meaning, FiscalYear):
+        words = f"it starts in month {meaning.starts}, and has the number of the year of its {meaning.named_for}."
+    elif isinstance(meaning, Formula):
+        words = f"{meaning.description or meaning.formula}."
+    elif isinstance(meaning, Metric | Filter):
+        words = f"{meaning.description or meaning.sql}."
+    else:
+        words = " ".join(use.entry.sentences)[:400] if note and use.entry else ""
+    return f"{name}: {words}"
+
+
+def _for_model(use: Use, brief: Brief) -> str:
+    """What code read from prose holds values as they are stored."""
+    if isinstance(use.meaning, FiscalYear):
+        return f"the fiscal year starts in month {use.meaning.starts}"
+    sharable = brief.shares_values or (use.entry and not use.entry.sentences)
+    return brief.definition(use.meaning) if sharable and isinstance(use.meaning, Term) else use.name
 
 
 def _formula(query: Query, output: exp.Expr) -> tuple[str, ...]:

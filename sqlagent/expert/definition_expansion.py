@@ -1,12 +1,18 @@
 """Write a question's metrics and filters into its query, so that a small model never has to spell them."""
 
+import re
 from collections.abc import Sequence
 
 from sqlglot import exp, parse_one
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.words import words
+from sqlagent.core.errors import RefusedError
+from sqlagent.core.words import mentions, words
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.matching import defining_query, needed_columns, used_columns
+from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.knowledge.records import Filter, Metric, Variant
+from sqlagent.metrics.definitions import Term
 from sqlagent.question.glossary.figures import inlined
 from sqlagent.question.restating import Use
 from sqlagent.sql.data import Data
@@ -15,10 +21,10 @@ from sqlagent.sql.quoting import identifier, table_node
 from sqlagent.sql.related_rows import opposite, through, upward
 from sqlagent.sql.repairs import complete_joins
 from sqlagent.sql.repairs.joining import own_columns
-from sqlagent.sql.repairs.printing import read, write
+from sqlagent.sql.repairs.printing import read, survives_printing, write
 
 
-def symbol(metric: Metric, catalog: Catalog) -> str:
+def symbol(metric: Term, catalog: Catalog) -> str:
     """The column that a model takes a metric for. It writes `SUM(revenue)`, whatever the formula is."""
     name = "_".join(word for word in words(metric.name) if word.isascii()) or "figure"
     taken = (
@@ -27,7 +33,78 @@ def symbol(metric: Metric, catalog: Catalog) -> str:
     return f"total_{name}_value" if taken else name
 
 
-def expand_metrics(
+def symbol_advice(brief: Brief) -> list[str]:
+    """How a model is to write the terms that only the compiler can compute."""
+    catalog, lines = brief.glossary.catalog, []
+    for term in (term for term in brief.terms if needs_compiler(term, catalog)):
+        name = symbol(term, catalog)
+        if not isinstance(term, Filter):
+            home = brief.glossary.home(term)
+            date = home.date or "its date"
+            lines.append(
+                f"For {term.name}, write SUM({name}) as if {name} were a column of {home.table}. "
+                f"For a period, compare {date} with literal dates, or group by its year, month or day."
+            )
+        elif not brief.applies_filters:
+            lines.append(f"For {term.name}, write WHERE {name} as if {name} were a flag of {term.table}.")
+    if lines:
+        lines.append("Write one SELECT with no subquery or window. Code then works out these definitions.")
+    return lines
+
+
+def standing_terms(query: Query, brief: Brief, node: exp.Expr) -> list[tuple[exp.Column, Term]]:
+    """The columns within a node that are symbols for the question's terms."""
+    known = {symbol(term, query.catalog): term for term in brief.terms}
+    columns = (column for column in node.find_all(exp.Column) if column.name.lower() in known)
+    return [(column, known[column.name.lower()]) for column in columns if _is_symbol(query, column)]
+
+
+def with_definitions(sql: str, brief: Brief, data: Data, filters: Sequence[Use]) -> str:
+    """The query with its metrics written out and these filters applied, apart from those that need the compiler."""
+    plain = [term for term in brief.terms if not needs_compiler(term, data.catalog)]
+    metrics = [term for term in plain if isinstance(term, Metric)]
+    filters = [use for use in filters if use.meaning in plain]
+    try:
+        if not (metrics or filters) or not survives_printing(Query(sql, data).sql, data.catalog.dialect):
+            return sql
+        conditions = [use.meaning for use in filters if isinstance(use.meaning, Filter)]
+        whole = any(is_overridden(metric, brief, data) for metric in metrics)
+        expanded = _expand_metrics(sql, data, metrics, conditions, brief.question, whole)
+        forgotten = _forgotten(Query(expanded, data), metrics) if brief.embedded and not whole else []
+        expanded = apply_filters(expanded, data, forgotten, "all", brief.question)
+        return apply_filters(expanded, data, filters, brief.restated.filters, brief.question)
+    except RefusedError:
+        return sql  # the guard will say why
+
+
+def is_overridden(metric: Metric, brief: Brief, data: Data) -> bool:
+    """As by "including cancelled orders"."""
+    if "includ" not in brief.asked.lower():
+        return False
+    meanings = []
+    for defined in (defining_query(data, form.table, form.where) for form in metric.forms if form.where):
+        fields = filter(None, map(defined.field, defined.columns()))
+        meanings += [meaning for field in fields for meaning in field.column.codes.values()]
+        meanings += [node.name for node in defined.tree.find_all(exp.Literal) if node.is_string]
+    asked = re.sub(r"(?i)(?:\bnot|n't|\bnever|\bwithout) includ\w+", "", brief.asked)
+    return any(mentions(asked, f"including {meaning}") for meaning in meanings)
+
+
+def _forgotten(query: Query, metrics: Sequence[Metric]) -> list[Use]:
+    """The condition of a metric that the model spelt out itself, where it can only belong to the whole query."""
+    figures = {query.text(call) for call in query.tree.find_all(exp.AggFunc)}
+    if len(figures) > 1 or len(query.selects()) > 1 or any(join.side for join in query.tree.find_all(exp.Join)):
+        return []
+    used, tested = used_columns(query), used_columns(query, tested=True)
+    tables = {table.name for table in map(query.table_of, query.tree.find_all(exp.Table)) if table}
+    for form in (form for metric in metrics for form in metric.forms if form.table in tables):
+        is_spelt_out = needed_columns(query.data, form.table, form.sql) <= used
+        if is_spelt_out and not needed_columns(query.data, form.table, form.where) <= tested:
+            return [Use(form.where, Filter(name=form.where, table=form.table, sql=form.where))]
+    return []
+
+
+def _expand_metrics(
     sql: str, data: Data, metrics: Sequence[Metric], filters: Sequence[Filter], question: str, whole: bool
 ) -> str:
     """With `whole`, the metrics' own conditions are left out, as in "including cancelled orders"."""

@@ -7,17 +7,10 @@ from dataclasses import replace
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.db.database import Database
-from sqlagent.expert.attempts import Path
-from sqlagent.expert.brief import Brief
-from sqlagent.expert.coverage import accounts_for_question, uncovered
-from sqlagent.expert.definition_checks import ignored_definitions, metric_units
-from sqlagent.expert.handoff import assumptions
-from sqlagent.expert.voting import Candidate
-from sqlagent.knowledge.records import Knowledge, Metric
-from sqlagent.llm.chat import Reply
+from sqlagent.expert.definition_checks import metric_units
+from sqlagent.knowledge.records import Metric
 from sqlagent.sql.checks import check, check_result
 from sqlagent.sql.data import Data
-from sqlagent.sql.extract import extract_sql, without_thinking
 from sqlagent.sql.meanings import output_meanings
 from sqlagent.sql.query import Query
 from sqlagent.sql.reading import read_aloud
@@ -89,25 +82,3 @@ def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
         if not table or re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", outcome.sql or "", re.I):
             notes.append(note.finding)
     return notes
-
-
-def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, knowledge: Knowledge) -> Candidate:
-    """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
-    written = extract_sql(reply.text, path.dialect)
-    if reply.cut_off or written is None:
-        said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
-        fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
-        if reply.cut_off:
-            fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
-        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(fault,)))
-    whole = path.complete(written)
-    outcome = mend_and_run(whole.sql, data, [*knowledge.metrics, *brief.metrics], brief.question, brief.execute)
-    outcome = with_findings(replace(outcome, question=brief.asked), whole.findings)
-    if outcome.status == "answered" and outcome.sql:
-        query = Query(outcome.sql, data)
-        outcome = with_findings(outcome, [*ignored_definitions(query, brief), *uncovered(query, brief)])
-        outcome = with_findings(outcome, assumptions(reply.text))
-    # In a reply that also holds prose, an unlikely word says nothing about the query.
-    bare = len(reply.text.strip()) < len(written) + 16
-    least = min(reply.logprobs) if reply.logprobs and bare else None
-    return Candidate(written, outcome, least, accounts_for_question(outcome.sql or "", brief))

@@ -15,11 +15,12 @@ from sqlagent.db.database import Database
 from sqlagent.expert.attempts import EmbeddedPaths, ServerPaths
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.coverage import unmatched_words
-from sqlagent.expert.definition_checks import used_definitions
-from sqlagent.expert.execution import mend_and_run, review_reply, run_sql, source_notes, with_findings
+from sqlagent.expert.definition_checks import unchecked_definitions
+from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_findings
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
+from sqlagent.expert.replies import review_reply
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
 from sqlagent.knowledge.records import Knowledge, Note
@@ -196,7 +197,7 @@ class SQLExpert(Agent):
             if other := declined(completion.replies[0].text, brief.asked, brief.menu):
                 return replace(other, usage=usage)
             yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
-            candidate = review_reply(completion.replies[0], path, brief, self.database, self.known)
+            candidate = review_reply(completion.replies[0], path, brief, self.database, self.definitions)
             tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
             if tried[-1].outcome.status == "refused":
                 return replace(tried[-1].outcome, usage=usage)
@@ -209,7 +210,7 @@ class SQLExpert(Agent):
             best, usage = [choice], usage + cost
         outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
         guesses = brief.embedded and outcome.status == "answered" and not given
-        outcome = with_findings(outcome, used_definitions(brief) if outcome.status == "answered" else [])
+        outcome = with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
         return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
 
     def _choose(

@@ -7,7 +7,7 @@ from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.words import content_stems, has_chinese, phrase
 from sqlagent.expert.brief import Brief
-from sqlagent.knowledge.records import Example, Filter, Metric, Note
+from sqlagent.knowledge.records import Example, Filter, Formula, Metric, Note
 from sqlagent.language.chart_words import without_chart_words
 from sqlagent.language.cues import cues
 from sqlagent.linking.linker import Grounding, Linker
@@ -32,21 +32,28 @@ def gather(
     if not embedded or has_chinese(re.sub(r"'[^']*'", "", restated.text)):
         restated = Restated(plain, restated.uses)
     terms = [use.meaning for use in restated.uses if isinstance(use.meaning, Metric | Filter)]
+    formulas = [use.meaning for use in restated.uses if isinstance(use.meaning, Formula)]
+    homes = [glossary.home(each) for each in (*formulas, *terms) if not isinstance(each, Filter)]
+    parts = [part for formula in formulas for part in glossary.definitions.parts(formula)]
     notes = _notes(restated.uses, glossary, embedded)
     # A definition names columns that the question does not.
     grounding = linker.ground(
         restated.without_metrics if embedded else question,
-        " ".join([*(term.sql for term in terms), *(note.text for note in notes)]),
+        " ".join(
+            [*(term.sql for term in (*terms, *parts)), *(each.date for each in homes), *(note.text for note in notes)]
+        ),
     )
-    if embedded and terms:
-        grounding = replace(grounding, focus=_focus(restated, terms, notes, grounding, linker.catalog))
+    if embedded and (terms or formulas):
+        grounding = replace(grounding, focus=_focus(restated, homes, notes, grounding, linker.catalog))
     instructions = memory.instructions()
     standing = {text: _standing(text, english, glossary, grounding) for text in instructions}
     restated = replace(restated, uses=[*restated.uses, *filter(None, standing.values())])
     tables = fitting_tables(linker.catalog, [*grounding.focus.tables, *grounding.tables], room)
     examples = [each if shares_values else _without_values(each) for each in memory.recall(question, 2)]
     unread = tuple(text for text in instructions if embedded and _is_unread(text, glossary, grounding))
-    return Brief(question, restated, grounding, notes, instructions, tables, examples, embedded, shares_values, unread)
+    return Brief(
+        question, restated, grounding, glossary, notes, instructions, tables, examples, embedded, shares_values, unread
+    )
 
 
 def without_values(sql: str, said: str) -> str:
@@ -74,17 +81,15 @@ def _without_small_talk(question: str, linker: Linker, glossary: Glossary) -> st
     return question if names_something else question[opening.end() :]
 
 
-def _focus(
-    restated: Restated, terms: list[Metric | Filter], notes: list[Note], found: Grounding, catalog: Catalog
-) -> Focus:
+def _focus(restated: Restated, metrics: list[Metric], notes: list[Note], found: Grounding, catalog: Catalog) -> Focus:
     """Code writes the terms' SQL, so the model needs their tables and none of their columns."""
-    text, required = restated.without_metrics, [term.table for term in terms if isinstance(term, Metric)]
+    text, required = restated.without_metrics, [metric.table for metric in metrics]
     if required and (
         re.search(r"\d{4}|\b(year|month|week|day|dai)|trend|over time", text) or "relative_time" in cues(text)
     ):
-        chains = (
-            upward(catalog, required[0], t.name) for t in catalog.tables if any(c.kind == "date" for c in t.columns)
-        )
+        dated = [table.name for table in catalog.tables if any(column.kind == "date" for column in table.columns)]
+        own = metrics[0].date.rpartition(".")[0]
+        chains = (upward(catalog, required[0], name) for name in ([own] if own else dated))
         required += [key.target for key in min((c for c in chains if c is not None), key=len, default=[])]
     candidates = list(
         dict.fromkeys([*found.tables[:30], *catalog.tables[:30], *filter(None, map(catalog.table, required))])

@@ -9,11 +9,12 @@ from sqlagent.agents.agent import Profile
 from sqlagent.agents.schema_text import create_table, field_note, outline
 from sqlagent.core.catalog import Column, Table
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.definition_checks import definition
+from sqlagent.expert.definition_expansion import symbol_advice
 from sqlagent.expert.handoff import menu_text
-from sqlagent.knowledge.records import Example, Filter, FiscalYear, Metric, Note
+from sqlagent.knowledge.records import Example, Filter, FiscalYear, Note
 from sqlagent.linking.worked_examples import patterns, with_tables
 from sqlagent.llm.chat import Message
+from sqlagent.metrics.definitions import Term
 from sqlagent.sql.data import Data
 from sqlagent.sql.grammar import Sketch
 from sqlagent.sql.quoting import literal, short_name
@@ -25,7 +26,7 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list
     """For a capable model."""
     schema = "\n".join(create_table(table, data, brief.shares_values) for table in brief.tables)
     values = _values(brief, data.catalog.dialect)
-    hints = [*definition_lines(brief), f"Today is {date.today():%A %Y-%m-%d}."]
+    hints = [*definition_lines(brief), *symbol_advice(brief), f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
     hints += brief.history.notes if brief.history else ()
     return [
@@ -49,7 +50,7 @@ def sketch_prompt(brief: Brief, sketch: Sketch, dialect: str) -> list[Message]:
     if "periods" in sketch.may:
         shown |= set(sketch.dates)
     listed = {table: [c for c in table.columns if (table.name, c.name) in shown] for table in sketch.tables}
-    for metric, formula in zip(brief.metrics, sketch.formulas, strict=True):
+    for metric, formula in zip(map(brief.glossary.home, brief.figures), sketch.formulas, strict=True):
         home = next((table for table in listed if table.name == metric.table), sketch.tables[0])
         listed[home].append(Column(formula.removeprefix("SUM(").removesuffix(")"), "", "number"))
     return [_user(*(outline(table, columns, dialect) for table, columns in listed.items() if columns), brief.question)]
@@ -61,7 +62,8 @@ def open_prompt(
     """For the embedded model, when it writes freely."""
     tables = (outline(table, table.columns, dialect) for table in shown)
     noted = ((table, column, field_note(_briefly(column), dialect)) for table, column in brief.grounding.columns[:4])
-    hints = definition_lines(brief) + [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
+    hints = definition_lines(brief) + symbol_advice(brief)
+    hints += [f"{table.name}.{column.name}: {note}" for table, column, note in noted if note]
     hints += [f"Today is {date.today()}."] if "relative_time" in brief.cues else []
     values = _values(brief, dialect)
     examples = brief.confirmed or [with_tables(example) for example in similar]
@@ -98,9 +100,9 @@ def definition_lines(brief: Brief) -> list[str]:
     lines = []
     for use in brief.restated.uses:
         in_prose = not use.entry or isinstance(use.entry.source, Note)
-        if isinstance(use.meaning, Metric | Filter):
+        if isinstance(use.meaning, Term):
             applied = isinstance(use.meaning, Filter) and brief.applies_filters
-            lines += [definition(use.meaning)] if (not applied if brief.embedded else not in_prose) else []
+            lines += [brief.definition(use.meaning)] if (not applied if brief.embedded else not in_prose) else []
         elif isinstance(use.meaning, FiscalYear) and not (brief.embedded or in_prose):
             lines.append(
                 f"A fiscal year starts in month {use.meaning.starts} and is named for the year of its "

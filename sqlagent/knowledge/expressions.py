@@ -9,6 +9,7 @@ from sqlglot.tokens import TokenType
 from sqlagent.core.catalog import Catalog, ColumnProfile, Table
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.knowledge.names import Hidden, Names, Stale
+from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.sql.builtins import is_builtin_column
 from sqlagent.sql.guard import guard
 from sqlagent.sql.names import check_names
@@ -68,8 +69,17 @@ def qualified(sql: str, table: Table, names: Names, aggregate: bool = False) -> 
     return _replaced(text, paths).removeprefix("SELECT ")
 
 
+def needs_compiler(term: Metric | Formula | Filter, catalog: Catalog) -> bool:
+    """Whether a term is more than its SQL, so that pasting that into a query would not give it."""
+    if isinstance(term, Filter):
+        return has_path(term.sql, catalog)
+    if isinstance(term, Formula) or term.is_balance or term.snapshot:
+        return True
+    return any(has_path(sql, catalog) for form in term.forms for sql in (form.sql, form.where))
+
+
 def has_path(sql: str, catalog: Catalog) -> bool:
-    """Whether a term's expression follows a key, as `flights.origin_id.city` does. Only a typed query can run it."""
+    """Whether a term's expression follows a key, as `flights.origin_id.city` does."""
     if sql.count(".") < 2:
         return False
     for column in parse_one(sql, dialect=catalog.dialect).find_all(exp.Column):

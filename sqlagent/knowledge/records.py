@@ -38,6 +38,11 @@ class Figure(_Record):
     def is_balance(self) -> bool:
         return isinstance(self.time, tuple)
 
+    @property
+    def date(self) -> str:
+        """The date that it is counted on, or a balance's start."""
+        return self.time[0] if isinstance(self.time, tuple) else self.time
+
 
 class Formula(Figure):
     """Arithmetic on other metrics, each named in braces. Its `where`, `time` and `snapshot` hold for all of them."""

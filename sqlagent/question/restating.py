@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 from sqlagent.core.calendar import MONTHS
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import phrase
-from sqlagent.knowledge.records import Filter, FiscalYear, Metric
+from sqlagent.knowledge.records import Figure, Filter, FiscalYear
 from sqlagent.language.cues import cues
 from sqlagent.language.name_finder import Mention, name_key
 from sqlagent.language.periods import Doubt, find_periods
@@ -92,7 +92,7 @@ class Restated:
     def without_metrics(self) -> str:
         """The words of a metric's name are not conditions: "return rate" is not of returned orders alone."""
         text = self.text
-        for use in (use for use in self.uses if isinstance(use.meaning, Metric)):
+        for use in (use for use in self.uses if isinstance(use.meaning, Figure)):
             text = text.replace(use.name, " " * len(use.name))
         return text
 
@@ -106,7 +106,7 @@ def restate(question: str, glossary: Glossary) -> Restated:
 def _as_change(plain: Restated, glossary: Glossary) -> Restated | None:
     if not (change := change_in(plain.text)) or plain.filters == "each":
         return None
-    metrics = [use for use in plain.uses if isinstance(use.meaning, Metric)]
+    metrics = [use for use in plain.uses if isinstance(use.meaning, Figure)]
     dated = any(column.kind == "date" for noun in glossary.nouns(change.question) for column in noun.what.columns)
     if len(metrics) == 1 or (dated and not metrics and cues(change.question) & {"count", "sum", "average"}):
         return replace(plain, text=change.question, change=change)
@@ -115,7 +115,7 @@ def _as_change(plain: Restated, glossary: Glossary) -> Restated | None:
 
 def _as_share(rest: str, glossary: Glossary) -> Restated | None:
     restated = _restated(f"How many {rest}", glossary)
-    text, metrics = restated.text, [use for use in restated.uses if isinstance(use.meaning, Metric)]
+    text, metrics = restated.text, [use for use in restated.uses if isinstance(use.meaning, Figure)]
     heads: list[tuple[int, int, Table | None]] = [(use.at, use.at + len(use.name), None) for use in metrics] or [
         (n.start, n.end, n.what) for n in glossary.nouns(text)
     ]
@@ -132,7 +132,7 @@ def _as_share(rest: str, glossary: Glossary) -> Restated | None:
 
 def _restated(question: str, glossary: Glossary) -> Restated:
     found = glossary.asked(question)
-    has_metric = any(isinstance(glossary.meaning(each.what), Metric) for each in found)
+    has_metric = any(isinstance(glossary.meaning(each.what), Figure) for each in found)
     text, done, uses, by_fiscal_year = "", 0, list[Use](), None
     conditions = [each for each in found if isinstance(glossary.meaning(each.what), Filter)]
     filters, unsure = _relation(question, conditions), list[str]()
@@ -142,7 +142,7 @@ def _restated(question: str, glossary: Glossary) -> Restated:
         said, after = question[each.start : each.end], question[each.end :]
         if isinstance(meaning, Table):
             said = _plural(meaning, said.endswith("s"))
-        elif isinstance(meaning, Metric):
+        elif isinstance(meaning, Figure):
             text = f"{text} by " if not said else re.sub("-$", " ", text)  # "best customers" names no metric
             said = "" if any(use.entry is entry for use in uses) else meaning.name
         elif isinstance(meaning, FiscalYear):
@@ -161,7 +161,7 @@ def _restated(question: str, glossary: Glossary) -> Restated:
             is_adjective = _opens_with_noun(after, glossary)
             text = text if said or is_adjective else _LEAD_IN.sub("", text)
             text = re.sub(r"(?i)\bhow much $", "How many ", text) if said and not has_metric else text
-        if said or not isinstance(meaning, Metric):
+        if said or not isinstance(meaning, Figure):
             uses.append(Use(entry.name, meaning, entry, denied, len(text)))
         text += said
         done += not said and text.endswith(" ") and question[done : done + 1] == " "

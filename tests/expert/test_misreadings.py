@@ -108,6 +108,7 @@ def test_what_cannot_be_placed_is_not_read(ask, definition):
 def test_what_is_read_is_right(ask, definition, draft, figure):
     answer = ask("How many zorks are there?", draft, f"- **Zork**: {definition}\n")
     assert (answer.rows, is_doubted(answer)) == ([(figure,)], False), answer.sql
+    assert {each.code for each in answer.findings if "definition" in each.code} <= {"definition"}, answer.sql
 
 
 @pytest.mark.parametrize(
@@ -137,6 +138,7 @@ def test_what_is_read_is_right(ask, definition, draft, figure):
 def test_the_words_around_a_term_count(ask, question, draft, figure):
     answer = ask(question, draft)
     assert (answer.rows, is_doubted(answer)) == ([(figure,)], False), answer.sql
+    assert {each.code for each in answer.findings if "definition" in each.code} <= {"definition"}, answer.sql
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_a_term_is_applied_as_defined(library, question, draft, rows):
     model = Drafts(draft)
     answer = assemble(library, WORDS, model, effort="fast").ask(question)
     assert Counter(answer.rows) == Counter(map(tuple, rows)), answer.sql
-    assert "definition" in codes(answer)
+    assert {code for code in codes(answer) if "definition" in code} == {"definition"}, answer.sql
     assert model.requests[0].grammar
     assert answer.confidence != "low", answer.findings
 
@@ -102,9 +102,11 @@ def test_terms_hold_on_every_engine(engine, tmp_path):
     )
     model = Drafts("SELECT SUM(takings) FROM rides")
     with assemble(engine.url, tmp_path / "words.md", model, effort="fast") as sa:
-        assert sa.ask("What share of takings is remote?").rows == [(30,)]
+        answer = sa.ask("What share of takings is remote?")
+        assert (answer.rows, codes(answer).count("definition")) == ([(30,)], 2)
         model.drafts = ["SELECT strftime('%Y', taken), SUM(takings) FROM rides GROUP BY strftime('%Y', taken)"]
-        assert sorted(sa.ask("What are the takings by fiscal year?").rows) == [("2025", 7), ("2026", 3)]
+        answer = sa.ask("What are the takings by fiscal year?")
+        assert (sorted(answer.rows), codes(answer).count("definition")) == ([("2025", 7), ("2026", 3)], 2)
 
 
 def test_a_confirmed_question_needs_no_model(sa, server, make_db):

@@ -7,7 +7,7 @@ from datetime import date
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.words import content_stems, phrase, words
-from sqlagent.knowledge.records import Filter, Metric
+from sqlagent.knowledge.records import Figure, Filter
 from sqlagent.language.name_finder import Names
 from sqlagent.language.periods import Doubt, Period, find_periods, joined
 from sqlagent.question.glossary import Glossary
@@ -99,7 +99,7 @@ def _candidates(text: str, glossary: Glossary) -> Iterator[Part]:
         yield part("period", period.start, period.end, _TIME_LEAD)
     for term in glossary.find(text):
         meaning = glossary.meaning(term.what)
-        if isinstance(meaning, Metric):
+        if isinstance(meaning, Figure):
             yield Part("metric", term.start, term.start, term.end, text[term.start : term.end])
         elif isinstance(meaning, Filter):
             tested = (term.what.rest_of or term.what).name  # a term and its opposite test the same thing

@@ -85,7 +85,7 @@ def _stored_periods(brief: Brief) -> set[int]:
 
 
 def _follows_metric(quantity: Quantity, brief: Brief) -> bool:
-    return any(says(metric.name, stems(" ".join(quantity.before.split()[-6:]))) for metric in brief.metrics)
+    return any(says(metric.name, stems(" ".join(quantity.before.split()[-6:]))) for metric in brief.figures)
 
 
 def _connected(slots: list[Placed], brief: Brief) -> list[Slot]:

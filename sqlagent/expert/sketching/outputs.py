@@ -101,7 +101,7 @@ def settle_order(draft: Draft) -> None:
 
 def name_outputs(draft: Draft, formulas: list[str]) -> None:
     """Give computed columns headings that people can read. `formulas` are the outputs as the model wrote them."""
-    metrics = {f"SUM({symbol(metric, draft.catalog)})": metric.name for metric in draft.brief.metrics}
+    metrics = {f"SUM({symbol(metric, draft.catalog)})": metric.name for metric in draft.brief.figures}
     taken = {column.name.lower() for table in draft.focus.tables for column in table.columns}
     for output, formula in zip(list(draft.select.expressions), formulas, strict=True):
         inner = [column.name for column in output.find_all(exp.Column) if not isinstance(output, exp.Count)]

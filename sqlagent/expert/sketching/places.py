@@ -21,10 +21,13 @@ def measures(brief: Brief, data: Data) -> list[Place]:
 def dates(brief: Brief, data: Data) -> list[Place]:
     places = [(table.name, column.name) for table, column in columns(brief)]
     found = [place for place in places if data.profile(*place).storage in ("date", "timestamp")]
-    if not brief.metrics or any(brief.grounding.focus.columns.get(place, 0) > 0.7 for place in found):
+    if not brief.figures or any(brief.grounding.focus.columns.get(place, 0) > 0.7 for place in found):
         return found
     # A metric's date is that of its own rows, and not the day on which their customer signed up.
-    chains = {place: upward(data.catalog, brief.metrics[0].table, place[0]) for place in found}
+    metric = brief.glossary.home(brief.figures[0])
+    if metric.time:
+        return [place for place in found if ".".join(place) == metric.date]
+    chains = {place: upward(data.catalog, metric.table, place[0]) for place in found}
     steps = {place: len(chain) for place, chain in chains.items() if chain is not None}
     return [place for place in steps if steps[place] == min(steps.values())]
 

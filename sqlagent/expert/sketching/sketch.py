@@ -53,16 +53,16 @@ def sketch(brief: Brief, data: Data) -> Sketch | None:
     forms = [form for pattern, form in _PERIODS.items() if dates and re.search(pattern, brief.question, re.I)]
     if forms and not any(stems(column) in (("year",), ("month",)) for _, column in focus.columns):
         may |= {"periods"}
-    if formulas := [f"SUM({symbol(metric, data.catalog)})" for metric in brief.metrics]:
+    if formulas := [f"SUM({symbol(metric, data.catalog)})" for metric in brief.figures]:
         may, must = _for_metrics(brief, may, stated), must - {"having"} | ({"having"} if stated.having else set())
         measures, ranks = [], []
     elif added := _added_up(brief, named):
         may, measures = may - FORMS - {"count", "minmax"} | {"sum", "groups"}, [added]
         outputs = [place for place in outputs if place != added] or outputs
-    if brief.restated.change or (brief.restated.share and not brief.metrics):
+    if brief.restated.change or (brief.restated.share and not brief.figures):
         may = may - FORMS | {"totals"}
     grouping = [(t.name, c) for t in focus.tables for c in t.primary_key] if may & FORMS - {"rows", "totals"} else []
-    if "periods" in may and brief.metrics and not focus.named and not any(place in focus.columns for place in outputs):
+    if "periods" in may and brief.figures and not focus.named and not any(place in focus.columns for place in outputs):
         outputs, grouping = [], []
     return Sketch(
         tables=focus.tables,
@@ -138,7 +138,7 @@ def _outputs(brief: Brief, every: list[tuple[Table, Column]]) -> list[Place]:
         labels = [c for c in table.columns if not _LABELS.isdisjoint(stems(c.name)) or c.name.lower().endswith("name")]
         labels = labels or [c for c in table.columns if c.name in table.primary_key or c.kind == "text"][:2]
         chosen += [(table.name, column.name) for column in labels]
-    if brief.metrics:  # only what the question could group by, and no amount
+    if brief.figures:  # only what the question could group by, and no amount
         amounts = {(t.name, c.name) for t, c in every if c.kind in ("number", "date")}
         said = [place for place in chosen if place not in amounts and (place in focus.columns or focus.named)]
         ranked = re.match(r"(?i)(?:which|top \w+) (\w+)", brief.question)

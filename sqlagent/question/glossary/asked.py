@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sqlagent.knowledge.records import Filter, Metric, Note
+from sqlagent.knowledge.expressions import needs_compiler
+from sqlagent.knowledge.records import Figure, Filter, Metric, Note
 from sqlagent.language.cues import cues
 from sqlagent.language.name_finder import Mention
 from sqlagent.language.quantities import quantities
@@ -28,21 +29,23 @@ _NOWHERE = Note(title="", text="", source="")
 
 def made_up(terms: Terms, question: str, found: Mention[Entry]) -> Iterator[Mention[Entry]]:
     metric = terms.meaning(found.what)
-    if not isinstance(metric, Metric):
+    if not isinstance(metric, Metric) or needs_compiler(metric, terms.catalog):
         return
     scope, nouns = Scope(terms, Entry(("",), _NOWHERE), _NOWHERE), terms.nouns(question)
     average = re.search(r"\b(?:average|mean) $", question[: found.start], re.I)
     each = next((noun for noun in nouns if question[found.end : noun.start] == " per "), None)
     if average and each and (forms := figure(scope, said := question[found.start : each.end])):
         yield Mention(
-            average.start(), each.end, Entry((said,), as_metric(said, forms, metric.description, metric.unit))
+            average.start(),
+            each.end,
+            Entry((said,), as_metric(said, forms, metric.description, metric.unit, metric.time)),
         )
     # As in "what does the average customer spend".
     typical = next((noun for noun in nouns if re.search(r"\b(average|typical) $", question[: noun.start], re.I)), None)
     said = f"{question[found.start : found.end]} per {question[typical.start : typical.end]}" if typical else ""
     if typical and (forms := figure(scope, said)):
         name = f"average {metric.name}"
-        yield Mention(found.start, found.end, Entry((name,), as_metric(name, forms, said, metric.unit)))
+        yield Mention(found.start, found.end, Entry((name,), as_metric(name, forms, said, metric.unit, metric.time)))
     numbers = quantities(question)
     tested = next((q for q in numbers if q.start > found.end and q.operators != ("=",)), None)
     subject = next((noun.what for noun in reversed(nouns) if noun.end < found.start), None)
@@ -72,7 +75,7 @@ def units_sold(terms: Terms, question: str, found: list[Mention[Entry]]) -> Iter
         or not asks & {"count", "extreme"}
     ):
         return
-    if any(isinstance(terms.meaning(each.what), Metric) or each.overlaps(*said.span()) for each in found):
+    if any(isinstance(terms.meaning(each.what), Figure) or each.overlaps(*said.span()) for each in found):
         return
     incomes = (terms.meaning(each.what) for each in terms.find("revenue, sales"))
     for form in (form for income in incomes if isinstance(income, Metric) for form in income.forms):
@@ -108,7 +111,7 @@ def implied_income(terms: Terms, question: str, found: list[Mention[Entry]]) -> 
     """ "How much did we make" and "our best customers" are about revenue, unless they name another figure."""
     income = next((each.what for each in terms.find("revenue, sales")), None)
     metric = terms.meaning(income) if income else None
-    if not income or not isinstance(metric, Metric) or any(isinstance(terms.meaning(e.what), Metric) for e in found):
+    if not income or not isinstance(metric, Metric) or any(isinstance(terms.meaning(e.what), Figure) for e in found):
         return
     if earning := _EARNING.search(question):
         yield Mention(*earning.span(earning.lastindex or 0), income)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sqlagent.knowledge.records import Filter, FiscalYear, Knowledge, Metric, Note
+from sqlagent.knowledge.records import FiscalYear, Knowledge, Note
+from sqlagent.metrics.definitions import Term, terms_of
 
 FISCAL_NAMES = ("fiscal year", "financial year", "fiscal", "FY", "财年", "财政年度")
 _BRACKET = re.compile(r"\s*[(（]([^()（）]*)[)）]")
@@ -24,7 +25,7 @@ _THE_REST = re.compile(
 @dataclass(frozen=True, eq=False)
 class Entry:
     names: tuple[str, ...]
-    source: Metric | Filter | FiscalYear | Note
+    source: Term | FiscalYear | Note
     sentences: tuple[str, ...] = ()  # of a definition in prose
     rest_of: "Entry | None" = None  # it names the rows that this other term leaves over
 
@@ -35,8 +36,7 @@ class Entry:
 
 def entries(knowledge: Knowledge, more: Sequence[Note] = ()) -> Iterator[Entry]:
     """What is given as SQL comes first, and so wins over prose of the same name."""
-    terms: tuple[Metric | Filter, ...] = (*knowledge.metrics, *knowledge.filters)
-    yield from (Entry((term.name, *term.synonyms), term) for term in terms)
+    yield from (Entry((term.name, *term.synonyms), term) for term in terms_of(knowledge))
     if knowledge.fiscal_year:
         yield Entry(FISCAL_NAMES, knowledge.fiscal_year)
     for note in (*more, *knowledge.notes):

@@ -45,9 +45,12 @@ def read_metric(scope: Scope) -> Metric | None:
         forms = [narrowed for form in forms if (narrowed := _narrowed(scope, form, sentence))]
     if not forms:
         return None
-    return as_metric(
-        scope.entry.name, forms, first.rstrip("."), _UNITS[unit[1].lower()] if unit else _unit(scope, first)
-    )
+    others = [found.what for found in scope.others(first)]
+    times = {other.time for other in others if isinstance(other, Metric) and other.time}
+    if len(times) > 1:  # one aggregate cannot be counted on two dates
+        return None
+    unit_name = _UNITS[unit[1].lower()] if unit else _unit(scope, first)
+    return as_metric(scope.entry.name, forms, first.rstrip("."), unit_name, next(iter(times), ""))
 
 
 def _unit(scope: Scope, text: str) -> str:
@@ -59,8 +62,11 @@ def _unit(scope: Scope, text: str) -> str:
     return ""
 
 
-def as_metric(name: str, forms: list[Variant], description: str, unit: str) -> Metric:
-    return Metric(name=name, description=description, unit=unit, variants=tuple(forms[1:]), **forms[0].model_dump())
+def as_metric(
+    name: str, forms: list[Variant], description: str, unit: str, time: str | tuple[str, str | None]
+) -> Metric:
+    own, variants = forms[0].model_dump(), tuple(forms[1:])
+    return Metric(name=name, description=description, unit=unit, time=time, variants=variants, **own)
 
 
 def figure(scope: Scope, text: str, bare: bool = True) -> list[Variant]:

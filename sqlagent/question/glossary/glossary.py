@@ -10,15 +10,17 @@ from typing import Any
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import content_stems, stems, words
-from sqlagent.knowledge.records import Filter, FiscalYear, Knowledge, Metric, Note
+from sqlagent.knowledge.records import Figure, Filter, FiscalYear, Formula, Knowledge, Metric, Note
 from sqlagent.language.cues import cues
 from sqlagent.language.name_finder import Mention, Names, name_key
+from sqlagent.metrics.definitions import Definitions, Term
 from sqlagent.question.glossary.asked import implied_income, made_up, never_sold, units_sold
 from sqlagent.question.glossary.conditions import read_filter
 from sqlagent.question.glossary.entries import FISCAL_NAMES, Entry, entries
 from sqlagent.question.glossary.figures import read_metric
 from sqlagent.question.glossary.fiscal import read_fiscal_year
 from sqlagent.question.glossary.scope import Meaning, Scope
+from sqlagent.question.glossary.wording import spelt_out
 from sqlagent.question.values import ValueIndex
 from sqlagent.sql.data import Data
 from sqlagent.sql.related_rows import opposite
@@ -43,6 +45,7 @@ class Glossary:
     def __init__(self, knowledge: Knowledge, data: Data, values: ValueIndex, lessons: tuple[Note, ...] = ()) -> None:
         self.data, self.catalog, self.values, self.lessons = data, data.catalog, values, lessons
         self.entries = list(entries(knowledge, lessons))
+        self.definitions = Definitions(knowledge)
         self._meanings: dict[tuple[Entry, date], Meaning | None] = {}  # "the last 90 days" move
         self._reading = threading.RLock()  # another thread must not take a definition that is being read for unreadable
 
@@ -117,11 +120,16 @@ class Glossary:
     def definition(self, entry: Entry) -> str:
         """As SQL where it is known, and otherwise in the team's words."""
         meaning = self.meaning(entry)
-        if isinstance(meaning, Metric):
-            return f"{meaning.sql}{meaning.where and f' WHERE {meaning.where}'}"
+        if isinstance(meaning, Term):
+            return spelt_out(meaning, self.definitions, self.catalog)
         if isinstance(meaning, FiscalYear):
             return f"it starts in month {meaning.starts}, and has the number of the year of its {meaning.named_for}"
-        return meaning.sql if isinstance(meaning, Filter) else meaning.name if meaning else " ".join(entry.sentences)
+        return meaning.name if meaning else " ".join(entry.sentences)
+
+    def home(self, figure: Metric | Formula) -> Metric:
+        """The metric whose table and date stand for a figure's in a model's SQL: for a formula, its first part."""
+        first = self.definitions.parts(figure)[0]
+        return first.model_copy(update={"time": figure.time or first.time})
 
     def _read(self, entry: Entry, note: Note) -> Meaning | None:
         if entry.rest_of:
@@ -159,7 +167,7 @@ class Glossary:
         leads = _JOB.match(text, found.end) or any(
             noun.start == found.end + 1 and text[found.end] == " " for noun in nouns
         )
-        return bool(leads) and isinstance(self.meaning(found.what), Metric)
+        return bool(leads) and isinstance(self.meaning(found.what), Figure)
 
     def _describes(self, found: Mention[Entry], text: str, nouns: list[Mention[Table]]) -> bool:
         """Whether a term's first words stand for it, as in "orders that are open"."""

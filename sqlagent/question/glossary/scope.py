@@ -8,8 +8,10 @@ from sqlglot import exp
 
 from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import RefusedError
-from sqlagent.knowledge.records import Filter, FiscalYear, Metric, Note
+from sqlagent.knowledge.expressions import needs_compiler
+from sqlagent.knowledge.records import FiscalYear, Note
 from sqlagent.language.name_finder import Mention
+from sqlagent.metrics.definitions import Term
 from sqlagent.question.glossary.entries import Entry
 from sqlagent.question.values import ValueIndex
 from sqlagent.sql.data import Data
@@ -17,7 +19,7 @@ from sqlagent.sql.guard import guard
 from sqlagent.sql.quoting import column_node
 from sqlagent.sql.related_rows import upward
 
-Meaning = Metric | Filter | FiscalYear | Table
+Meaning = Term | FiscalYear | Table
 CODE = re.compile(r"`+([^`]+)`+")
 LEFT_OUT = re.compile(
     r"\b(?:exclud\w+|except|left out|leav\w+ out|ignor\w+|(?:do|does|are|is)(?: not|n't) (?:count|includ)\w*"
@@ -76,9 +78,13 @@ class Scope:
         return table
 
     def others(self, text: str) -> list[Mention[Meaning | None]]:
-        """The other terms that a text uses."""
+        """The other terms that a text uses. One that is more than its SQL cannot be built on, and has no meaning."""
         found = (each for each in self.terms.find(text) if each.what.source is not self.entry.source)
-        return [Mention(each.start, each.end, self.terms.meaning(each.what)) for each in found]
+        return [Mention(each.start, each.end, self._plain_meaning(each.what)) for each in found]
+
+    def _plain_meaning(self, entry: Entry) -> Meaning | None:
+        meaning = self.terms.meaning(entry)
+        return None if isinstance(meaning, Term) and needs_compiler(meaning, self.catalog) else meaning
 
     def code(self, text: str, near: Table | None) -> tuple[Table, exp.Expr] | None:
         """An expression with each column traced to a table, and the table that it is computed over."""

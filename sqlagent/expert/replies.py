@@ -1,0 +1,98 @@
+"""Make a candidate answer of a model's reply."""
+
+from dataclasses import replace
+
+from sqlagent.core.errors import QueryError
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.expert.attempts import Path
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.coverage import accounts_for_question, uncovered
+from sqlagent.expert.definition_checks import UNCONFIRMED, definition_findings, uncompiled
+from sqlagent.expert.definition_expansion import standing_terms
+from sqlagent.expert.execution import mend_and_run, with_findings
+from sqlagent.expert.handoff import assumptions
+from sqlagent.expert.lifting import lifted
+from sqlagent.expert.voting import Candidate
+from sqlagent.knowledge.expressions import needs_compiler
+from sqlagent.llm.chat import Reply
+from sqlagent.metrics.compiler import compile_plan
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.findings import plan_findings
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.reading import read_plan
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.running import run_query
+from sqlagent.sql.data import Data
+from sqlagent.sql.extract import extract_sql, without_thinking
+from sqlagent.sql.query import Query
+
+
+def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Candidate:
+    """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
+    written = extract_sql(reply.text, path.dialect)
+    if reply.cut_off or written is None:
+        said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
+        fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
+        if reply.cut_off:
+            fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
+        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(fault,)))
+    outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
+    outcome = replace(outcome, question=brief.asked)
+    if outcome.status == "answered":
+        outcome = with_findings(outcome, assumptions(reply.text))
+    # In a reply that also holds prose, an unlikely word says nothing about the query.
+    bare = len(reply.text.strip()) < len(written) + 16
+    least = min(reply.logprobs) if reply.logprobs and bare else None
+    is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
+    return Candidate(written, outcome, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
+
+
+def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome | None:
+    """Through the compiler, where a term needs it or has a date of its own, and the query is plain enough."""
+    is_needed = any(needs_compiler(term, data.catalog) for term in brief.terms)
+    if not is_needed and not any(figure.time for figure in brief.figures):
+        return None
+    query = _parsed(path.symbolic(written), data)
+    if not query:
+        return None
+    standing = [term.name for _, term in standing_terms(query, brief, query.tree)]
+    applied = [use.name for use in brief.filters if brief.applies_filters]
+    only_filters = applied and not brief.figures
+    typed = lifted(query, brief, definitions) if standing or only_filters else None
+    if not typed:
+        return None
+    outcome = run_query(typed, data, definitions) if brief.execute else _only_checked(typed, data, definitions)
+    if outcome.status != "answered":
+        return outcome
+    outcome = replace(outcome, findings=tuple(each for each in outcome.findings if each.code != "definition"))
+    return with_findings(outcome, [*definition_findings(query, brief, standing + applied), *uncovered(query, brief)])
+
+
+def _only_checked(typed: MetricQuery, data: Data, definitions: Definitions) -> Outcome:
+    plan = resolve(typed, data, definitions)
+    sql, reading = compile_plan(plan, data).sql, read_plan(plan, data)
+    checked = Outcome("", "answered", sql, reading=reading, confidence="high", ran=False, query=typed.to_dict())
+    return with_findings(checked, plan_findings(plan, data))
+
+
+def _as_sql(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome:
+    whole = path.complete(written)
+    # A repair would take a symbol for a misspelt column.
+    unknown = _parsed(whole.sql, data) if brief.terms else None
+    for _, term in standing_terms(unknown, brief, unknown.tree) if unknown else ():
+        if needs_compiler(term, data.catalog):
+            return Outcome("", "failed", findings=(Finding("uncompiled_definition", "error", uncompiled(term, brief)),))
+    metrics = [*definitions.known.metrics, *brief.metrics]
+    outcome = with_findings(mend_and_run(whole.sql, data, metrics, brief.question, brief.execute), whole.findings)
+    if outcome.status != "answered" or not outcome.sql:
+        return outcome
+    query = Query(outcome.sql, data)
+    repeats = any(finding.code == "fanout" for finding in outcome.findings)
+    return with_findings(outcome, [*definition_findings(query, brief, repeats=repeats), *uncovered(query, brief)])
+
+
+def _parsed(sql: str | None, data: Data) -> Query | None:
+    try:
+        return Query(sql, data) if sql else None
+    except QueryError:
+        return None  # running it will say why
