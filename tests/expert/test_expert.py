@@ -108,7 +108,7 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
     assert "revenue means SUM(orders.total_cents) / 100.0" in prompt
     assert "revenue by customer segment" in prompt
     assert answer.reading == "sum of order total, by country, for 2025 (order date), cancelled orders left out"
-    assert "USD" in answer.text
+    assert "revenue $" in answer.text
     assert answer.figure.data[0].type == "bar"
 
 
