@@ -33,16 +33,21 @@ def with_exact_division(tree: exp.Expr, dialect: str) -> exp.Expr:
 
 
 def widened(call: Expression, catalog: Catalog) -> Expression:
-    """A sum of 4-byte floats drifts, and Trino rounds a mean of DECIMAL to its places."""
-    if catalog.dialect not in ("postgres", "trino") or not isinstance(call.tree, exp.Sum | exp.Avg):
+    """A sum of 4-byte floats drifts, and MySQL and Trino round a mean of exact numbers to a few places."""
+    tree, dialect = call.tree.copy(), catalog.dialect
+    function = tree.this if isinstance(tree, exp.Filter) else tree
+    if not isinstance(function, exp.Sum | exp.Avg):
         return call
-    rounds_mean = catalog.dialect == "trino" and isinstance(call.tree, exp.Avg)
-    tree = call.tree.copy()
-    for place in list(tree.find_all(exp.Placeholder)):
-        declared = call.refs[int(place.name)].found_in(catalog)[1].type.upper()
-        is_narrow = declared in ("REAL", "FLOAT4") or (rounds_mean and declared.startswith("DECIMAL"))
-        if is_narrow and not place.find_ancestor(exp.Predicate):
-            place.replace(_as_double(place.copy()))
+    places = [place for place in function.find_all(exp.Placeholder) if not place.find_ancestor(exp.Predicate)]
+    columns = [call.refs[int(place.name)].found_in(catalog)[1] for place in places]
+    may_be_interval = dialect == "trino" and not all(column.is_numeric for column in columns)
+    if isinstance(function, exp.Avg) and dialect in _ROUNDS_DECIMALS and not may_be_interval:
+        argument = function.this.expressions[0] if isinstance(function.this, exp.Distinct) else function.this
+        argument.replace(_as_double(argument.copy()))
+    elif dialect in ("postgres", "trino"):
+        for place, column in zip(places, columns, strict=True):
+            if column.type.upper() in ("REAL", "FLOAT4"):
+                place.replace(_as_double(place.copy()))
     return Expression(tree, call.refs)
 
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import Dialect, exp
 
+from sqlagent.core.errors import QueryError
 from sqlagent.metrics.aliases import Aliases
 from sqlagent.metrics.clock import period_label
 from sqlagent.metrics.expressions import Expression, fill_slots
@@ -23,6 +24,7 @@ from sqlagent.metrics.scan_sql import group_scan, list_rows
 from sqlagent.metrics.scans import Scan, plan_scans, windowed_base
 from sqlagent.metrics.side_by_side import Names, Steps, combine
 from sqlagent.sql.data import Data
+from sqlagent.sql.guard import MAX_LENGTH
 from sqlagent.sql.layout import laid_out
 
 
@@ -40,6 +42,7 @@ class _Relation:
     dimensions: dict[Dimension, exp.Expr]
     operands: dict[Operand, exp.Expr]
     never_null: Callable[[Aggregate], bool] = lambda aggregate: False
+    step: str = ""  # the WITH step that gives its rows
 
 
 def compile_plan(plan: Plan, data: Data) -> Compiled:
@@ -76,7 +79,11 @@ class _Compiler:
         select.order_by(*(self._ordered(sort, relation, columns) for sort in self._sorts()), copy=False)
         if plan.limit and not plan.per:
             select.limit(plan.limit, copy=False)
-        return Compiled(laid_out(select, self._steps.ctes, self._dialect), columns)
+        sql = laid_out(select, self._steps.ctes, self._dialect)
+        if len(sql) > MAX_LENGTH and any(scan.source.listed_view for scan in self._scans):
+            message = f"There are too many {plan.grain}s for these metrics together. Give a shorter period."
+            raise QueryError(message, "bad_period")
+        return Compiled(sql, columns)
 
     def _step_names(self) -> Names:
         """An operand that is a whole metric has the metric's name."""
@@ -129,7 +136,7 @@ class _Compiler:
             step, name = combined.homes[base or operand]
             column = steps.column(name, step)
             operands[operand] = self._window(column, operand.view, combined.step) if base else column
-        relation = _Relation(select, dimensions, operands)
+        relation = _Relation(select, dimensions, operands, step=combined.step)
         if not combined.is_stacked:
             relation = replace(relation, never_null=_is_count)
 
@@ -166,7 +173,7 @@ class _Compiler:
         step = self._steps.add(words, relation.select)
         dimensions: dict[Dimension, exp.Expr] = {d: self._steps.column(groups[d], step) for d in relation.dimensions}
         operands: dict[Operand, exp.Expr] = {o: self._steps.column(values[o], step) for o in relation.operands}
-        return _Relation(self._steps.select(step), dimensions, operands, relation.never_null)
+        return _Relation(self._steps.select(step), dimensions, operands, relation.never_null, step)
 
     def _first_of_each(self, relation: _Relation) -> _Relation:
         per, place = self._plan.per, self._aliases.make("place")
@@ -208,7 +215,10 @@ class _Compiler:
             is_divisor = isinstance(place.parent, exp.Nullif) and place.parent.expression == exp.Literal.number(0)
             needs_zero = place.args.get("kind") and not is_divisor and not relation.never_null(operand.aggregate)
             if needs_zero and not self._is_lone_sum(operand):
-                return exp.Coalesce(this=sql, expressions=[exp.Literal.number(0)])
+                sql = exp.Coalesce(this=sql, expressions=[exp.Literal.number(0)])
+            if operand.view.running and self._may_lack_dates():  # rows with no date have no place in a running total
+                has_date = self._steps.column(self._names.period, relation.step).is_(exp.null()).not_()
+                sql = exp.Case(ifs=[exp.If(this=has_date, true=sql)])
             return sql
 
         return fill_slots(part.tree, value)
@@ -216,7 +226,14 @@ class _Compiler:
     def _is_lone_sum(self, operand: Operand) -> bool:
         """With nothing beside it, no group lacks it."""
         is_compared = not self._plan.grain and any(each.view.shifts for each in self._plan.operands)
-        return len(self._plan.aggregates) == 1 and operand.aggregate.kind == "flow" and not is_compared
+        return len(self._plan.aggregates) == 1 and operand.aggregate.kind != "balance" and not is_compared
+
+    def _may_lack_dates(self) -> bool:
+        """Whether the result can have a row with no period."""
+        dates = [each.timing.date.ref for each in self._plan.aggregates if each.timing]
+        columns = [ref.found_in(self._data.catalog)[1] for ref in dates]
+        are_certain = all(each.kind == "date" and not each.nullable for each in columns)
+        return not self._plan.span and (not are_certain or any(ref.route for ref in dates))
 
 
 def _is_count(aggregate: Aggregate) -> bool:

@@ -41,6 +41,12 @@ class Expression:
     def fill(self, column: Callable[[Ref], exp.Expr]) -> exp.Expr:
         return fill_slots(self.tree, lambda place: column(self.refs[int(place.name)]))
 
+    def part(self, node: exp.Expr) -> "Expression":
+        """One of the tree's nodes, with only the refs that it uses."""
+        numbers = list(dict.fromkeys(place.name for place in node.find_all(exp.Placeholder)))
+        tree = fill_slots(node, lambda place: slot(numbers.index(place.name)))
+        return Expression(tree, tuple(self.refs[int(number)] for number in numbers))
+
     def reached_from(self, data: Data, root: str) -> "Expression":
         return replace(self, refs=tuple(reached_from(data, root, ref) for ref in self.refs))
 

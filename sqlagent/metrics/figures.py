@@ -164,7 +164,7 @@ class FigureReader:
         if function in ("previous", "year_ago"):
             figure = self._earlier("previous" if function == "previous" else "year_ago", inner, setting, view)
             return replace(figure, name=WRAPPERS[function].format(figure.name))
-        figure = self._node(inner, setting, replace(view, running=view.running or function == "running"))
+        figure = self._node(inner, setting, _running(view, setting) if function == "running" else view)
         name = WRAPPERS[function].format(figure.name)
         if function == "running":
             return replace(figure, name=name)
@@ -180,12 +180,13 @@ class FigureReader:
         view = replace(view, shifts=(*view.shifts, shift))
         figure = self._node(inner, setting, view)
         places = list(figure.tree.find_all(exp.Placeholder))
-        aggregates = dict.fromkeys(self.operands[int(place.name)].aggregate for place in places)
-        counts = any(each.is_count for each in aggregates)
+        operands = [self.operands[int(place.name)] for place in places]
+        counts = any(each.aggregate.is_count for each in operands)
         if len(places) == 1 and not counts and not figure.tree.find(exp.Coalesce, exp.Case, exp.If):
             places[0].set("kind", None)
             return figure
-        rows = dict.fromkeys(self.operand(row_count(each), view).name for each in aggregates)
+        own = [each for each in operands if each.view.whole == view.whole]  # a share's whole has rows in any case
+        rows = dict.fromkeys(self.operand(row_count(each.aggregate), each.view).name for each in own)
         has_rows = exp.or_(*(exp.Placeholder(this=number) > 0 for number in rows))
         return replace(figure, tree=exp.Case().when(has_rows, figure.tree))
 
@@ -212,6 +213,13 @@ class FigureReader:
 def with_braces(text: str, find: Callable[[str], object]) -> str:
     """`share(units per order)` as SQL can read it."""
     return _WRAPPED_WORDS.sub(lambda found: f"{found[1]}({{{found[2]}}})" if find(found[2]) else found[0], text)
+
+
+def _running(view: View, setting: Setting) -> View:
+    """A whole holds every period already. The previous running total is that of the row before."""
+    if view.running:
+        raise QueryError(f"{setting.metric} has a running total of a running total. Leave one out.", "bad_query")
+    return view if view.whole else replace(view, running=True, lag=view.shifts.count("previous"))
 
 
 def _unit(term: Metric | Formula, figure: Figure) -> str:

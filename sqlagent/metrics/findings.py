@@ -24,7 +24,7 @@ def plan_findings(plan: Plan, data: Data) -> list[Finding]:
 
 def finer_refs(aggregate: Aggregate, plan: Plan, data: Data) -> list[Ref]:
     """The columns of the query's conditions of which one row has several."""
-    conditions = (each.expression.reached_from(data, aggregate.root) for each in plan.conditions)
+    conditions = (plan.reached(each.expression, aggregate.root, data) for each in plan.conditions)
     return [ref for condition in conditions for ref in condition.refs if ref.repeats]
 
 

@@ -12,7 +12,9 @@ from sqlagent.core.records import Finding
 from sqlagent.metrics.clock import Clock
 from sqlagent.metrics.definitions import Term
 from sqlagent.metrics.expressions import Expression
+from sqlagent.metrics.paths import reached_among
 from sqlagent.metrics.routes import Ref
+from sqlagent.sql.data import Data
 
 Shift = Literal["previous", "year_ago"] | Span  # a span stands in for the period, in a plan with no grain
 
@@ -80,6 +82,15 @@ class View:
     shifts: tuple[Shift, ...] = ()
     running: bool = False
     whole: bool = False  # all groups and periods together
+    lag: int = 0  # how many shifts to the previous period move only the end of a running total, and not its start
+
+    @property
+    def start_shifts(self) -> tuple[Shift, ...]:
+        """Those that move the start of a running total."""
+        shifts = list(self.shifts)
+        for _ in range(self.lag):
+            shifts.remove("previous")
+        return tuple(shifts)
 
 
 @dataclass(frozen=True)
@@ -157,6 +168,11 @@ class Plan:
     @property
     def aggregates(self) -> list[Aggregate]:
         return [self.listed] if self.listed else list(dict.fromkeys(each.aggregate for each in self.operands))
+
+    def reached(self, expression: Expression, root: str, data: Data) -> Expression:
+        """A breakdown or a condition, with the whole way to each of its columns from the table of an aggregate."""
+        roots = list(dict.fromkeys(each.root for each in self.aggregates))
+        return Expression(expression.tree, tuple(reached_among(data, roots, root, ref) for ref in expression.refs))
 
 
 def _is_linear(node: exp.Expr) -> bool:

@@ -12,6 +12,8 @@ from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.routes import Ref, Route, table_named
 from sqlagent.sql.quoting import column_node, identifier, table_node
 
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between, exp.Like)
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -36,9 +38,14 @@ class Joins:
 
     def test(self, condition: Expression) -> list[exp.Expr]:
         """A test of a finer table needs a row there: one with no tickets has none that is still open."""
+        tree = condition.tree.unnest() if isinstance(condition.tree, exp.Paren) else condition.tree
         route = _needed_route(condition, self._catalog)
-        present = [self.column(Ref("", route, route[-1].far_columns[0])).is_(exp.null()).not_()] if route else []
-        return [self.sql(condition), *present]
+        if not route and isinstance(tree, exp.And | exp.Or) and any(ref.repeats for ref in condition.refs):
+            sides: list[exp.Expr] = [exp.and_(*self.test(condition.part(side)), copy=False) for side in tree.flatten()]
+            return sides if isinstance(tree, exp.And) else [exp.or_(*sides, copy=False)]
+        if not route or _fails_on_null(tree):
+            return [self.sql(condition)]
+        return [self.sql(condition), self.column(Ref("", route, route[-1].far_columns[0])).is_(exp.null()).not_()]
 
     def select(self, tests: Sequence[exp.Expr], source: exp.Expr | None = None) -> exp.Select:
         """Call it last, when every column has been asked for."""
@@ -111,6 +118,10 @@ def _needed_route(condition: Expression, catalog: Catalog) -> Route:
     while route and not (route[-1].repeats and all(ref.route[: len(route)] == route for ref in condition.refs)):
         route = route[:-1]
     return route
+
+
+def _fails_on_null(test: exp.Expr) -> bool:
+    return isinstance(test, _COMPARISONS) and isinstance(test.this, exp.Placeholder) and not test.find(exp.All)
 
 
 def _asks_for_absence(condition: Expression, catalog: Catalog) -> bool:

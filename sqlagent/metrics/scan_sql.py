@@ -17,7 +17,7 @@ from sqlagent.metrics.scans import Measure, Scan, balance_day, in_force
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, identifier
 
-PERIOD_COLUMNS = ("period_start", "counted_from", "counted_until")  # of a list of periods; the last day is not counted
+PERIOD_COLUMNS = ("period_start", "counted_until")  # of a list of periods; the last day is not counted
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,13 @@ def group_scan(scan: Scan, plan: Plan, data: Data, periods_name: str = "") -> Gr
     shared = [test for test in measures[0].conditions if all(test in each.conditions for each in measures)]
     own = {each: [test for test in each.conditions if test not in shared] for each in measures}
     calls = {each: _restricted(each.call, own[each]) for each in measures}
-    conditions = [*shared, *(each.expression.reached_from(data, source.root) for each in plan.conditions)]
+    conditions = [*shared, *(plan.reached(each.expression, source.root, data) for each in plan.conditions)]
     if all(own.values()):
         conditions.append(_any_of([_all_of(tests) for tests in own.values()]))
 
-    keys = [each.expression.reached_from(data, source.root) for each in plan.keys if each.expression and source.grouped]
+    keys = [
+        plan.reached(each.expression, source.root, data) for each in plan.keys if each.expression and source.grouped
+    ]
     timing, needed = source.timing, [*keys, *calls.values()]
     if timing and scan.spans:
         conditions.append(_any_of([_within(timing, span) for span in joined_up(scan.spans)]))
@@ -69,44 +71,38 @@ def list_rows(plan: Plan, data: Data) -> tuple[exp.Select, dict[Dimension, exp.E
 
     def column(dimension: Dimension) -> Expression:
         if dimension.expression:
-            return dimension.expression.reached_from(data, root)
+            return plan.reached(dimension.expression, root, data)
         assert timing
         start = _period_start(timing, dimension.grain, dialect)
         return Expression(period_label(start.tree, dimension.grain, dialect), start.refs)
 
     columns = {dimension: column(dimension) for dimension in plan.dimensions}
-    conditions = [each.expression.reached_from(data, root) for each in plan.conditions]
+    conditions = [plan.reached(each.expression, root, data) for each in plan.conditions]
     conditions += [_within(timing, plan.span)] if timing and plan.span else []
     rows = rows_of(data.catalog, root, list(columns.values()), conditions, may_repeat=False)
     return rows.select, {dimension: rows.sql(each) for dimension, each in columns.items()}
 
 
 def periods_table(periods: Sequence[Span], view: View, timing: Timing, plan: Plan, dialect: str) -> exp.Values:
-    """A row for each period of the result, with the days that count for it."""
+    """A row for each period of the result, with the day on which its count stops."""
     asked = plan.span or ALWAYS
     rows = []
     for period in periods:
         counted = Span(max(period.first, asked.first), min(period.last, asked.last))
         if timing.kind == "balance":
-            days = [balance_day(counted, view, plan) + timedelta(1)]
+            last = balance_day(counted, view, plan)
         else:
-            so_far = shifted(Span(max(asked.first, ALWAYS.first), counted.last), view.shifts, plan.grain)
-            days = [so_far.first, so_far.last + timedelta(1)]
-        rows.append(exp.Tuple(expressions=[day_literal(day, dialect) for day in (period.first, *days)]))
+            last = shifted(counted, view.shifts, plan.grain).last
+        rows.append(exp.Tuple(expressions=[day_literal(day, dialect) for day in (period.first, last + timedelta(1))]))
     return exp.Values(expressions=rows)
 
 
-def period_columns(timing: Timing) -> tuple[str, ...]:
-    return PERIOD_COLUMNS[::2] if timing.kind == "balance" else PERIOD_COLUMNS
-
-
 def _join_periods(select: exp.Select, timing: Timing, dates: list[exp.Expr], name: str, dialect: str) -> exp.Expr:
-    period, since, until = (column_node(column, name, dialect) for column in PERIOD_COLUMNS)
+    period, until = (column_node(column, name, dialect) for column in PERIOD_COLUMNS)
     if timing.kind == "balance":
         link = in_force(timing, dates[0], dates[1], until)
     else:
-        day = timing.date.clock.comparable(dates[0])
-        link = exp.and_(day >= since, day < until)
+        link = timing.date.clock.comparable(dates[0]) < until
     select.append("joins", exp.Join(this=exp.Table(this=identifier(name, dialect)), on=link))
     return period
 

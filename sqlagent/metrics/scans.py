@@ -57,12 +57,13 @@ def windowed_base(operand: Operand, plan: Plan, data: Data) -> Operand | None:
         is_flow = not plan.grain or aggregate.kind == "flow"
         sums_to_whole = is_flow and not view.shifts and not overlapping(aggregate, plan, data)
         return Operand(aggregate) if sums_to_whole else None
-    return Operand(aggregate, replace(view, running=False))
+    has_own_start = view.lag and plan.span and plan.span.first != date.min
+    return None if has_own_start else Operand(aggregate, View(view.shifts))
 
 
 def overlapping(aggregate: Aggregate, plan: Plan, data: Data) -> list[Expression]:
     """The groups of which one row can be in several."""
-    groups = [each.expression.reached_from(data, aggregate.root) for each in plan.keys if each.expression]
+    groups = [plan.reached(each.expression, aggregate.root, data) for each in plan.keys if each.expression]
     if plan.grain and aggregate.timing:
         groups.append(Expression.of(aggregate.timing.date.ref))
     return [group for group in groups if any(ref.repeats for ref in group.refs)]
@@ -78,9 +79,16 @@ def plan_scans(plan: Plan, data: Data) -> list[Scan]:
         scan = scans.setdefault(source, Scan(source))
         conditions = (*operand.aggregate.conditions, *time_conditions(operand, plan, data))
         scan.operands[operand] = Measure(operand.aggregate.call, conditions, operand.aggregate)
-        if plan.span and source.timing and not source.listed_view:
+        if source.timing and operand.view.running:
+            scan.spans.append(_running_span(operand.view, plan))
+        elif plan.span and source.timing and not source.listed_view:
             scan.spans.append(shifted(plan.span, operand.view.shifts, plan.grain))
     return list(scans.values())
+
+
+def _running_span(view: View, plan: Plan) -> Span:
+    """From the start of a running total on. The list of periods ends it."""
+    return Span(shifted(plan.span or ALWAYS, view.start_shifts, plan.grain).first, date.max)
 
 
 def _source(operand: Operand, plan: Plan) -> Source:

@@ -15,7 +15,7 @@ from sqlagent.metrics.clock import as_text, day_literal, later
 from sqlagent.metrics.periods import listed_periods, offset
 from sqlagent.metrics.plan import Operand, Plan, Shift, View
 from sqlagent.metrics.rows import aliased
-from sqlagent.metrics.scan_sql import PERIOD_COLUMNS, group_scan, period_columns, periods_table
+from sqlagent.metrics.scan_sql import PERIOD_COLUMNS, group_scan, periods_table
 from sqlagent.metrics.scans import Scan
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, identifier
@@ -102,7 +102,7 @@ def _add_scan(scan: Scan, plan: Plan, data: Data, names: Names, steps: Steps, pe
     source, dialect, listed = scan.source, steps.dialect, ""
     if source.timing and source.listed_view:
         table = periods_table(periods, source.listed_view, source.timing, plan, dialect)
-        listed = steps.add(f"{plan.grain}s", table, period_columns(source.timing))
+        listed = steps.add(f"{plan.grain}s", table, PERIOD_COLUMNS)
     grouping = group_scan(scan, plan, data, listed)
     groups = [grouping.period, *grouping.keys] if grouping.period else grouping.keys
     unshifted_last = sorted(scan.operands, key=lambda operand: not operand.view.shifts)

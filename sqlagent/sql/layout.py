@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from sqlglot import Dialect, exp
-from sqlglot.generator import Generator
 
 from sqlagent.sql.query import conjuncts
 
 _WIDTH = 100
 _INDENT = "  "
+_LONGEST_CHAIN = 400
 _LIMITS_LAST = ("sqlite", "duckdb", "postgres", "mysql", "trino")  # other engines have their own words for LIMIT
 
 
@@ -21,7 +21,7 @@ def laid_out(select: exp.Select, ctes: Sequence[exp.CTE], dialect: str) -> str:
     if dialect not in _LIMITS_LAST:
         select.set("with_", exp.With(expressions=list(ctes)) if ctes else None)
         return select.sql(dialect, pretty=True, comments=False)
-    printer = _Printer(Dialect.get_or_raise(dialect).generator(comments=False), {cte.alias for cte in ctes})
+    printer = _Printer(dialect, {cte.alias for cte in ctes})
     steps = ["\n".join([f"{printer.name(cte)} AS (", *_indented(printer.lines(cte.this)), ")"]) for cte in ctes]
     body = "\n".join(printer.lines(select))
     return f"WITH {', '.join(steps)}\n{body}" if steps else body
@@ -35,8 +35,9 @@ def without_positions(tree: exp.Expr) -> exp.Expr:
 
 
 class _Printer:
-    def __init__(self, generator: Generator, steps: set[str]) -> None:
-        self._generator, self._steps = generator, steps
+    def __init__(self, dialect: str, steps: set[str]) -> None:
+        self._dialect, self._steps = dialect, steps
+        self._generator = Dialect.get_or_raise(dialect).generator(comments=False)
 
     def name(self, cte: exp.CTE) -> str:
         alias = cte.args["alias"]
@@ -46,6 +47,8 @@ class _Printer:
     def lines(self, query: exp.Expr) -> Iterator[str]:
         if isinstance(query, exp.Union):
             yield from (*self.lines(query.left), "UNION ALL", *self.lines(query.right))
+        elif isinstance(query, exp.Values) and self._dialect == "mysql":  # MariaDB's VALUES is not MySQL's
+            yield from _as_unions([", ".join(map(self._sql, row.expressions)) for row in query.expressions])
         elif isinstance(query, exp.Values):
             yield from _listed("VALUES", [self._sql(row) for row in query.expressions])
         else:
@@ -93,6 +96,16 @@ def _listed(opening: str, items: list[str]) -> list[str]:
     if len(line) <= _WIDTH or len(items) == 1:
         return [line]
     return [opening, *(f"{_INDENT}{item}," for item in items[:-1]), f"{_INDENT}{items[-1]}"]
+
+
+def _as_unions(rows: list[str]) -> Iterator[str]:
+    """A long list goes in bracketed parts, since the guard takes no chain of many hundreds."""
+    if len(rows) <= _LONGEST_CHAIN:
+        yield from (f"SELECT {rows[0]}", *(f"UNION ALL SELECT {row}" for row in rows[1:]))
+        return
+    for start in range(0, len(rows), _LONGEST_CHAIN):
+        part = _as_unions(rows[start : start + _LONGEST_CHAIN])
+        yield from ("UNION ALL (" if start else "(", *_indented(part), ")")
 
 
 def _indented(lines: Iterator[str]) -> list[str]:
