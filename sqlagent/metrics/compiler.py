@@ -17,7 +17,7 @@ from sqlglot import Dialect, exp
 from sqlagent.core.errors import QueryError
 from sqlagent.metrics.aliases import Aliases
 from sqlagent.metrics.clock import period_label
-from sqlagent.metrics.expressions import Expression, fill_slots
+from sqlagent.metrics.expressions import Expression, bracketed, fill_slots
 from sqlagent.metrics.plan import Aggregate, Dimension, Figure, Operand, Plan, Sort, View
 from sqlagent.metrics.rows import aliased
 from sqlagent.metrics.scan_sql import group_scan, list_rows
@@ -76,7 +76,7 @@ class _Compiler:
         select.select(
             *(aliased(self._sql(each, relation), name, self._dialect) for name, each in columns.items()), copy=False
         )
-        select.order_by(*(self._ordered(sort, relation, columns) for sort in self._sorts()), copy=False)
+        select.order_by(*(key for sort in self._sorts() for key in self._ordered(sort, relation, columns)), copy=False)
         if plan.limit and not plan.per:
             select.limit(plan.limit, copy=False)
         sql = laid_out(select, self._steps.ctes, self._dialect)
@@ -135,7 +135,8 @@ class _Compiler:
             base = windowed_base(operand, plan, self._data)
             step, name = combined.homes[base or operand]
             column = steps.column(name, step)
-            operands[operand] = self._window(column, operand.view, combined.step) if base else column
+            has_other_rows = base and names.groups  # MySQL also adds a lone row to its window twice
+            operands[operand] = self._window(column, operand.view, combined.step) if has_other_rows else column
         relation = _Relation(select, dimensions, operands, step=combined.step)
         if not combined.is_stacked:
             relation = replace(relation, never_null=_is_count)
@@ -178,7 +179,7 @@ class _Compiler:
     def _first_of_each(self, relation: _Relation) -> _Relation:
         per, place = self._plan.per, self._aliases.make("place")
         sorts = [sort for sort in self._sorts() if sort.by not in per] or self._sorts()
-        order = exp.Order(expressions=[self._ordered(sort, relation, {}) for sort in sorts])
+        order = exp.Order(expressions=[key for sort in sorts for key in self._ordered(sort, relation, {})])
         groups = [self._sql(each, relation) for each in per]
         window = exp.Window(this=exp.RowNumber(), partition_by=groups, order=order, over="OVER")
         ranked = self._as_step("ranked", relation, {place: window})
@@ -193,17 +194,19 @@ class _Compiler:
         everything = dict.fromkeys((*plan.per, *(sort.by for sort in plan.order), *tie_breakers))
         return [asked.get(each, Sort(each)) for each in everything] if plan.dimensions else []
 
-    def _ordered(self, sort: Sort, relation: _Relation, columns: dict[str, Dimension | Figure]) -> exp.Ordered:
+    def _ordered(self, sort: Sort, relation: _Relation, columns: dict[str, Dimension | Figure]) -> list[exp.Ordered]:
         key = self._sql(sort.by, relation)
         name = next((name for name, each in columns.items() if each == sort.by), "")
         is_table_column = isinstance(key, exp.Column) and not self._steps.ctes  # other tables may have its name
-        # MySQL needs a test to put NULL last, and a test cannot use the name of an aggregate.
-        needs_test = self._dialect == "mysql" and not sort.descending and isinstance(sort.by, Figure)
-        if name and not needs_test and not is_table_column:
-            key = self._steps.column(name)
+        named = self._steps.column(name) if name and not is_table_column else key
         only_tidies = sort not in self._plan.order and not self._plan.limit
+        if self._dialect == "mysql" and not sort.descending and not only_tidies:
+            # It has no NULLS LAST. A test cannot use an aggregate's name, nor repeat a computed group.
+            is_group = isinstance(sort.by, Dimension) and not relation.step and not self._plan.listed
+            tested = exp.Max(this=key.copy()) if is_group and not is_table_column else bracketed(key.copy())
+            return [exp.Ordered(this=each, nulls_first=True) for each in (tested.is_(exp.null()), named)]
         nulls_first = only_tidies and Dialect.get_or_raise(self._dialect).NULL_ORDERING == "nulls_are_small"
-        return exp.Ordered(this=key, desc=sort.descending or None, nulls_first=nulls_first)
+        return [exp.Ordered(this=named, desc=sort.descending or None, nulls_first=nulls_first)]
 
     def _sql(self, part: Dimension | Figure, relation: _Relation) -> exp.Expr:
         if isinstance(part, Dimension):

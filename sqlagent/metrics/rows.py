@@ -39,10 +39,10 @@ class Joins:
     def test(self, condition: Expression) -> list[exp.Expr]:
         """A test of a finer table needs a row there: one with no tickets has none that is still open."""
         tree = condition.tree.unnest() if isinstance(condition.tree, exp.Paren) else condition.tree
-        route = _needed_route(condition, self._catalog)
-        if not route and isinstance(tree, exp.And | exp.Or) and any(ref.repeats for ref in condition.refs):
+        if isinstance(tree, exp.And | exp.Or) and any(ref.repeats for ref in condition.refs):
             sides: list[exp.Expr] = [exp.and_(*self.test(condition.part(side)), copy=False) for side in tree.flatten()]
             return sides if isinstance(tree, exp.And) else [exp.or_(*sides, copy=False)]
+        route = _needed_route(condition, self._catalog)
         if not route or _fails_on_null(tree):
             return [self.sql(condition)]
         return [self.sql(condition), self.column(Ref("", route, route[-1].far_columns[0])).is_(exp.null()).not_()]

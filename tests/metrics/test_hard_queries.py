@@ -97,6 +97,16 @@ def test_each_side_of_an_or_needs_its_finer_row(engine):
     """Di bought nothing, so she has no sale that lacks a total."""
     with open_market(engine) as sa:
         assert sa.query(by=["buyers.name"], where=["sales.total IS NULL OR buyers.name = 'Bo'"]).rows == [("Bo",)]
+        assert sa.query(by=["regions.name"], where=["sales.total IS NULL OR buyers.name = 'Bo'"]).rows == [("O'Hara",)]
+
+
+@pytest.mark.engines("mysql")
+def test_no_group_is_computed_again_to_sort_by(engine):
+    """MySQL's default mode refuses that, though MariaDB's does not."""
+    with open_market(engine, "INSERT INTO sales (id, total) VALUES (5, 1000)") as sa:
+        answer = sa.query(["takings"], by=["year"])
+    assert answer.rows == [("2023", 31), ("2024", 480), (None, 1000)]
+    assert "ORDER BY MAX(" in answer.sql.replace("\n ", "")
 
 
 def test_a_mean_keeps_its_places(engine):
