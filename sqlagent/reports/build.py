@@ -1,20 +1,17 @@
 """A goal becomes a written report: by code for a change, by the planner for several parts, else by the analyst."""
 
 import re
-from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sqlagent.agents.executor import Step, execute
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Confidence, Event, Finding, Outcome, Steps, Usage
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.build import overview_outcomes
 from sqlagent.expert.execution import source_notes
 from sqlagent.expert.team import Team
-from sqlagent.reports.analysis import change, contributors
-from sqlagent.reports.analysis.contributors import Split, Tested
-from sqlagent.reports.analysis.queries import Comparison
+from sqlagent.reports.analysis import change
+from sqlagent.reports.analysis.search import search
 from sqlagent.reports.analysis.wording import say
 from sqlagent.reports.analyst import Analyst
 from sqlagent.reports.compared_periods import comparison
@@ -44,30 +41,13 @@ def _change(team: Team, goal: str, direction: int) -> Steps:
     yield Event("link", "Finding the figure and the periods")
     both = comparison(read_subject(team.expert, goal, has_chinese(goal)), goal, direction, fiscal_year(team.expert))
     yield Event("plan", f"Comparing {both.subject.name} in {both.later.label()} with {both.earlier.label()}")
-    totals = change.compared(both, direction)
-    tested, failed = yield from _examine(both, contributors.singles(both))
-    paired, failed_pairs = yield from _examine(both, contributors.pairs(both, tested))
+    found = yield from search(both)
     yield Event("present", "Drilling down and writing")
-    document = change.explained(both, direction, totals, tested + paired, failed | failed_pairs)
-    assert totals.outcome
-    notes = source_notes(totals.outcome, team.database)
+    document = change.explained(both, direction, found)
+    notes = source_notes(both.totals, team.database)
     document = replace(document, notes=(*document.notes, *(note.message for note in notes)))
     doubted = both.subject.doubts or any(note.severity != "info" for note in notes)
     return Outcome(goal, "answered", confidence="low" if doubted else "high", artifact=document)
-
-
-def _examine(both: Comparison, splits: Sequence[Split]) -> Generator[Event, None, tuple[list[Tested], dict[str, str]]]:
-    def run(by: Split, _: object) -> Generator[Event, None, Tested]:
-        yield from ()
-        return contributors.examine(both, by)
-
-    steps: dict[str, Step] = {}
-    for by in splits:
-        name = " and ".join(each.name for each in by)
-        name += f" ({len(steps) + 1})" * (name in steps)
-        steps[name] = Step(name, partial(run, by))
-    results = yield from execute(list(steps.values()))
-    return list(results.values.values()), results.failures
 
 
 def _planned(team: Team, goal: str) -> Steps:

@@ -1,14 +1,18 @@
 """The two periods that a question about a change is to compare."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 from itertools import pairwise, product
 
 from sqlagent.core.calendar import Span, iso_month, month_of
 from sqlagent.knowledge.records import FiscalYear
 from sqlagent.language.periods.subjects import YEAR_ON_YEAR, Named, take_periods
-from sqlagent.reports.analysis.queries import Comparison, series
-from sqlagent.reports.analysis.subject import Coverage, Subject, UnanswerableError
+from sqlagent.reports.analysis.comparison import Comparison
+from sqlagent.reports.analysis.coverage import Coverage
+from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 from sqlagent.reports.analysis.wording import say
+
+_QUIET_DAYS = timedelta(3)  # the last few days of a whole period may just have had no rows
 
 
 def comparison(subject: Subject, text: str, direction: int, fiscal: FiscalYear | None) -> Comparison:
@@ -62,7 +66,13 @@ def _like_for_like(given: Comparison) -> Comparison:
     for span in (later, earlier):
         if not covered.has(span):
             raise NoDataError(say(chinese, "no_data", period=span.label(chinese), span=runs))
-    doubts = []
+    doubts = [
+        say(chinese, "may_be_partial", date=column, span=say(chinese, "span", first=span.first, last=span.last))
+        for column, span in covered.spans.items()
+        if span.first > earlier.last or span.last + _QUIET_DAYS < min(later.last, covered.span.last)
+    ]
+    if given.subject.is_level:
+        return _between_ends(replace(given, doubts=tuple(doubts)))
     if earlier.first < covered.span.first:
         doubts.append(say(chinese, "partial", period=earlier.label(chinese), span=runs))
     if later.last > (end := covered.span.last):
@@ -74,11 +84,25 @@ def _like_for_like(given: Comparison) -> Comparison:
     return Comparison(given.subject, earlier, later, given.notes, tuple(doubts))
 
 
+def _between_ends(given: Comparison) -> Comparison:
+    """A balance is held against that at the end of the earlier period, however little of the later one has passed."""
+    covered, chinese, later, today = given.subject.coverage, given.subject.chinese, given.later, date.today()
+    if later.first <= today < later.last and covered.finest == "day":
+        doubt = say(chinese, "under_way", later=later.label(chinese))
+        return replace(given, later=Span(later.first, today), doubts=(*given.doubts, doubt))
+    if covered.span.last + _QUIET_DAYS < later.last:
+        doubt = say(chinese, "may_end_early", later=later.label(chinese), day=covered.span.last)
+        return replace(given, doubts=(*given.doubts, doubt))
+    return given
+
+
 def _latest_change(subject: Subject, direction: int, yearly: bool) -> Span:
     covered = subject.coverage
     step = 1 if covered.daily else next(n for n in (12, 3, 1) if len({m % n for m in covered.months}) == 1)
-    step = step if covered.months[1:] else 1
-    figures = {row[0]: row[1] or 0 for row in series(subject, "month", covered.span).result.rows}
+    by_year = covered.finest == "year"
+    step = step if covered.months[1:] or by_year else 1
+    rows = subject.series("year" if by_year else "month", covered.span).result.rows
+    figures = {f"{label}-01"[:7]: figure or 0 for label, figure in rows}
     spans = {Span.of_months(m - m % step, step): figures.get(iso_month(m), 0) for m in covered.months}
     whole = [span for span in spans if covered.whole(span)]
     pairs = [(span.back(12), span) for span in whole] if yearly else list(pairwise(whole))

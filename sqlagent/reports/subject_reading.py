@@ -1,23 +1,26 @@
 """The figure that a question is about, with its filters, and which way it is said to have moved."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from sqlglot import exp, parse_one
-
-from sqlagent.core.catalog import Catalog, Column, Table
-from sqlagent.core.cells import is_number
-from sqlagent.core.words import content_stems, has_chinese, is_identifier, stems, words
+from sqlagent.core.catalog import Catalog, Table
+from sqlagent.core.words import content_stems, has_chinese, stems, words
 from sqlagent.expert.expert import SQLExpert
-from sqlagent.knowledge.records import Filter, FiscalYear, Metric
+from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Metric
 from sqlagent.language.name_finder import Names
 from sqlagent.language.periods.subjects import take_periods
-from sqlagent.metrics.joins import reach
-from sqlagent.metrics.measures import Measure, choose_measures, has_word, is_named, plural
+from sqlagent.metrics.categories import parents
+from sqlagent.metrics.currencies import mixes_currencies
+from sqlagent.metrics.dates import date_columns, own_date
+from sqlagent.metrics.definitions import terms_of
+from sqlagent.metrics.grain import grain
+from sqlagent.metrics.naming import has_word, is_named, spoken
+from sqlagent.metrics.proposals import fact_table, metrics_mentioned, table_metrics
+from sqlagent.metrics.routes import table_named
+from sqlagent.metrics.table_figures import money_metric
 from sqlagent.question.glossary.asked import standing_filter
-from sqlagent.reports.analysis.subject import Subject, UnanswerableError, clock_of
+from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 from sqlagent.reports.analysis.wording import say
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal
@@ -45,7 +48,6 @@ _EXCEPT = re.compile(
 )
 _AVERAGE, _COUNT = re.compile(r"(?i)\b(?:average|mean|avg)\b|平均"), re.compile(r"(?i)\b(?:number of|how many|count)\b")
 _MONEY = "sales revenue income turnover 销售 收入 营收"
-_PER_UNIT = "price rate ratio percent pct score rating age balance unit avg average 单价"
 _PLAIN = frozenset(
     stems(
         """total overall sum number count amount value volume figure sharply suddenly so go went gone get got compare
@@ -77,140 +79,152 @@ def fiscal_year(expert: SQLExpert) -> FiscalYear | None:
 
 
 def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
-    data, glossary = expert.database, expert.glossary
-    text = take_periods(question, date.today(), fiscal_year(expert))[1]
-    metric, tests = None, list[tuple[str, Table, str]]()  # each test has its name, its table and its SQL
-    for found in reversed(glossary.asked(text)):
-        meaning, said = glossary.meaning(found.what), text[found.start : found.end]
-        if isinstance(meaning, Metric):
-            text += f" {metric.name}" if metric else ""  # a second figure is among what goes unanswered
-            metric = meaning.model_copy(update={"name": said}) if chinese and has_chinese(said) else meaning
-            text = f"{text[: found.start]} {text[found.end :]}"
-        elif isinstance(meaning, Filter) and (table := data.catalog.table(meaning.table)):
-            tests.append(_test(data.catalog, text[: found.start], said, table, meaning.sql))
-            text = f"{text[: found.start]} {table.bare_name} {text[found.end :]}"
+    term, filters, text = _defined_terms(expert, take_periods(question, date.today(), fiscal_year(expert))[1], chinese)
     for pattern in (_FELL, _ROSE, _CHANGED, _WHY):
         text = pattern.sub(" ", text)
-    forms, assumed = (_forms(data.catalog, metric), False) if metric else _from_catalog(expert, text)
-    if not forms:
+    is_defined, assumed = bool(term), False
+    if not term:
+        term = _named_metric(expert, text)
+    if not term:
+        term, assumed = _main_metric(expert, text), True
+    if not term:
         raise UnanswerableError(say(chinese, "no_measure"))
-    valued, text = _values(expert, text, forms)
-    for said, table, sql in (tests := tests + valued):
-        name = forms[0].name
-        if not (forms := [narrow for form in forms if (narrow := _narrowed(form, table, sql))]):
-            raise UnanswerableError(say(chinese, "unreachable", name=name, said=said))
-    forms, notes, doubts = _instructed(expert, forms, chinese)
-    main = forms[0]
-    doubts += [say(chinese, "main", name=main.name)] if assumed else []
-    if unmatched := _unmatched(text, forms, defined=bool(metric)):
+    subject = Subject(expert.database, expert.definitions, term, question, chinese)
+    valued, text = _values(expert, text, subject)
+    for each in (*filters, *valued):
+        if not subject.reaches([each.table]):
+            raise UnanswerableError(say(chinese, "unreachable", name=term.name, said=each.name))
+        subject = replace(subject, filters=(*subject.filters, each))
+    subject, dated_by = _on_named_date(subject, text)
+    is_teams = is_defined or term in expert.known.metrics
+    scope = ["" if is_teams else term.description, *(each.name for each in subject.filters), dated_by]
+    subject = _instructed(expert, replace(subject, scope=", ".join(filter(None, scope))))
+
+    doubts = [say(chinese, "main", name=term.name)] if assumed else []
+    if unmatched := _unmatched(text, subject, is_defined):
         if assumed:  # it names some other figure, and must not get this one in its place
-            raise UnanswerableError(say(chinese, "unknown", said=unmatched, name=main.name))
+            raise UnanswerableError(say(chinese, "unknown", said=unmatched, name=term.name))
         doubts.append(say(chinese, "unmatched", said=unmatched))
-    currencies = ((t, c) for t in main.reach.chains for c in t.columns if has_word(c.name, "currency ccy"))
-    if not metric and "SUM" in main.sql and any(data.profile(t.name, c.name).distinct > 1 for t, c in currencies):
+    if not is_teams and _is_summed(subject.parts[0]) and mixes_currencies(subject.data, _home(subject)):
         doubts.append(say(chinese, "currencies"))
-    scope = ", ".join(filter(None, (main.formula, *(said for said, _, _ in tests))))
-    return Subject(data, tuple(forms), question, chinese, scope, tuple(notes), tuple(doubts))
+    return replace(subject, doubts=(*subject.doubts, *doubts))
 
 
-def _instructed(expert: SQLExpert, forms: list[Measure], chinese: bool) -> tuple[list[Measure], list[str], list[str]]:
-    """The forms under the user's standing instructions, with a word on those that were applied and the others."""
-    applied, others = [], []
+def _defined_terms(expert: SQLExpert, text: str, chinese: bool) -> tuple[Metric | Formula | None, list[Filter], str]:
+    """The first figure and all filters, and the text without them. A second figure stays, and goes unanswered."""
+    catalog, glossary = expert.database.catalog, expert.glossary
+    # The glossary has no formulas, and would find the "profit" in "profit margin".
+    names = Names((name, term) for term in terms_of(expert.known) for name in (term.name, *term.synonyms))
+    formulas = [each for each in names.find(text) if isinstance(each.what, Formula)]
+    others = (each for each in glossary.asked(text) if not any(each.overlaps(f.start, f.end) for f in formulas))
+    mentions = [(each.start, each.end, glossary.meaning(each.what)) for each in others]
+    term: Metric | Formula | None = None
+    filters = []
+    found = [*mentions, *((each.start, each.end, each.what) for each in formulas)]
+    for start, end, meaning in sorted(found, key=lambda each: -each[0]):
+        said = text[start:end]
+        if isinstance(meaning, Metric | Formula):
+            text += f" {term.name}" if term else ""
+            term = meaning.model_copy(update={"name": said}) if chinese and has_chinese(said) else meaning
+            text = f"{text[:start]} {text[end:]}"
+        elif isinstance(meaning, Filter) and (table := catalog.table(meaning.table)):
+            filters.append(_filter(catalog, text[:start], said, table, meaning.sql))
+            text = f"{text[:start]} {table.bare_name} {text[end:]}"
+    return term, filters, text
+
+
+def _instructed(expert: SQLExpert, subject: Subject) -> Subject:
+    """Under the user's standing instructions, with a word on those that were applied and on the others."""
     for instruction in expert.memory.instructions():
         test = standing_filter(expert.glossary, instruction)
-        if not test or not (table := expert.database.catalog.table(test.table)):
-            others.append(say(chinese, "unmatched", said=instruction))
-        elif narrowed := [narrow for form in forms if (narrow := _narrowed(form, table, test.sql))]:
-            forms = narrowed
-            applied.append(say(chinese, "instructed", said=instruction))
-    return forms, applied, others
+        if not test or not subject.data.catalog.table(test.table):
+            subject = replace(subject, doubts=(*subject.doubts, say(subject.chinese, "unmatched", said=instruction)))
+        elif subject.reaches([test.table]):
+            note = say(subject.chinese, "instructed", said=instruction)
+            subject = replace(subject, filters=(*subject.filters, test), notes=(*subject.notes, note))
+    return subject
 
 
-def _forms(catalog: Catalog, metric: Metric) -> list[Measure]:
-    forms = []
-    for form in metric.forms:
-        if table := catalog.table(form.table):
-            bare = Measure(metric.name, form.sql, reach(catalog, table), where=form.where, unit=metric.unit)
-            forms.append(_joined(bare, f"{form.sql} + ({form.where or 0})"))
-    return [form for form in forms if form]
-
-
-def _joined(form: Measure, sql: str) -> Measure | None:
-    """With the tables that the SQL reads. None if one of them would repeat rows."""
-    known = {table.bare_name.lower(): table for table in form.reach.chains}
-    columns = parse_one(sql, read=form.reach.dialect).find_all(exp.Column)
-    names = {column.table.lower() for column in columns if column.table and not column.find_ancestor(exp.Select)}
-    return replace(form, tables=(*form.tables, *map(known.__getitem__, sorted(names)))) if names <= set(known) else None
-
-
-def _narrowed(form: Measure, table: Table, sql: str) -> Measure | None:
-    if table not in form.reach.chains:
-        return None
-    where = f"({form.where}) AND ({sql})" if form.where else sql
-    return _joined(replace(form, where=where, tables=(*form.tables, table)), sql)
-
-
-def _test(catalog: Catalog, before: str, said: str, table: Table, sql: str) -> tuple[str, Table, str]:
+def _filter(catalog: Catalog, before: str, said: str, table: Table, sql: str) -> Filter:
     if negation := _EXCEPT.search(before):
-        return negation[0] + said, table, opposite(sql, catalog)
-    return said, table, sql
+        said, sql = negation[0] + said, opposite(sql, catalog)
+    return Filter(name=said, table=table.name, sql=sql)
 
 
-def _from_catalog(expert: SQLExpert, text: str) -> tuple[list[Measure], bool]:
-    """A named column, else a named table's rows, else the main measure; and whether it is the last."""
+def _named_metric(expert: SQLExpert, text: str) -> Metric | None:
+    """A named column, else money where it is spoken of, else the things that are named."""
     data, counted = expert.database, bool(_COUNT.search(text))
-    offered = choose_measures(data, expert.known.metrics, text)
-    named = [(t, c) for t in data.catalog.tables for c in t.columns if _is_amount(data, t, c, text)]
-    if named and not (counted and expert.glossary.nouns(text)):
-        table, column = max(named, key=lambda pair: _fit(data, text, *pair))
-        return [_of_column(data, table, column, bool(_AVERAGE.search(text)))], False
-    summed = [each for each in offered[:1] if "SUM(" in each.sql and not has_word(each.name, "quantity qty units")]
-    if summed and has_word(text, _MONEY) and not counted:
-        return summed, False
-    for table in (noun.what for noun in expert.glossary.nouns(text)):
-        joins = reach(data.catalog, table)
-        if clock_of(data, joins) and not has_word(text, _MONEY if not counted else ""):
-            return [Measure(f"number of {plural(' '.join(words(table.bare_name)))}", "COUNT(*)", joins)], False
-    for metric in expert.known.metrics:
-        if offered and metric.name == offered[0].name:
-            return _forms(data.catalog, metric), True
-    return offered[:1], True
+    text = _AVERAGE.sub("average ", text)
+    nouns = [noun.what for noun in expert.glossary.nouns(text)]
+    holders = [table for table in data.catalog.tables if _may_hold_figure(table, text)]
+    fact = fact_table(data, text, data.catalog.tables)
+    tables = dict.fromkeys(filter(None, (*nouns, *holders, fact)))
+    named = [metric for table in tables for metric in metrics_mentioned(data, table, text)]
+    counts = [each for each in named if each.sql.startswith("COUNT(") and _is_dated(data, each)]
+    amounts = [each for each in named if not each.sql.startswith("COUNT(")]
+    if amounts and not (counted and counts):
+        return max(amounts, key=lambda metric: _fit(data, text, metric))
+    if has_word(text, _MONEY) and not counted:
+        teams = (each for each in expert.known.metrics if not has_word(each.name, "quantity qty units"))
+        return next(filter(_is_summed, teams), None) or (money_metric(data, fact) if fact else None)
+    return next(iter(counts), None)
 
 
-def _spoken(column: Column) -> str:
-    return re.sub(r"\b (?:cents|usd|eur|gbp)$", "", column.spoken)
+def _main_metric(expert: SQLExpert, text: str) -> Metric | None:
+    data, teams = expert.database, sorted(expert.known.metrics, key=lambda metric: not _is_summed(metric))
+    fact = None if teams else fact_table(data, text, data.catalog.tables)
+    return next(iter(table_metrics(data, fact) if fact else teams), None)
 
 
-def _is_amount(data: Data, table: Table, column: Column, text: str) -> bool:
-    if not column.is_numeric or table.is_key(column.name) or is_identifier(column.name) or column.codes:
-        return False
-    if has_word(column.name, "year month quarter week day") and len(words(column.name)) == 1:
-        return False
-    if not is_named(re.sub(r"(?i)\btotal (?=\w)", "", text), _spoken(column), column.synonyms):
-        return False
-    profile = data.profile(table.name, column.name)
-    return not profile.storage and all(map(is_number, profile.common))
+def _may_hold_figure(table: Table, text: str) -> bool:
+    """By names alone, so that no other table's rows are read."""
+    figures = (column for column in table.columns if column.is_numeric and not table.is_key(column.name))
+    return any(has_word(text, " ".join((column.spoken, *column.synonyms))) for column in figures)
 
 
-def _fit(data: Data, text: str, table: Table, column: Column) -> tuple[int, ...]:
-    dated = bool(clock_of(data, reach(data.catalog, table)))
-    return dated, len(words(column.spoken)), is_named(text, table.bare_name, table.synonyms), not table.is_view
+def _is_summed(metric: Metric) -> bool:
+    return metric.sql.upper().count("SUM(") == 1 and "COUNT(" not in metric.sql.upper()
 
 
-def _of_column(data: Data, table: Table, column: Column, averaged: bool) -> Measure:
-    joins = reach(data.catalog, table)
-    value, averaged = joins.column(table.name, column.name), averaged or has_word(column.name, _PER_UNIT)
-    narrow = column.type.upper() in ("REAL", "FLOAT4") or (joins.dialect == "trino" and (averaged or column.in_cents))
-    if narrow and joins.dialect in ("postgres", "trino"):  # or the sum drifts, and the quotient is rounded
-        value = f"CAST({value} AS DOUBLE PRECISION)"
-    sql = f"{'AVG' if averaged else 'SUM'}({value}){' / 100.0' * column.in_cents}"
-    return Measure("average " * averaged + _spoken(column), sql, joins, unit="" if column.in_cents else column.unit)
+def _is_dated(data: Data, metric: Metric) -> bool:
+    return bool(metric.time or own_date(data, table_named(data.catalog, metric.table)))
 
 
-def _values(expert: SQLExpert, text: str, forms: Sequence[Measure]) -> tuple[list[tuple[str, Table, str]], str]:
-    """A test for each column whose stored values or codes the text names, and the text without them."""
-    catalog, tables = expert.database.catalog, list(dict.fromkeys(t for form in forms for t in form.reach.chains))
-    taken = frozenset(stems(forms[0].name)).union(_PLAIN, *(table.terms for table in tables))
+def _fit(data: Data, text: str, metric: Metric) -> tuple[int, ...]:
+    table = table_named(data.catalog, metric.table)
+    said = len(set(stems(metric.name)).intersection(stems(text)))
+    return _is_dated(data, metric), said, is_named(text, table.bare_name, table.synonyms), not table.is_view
+
+
+def _home(subject: Subject) -> Table:
+    return table_named(subject.data.catalog, subject.parts[0].table)
+
+
+def _tables(subject: Subject) -> list[Table]:
+    """Those whose columns can filter some part of it."""
+    forms = (form for metric in subject.parts for form in metric.forms)
+    return list(dict.fromkeys(table for form in forms for table in parents(subject.data, form.table)))
+
+
+def _on_named_date(subject: Subject, text: str) -> tuple[Subject, str]:
+    """As in "by ship date". With the date in words, where the figure's name alone would mislead."""
+    dates = date_columns(subject.data, _home(subject)) if subject.is_flow else []
+    named = [(t, c) for t, c in dates if is_named(text, c.spoken, c.synonyms) and subject.reaches([t.name])]
+    if named:
+        table, column = max(named, key=lambda pair: len(words(pair[1].spoken)))
+        term = subject.term.model_copy(update={"time": f"{table.name}.{column.name}"})
+        return replace(subject, term=term), say(subject.chinese, "dated_by", date=spoken(table, column))
+    # The seats of subscriptions in March are not those that started in March.
+    has_own_date = any(each.time for each in (subject.term, *subject.parts))
+    if dates and not has_own_date and grain(subject.data, _home(subject)).lifespan:
+        return subject, say(subject.chinese, "dated_by", date=spoken(*dates[0]))
+    return subject, ""
+
+
+def _values(expert: SQLExpert, text: str, subject: Subject) -> tuple[list[Filter], str]:
+    """A filter for each column whose stored values or codes the text names, and the text without them."""
+    catalog, tables = expert.database.catalog, _tables(subject)
+    taken = frozenset(stems(subject.term.name)).union(_PLAIN, *(table.terms for table in tables))
     matches = [(m.phrase, m.table, m.column, m.value) for m in expert.linker.values.find(text, taken)]
     codes = Names((said, (t.name, c.name, code)) for t in tables for c in t.columns for code, said in c.codes.items())
     matches += [(text[each.start : each.end], *each.what) for each in codes.find(text)]
@@ -219,27 +233,29 @@ def _values(expert: SQLExpert, text: str, forms: Sequence[Measure]) -> tuple[lis
         for phrase, name, column, _ in sorted(matches, key=lambda match: not is_named(text, match[2])):
             if name == table.name:
                 places.setdefault(phrase, (table, column))
-    tests = []
+    filters = []
     for table, column in dict.fromkeys(places.values()):
         phrases = sorted((phrase for phrase in places if places[phrase] == (table, column)), key=text.find)
         stored = [m[3] for m in matches if m[0] in phrases and m[1:3] == (table.name, column)]
         sql = (
             f"{qualified(table, column, catalog.dialect)} IN ({', '.join(literal(v, catalog.dialect) for v in stored)})"
         )
-        tests.append(_test(catalog, text[: text.find(phrases[0])], " + ".join(phrases), table, sql))
+        filters.append(_filter(catalog, text[: text.find(phrases[0])], " + ".join(phrases), table, sql))
     for phrase in places:
         text = text.replace(phrase, " ")
-    return tests, text
+    return filters, text
 
 
-def _unmatched(text: str, forms: Sequence[Measure], defined: bool) -> str:
+def _unmatched(text: str, subject: Subject, defined: bool) -> str:
     """The words that shaped nothing. Left unsaid, "profit" would get the figures for revenue."""
-    tables = {table for form in forms for table in form.reach.chains}
-    columns = (c for t in tables for c in t.columns if not c.is_numeric or c.codes or c.name in forms[0].sql)
-    names = [forms[0].name, *(name for t in tables for name in (t.bare_name, *t.synonyms))]
-    names += [name for column in columns for name in (column.spoken, *column.synonyms)]
-    names += [] if defined or "SUM(" not in forms[0].sql else [*_MONEY.split(), "销售额"]
-    for name in sorted(filter(has_chinese, [*names, "平均" * ("AVG(" in forms[0].sql)]), key=len, reverse=True):
+    tables, sql = _tables(subject), " ".join(metric.sql for metric in subject.parts)
+    columns = [c for t in tables for c in t.columns if not c.is_numeric or c.codes or c.name in sql]
+    unused_dates = [c for c in columns if c.kind == "date" and not str(subject.term.time).endswith(f".{c.name}")]
+    names = [subject.term.name, *(name for t in tables for name in (t.bare_name, *t.synonyms))]
+    names += [name for column in columns if column not in unused_dates for name in (column.spoken, *column.synonyms)]
+    names += [] if defined or "SUM(" not in sql else [*_MONEY.split(), "销售额"]
+    names += ["mean", "avg", "平均"] if "AVG(" in sql else []
+    for name in sorted(filter(has_chinese, names), key=len, reverse=True):
         text = text.replace(name, " ")
     known = _PLAIN.union(*map(stems, names))
     return " ".join(word for word in words(_PLAIN_CHINESE.sub(" ", text)) if not known.issuperset(content_stems(word)))

@@ -1,7 +1,6 @@
 """The analyst's own tools. Each takes words, and code finds what they mean in the data."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
@@ -11,12 +10,12 @@ from pydantic import Field
 from sqlagent.agents.schema_text import create_table, fitting_tables
 from sqlagent.agents.tools import BUILT_IN, BadCallError, Tool
 from sqlagent.core.calendar import Span
-from sqlagent.core.errors import QueryError
-from sqlagent.core.records import Outcome, Steps
+from sqlagent.core.records import Outcome, Steps, drain
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.language.periods.subjects import take_periods
-from sqlagent.reports.analysis import change, contributors, patterns
-from sqlagent.reports.analysis.queries import Comparison
+from sqlagent.reports.analysis import change, patterns
+from sqlagent.reports.analysis.comparison import Comparison
+from sqlagent.reports.analysis.search import search
 from sqlagent.reports.analysis.subject import Subject
 from sqlagent.reports.compared_periods import comparison, readings
 from sqlagent.reports.document import Document, Section
@@ -71,13 +70,9 @@ class Toolbox:
         return change.compared(self._comparison(measure, period, against))
 
     def find_contributors(self, measure: str, period: str, against: str = "") -> Document:
-        """Find the parts in which a measure's change is concentrated."""
-        both, tested = self._comparison(measure, period, against), list[contributors.Tested]()
-        for splits in (lambda: contributors.singles(both), lambda: contributors.pairs(both, tested)):
-            for by in splits():
-                with suppress(QueryError):  # the report lists the splits that were made
-                    tested.append(contributors.examine(both, by))
-        return change.explained(both, 0, change.compared(both), tested, {})
+        """Find the groups and rows that make up most of a measure's change."""
+        both = self._comparison(measure, period, against)
+        return change.explained(both, 0, drain(search(both)))
 
     def find_outliers(self, measure: str, by: str) -> Section:
         """Find unusual values of a measure by "day", "month" or a category."""

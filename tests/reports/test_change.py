@@ -40,16 +40,18 @@ def daily(*regions, first=date(2025, 2, 1), last=date(2025, 3, 31)):
 )
 def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
     frame = sales(seed, drop_in(region, product))
-    written = report({"sales": frame} if shape == "flat" else make_db(star(frame)))
-    assert named(written.text) == {region, product}
+    text = report({"sales": frame} if shape == "flat" else make_db(star(frame))).text
+    [unusual] = [line for line in text.splitlines() if line.startswith("What stands out")]
+    assert named(unusual) == {region, product} and named(text.splitlines()[1]) & {region, product}
     part = frame[(frame.region == region) & (frame["product"] == product)]
-    assert f"{part[pd.to_datetime(part.sold_on).dt.month == 3].revenue.sum():,.2f}" in written.text
+    assert f"{part[pd.to_datetime(part.sold_on).dt.month == 3].revenue.sum():,.2f}" in unusual
 
 
 @pytest.mark.parametrize("seed", [4, 5, 6])
-def test_an_even_fall_names_nobody(report, seed):
+def test_an_even_fall_names_the_largest_and_calls_nothing_concentrated(report, seed):
     text = report({"sales": sales(seed, lambda row: 0.75)}).text
-    assert "Revenue fell" in text and "No single" in text and not named(text)
+    assert "The largest fall is in region “North”" in text and "roughly in line with size" in text
+    assert "within their ordinary variation" in text and "concentrated" not in text and "On its own" not in text
 
 
 def test_a_drop_that_a_longer_month_hides_is_still_found(report):
@@ -58,7 +60,9 @@ def test_a_drop_that_a_longer_month_hides_is_still_found(report):
 
 
 def test_a_whole_region_is_not_narrowed_to_its_largest_product(report):
-    assert named(report({"sales": sales(7, lambda row: 0.5 if row["region"] == "West" else 1)}).text) == {"West"}
+    text = report({"sales": sales(7, lambda row: 0.5 if row["region"] == "West" else 1)}).text
+    assert "concentrated in region “West”." in text and named(text) <= set(REGIONS)
+    assert "The move in region “West” is more than its ordinary variation." in text
 
 
 def test_every_engine_gives_the_same_figures(report, engine):
@@ -87,7 +91,7 @@ def test_a_false_premise_is_corrected(report):
 )
 def test_vanished_and_new_members(report, goal, west, said):
     text = report({"sales": daily(("North", 50, 50), ("South", 9, 9), ("West", *west))}, goal).text
-    assert named(text) == {"West"} and said in text
+    assert "concentrated in region “West”" in text and said in text
 
 
 def test_an_incomplete_month_is_held_against_the_same_days(report):
@@ -99,7 +103,6 @@ def test_an_average_is_not_added_up(report):
     frame = daily(("North", 10, 10), ("South", 30, 15), ("West", 20, 20))
     written = report({"sales": frame}, "Why did average revenue fall in March?")
     assert "from 20 in February 2025 to 15 in March" in written.text and named(written.text) == {"South"}
-    assert any("do not add up" in note for note in written.notes)
 
 
 @pytest.mark.parametrize(

@@ -1,152 +1,221 @@
 """A change between two periods, in words and tables."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from sqlagent.charts import Chart, choose_chart
-from sqlagent.charts.columns import amount
+from sqlagent.charts import Chart
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome
-from sqlagent.metrics.dimensions import Dimension
-from sqlagent.reports.analysis.contributors import Tested, drill, leaders
-from sqlagent.reports.analysis.queries import MOST_SHOWN, Comparison, Part, form_for, series
-from sqlagent.reports.analysis.wording import say
+from sqlagent.knowledge.records import Filter, Formula
+from sqlagent.reports.analysis import contributors, summary, unusual
+from sqlagent.reports.analysis.comparison import MOST_SHOWN, Breakdown, Comparison, Move
+from sqlagent.reports.analysis.search import Found
+from sqlagent.reports.analysis.splits import Part
+from sqlagent.reports.analysis.teller import Teller, sign
 from sqlagent.reports.document import Claim, Document, Section
 
 _TREND_MONTHS = 13
-_OTHER_BREAKDOWNS = 2
+_OTHER_SPLITS = 2
 
 
 def compared(comparison: Comparison, expected: int = 0) -> Section:
     """The two totals. `expected` is the direction that the asker took for granted."""
-    totals, tell = comparison.totals(), _Teller(comparison)
-    row = totals.result.rows[0]
+    tell, whole = Teller(comparison), comparison.whole
     sentences = [*comparison.subject.doubts, *comparison.doubts]
-    if expected and row[-2] is not None and _sign(row[-2]) != expected:
+    if expected and whole.is_in_both and tell.direction != expected:
         sentences.append(tell("premise", verb=tell("fall" if expected < 0 else "rise")))
-    sentences.append(tell.row("no_figure" if row[-2] is None else "moved" if row[-2] else "same", row))
-    return Section(tell("totals"), tell.join(sentences), totals)
+    sentences.append(tell.move("no_figure" if not whole.is_in_both else "moved" if whole.change else "same", whole))
+    return Section(tell("totals"), tell.join(sentences), comparison.totals, Chart("table"))
 
 
-def explained(
-    comparison: Comparison, expected: int, totals: Section, tested: Sequence[Tested], failed: Mapping[str, str]
-) -> Document:
-    """`failed` holds the reason for each dimension that could not be tested."""
-    assert totals.outcome
-    tell, (*_, difference, percent) = _Teller(comparison), totals.outcome.result.rows[0]
-    actual, change = _sign(difference or 0), float(percent or 0) / 100
-    claims, sections, named = [Claim(totals.text, totals.outcome)], list[Section](), list[Dimension]()
-    for direction in filter(None, dict.fromkeys((expected, actual))):
-        for found in leaders(tested, direction, change):
-            parts = found if named else drill(comparison, found, direction)
-            split = comparison.against_rest(parts)
-            key = "also" if named else "lead" if direction == actual else "lead_against"
-            if not (text := _about(tell, parts, split, direction, key)):
-                continue
-            claims.append(Claim(text, split))
-            if not named:
-                sections += [_breakdown(tell, part.dimension, parts[:place]) for place, part in enumerate(parts)]
-                named = [part.dimension for part in parts]
-            sections.append(Section(tell("against_rest", part=comparison.name_of(parts)), "", split, _as_table(split)))
-        if named:
-            break
-    fewest_first = sorted(tested, key=lambda each: len(each.shifts) > MOST_SHOWN)
-    split_by = [each.by[0] for each in fewest_first if len(each.by) == 1 and each.shifts]
-    if not named and actual:
-        names = tell.listed([each.name for each in split_by], "or")
-        claims += [Claim(tell("even", by=names))] if split_by else []
-        claims += [] if comparison.subject.dimensions else [Claim(tell("no_dimensions"))]
-    sections += [_breakdown(tell, each) for each in ([] if named else split_by[:_OTHER_BREAKDOWNS])]
-    if comparison.subject.coverage.daily and comparison.subject.kind != "ratio":
-        days = {"before": comparison.earlier.days, "after": comparison.later.days}
-        claims += [Claim(tell("days", **days))] if abs(days["after"] / days["before"] - 1) > 0.005 else []
-    summary = Section(tell("summary"), "\n".join(claim.text for claim in claims), claims=tuple(claims))
-    notes = [*comparison.notes, *_notes(tell, named or split_by[:_OTHER_BREAKDOWNS], tested)]
-    notes += [tell("checked", by=tell.listed([each.name for each in split_by], "and"))] if split_by else []
-    notes += [tell("unchecked", by=name, why=why) for name, why in failed.items()]
-    sections = [summary, *_trend(tell), *sections, replace(totals, text="")]
-    return Document(comparison.subject.question, tuple(sections), (*notes, tell("no_cause")))
+def explained(comparison: Comparison, expected: int, found: Found) -> Document:
+    """First the largest contributors, then single rows, and last what is unusual."""
+    tell, totals = Teller(comparison), compared(comparison, expected)
+    draft = _Draft(tell)
+    draft.write(totals.text, totals.outcome)
+    direction = tell.direction or expected or -1
+    ranked = contributors.ranked(found.categories, direction, comparison.subject.question)
+    if ranked:
+        _add_groups(draft, ranked[0], direction)
+        _add_other_splits(draft, ranked, direction)
+    elif tell.direction and not found.failed:
+        draft.write(tell("no_dimensions"))
+    has_rows = _add_rows(draft, found.rows)
+    _add_unusual(draft, found, expected, has_rows)
+    for each in ranked[1:2]:
+        draft.show(each, [])
+    if _lengths_matter(comparison):
+        draft.write(tell("days", before=comparison.earlier.days, after=comparison.later.days))
+
+    text, claims = "\n".join(draft.paragraphs), tuple(draft.claims)
+    sections = [Section(tell("summary"), text, claims=claims), *_trend(tell), *draft.sections.values()]
+    notes = (*comparison.notes, *_definition(tell), *_method(draft, found))
+    return Document(comparison.subject.question, (*sections, replace(totals, text="")), notes)
 
 
-class _Teller:
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison, self.subject, self.chinese = comparison, comparison.subject, comparison.subject.chinese
+@dataclass
+class _Draft:
+    tell: Teller
+    paragraphs: list[str] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    sections: dict[tuple[str, ...], Section] = field(default_factory=dict)  # by what they are split by
+    shown: list[Breakdown] = field(default_factory=list)
+    named: list[Part] = field(default_factory=list)
 
-    def __call__(self, key: str, **values: object) -> str:
-        earlier, later = (span.label(self.chinese) for span in (self.comparison.earlier, self.comparison.later))
-        return say(self.chinese, key, name=self.subject.name, earlier=earlier, later=later, **values)
+    def write(self, paragraph: str, source: Outcome | None = None) -> None:
+        self.paragraphs.append(paragraph)
+        if source:
+            self.claims.append(Claim(paragraph, source))
 
-    def row(self, key: str, row: tuple[Any, ...]) -> str:
-        (before, after, difference, percent), unit = row[-4:], self.subject.main.unit
-        return self(
-            key,
-            verb=self("fell" if (difference or 0) < 0 else "rose"),
-            before=amount(before, unit),
-            after=amount(after, unit),
-            difference=amount(abs(difference or 0), unit.replace("%", "points")),
-            percent="" if percent is None else ("（{:,.1f}%）" if self.chinese else " ({:,.1f}%)").format(abs(percent)),
+    def show(self, found: Breakdown, named: Sequence[Move], are_rows: bool = False) -> Outcome:
+        """Give the breakdown a section, with every group that the text names, and return its rows."""
+        tell, key = self.tell, tuple(entry for split in found.by for entry in split.entries)
+        self.named += map(found.part, named)
+        needed = max([MOST_SHOWN, *(found.moves.index(move) + 1 for move in named)])
+        if found.has_mix and not self.sections and not are_rows:  # the text has the sums of its columns
+            needed = len(found.moves)
+        known = self.sections[key].outcome if key in self.sections else None
+        if known and len(known.result.rows) >= min(needed, len(found.moves)):
+            return known
+        is_cut = needed < len(found.moves)
+        outcome = tell.comparison.table(found, needed if is_cut else None)
+        heading = tell("by", by=tell.listed([split.name for split in found.by]))
+        chart = Chart("table") if are_rows else _chart(found, outcome)
+        self.sections[key] = Section(heading, tell("largest") if is_cut else "", outcome, chart)
+        self.shown.append(found)
+        return outcome
+
+
+def _add_groups(draft: _Draft, lead: Breakdown, direction: int) -> None:
+    if lead.has_mix:
+        for text in summary.mix_and_rate(draft.tell, lead):
+            draft.write(text, draft.show(lead, []))
+    else:
+        text, named = summary.largest_groups(draft.tell, lead, direction)
+        draft.write(text, draft.show(lead, named))
+
+
+def _add_other_splits(draft: _Draft, ranked: Sequence[Breakdown], direction: int) -> None:
+    """Those in which the change is concentrated too. The same amount again is only a wider name for the same rows."""
+    tell, items = draft.tell, list[Claim]()
+    lead, *others = (
+        (each, contributors.largest(each.moves, each.effect, direction, tell.change)[0]) for each in ranked
+    )
+    for found, first in others:
+        is_same = math.isclose(found.effect(first), lead[0].effect(lead[1]))
+        if len(items) < _OTHER_SPLITS and not is_same and contributors.is_concentrated(found, first, tell.change):
+            items.append(Claim(summary.other_split(tell, found, first), draft.show(found, [first])))
+    if items:
+        draft.write(
+            tell("other_splits" if items[1:] else "other_split", parts=tell.listed([each.text for each in items]))
         )
-
-    def join(self, sentences: Sequence[str]) -> str:
-        return ("" if self.chinese else " ").join(sentences)
-
-    def listed(self, names: Sequence[str], last: str) -> str:
-        return self(last).join(filter(None, [("、" if self.chinese else ", ").join(names[:-1]), *names[-1:]]))
+        draft.claims += items
 
 
-def _about(tell: _Teller, parts: tuple[Part, ...], split: Outcome, direction: int, key: str) -> str:
-    """Empty if the part only lagged behind the whole, and did not itself move that way."""
-    rows = {row[0] == tell.comparison.name_of(parts): row for row in split.result.rows}
-    own, rest = rows.get(True), rows.get(False)
-    if not own or _sign(own[-2] or 0) != direction:
-        return ""
-    name = tell.listed([f"{part.dimension.name} “{part.label(tell.chinese)}”" for part in parts], "and")
-    absent = "" if tell.subject.kind == "ratio" else "new" if not own[-4] else "vanished" if not own[-3] else ""
-    sentences = [tell(key, noun=tell("fall" if direction < 0 else "rise"), part=name), tell.row(absent or "there", own)]
-    if key != "also" and rest and rest[-2] is not None:
-        sentences.append(tell.row("rest_moved" if rest[-2] else "rest_same", rest))
-    return tell.join(sentences)
+def _add_rows(draft: _Draft, breakdowns: Sequence[Breakdown]) -> bool:
+    """Whether a few rows explain it."""
+    tell = draft.tell
+    for found in breakdowns:
+        rows = contributors.explaining_rows(found, tell.direction, tell.change, tell.subject.is_flow)
+        if not rows:
+            continue
+        is_told = any(each.by[0].entries == found.by[0].entries for each in draft.shown)  # accounts are a category too
+        if not is_told:
+            draft.write(summary.single_rows(tell, found, rows), draft.show(found, rows, are_rows=True))
+        return True
+    return False
 
 
-def _breakdown(tell: _Teller, by: Dimension, within: Sequence[Part] = ()) -> Section:
-    outcome = tell.comparison.breakdown(by, within)
+def _add_unusual(draft: _Draft, found: Found, expected: int, has_rows: bool) -> None:
+    tell, comparison, whole = draft.tell, draft.tell.comparison, draft.tell.comparison.whole
+    if not any(each.shifts for each in found.tested) or not whole.is_in_both:
+        return
+    growth = ((whole.after or 0) - whole.before) / abs(whole.before) if whole.before else 0
+    splits = [each.by[0] for each in found.tested if len(each.by) == 1]
+    for direction in filter(None, dict.fromkeys((expected, tell.direction))):
+        for part in unusual.standing_out(found.tested, direction, growth)[: contributors.MOST_NAMED]:
+            narrowest = unusual.drill(comparison, part, splits, direction)
+            breakdown = comparison.breakdown(narrowest.by)
+            move = next((move for move in breakdown.moves if move.key == narrowest.key), None)
+            if not move or sign(move.change) != direction:
+                continue  # it only lagged behind the whole, and did not itself move that way
+            if narrowest in draft.named and direction == tell.direction:
+                draft.write(tell("is_unusual", part=tell.part(narrowest)))
+            else:
+                draft.write(summary.unusual_part(tell, breakdown, move), draft.show(breakdown, [move]))
+            return
+    # The test knows nothing of a mix, and takes one huge row for a part's ordinary variation.
+    is_blind = has_rows or any(each.has_mix for each in draft.shown)
+    is_even = not any(unusual.standing_out(found.tested, direction, growth) for direction in (-1, 1))
+    if tell.direction and is_even and not is_blind:
+        draft.write(tell("ordinary"))
+
+
+def _lengths_matter(comparison: Comparison) -> bool:
+    subject, differ = comparison.subject, abs(comparison.later.days / comparison.earlier.days - 1) > 0.005
+    return differ and subject.coverage.daily and subject.is_total and subject.is_flow
+
+
+def _chart(found: Breakdown, outcome: Outcome) -> Chart:
     names = outcome.result.columns
-    chart = replace(choose_chart(outcome), kind="bar", labels=tuple(names[:-4]), measures=(names[-2],), series=())
-    heading = tell("by_within" if within else "by", by=by.name, part=tell.comparison.name_of(within))
-    drawn = chart if any(row[-2] for row in outcome.result.rows) else _as_table(outcome)
-    return Section(heading, tell("largest") if len(outcome.result.rows) == MOST_SHOWN else "", outcome, drawn)
+    labels = [name for name in names if outcome.roles[name] == "group"]
+    if not any(found.effect(move) for move in found.moves):
+        return Chart("table")
+    # The figures start with the two periods, and then the difference.
+    measures = names[-2:] if found.has_mix else [names[len(labels) + 2]]
+    return Chart("bar", tuple(labels), tuple(measures))
 
 
-def _as_table(outcome: Outcome) -> Chart:
-    return replace(choose_chart(outcome), kind="table")
-
-
-def _trend(tell: _Teller) -> list[Section]:
+def _trend(tell: Teller) -> list[Section]:
     """The months around the change. One that is incomplete would look like a fall."""
     comparison, covered = tell.comparison, tell.subject.coverage
     last = month_of(comparison.later.last)
     months = range(min(last - _TREND_MONTHS + 1, month_of(comparison.earlier.first)), last + 3)
     whole = [month for month in months if month in covered.months and covered.whole(Span.of_months(month))]
-    if len(whole) > 3 and comparison.later.months:
+    both = Span(comparison.earlier.first, comparison.later.last)
+    if covered.finest == "year":
+        grain, span = "year", covered.span
+    elif len(whole) > 3 and comparison.later.months:
         grain, span = "month", Span.of_months(whole[0], whole[-1] - whole[0] + 1)
+    elif covered.daily and (tell.subject.is_flow or both.days <= 366):
+        grain, span = "day", both
     elif covered.daily:
-        grain, span = "day", Span(comparison.earlier.first, comparison.later.last)
+        grain, span = "month", both
     else:
         return []
-    return [Section(tell("over_time", grain=tell(grain)), "", series(tell.subject, grain, span))]
+    return [Section(tell("over_time", grain=tell(grain)), "", tell.subject.series(grain, span))]
 
 
-def _notes(tell: _Teller, shown: Sequence[Dimension], tested: Sequence[Tested]) -> list[str]:
-    subject = tell.subject
-    formula = subject.main.sql + (f" WHERE {subject.main.where}" if subject.main.where else "")
-    notes = [*subject.notes, tell("computed", sql=formula, date=subject.clock.sql)]
-    for each in shown:
-        if (root := form_for(subject, [each]).reach.root) != subject.main.reach.root:
-            notes.append(tell("finer", by=each.name, table=root.name))
-    notes += [tell("no_sum")] if subject.kind != "sum" else []
-    return notes + ([tell("few_dates")] if tested and not any(each.noisy for each in tested) else [])
+def _definition(tell: Teller) -> list[str]:
+    subject, notes = tell.subject, list(tell.subject.notes)
+    terms = reversed(subject.plan(span=tell.comparison.later).terms)
+    for term in dict.fromkeys(each for each in terms if not isinstance(each, Filter)):
+        sql = term.formula if isinstance(term, Formula) else term.sql
+        notes.append(tell("computed", name=term.name, sql=f"{sql} WHERE {term.where}" if term.where else sql))
+    notes += [tell("filtered", sql=each.sql) for each in subject.filters]
+    for root, timing in subject.timings:
+        kind = "open_balance" if timing.kind == "balance" and not timing.end else timing.kind
+        notes.append(tell(kind, table=root, date=timing.date.ref, end=timing.end and timing.end.ref))
+    return notes
 
 
-def _sign(value: Any) -> int:
-    return int(value > 0) - int(value < 0)
+def _method(draft: _Draft, found: Found) -> list[str]:
+    tell, subject, notes = draft.tell, draft.tell.subject, []
+    roots = {root for root, _ in subject.timings}
+    for each in draft.shown:
+        by = tell.listed([split.name for split in each.by])
+        plan = subject.plan([entry for split in each.by for entry in split.entries], tell.comparison.later)
+        finer = sorted({aggregate.root for aggregate in plan.aggregates} - roots)
+        notes += [tell("finer", by=by, table=table) for table in finer]
+        if not each.adds_up:
+            notes.append(tell("no_sum", by=by))
+    if any(each.has_mix for each in draft.shown):
+        notes.append(tell("mix_method", base=tell.base))
+    if found.categories:
+        notes.append(tell("checked", by=tell.listed([each.by[0].name for each in found.categories])))
+    if found.tested and not any(each.shifts for each in found.tested):
+        notes.append(tell("few_dates"))
+    notes += [tell("unchecked", by=name, why=why) for name, why in found.failed.items()]
+    notes += [tell("untested", by=name, why=why) for name, why in found.untested.items()]
+    return [*dict.fromkeys(notes), tell("no_cause")]

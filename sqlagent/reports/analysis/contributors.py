@@ -1,90 +1,136 @@
-"""The search for the part in which a change is concentrated."""
+"""The groups and the single rows that make up most of a change, whether or not they are unusual."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations, islice
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 
-from sqlagent.core.errors import QueryError
-from sqlagent.metrics.dimensions import Dimension
-from sqlagent.reports.analysis.queries import Comparison, Part, columns
-from sqlagent.reports.analysis.surprise import FEWEST_DATES, Shift, shifts
+from sqlagent.metrics.naming import is_named
+from sqlagent.reports.analysis.comparison import Breakdown, Move
 
-_MOST_PAIRS = 28
-_MOST_CELLS = 1500
-_MOST_NAMED = 3
-_DEEPEST = 3
-_PAIR_MARGIN = 1.2  # a pair must say more than either of its dimensions says alone
-_RUNNER_UP = 0.3  # of the leader's score
+MOST_NAMED = 3
+_LEAST_NAMED = 0.1  # of the change, for any group but the first
+_LEAST_OFFSET = 0.2
+_MOST_OFFSETS = 2
+_CONCENTRATED = 0.25  # by this much a share of the change must pass the share of the figure
+_IN_LINE = 0.1
+_TELLING = 0.15  # below this score, one split says no more than another
+_COST_OF_A_NAME = 0.1
+_FEW_EXPLAIN = 1 / 3
+_OUTSIZED = 2  # times the row that moved the other way
 
-Split = tuple[Dimension, ...]
-
-
-@dataclass(frozen=True)
-class Tested:
-    by: Split
-    shifts: list[Shift]
-    noisy: bool  # whether there were dates enough to tell the ordinary variation
-
-    def parts(self, shift: Shift) -> tuple[Part, ...]:
-        values = iter(shift.member)
-        return tuple(Part(each, tuple(islice(values, len(columns(each))))) for each in self.by)
+Effect = Callable[[Move], float]
 
 
-def singles(comparison: Comparison, within: Sequence[Part] = ()) -> list[Split]:
-    taken, subject = [part.dimension for part in within], comparison.subject
-    return [(each,) for each in subject.dimensions if each not in taken and subject.form([each, *taken])]
+def ranked(breakdowns: Sequence[Breakdown], direction: int, question: str) -> list[Breakdown]:
+    """First the split that tells the change best: in the fewest groups, and not merely in the largest."""
+
+    def merit(found: Breakdown) -> tuple[bool, bool, bool, float, int]:
+        score = round(_score(found, direction), 6)
+        is_asked = is_named(question, found.by[0].name)
+        if score < _TELLING:
+            return is_asked, found.adds_up, not _turns_over(found), 0, 0
+        # A category that has one product ties with it, and the product says more.
+        return is_asked, found.adds_up, not _turns_over(found), score, len(found.moves)
+
+    moved = [each for each in breakdowns if each.moves[1:] and largest(each.moves, each.effect, direction, 0)]
+    return sorted(moved, key=merit, reverse=True)
 
 
-def pairs(comparison: Comparison, tested: Iterable[Tested]) -> list[Split]:
-    """A change in one cell of two dimensions can be lost in the noise of each."""
-    ranked = sorted((each for each in tested if each.shifts), key=lambda each: -max(s.score for s in each.shifts))
-    small = (a.by + b.by for a, b in combinations(ranked, 2) if len(a.shifts) * len(b.shifts) <= _MOST_CELLS)
-    return list(islice(filter(comparison.subject.form, small), _MOST_PAIRS))
+def largest(moves: Sequence[Move], effect: Effect, direction: int, change: float) -> list[Move]:
+    """The group that moved furthest in a direction, and the next ones that matter beside the `change` of the whole."""
+    along = _along(moves, effect, direction)
+    return along[:1] + [move for move in along[1:MOST_NAMED] if abs(effect(move)) >= _LEAST_NAMED * abs(change)]
 
 
-def examine(comparison: Comparison, by: Split, within: Sequence[Part] = ()) -> Tested:
-    cells = comparison.cells(by, within)
-    if cells is None:
-        raise QueryError("It has too many members.")
-    dates = min(len({cell.when for cell in cells if cell.later == later}) for later in (False, True))
-    return Tested(by, list(shifts(cells, comparison.subject.kind == "ratio")), dates >= FEWEST_DATES)
+def offsets(found: Breakdown, direction: int, change: float) -> list[Move]:
+    """The large moves the other way."""
+    against = _along(found.moves, found.effect, -direction)[:_MOST_OFFSETS]
+    return [move for move in against if abs(found.effect(move)) >= _LEAST_OFFSET * abs(change)]
 
 
-def leaders(tested: Sequence[Tested], direction: int, change: float) -> list[tuple[Part, ...]]:
-    """The part that stands out most, and then others of its kind. None where the change is even."""
-    count = {size: sum(len(each.shifts) for each in tested if len(each.by) == size) for size in (1, 2)}
-    found = [
-        (shift.score / _PAIR_MARGIN ** len(each.by), each, shift)
-        for each in tested
-        for shift in each.shifts
-        if shift.stands_out(direction, change, 2 * count[len(each.by)])
-    ]
-    # A category that has one product ties with it, and the product says more.
-    found.sort(key=lambda item: (-float(f"{item[0]:.6g}"), -len(item[1].shifts)))
-    alike = (
-        each.parts(shift) for score, each, shift in found if each is found[0][1] and score >= _RUNNER_UP * found[0][0]
+def weight(found: Breakdown, move: Move) -> float | None:
+    """A group's share of the earlier figure. None where some are below zero, as profits may be."""
+    if found.has_mix:
+        return move.weight_before
+    sizes = [each.before or 0 for each in found.moves]
+    has_shares = found.adds_up and found.is_complete and min(sizes) >= 0 and sum(sizes) > 0
+    return (move.before or 0) / sum(sizes) if has_shares else None
+
+
+def is_concentrated(found: Breakdown, move: Move, change: float) -> bool:
+    """Whether it alone makes up most of the change, and clearly more of it than of the figure."""
+    if not found.adds_up or not change:
+        return False
+    shares = [found.effect(each) / change for each in found.moves if each is not move]
+    share = found.effect(move) / change
+    stands_alone = max(shares, default=0) <= share / 2
+    # Where others moved as far the other way, the change is only what is left of them all.
+    of_movement = share / (abs(share) + sum(map(abs, shares)))
+    return 0.5 <= share <= 2 and stands_alone and of_movement - _size(found, move) >= _CONCENTRATED
+
+
+def is_in_line(found: Breakdown, moves: Sequence[Move], effect: Effect, change: float) -> bool:
+    """Whether each has about the share of the change that it has of the figure."""
+    weights = [weight(found, move) for move in moves]
+    return bool(change) and all(
+        share is not None and abs(effect(move) / change - share) <= _IN_LINE
+        for move, share in zip(moves, weights, strict=True)
     )
-    return list(islice(alike, _MOST_NAMED))
 
 
-def drill(comparison: Comparison, parts: tuple[Part, ...], direction: int) -> tuple[Part, ...]:
-    """Narrow a part for as long as one of its own parts holds most of its change."""
-    while len(parts) < _DEEPEST:
-        tested = []
-        for by in singles(comparison, parts):
-            try:
-                tested.append(examine(comparison, by, parts))
-            except QueryError:
-                continue  # it stays as wide as it is, which is still true
-        for inner in leaders(tested, direction, 0)[:1]:
-            if _change(comparison, parts + inner) * direction >= 0.75 * _change(comparison, parts) * direction:
-                parts += inner
-                break
-        else:
-            return parts
-    return parts
+def explaining_rows(found: Breakdown, direction: int, change: float, is_flow: bool) -> list[Move]:
+    """The few rows that make up much of the change, if there are such.
+
+    Any month has a largest order. It explains nothing unless it far outweighs its counterpart in the other month.
+    An account in a balance is in both months, so any move of it is news.
+    """
+    if not found.adds_up or not change:
+        return []
+    along = _along(found.moves, found.effect, direction)
+    sizes = [abs(found.effect(move)) for move in along]
+    against = [abs(found.effect(move)) for move in _along(found.moves, found.effect, -direction)]
+    unseen = 0 if found.is_complete else abs(found.effect(found.moves[-1]))
+    counterparts = [*against, *[unseen] * MOST_NAMED] if is_flow else [0] * MOST_NAMED
+    count = 0
+    for size, counterpart in zip(sizes[:MOST_NAMED], counterparts, strict=False):
+        is_one_of_many = size in sizes[MOST_NAMED : MOST_NAMED + 1]
+        if is_one_of_many or size < _OUTSIZED * counterpart or size < _LEAST_NAMED * abs(change):
+            break
+        count += 1
+    return along[:count] if sum(sizes[:count]) >= _FEW_EXPLAIN * abs(change) else []
 
 
-def _change(comparison: Comparison, parts: tuple[Part, ...]) -> float:
-    rows = comparison.against_rest(parts).result.rows
-    return next((float(row[-2] or 0) for row in rows if row[0] == comparison.name_of(parts)), 0.0)
+def _along(moves: Sequence[Move], effect: Effect, direction: int) -> list[Move]:
+    return sorted((move for move in moves if effect(move) * direction > 0), key=lambda move: -abs(effect(move)))
+
+
+def _score(found: Breakdown, direction: int) -> float:
+    """The share of all movement that its first few groups hold, beyond what their size would give them."""
+    if not found.adds_up:
+        return 0
+    if not found.has_mix:
+        return _excess(found, found.effect, direction)
+    mix, rate = sum(abs(move.mix) for move in found.moves), sum(abs(move.rate) for move in found.moves)
+    # A shift in the mix is news however large its groups are: under any other split it looks like a change of rate.
+    shifted = sum(abs(move.mix) for move in _along(found.moves, lambda move: move.mix, direction)[:MOST_NAMED])
+    net = max(direction * sum(move.mix for move in found.moves), 0)
+    return (min(shifted, net) + rate * _excess(found, lambda move: move.rate, direction)) / (mix + rate)
+
+
+def _excess(found: Breakdown, effect: Effect, direction: int) -> float:
+    movement = sum(abs(effect(move)) for move in found.moves)
+    first = _along(found.moves, effect, direction)[:MOST_NAMED]
+    gains = (abs(effect(move)) / movement - _size(found, move) - _COST_OF_A_NAME for move in first)
+    return max(accumulate(gains), default=-_COST_OF_A_NAME) + _COST_OF_A_NAME
+
+
+def _size(found: Breakdown, move: Move) -> float:
+    """Like `weight`, but a loss counts as much as a profit."""
+    if found.has_mix:
+        return move.weight_before
+    return abs(move.before or 0) / (sum(abs(each.before or 0) for each in found.moves) or 1)
+
+
+def _turns_over(found: Breakdown) -> bool:
+    """Where most of a ratio's groups come and go, as customers do, all of its change is mix, and that says nothing."""
+    staying = [move for move in found.moves if move.is_in_both]
+    return found.has_mix and sum(move.weight_before + move.weight_after for move in staying) < 1

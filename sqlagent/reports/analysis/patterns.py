@@ -11,7 +11,7 @@ from sqlagent.charts.plots import row_names
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import mentions
-from sqlagent.reports.analysis.queries import by_member, series
+from sqlagent.reports.analysis.splits import category_splits
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 from sqlagent.reports.analysis.wording import say
 from sqlagent.reports.document import Section
@@ -46,7 +46,7 @@ def outliers(subject: Subject, by: str, span: Span | None) -> Section:
             "outlier",
             part=name,
             side=say(chinese, "high" if gaps[name] > 0 else "low"),
-            value=amount(points[name], subject.main.unit),
+            value=amount(points[name], subject.unit),
         )
         for name in far[:_MOST_NAMED]
     ]
@@ -72,10 +72,10 @@ def correlation(first: Subject, second: Subject, by: str, span: Span | None) -> 
     except statistics.StatisticsError:
         text = say(first.chinese, "constant")
     added = right.result.columns[-1] + "_2" * (right.result.columns[-1] in left.result.columns)
-    units = {**left.units, **({added: second.main.unit} if second.main.unit else {})}
-    both = replace(
-        left, sql=f"{left.sql};\n\n{right.sql}", result=Rows([*left.result.columns, added], rows), units=units
-    )
+    units = {**left.units, **({added: second.unit} if second.unit else {})}
+    roles = {**left.roles, added: right.roles[right.result.columns[-1]]}
+    result = Rows([*left.result.columns, added], rows)
+    both = replace(left, sql=f"{left.sql};\n\n{right.sql}", result=result, units=units, roles=roles)
     heading = say(first.chinese, "correlation", name=first.name, other=second.name, by=by)
     return Section(heading, " ".join([*first.doubts, *second.doubts, text]), both)
 
@@ -85,7 +85,7 @@ def projection(subject: Subject, ahead: int) -> Section:
     history, chinese = _grouped(subject, "month", None), subject.chinese
     known = {_month(row[0]): float(row[1]) for row in history.result.rows if row[1] is not None}
     _require(subject, len(known))
-    if subject.kind != "ratio":  # a month that has other rows, and none of these, counts as nothing
+    if subject.is_total and subject.is_flow:  # a month that has other rows, and none of these, counts as nothing
         covered = subject.coverage
         known = {m: known.get(m, 0.0) for m in covered.months if m >= min(known) and covered.whole(Span.of_months(m))}
     xs = list(known)[-_HISTORY:]
@@ -100,11 +100,11 @@ def projection(subject: Subject, ahead: int) -> Section:
         guesses = (max(intercept + slope * x + step, floor) for step in (0, -reach, reach))
         rows.append((_label(x), None, *(float(f"{guess:.3g}") for guess in guesses)))
     names = [*history.result.columns, *(say(chinese, key) for key in ("projection", "low", "high"))]
-    value, low, high = (amount(each, subject.main.unit) for each in rows[-1][2:])
+    value, low, high = (amount(each, subject.unit) for each in rows[-1][2:])
     period = Span.of_months(xs[-1] + ahead).label(chinese)
     text = say(chinese, "projected", name=subject.name, period=period, value=value, low=low, high=high)
-    units = dict.fromkeys(names[1:], subject.main.unit) if subject.main.unit else {}
-    outcome = replace(history, result=Rows(names, rows), units=units)
+    units = dict.fromkeys(names[1:], subject.unit) if subject.unit else {}
+    outcome = replace(history, result=Rows(names, rows), units=units, roles={})
     return Section(say(chinese, "projecting", name=subject.name), " ".join([*subject.doubts, text]), outcome)
 
 
@@ -112,12 +112,15 @@ def _grouped(subject: Subject, by: str, span: Span | None) -> Outcome:
     if grain := _GRAINS.get(by.lower()):
         covered = subject.coverage.span
         known = Span(max(span.first, covered.first), min(span.last, covered.last)) if span else covered
-        return series(subject, grain, _whole(known, {"day": 0, "month": 1, "year": 12}[grain]))
-    named = [each for each in subject.dimensions if mentions(each.name, by) and subject.form([each], bool(span))]
+        whole = _whole(known, {"day": 0, "month": 1, "year": 12}[grain])
+        _require(subject, whole.days)
+        return subject.series(grain, whole)
+    splits = category_splits(subject)
+    named = [each for each in splits if mentions(each.name, by)]
     if not named:
-        known_names = ", ".join(["day", "month", "year", *(each.name for each in subject.dimensions)])
-        raise UnanswerableError(say(subject.chinese, "no_dimension", name=subject.main.name, said=by, by=known_names))
-    return by_member(subject, min(named, key=lambda each: len(each.name)), span)
+        known_names = ", ".join(["day", "month", "year", *(each.name for each in splits)])
+        raise UnanswerableError(say(subject.chinese, "no_dimension", name=subject.term.name, said=by, by=known_names))
+    return subject.fetch(subject.plan(min(named, key=lambda each: len(each.name)).entries, span))
 
 
 def _whole(span: Span, months: int) -> Span:

@@ -21,7 +21,7 @@ class Cell:
     later: bool
     when: str
     value: float
-    rows: int
+    weight: float  # a ratio's denominator, or else its rows
 
 
 @dataclass(frozen=True)
@@ -50,15 +50,15 @@ class Shift:
 def shifts(cells: Sequence[Cell], ratio: bool) -> Iterator[Shift]:
     """Each member is held against the same day's whole, so that weekdays and lengths of months cancel out."""
     whole: dict[tuple[bool, str], float] = defaultdict(float)
-    rows: dict[tuple[bool, str], int] = defaultdict(int)
+    rows: dict[tuple[bool, str], float] = defaultdict(float)
     members: dict[Member, dict[tuple[bool, str], Cell]] = defaultdict(dict)
 
     def size(cell: Cell) -> float:
-        return cell.value * cell.rows if ratio else cell.value
+        return cell.value * cell.weight if ratio else cell.value
 
     for cell in cells:
         whole[cell.later, cell.when] += size(cell)
-        rows[cell.later, cell.when] += cell.rows
+        rows[cell.later, cell.when] += cell.weight
         members[cell.member][cell.later, cell.when] = cell
     periods = [[day for day in whole if day[0] == later] for later in (False, True)]
     # A share of a total that may be near zero, as a profit's is, means nothing.
@@ -70,7 +70,7 @@ def shifts(cells: Sequence[Cell], ratio: bool) -> Iterator[Shift]:
         fits = []
         for days in periods:
             if ratio:
-                pairs = [(size(own[day]), base[day] * own[day].rows / rows[day]) for day in days if day in own]
+                pairs = [(size(own[day]), base[day] * own[day].weight / rows[day]) for day in days if day in own]
             else:
                 pairs = [(size(own[day]) if day in own else 0.0, base[day]) for day in days]
             fits.append(_fit(pairs))
@@ -81,7 +81,7 @@ def shifts(cells: Sequence[Cell], ratio: bool) -> Iterator[Shift]:
         seen = min(sum(day in own for day in days) for days in periods)
         if ratio and seen < FEWEST_DATES <= min(map(len, periods)):
             continue  # an average of a few rows can be anything
-        share = sum(cell.rows for cell in own.values()) / all_rows
+        share = sum(cell.weight for cell in own.values()) / all_rows
         weight = share if ratio else sum(abs(size(cell)) for cell in own.values()) / gross
         excess = (after - before) * sum(base.values()) / gross * (share if ratio else 1)
         noise = math.sqrt(noise_before + noise_after)
