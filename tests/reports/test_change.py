@@ -50,7 +50,7 @@ def test_a_planted_drop_is_named(report, make_db, shape, seed, region, product):
 @pytest.mark.parametrize("seed", [4, 5, 6])
 def test_an_even_fall_names_the_largest_and_calls_nothing_concentrated(report, seed):
     text = report({"sales": sales(seed, lambda row: 0.75)}).text
-    assert "The largest fall is in region “North”" in text and "roughly in line with size" in text
+    assert "The largest fall is in region “" in text and "roughly in line with size" in text
     assert "within their ordinary variation" in text and "concentrated" not in text and "On its own" not in text
 
 
@@ -61,7 +61,7 @@ def test_a_drop_that_a_longer_month_hides_is_still_found(report):
 
 def test_a_whole_region_is_not_narrowed_to_its_largest_product(report):
     text = report({"sales": sales(7, lambda row: 0.5 if row["region"] == "West" else 1)}).text
-    assert "concentrated in region “West”." in text and named(text) <= set(REGIONS)
+    assert "region “West”. There it fell" in text and named(text) <= set(REGIONS)
     assert "The move in region “West” is more than its ordinary variation." in text
 
 

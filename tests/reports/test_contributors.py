@@ -104,8 +104,8 @@ def test_a_pure_mix_shift(report):
     assert written.text.splitlines()[:3] == [
         "Profit margin fell by 12 points, from 60% in February 2025 to 48% in March 2025.",
         "A shift in the category mix contributed -12 points (100% of the fall). "
-        "“Cake”, at 90%, went from 30.0% to 10.0% of takings (-7.20 points). "
-        "“Coffee”, at 30%, went from 10.0% to 30.0% of takings (-4.80 points).",
+        "“Cake”, averaging 90%, went from 30.0% to 10.0% of takings (-7.20 points). "
+        "“Coffee”, averaging 30%, went from 10.0% to 30.0% of takings (-4.80 points).",
         "Changes within each category made no real difference.",
     ]
 
@@ -234,6 +234,24 @@ def test_a_row_with_no_id_is_named_by_its_date_and_labels(on_sheet):
     rows += [(date(2025, 3, 9), "Ink", 2000), (date(2025, 3, 9), "Ink", 5)]
     text = on_sheet("Why did revenue rise in March?", "sales", ["sold_on", "category", "revenue"], rows)
     assert "On its own, row “2025-03-09, Ink” (2,000 in March 2025) is 97% of the rise." in text
+
+
+def test_accounts_that_left_a_balance_are_named_beside_one_that_came(on_sheet):
+    rows = [(number, f"K{number}", date(2024, 12, 1 + number), None, 100) for number in range(12)]
+    rows += [(20, "K1", date(2025, 1, 5), date(2025, 3, 4), 50), (21, "Gone", date(2025, 1, 6), date(2025, 3, 9), 900)]
+    rows += [(22, "Come", date(2025, 3, 30), None, 600), (23, "K2", date(2025, 1, 7), None, 10)]
+    dues = {"name": "dues", "table": "plans", "sql": "SUM(fee)", "time": ["plans.started", "plans.ended"]}
+    columns = ["plan_id", "member_id", "started", "ended", "fee"]
+    text = on_sheet("Why did dues fall in March?", "plans", columns, rows, [dues])
+    assert "member “Gone” (lost, from 900) and member “K1” (from 150 to 100) are 271% of the fall." in text
+    assert "Against that stands member “Come” (new, at 600)." in text
+
+
+def test_an_average_is_not_explained_by_its_own_values(on_sheet):
+    days = pd.date_range("2025-02-01", "2025-03-31").date
+    rows = [(day, hotel, 2 if hotel == "Inn" and day.month == 3 else 4) for day in days for hotel in ("Inn", "Lodge")]
+    text = on_sheet("Why did average rating fall in March?", "reviews", ["written_on", "hotel", "rating"], rows)
+    assert "In “Inn” it fell from 4 to 2" in text and "rating mix" not in text
 
 
 def test_a_snapshot_is_taken_on_each_periods_last_date(on_sheet):

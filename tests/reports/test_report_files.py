@@ -25,8 +25,8 @@ def test_markdown_has_charts_links_and_plain_text(written, tmp_path):
     page = MarkdownIt().enable("table").render(written.save(tmp_path / "my report.md").read_text("utf-8"))
     assert "<b>" not in page and "<td>&lt;/script&gt;&lt;b&gt;|[x](y)*`</td>" in page
     charts = sorted(tmp_path.glob("my report-chart-*.svg"))
-    assert len(charts) == page.count('<img src="my%20report-chart-') == 3
-    assert HOSTILE in "".join(ElementTree.parse(charts[1]).getroot().itertext())
+    assert len(charts) == page.count('<img src="my%20report-chart-') == 4
+    assert HOSTILE in "".join(ElementTree.parse(charts[2]).getroot().itertext())
     links = re.findall(r'href="#query-(\d+)"', page)
     assert links and all(f"<h3>Query {number}</h3>" in page for number in links)
 

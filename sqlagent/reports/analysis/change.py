@@ -122,7 +122,8 @@ def _add_rows(draft: _Draft, breakdowns: Sequence[Breakdown]) -> bool:
             continue
         is_told = any(each.by[0].entries == found.by[0].entries for each in draft.shown)  # accounts are a category too
         if not is_told:
-            draft.write(summary.single_rows(tell, found, rows), draft.show(found, rows, are_rows=True))
+            text, named = summary.single_rows(tell, found, rows)
+            draft.write(text, draft.show(found, named, are_rows=True))
         return True
     return False
 

@@ -19,7 +19,7 @@ from sqlagent.reports.analysis.splits import Key, Part, Split
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 from sqlagent.reports.analysis.wording import say
 
-MOST_SHOWN = 12
+MOST_SHOWN = 10
 _MOST_GROUPS = 10_000
 _NOISE = 1e-9  # of a figure: what adding floats in another order leaves
 

@@ -112,8 +112,9 @@ def _score(found: Breakdown, direction: int) -> float:
     mix, rate = sum(abs(move.mix) for move in found.moves), sum(abs(move.rate) for move in found.moves)
     # A shift in the mix is news however large its groups are: under any other split it looks like a change of rate.
     shifted = sum(abs(move.mix) for move in _along(found.moves, lambda move: move.mix, direction)[:MOST_NAMED])
-    net = max(direction * sum(move.mix for move in found.moves), 0)
-    return (min(shifted, net) + rate * _excess(found, lambda move: move.rate, direction)) / (mix + rate)
+    net, change = direction * sum(move.mix for move in found.moves), abs(sum(map(found.effect, found.moves)))
+    explained = max(min(shifted, net, change), 0)  # what other moves cancel explains nothing
+    return (explained + rate * _excess(found, lambda move: move.rate, direction)) / (mix + rate)
 
 
 def _excess(found: Breakdown, effect: Effect, direction: int) -> float:

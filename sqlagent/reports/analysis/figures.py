@@ -8,7 +8,7 @@ from sqlagent.core.calendar import Span
 from sqlagent.core.units import FRACTION
 from sqlagent.metrics.arithmetic import divide, percentage
 from sqlagent.metrics.expressions import Expression, bracketed, fill_slots, slot
-from sqlagent.metrics.plan import Aggregate, Figure, Operand, Plan, View
+from sqlagent.metrics.plan import Aggregate, Figure, Operand, Plan
 
 Pair = tuple[exp.Expr, exp.Expr]  # in the earlier and the later period; or a numerator and its denominator
 _ONLY_WRAP = (exp.Paren, exp.Cast, exp.Round, exp.Coalesce, exp.Nullif)
@@ -106,7 +106,7 @@ class Figures:
     def _seen(self, tree: exp.Expr, shifts: tuple[Span, ...], whole: bool) -> exp.Expr:
         def moved(place: exp.Placeholder) -> exp.Expr:
             operand = self._operands[int(place.name)]
-            view = View((*shifts, *operand.view.shifts), whole=whole or operand.view.whole)
+            view = replace(operand.view, shifts=(*shifts, *operand.view.shifts), whole=whole or operand.view.whole)
             return self._slot(Operand(operand.aggregate, view))
 
         return fill_slots(tree, moved)

@@ -58,11 +58,12 @@ class Part:
 
 
 def category_splits(subject: Subject) -> list[Split]:
-    """The most telling first. Time is what is compared, so it splits nothing."""
+    """The most telling first. Time is what is compared, and a mean rating by rating would explain nothing."""
     data, splits = subject.data, []
     for category in categories(data, subject.parts, subject.question):
         is_time = is_calendar(category.table) or has_word(words(category.name)[-1], _CALENDAR)
-        if not is_time and subject.reaches([category.table.name]):
+        is_measured = not subject.is_total and category.place in subject.measured_columns
+        if not is_time and not is_measured and subject.reaches([category.table.name]):
             splits.append(_split(data, category.name, category.table, [category.entry(data)]))
     return splits[: _MOST_CATEGORIES * len(subject.parts[0].forms)]
 

@@ -74,6 +74,15 @@ class Subject:
         return [*metrics, *(Metric(name=each.metric, table=each.root, sql="COUNT(*)") for each in bare)]
 
     @cached_property
+    def measured_columns(self) -> set[tuple[str, str]]:
+        """Those that it aggregates, or that set some of its aggregates apart from the others."""
+        aggregates = self._whole.aggregates
+        tests = [test for each in aggregates for test in each.conditions]
+        own_tests = [test for test in tests if not all(test in each.conditions for each in aggregates)]
+        expressions = [*(each.call for each in aggregates), *own_tests]
+        return {(ref.table, ref.column) for expression in expressions for ref in expression.refs}
+
+    @cached_property
     def timings(self) -> list[tuple[str, Timing]]:
         """Each table that it is computed from, with the dates of its rows."""
         try:

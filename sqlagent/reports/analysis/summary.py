@@ -1,11 +1,12 @@
 """The sentences that name who is behind a change."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from sqlagent.reports.analysis import contributors
 from sqlagent.reports.analysis.comparison import Breakdown, Move
 from sqlagent.reports.analysis.contributors import Effect
-from sqlagent.reports.analysis.teller import Teller, percent, sign
+from sqlagent.reports.analysis.teller import Teller, finer_percent, percent, sign
 
 _NEAR = 0.4  # of the largest group's effect
 _NEGLIGIBLE = 0.001  # of the change
@@ -63,10 +64,18 @@ def other_split(tell: Teller, found: Breakdown, move: Move) -> str:
     return tell.part(found.part(move)) + tell("aside", text=amounts)
 
 
-def single_rows(tell: Teller, found: Breakdown, rows: Sequence[Move]) -> str:
-    named = [tell.part(found.part(move)) + tell("aside", text=_of_row(tell, found, move)) for move in rows]
+def single_rows(tell: Teller, found: Breakdown, rows: Sequence[Move]) -> tuple[str, list[Move]]:
+    """The text, and the rows that it names."""
+
+    def named(move: Move) -> str:
+        return tell.part(found.part(move)) + tell("aside", text=_of_row(tell, found, move))
+
     share = tell.share(sum(map(found.effect, rows)))
-    return tell("few_rows" if rows[1:] else "one_row", rows=tell.listed(named), share=share)
+    sentences = [tell("few_rows" if rows[1:] else "one_row", rows=tell.listed(list(map(named, rows))), share=share)]
+    against = contributors.offsets(found, tell.direction, tell.change)[:1]
+    against = [move for move in against if abs(found.effect(move)) >= _NEAR * abs(found.effect(rows[0]))]
+    sentences += [tell("row_against", row=named(move)) for move in against]
+    return tell.join(sentences), [*rows, *against]
 
 
 def unusual_part(tell: Teller, found: Breakdown, move: Move) -> str:
@@ -102,10 +111,10 @@ def _behind_mix(tell: Teller, found: Breakdown, total: float) -> list[str]:
         key = "mix_new" if move.before is None else "mix_vanished" if move.after is None else "mix_group"
         values = {
             "label": _label(tell, found, move),
-            "was": f"{move.weight_before:.1%}",
-            "weight": f"{move.weight_after:.1%}",
+            "was": finer_percent(move.weight_before),
+            "weight": finer_percent(move.weight_after),
             "base": tell.base,
-            "ratio": tell.figure(move.before if move.after is None else move.after),
+            "ratio": tell.figure(fmean(each for each in (move.before, move.after) if each is not None)),
             "effect": tell.signed(move.mix),
         }
         sentences.append(tell(key, **values))
@@ -132,8 +141,14 @@ def _behind(found: Breakdown, effect: Effect, total: float) -> list[Move]:
 def _of_row(tell: Teller, found: Breakdown, move: Move) -> str:
     """An order is in one period only, and then its own figure says more than a difference."""
     in_earlier, in_later = (bool(v) if tell.subject.is_total else v is not None for v in (move.before, move.after))
-    own = tell.move("row_both" if in_earlier and in_later else "row_then" if in_earlier else "row_now", move)
-    return own + tell("comma") + tell.signed(found.effect(move)) if found.has_mix else own
+    if in_earlier and in_later:
+        key = "row_both"
+    elif tell.subject.is_level:
+        key = "row_gone" if in_earlier else "row_new"
+    else:
+        key = "row_then" if in_earlier else "row_now"
+    own = tell.move(key, move)
+    return tell("row_effect", own=own, effect=tell.signed(found.effect(move))) if found.has_mix else own
 
 
 def _label(tell: Teller, found: Breakdown, move: Move) -> str:

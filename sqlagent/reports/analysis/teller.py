@@ -1,5 +1,6 @@
 """The words and numbers of one comparison, in the asker's language."""
 
+import math
 from collections.abc import Sequence
 
 from sqlagent.charts.columns import amount
@@ -57,7 +58,7 @@ class Teller:
             before=self.figure(move.before),
             after=self.figure(move.after),
             difference=self.size(move.change),
-            percent="" if move.percent is None else self("aside", text=f"{abs(move.percent):,.1f}%"),
+            percent="" if move.percent is None else self("aside", text=finer_percent(abs(move.percent) / 100)),
             **values,
         )
 
@@ -68,7 +69,8 @@ class Teller:
         if not is_percentage(self.subject.unit):
             return amount(abs(change), self.subject.unit)
         points = round(abs(change), 2) or abs(change)
-        return amount(points, self("point") if points == 1 else self.comparison.change_unit)
+        digits = f"{points:,.2f}".removesuffix(".00") if points >= 0.01 else amount(points, "")
+        return f"{digits} {self('point' if points == 1 else 'points')}"
 
     def signed(self, change: float) -> str:
         return ("-" if change < 0 else "+") + self.size(change)
@@ -101,8 +103,13 @@ class Teller:
 def percent(share: float) -> str:
     """In whole numbers, but never 0% for something, nor 100% for less or more than all."""
     whole = round(share, 2)
-    is_misleading = whole in (0, 1) and round(share, 3) != whole
-    return f"{share:.1%}" if is_misleading else amount(whole, FRACTION)
+    return finer_percent(share) if whole in (0, 1) and not math.isclose(share, whole) else amount(whole, FRACTION)
+
+
+def finer_percent(share: float) -> str:
+    """With one decimal, or as many as it takes to show that it is not 0."""
+    is_tiny = 0 < share < 0.001
+    return f"{share:,.{-math.floor(math.log10(100 * share)) if is_tiny else 1}%}"
 
 
 def sign(value: float) -> int:

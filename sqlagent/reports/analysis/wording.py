@@ -68,8 +68,12 @@ _SENTENCES = {
     "other_splits": ("Split in other ways, the largest are {parts}.", "换其他维度看，最大的分别是{parts}。"),
     "one_row": ("On its own, {rows} is {share}.", "仅{rows}一项就相当于{share}。"),
     "few_rows": ("Together, {rows} are {share}.", "{rows}合计相当于{share}。"),
+    "row_against": ("Against that stands {row}.", "方向相反的有{row}。"),
     "row_then": ("{before} {then}", "{then}为 {before}"),
+    "row_gone": ("lost, from {before}", "流失，原为 {before}"),
+    "row_new": ("new, at {after}", "新增，现为 {after}"),
     "row_now": ("{after} {now}", "{now}为 {after}"),
+    "row_effect": ("{own}; {effect} on the whole", "{own}；对整体的影响为 {effect}"),
     "row_both": ("from {before} to {after}", "从 {before} 到 {after}"),
     # A ratio's mix and rate
     "mix": ("A shift in the {by} mix contributed {effect}.", "{by}结构的变化带来 {effect}。"),
@@ -85,8 +89,8 @@ _SENTENCES = {
     ),
     "no_rate": ("Changes within each {by} made no real difference.", "各{by}自身的变化基本没有影响。"),
     "mix_group": (
-        "“{label}”, at {ratio}, went from {was} to {weight} of {base} ({effect}).",
-        "“{label}”（{ratio}）占{base}的比重从 {was} 变为 {weight}（{effect}）。",
+        "“{label}”, averaging {ratio}, went from {was} to {weight} of {base} ({effect}).",
+        "“{label}”（平均 {ratio}）占{base}的比重从 {was} 变为 {weight}（{effect}）。",
     ),
     "mix_new": (
         "“{label}”, at {ratio}, had no {base} before, and now has {weight} ({effect}).",
@@ -147,7 +151,7 @@ _SENTENCES = {
         "{date} 的范围为 {span}，期间可能不完整。",
     ),
     "no_date": ("{name} has no date to compare by.", "{name}没有日期列，无法按时间比较。"),
-    "unread_dates": ("The values of {date} cannot be read as dates.", "{date} 的值无法读作日期。"),
+    "unread_dates": ("{date} has no value that can be read as a date.", "{date} 没有可读作日期的值。"),
     "no_number": ("{name} is no number, so its change cannot be measured.", "{name}不是数值，无法计算其变化。"),
     "dated_by": ("by {date}", "按{date}"),
     "computed": ("{name} is {sql}.", "{name}按 {sql} 计算。"),

@@ -21,7 +21,7 @@ _MOST_ROWS = 40
 _NEGATIVE = "#D55E00"
 # Years, dates and digits within a name are no figures.
 _FIGURE = re.compile(
-    r"((?<![A-Za-z\d.,-])(?!(?:19|20)\d\d(?![\d%]|[.,]\d))[-+]?[$€£¥]?\d+(?:[,.]\d+)*%?(?![\d月]| 月))"
+    r"((?<![A-Za-z\d.,-])(?!(?:19|20)\d\d(?![\d%]|[.,]\d))[-+]?[$€£¥]?\d+(?:[,.]\d+)*%?(?![\d月]| 月|[^“”]*”))"
 )
 _WORDS = {
     "en": {"rows": "Rows", "queries": "Queries", "query": "Query", "notes": "How to read this", "none": "No rows."},
