@@ -105,6 +105,14 @@ class Catalog:
         full = name if own else f"{schema}.{name}"
         return self._by_name.get(full) or self._by_name.get(full.lower())
 
+    def place(self, written: str) -> tuple[Table, Column] | None:
+        """The column of `table.column`, though either name may hold a dot."""
+        for cut in (place for place, mark in enumerate(written) if mark == "."):
+            table = self.table(written[:cut])
+            if table and (column := table.column(written[cut + 1 :])):
+                return table, column
+        return None
+
     def keys_of(self, table: str) -> list[ForeignKey]:
         """The foreign keys that leave or reach a table."""
         return self._edges.get(table, [])

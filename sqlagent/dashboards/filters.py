@@ -27,10 +27,9 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 def unset(spec: FilterSpec, data: Data) -> Restriction | str:
     """The filter on today's schema, with no values yet; or why it cannot be used."""
-    table_name, _, name = spec.column.rpartition(".")
-    table = data.catalog.table(table_name)
-    if not table or not (column := table.column(name)):
+    if not (place := data.catalog.place(spec.column)):
         return f"the database has no column {spec.column}"
+    table, column = place
     if spec.kind == "category":
         return Restriction(table, column, ())
     clock = clock_of(data, table, column)

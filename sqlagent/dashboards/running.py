@@ -21,7 +21,6 @@ from sqlagent.dashboards.sql_filters.conditions import Restriction
 from sqlagent.dashboards.tile_filters import Filtered, filtered
 from sqlagent.dashboards.tile_runs import run_tile_query, run_tile_sql, side_by_side, side_rows
 from sqlagent.expert.team import Team
-from sqlagent.metrics.definitions import fitting_terms
 from sqlagent.metrics.periods import days_held
 
 
@@ -67,8 +66,8 @@ class _Run:
         self._database.refresh()
         if spec.filters or any(tile.query for tile in spec.tiles):
             self._database.infer_keys()
-        saved = fitting_terms(spec.definitions, self._database.catalog, self._database.hidden, team.expert.known)
-        self._definitions = team.expert.definitions.plus(saved)
+        catalog, hidden = self._database.catalog, self._database.hidden
+        self._definitions = team.expert.definitions.plus_saved(spec.definitions, catalog, hidden)
         self._period_filter = next((each.name for each in spec.filters if each.kind == "date"), "")
         found = {each.name: filters.unset(each, self._database) for each in spec.filters}
         self._broken = {name: reason for name, reason in found.items() if isinstance(reason, str)}
@@ -80,8 +79,9 @@ class _Run:
 
     def tile(self, spec: TileSpec) -> Tile:
         ready, title = self._filtered(spec, self.values), spec.question or spec.title
+        terms = ready.plan.terms if ready.plan else ()
         if ready.query:
-            outcome = run_tile_query(self._team, ready.query, ready.sql, self._definitions, title)
+            outcome = run_tile_query(self._team, ready.query, ready.sql, self._definitions, terms, title)
         else:
             outcome = run_tile_sql(self._team, ready.sql, title)
         findings, ignored = [*outcome.findings, *ready.notes], ready.ignored
@@ -94,9 +94,7 @@ class _Run:
         said = "未按{}筛选：{}。" if self._chinese else "Not filtered by {}: {}."
         reasons = {name: said.format(name, reason) for name, reason in ignored.items()}
         change = self._change(spec, outcome, chart, ignored) if spec.compare else None
-        return Tile(
-            spec, outcome, chart, datetime.now().astimezone(), reasons, change, ready.plan.terms if ready.plan else ()
-        )
+        return Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, change, terms)
 
     def _options(self, restriction: Restriction) -> tuple[Any, ...]:
         sql = filters.options_sql(restriction, self._database.catalog.dialect)

@@ -79,7 +79,7 @@ def _definitions(file: NodeFile, node: yaml.Node | None) -> tuple[Term, ...]:
         return ()
     read = YamlFile(node, Path(file.source).name)
     if read.warnings:
-        raise SetupError(read.warnings[0].rpartition(". The ")[0] + ".")
+        raise file.error(node, f"its definitions have a fault: {read.warnings[0]}")
     return tuple(entry for _, entry in read.entries if isinstance(entry, Term))
 
 

@@ -14,7 +14,7 @@ from sqlagent.core.records import Finding, Outcome, Rows
 from sqlagent.db.database import Database
 from sqlagent.expert.execution import run_sql, source_notes, with_findings
 from sqlagent.expert.team import Team
-from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.definitions import Definitions, Term
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
@@ -69,8 +69,10 @@ def run_tile_sql(team: Team, sql: str, title: str) -> Outcome:
     return _run(team.database, sql, title, lambda data: run_sql(sql, data, metrics, title))
 
 
-def run_tile_query(team: Team, query: MetricQuery, sql: str, definitions: Definitions, title: str) -> Outcome:
-    """`sql` is what the query compiles to, or empty if it does not."""
+def run_tile_query(
+    team: Team, query: MetricQuery, sql: str, definitions: Definitions, terms: tuple[Term, ...], title: str
+) -> Outcome:
+    """`sql` is what the query compiles to, or empty if it does not, and `terms` are the definitions that it uses."""
 
     def check(data: Data) -> Outcome:
         outcome = replace(run_query(query, data, definitions), question=title)
@@ -78,7 +80,7 @@ def run_tile_query(team: Team, query: MetricQuery, sql: str, definitions: Defini
             return outcome
         return replace(outcome, status="failed", findings=(Finding("ambiguous", "error", outcome.text),))
 
-    return _run(team.database, sql, (title, query), check) if sql else check(team.database)
+    return _run(team.database, sql, (title, query, terms), check) if sql else check(team.database)
 
 
 def _run(database: Database, sql: str, name: Hashable, check: Callable[[Data], Outcome]) -> Outcome:

@@ -86,6 +86,9 @@ class _Lifter:
                 where.append(self._text(test))
         where += map(self._text, conjuncts(select.args.get("having")))
 
+        if self._limit():
+            where += self._inner_joins(groups)
+
         order = select.args["order"].expressions if select.args.get("order") else []
         return MetricQuery(
             metrics=tuple(dict.fromkeys(metrics)),
@@ -95,6 +98,18 @@ class _Lifter:
             order=tuple(self._sort(each, metrics) for each in order),
             limit=self._limit(),
         )
+
+    def _inner_joins(self, groups: list[exp.Expr]) -> list[str]:
+        """The compiler keeps the rows that a join drops, and their group with no name must not win a ranking."""
+        joins = self.select.args.get("joins") or []
+        if not joins or any(join.side for join in joins):
+            return []
+        columns = (column for group in groups for column in group.find_all(exp.Column))
+        grouped = {field.table.name for column in columns if (field := self.query.field(column))}
+        tables = [source.table for source in self.query.sources(self.select) if source.table]
+        keys = (key for table in tables for key in table.foreign_keys if key.target in grouped)
+        refs = dict.fromkeys(Ref(key.target, (), key.target_columns[0]) for key in keys)
+        return [f"{ref.as_path(self.query.catalog)} IS NOT NULL" for ref in refs]
 
     def _is_figure(self, node: exp.Expr) -> bool:
         terms = (term for _, term in standing_terms(self.query, self.brief, node))
@@ -159,7 +174,7 @@ class _Lifter:
                 whole = swap(whole, copy, exp.var(f"({self._text(output)})"))
             elif isinstance(written, exp.Column):
                 whole = swap(whole, copy, exp.var(self._column(written)))
-            elif isinstance(written, exp.Star):
+            elif isinstance(written, exp.Star) or (isinstance(written.parent, exp.Count) and written.is_number):
                 whole = swap(whole, copy, exp.var(self._rows()))
         return query.text(whole)
 

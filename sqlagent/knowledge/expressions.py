@@ -61,12 +61,20 @@ def qualified(sql: str, table: Table, names: Names, aggregate: bool = False) -> 
             first, last = parts[0], parts[skipped + len(path) - 1]
             if "start" in first.meta and "end" in last.meta:
                 span = first.meta["start"], last.meta["end"] + 1
-                paths[span] = ".".join(quote(name, dialect) for name in (start.bare_name, *path))
-                ends[span] = ".".join(quote(name, dialect) for name in (owner.bare_name, path[-1]))
+                paths[span] = ".".join(quote(name, dialect) for name in (*_spelt(start, table, names), *path))
+                ends[span] = ".".join(quote(name, dialect) for name in (*_spelt(owner, table, names), path[-1]))
     # No engine knows a path, so the column at its end stands for it here.
     sources = " CROSS JOIN ".join(quote_table(each, dialect) for each in tables.values())
     hold_query(f"{_replaced(text, ends)} FROM {sources}", names.catalog)
     return _replaced(text, paths).removeprefix("SELECT ")
+
+
+def _spelt(table: Table, own: Table, names: Names) -> tuple[str, ...]:
+    """With its schema, where its bare name would mean another table."""
+    is_clear = table is own or (
+        table.bare_name.lower() != own.bare_name.lower() and names.find(table.bare_name) is table
+    )
+    return (table.bare_name,) if is_clear else (table.schema or names.catalog.default_schema, table.bare_name)
 
 
 def needs_compiler(term: Metric | Formula | Filter, catalog: Catalog) -> bool:

@@ -106,6 +106,8 @@ def _time(entry: Figure, names: Names, own_table: str = "") -> str | tuple[str, 
     """Each date as `table.column`."""
 
     def date_column(written: str) -> str:
+        if place := names.catalog.place(written) or names.catalog.place(f"{own_table}.{written}"):
+            return f"{place[0].name}.{place[1].name}"
         table_name, _, name = written.rpartition(".")
         if not table_name and not own_table:
             raise Stale(f"its time must be written as table.column, not '{written}'")

@@ -1,7 +1,7 @@
 """A metric's SQL as its aggregate calls, each with its own table, conditions and date."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from sqlglot import exp
@@ -57,6 +57,7 @@ class Aggregator:
     grouped: tuple[str, ...]  # the tables that the query's dimensions need
     filtered: tuple[str, ...]  # and its conditions
     needs_date: bool
+    bare_counts: list[str] = field(default_factory=list)  # the entries that name no table
 
     def form_of(self, metric: Metric) -> Variant:
         """The first form whose rows the breakdowns and filters do not split; else that for the breakdowns alone."""
@@ -107,8 +108,8 @@ class Aggregator:
             return [setting.table.name]
         tables = list(dict.fromkeys((*self.grouped, *self.filtered))) or [t.name for t in self.data.catalog.tables]
         if len(tables) > 1:
-            example = f"COUNT({tables[0]}.*)"
-            raise QueryError(f"{setting.metric} names no table. Write one in it, as in {example}.", "unknown_metric")
+            raise names_no_table(setting.metric, tables)
+        self.bare_counts.append(setting.metric)
         return tables
 
     def _timing(self, root: str, setting: Setting) -> Timing | None:
@@ -134,8 +135,12 @@ class Aggregator:
         raise QueryError(f"{setting.metric} has no date of its own. {cure}", "no_date")
 
     def _dated(self, root: str, written: str) -> Dated:
-        table, _, column = written.rpartition(".")
-        return dated(self.data, reached_from(self.data, root, Ref(table, (), column)))
+        return dated(self.data, reached_from(self.data, root, find_column(self.data, written.split("."))))
+
+
+def names_no_table(entry: str, tables: Sequence[str]) -> QueryError:
+    examples = " or ".join(f"COUNT({table}.*)" for table in tables[:3])
+    return QueryError(f"A count in {entry} names no table. Write one in it, as in {examples}.", "unknown_metric")
 
 
 def dated(data: Data, ref: Ref) -> Dated:

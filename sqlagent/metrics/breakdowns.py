@@ -54,7 +54,7 @@ def _dimensions(data: Data, text: str) -> list[Dimension]:
         return _rows_of(data, table)
     if ref := _plain_column(data, text):
         return [_of_column(data, ref)]
-    if not re.search(r"""[()<>=*"`\[]|\bcase\b|\bis\b""", text, re.I):
+    if not re.search(r"""[()<>=*/+|%"`\[]| - |\bcase\b|\bis\b""", text, re.I):
         return [_of_column(data, _column(data, text))]
     return [_of_sql(data, text)]
 

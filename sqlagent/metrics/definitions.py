@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import QueryError
+from sqlagent.knowledge.formulas import by_name, term_key
 from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Knowledge, Metric
 from sqlagent.knowledge.usable import usable
 
@@ -23,15 +24,15 @@ class Definitions:
 
     @cached_property
     def _by_key(self) -> dict[str, Term]:
-        return _by_name(terms_of(self.known))
+        return by_name(terms_of(self.known))
 
     @cached_property
     def _fallbacks_by_key(self) -> dict[str, Term]:
-        return _by_name(self.fallbacks)
+        return by_name(self.fallbacks)
 
     @cached_property
     def _prose_by_key(self) -> dict[str, Callable[[], object]]:
-        return {name_key(name): read for name, read in self.prose.items()}
+        return {term_key(name): read for name, read in self.prose.items()}
 
     @property
     def metric_names(self) -> list[str]:
@@ -50,9 +51,21 @@ class Definitions:
     def plus(self, terms: Iterable[Term]) -> "Definitions":
         return replace(self, fallbacks=(*self.fallbacks, *terms))
 
+    def plus_saved(self, terms: Sequence[Term], catalog: Catalog, hidden: Collection[str]) -> "Definitions":
+        """One that no longer fits the catalog is an error to use, so that no guess takes its place."""
+        if not terms:
+            return self
+        names = {term.name for term in terms}
+        has_formula = any(isinstance(term, Formula) for term in terms)  # it may name one of the team's metrics
+        teams = [term for term in terms_of(self.known) if has_formula and term.name not in names]
+        fit = terms_of(usable(as_knowledge([*terms, *teams]), catalog, hidden))
+        fitting = [term for term in fit if term.name in names]
+        unfit = term_names(as_knowledge(terms)) - term_names(as_knowledge(fitting))
+        return replace(self.plus(fitting), skipped=self.skipped | {name for name in unfit if not self.is_teams(name)})
+
     def is_teams(self, name: str) -> bool:
-        read = self._prose_by_key.get(name_key(name))
-        return name_key(name) in self._by_key or (read is not None and isinstance(read(), Metric | Filter))
+        read = self._prose_by_key.get(term_key(name))
+        return term_key(name) in self._by_key or (read is not None and isinstance(read(), Metric | Filter))
 
     def parts(self, term: Metric | Formula) -> list[Metric]:
         """The metric itself, or those that a formula comes down to."""
@@ -63,11 +76,11 @@ class Definitions:
 
     def find(self, name: str) -> Term | None:
         """A term that is defined and cannot be used is an error, so that a column of its name never stands in."""
-        key = name_key(name)
+        key = term_key(name)
         if key in self._by_key:
             return self._by_key[key]
-        if key in map(name_key, self.skipped):
-            message = f"'{name}' cannot be used on this database. Run `sqlagent knowledge check`."
+        if key in map(term_key, self.skipped):
+            message = f"The definition of '{name}' does not fit this database. Run `sqlagent knowledge check`."
             raise QueryError(message, "unknown_metric")
         read = self._prose_by_key.get(key)
         meaning = read() if read else None
@@ -95,37 +108,22 @@ def as_knowledge(terms: Sequence[Term]) -> Knowledge:
     )
 
 
-def fitting_terms(terms: Sequence[Term], catalog: Catalog, hidden: Collection[str], known: Knowledge) -> list[Term]:
-    """Those that hold for the catalog. A formula among them may name a metric that the team has defined."""
-    if not terms:
-        return []
-    names = {term.name for term in terms}
-    others = [term for term in (*known.metrics, *known.formulas) if term.name not in names]
-    has_formula = any(isinstance(term, Formula) for term in terms)
-    fit = usable(as_knowledge([*terms, *(others if has_formula else ())]), catalog, hidden)
-    return [term for term in terms_of(fit) if term.name in names]
-
-
 def also_called(term: _T, name: str) -> _T:
     """The term, to be found again under the name that a query gave it."""
-    is_known = name_key(name) in map(name_key, (term.name, *term.synonyms))
+    is_known = term_key(name) in map(term_key, (term.name, *term.synonyms))
     return term if is_known else cast(_T, term.model_copy(update={"synonyms": (*term.synonyms, name.strip())}))
 
 
 def distinct_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
-    """The first of each name, under all the names that any of them has."""
-    first: dict[str, Term] = {}
+    """Each once, under all its names. Of two that differ and share a name, the later goes by its other names."""
+    kept: dict[str, Term] = {}
     for term in terms:
-        key = name_key(term.name)
-        first[key] = reduce(also_called, term.synonyms, first.get(key, term))
-    return tuple(first.values())
-
-
-def _by_name(terms: Sequence[Term]) -> dict[str, Term]:
-    by_synonym = {name_key(word): term for term in reversed(terms) for word in term.synonyms}
-    return by_synonym | {name_key(term.name): term for term in reversed(terms)}
-
-
-def name_key(name: str) -> str:
-    """`net_revenue` and "Net revenue" are one name."""
-    return " ".join(name.casefold().replace("_", " ").split())
+        key = term_key(term.name)
+        first = kept.setdefault(key, term)
+        if first.model_copy(update={"synonyms": ()}) == term.model_copy(update={"synonyms": ()}):
+            kept[key] = reduce(also_called, term.synonyms, first)
+            continue
+        taken = by_name(list(kept.values()))
+        if free := [name for name in term.synonyms if term_key(name) not in taken]:
+            kept[term_key(free[0])] = term.model_copy(update={"name": free[0], "synonyms": tuple(free[1:])})
+    return tuple(kept.values())

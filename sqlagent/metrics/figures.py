@@ -19,6 +19,7 @@ from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
 from sqlagent.metrics.proposals import known_names, metrics_named
 from sqlagent.metrics.references import did_you_mean
 from sqlagent.metrics.routes import AmbiguousError, table_named
+from sqlagent.sql.quoting import quote
 
 WRAPPERS = {
     "share": "share of {}",
@@ -61,7 +62,7 @@ class FigureReader:
         except QueryError as error:
             is_name = error.code == "syntax_error" and not re.search("[(){}]", text)
             raise self._unknown(text) if is_name else error from None
-        if isinstance(tree, exp.Alias) and isinstance(tree.this, exp.Column) and not re.search(r"(?i)\sas\s", text):
+        if isinstance(tree, exp.Alias) and not re.search(r"(?i)\sas\s", text):
             raise self._unknown(text)  # SQL would read "revenue net" as revenue under another name
         return tree
 
@@ -88,6 +89,8 @@ class FigureReader:
             return self._term(term, setting, view)
         if isinstance(node, exp.Anonymous) and node.name.lower() in WRAPPERS and len(node.expressions) == 1:
             return self._wrapped(node.name.lower(), node.expressions[0], setting, view)
+        if _is_grand_total(node):
+            return self._node(node.this.this, setting, View(view.shifts, whole=True))
         if isinstance(node, exp.Window):
             message = f"{setting.metric} has a window. Write it with {', '.join(WRAPPERS)} instead."
             raise QueryError(message, "unknown_metric")
@@ -139,9 +142,10 @@ class FigureReader:
 
     def _in_words(self, term: Metric | Formula) -> str:
         how = term.formula if isinstance(term, Formula) else term.sql
+        how += f" where {term.where}" if term.where else ""
         if self._definitions.is_teams(term.name):
             return f"Used “{term.name}”: {(term.description or how).rstrip('.')}."
-        said = "; ".join(filter(None, [how, term.where and f"where {term.where}", term.description.rstrip(".")]))
+        said = "; ".join(filter(None, [how, term.description.rstrip(".")]))
         return f"The knowledge base does not define “{term.name}”. It is taken as {said}."
 
     def _metric(self, metric: Metric, around: Setting, view: View) -> Figure:
@@ -180,6 +184,8 @@ class FigureReader:
         view = replace(view, shifts=(*view.shifts, shift))
         figure = self._node(inner, setting, view)
         places = list(figure.tree.find_all(exp.Placeholder))
+        if not places:
+            raise QueryError(f"“{setting.metric}” holds no metric or aggregate.", "unknown_metric")
         operands = [self.operands[int(place.name)] for place in places]
         counts = any(each.aggregate.is_count for each in operands)
         if len(places) == 1 and not counts and not figure.tree.find(exp.Coalesce, exp.Case, exp.If):
@@ -198,12 +204,18 @@ class FigureReader:
         if term or re.search("[{}]", name):
             return term and also_called(term, name)
         found = metrics_named(self._data, name.strip())
+        exact = [metric for metric in found if quote(name.strip(), self._dialect) + ")" in metric.sql]
+        found = exact if len(exact) == 1 else found
         if len(found) > 1:
             raise AmbiguousError(f"'{name}' is not defined, and fits several columns.", [each.sql for each in found])
         if not found:
             return None
-        teams = self._definitions.find(found[0].name)  # "Sales" is their "total sales"
-        return also_called(teams if isinstance(teams, Metric | Formula) else found[0], name)
+        # The column Sales means the team's "total sales", if that is a figure of the same table.
+        teams = self._definitions.find(found[0].name) if self._definitions.is_teams(found[0].name) else None
+        if isinstance(teams, Metric) and teams.table == found[0].table:
+            return also_called(teams, name)
+        is_taken = teams is not None  # by a figure of another table
+        return found[0].model_copy(update={"name": name.strip()}) if is_taken else also_called(found[0], name)
 
     def _unknown(self, name: str) -> QueryError:
         hint = did_you_mean(name, [*self._definitions.metric_names, *known_names(self._data)])
@@ -213,6 +225,12 @@ class FigureReader:
 def with_braces(text: str, find: Callable[[str], object]) -> str:
     """`share(units per order)` as SQL can read it."""
     return _WRAPPED_WORDS.sub(lambda found: f"{found[1]}({{{found[2]}}})" if find(found[2]) else found[0], text)
+
+
+def _is_grand_total(node: exp.Expr) -> bool:
+    """`SUM(SUM(x)) OVER ()`."""
+    is_over_all = isinstance(node, exp.Window) and not any(map(node.args.get, ("partition_by", "order", "spec")))
+    return is_over_all and isinstance(node.this, exp.Sum) and isinstance(node.this.this, exp.Sum | exp.Count)
 
 
 def _running(view: View, setting: Setting) -> View:

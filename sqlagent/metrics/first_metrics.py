@@ -43,7 +43,7 @@ def _proposals(data: Data, table: Table) -> Iterator[Metric]:
     rows, judged, time = grain(data, table), judged_quantities(data, table).values(), _time(data, table)
     count = count_metric(data, table)
     replaced = set()
-    if rows.lifespan and not any("." in name for name in rows.lifespan):
+    if rows.lifespan:
         start, end = (f"{table.name}.{name}" for name in rows.lifespan)
         balance = {"time": (start, end), "description": _BALANCE.format(rows.lifespan[1])}
         for column in (each.column for each in judged if _is_standing(data, table, each)):
@@ -88,7 +88,7 @@ def _level(data: Data, table: Table, column: Column) -> Metric:
 
 def _time(data: Data, table: Table) -> str:
     holder, column = own_date(data, table) or (table, None)
-    return f"{holder.name}.{column.name}" if column and "." not in column.name else ""
+    return f"{holder.name}.{column.name}" if column else ""
 
 
 def _is_beside_a_sum(catalog: Catalog, table: Table, known: Knowledge) -> bool:

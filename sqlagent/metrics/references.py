@@ -44,7 +44,7 @@ def find_table(catalog: Catalog, name: str) -> Table | None:
 
 def did_you_mean(written: str, known: Iterable[str]) -> str:
     """A sentence with the nearest name; or, where none is near, with the first few."""
-    names = list(dict.fromkeys(known))
+    names = [name for name in dict.fromkeys(known) if name != written]
     nearest = process.extractOne(
         written, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=_LEAST_LIKENESS
     )

@@ -1,5 +1,6 @@
 """From a typed query to its plan. Whatever cannot be resolved is an error that names the nearest right thing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -8,14 +9,15 @@ from sqlglot import exp
 
 from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.errors import QueryError
+from sqlagent.knowledge.formulas import term_key
 from sqlagent.language.periods import read_period
-from sqlagent.metrics.aggregates import Aggregator, Setting, finest_table
+from sqlagent.metrics.aggregates import Aggregator, Setting, finest_table, names_no_table
 from sqlagent.metrics.breakdowns import check_grain, read_breakdown
 from sqlagent.metrics.conditions import ConditionReader
-from sqlagent.metrics.definitions import Definitions, name_key
+from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.figures import FigureReader
-from sqlagent.metrics.plan import Aggregate, Dimension, Figure, Operand, Plan, Sort, View
+from sqlagent.metrics.plan import Aggregate, Dimension, Figure, Operand, Plan, Sort, Timing, View
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.references import did_you_mean
 from sqlagent.metrics.routes import table_named
@@ -68,6 +70,7 @@ def resolve(query: MetricQuery, data: Data, definitions: Definitions, today: dat
         tuple(dict.fromkeys((*reader.notes, *where.notes))),
         (*reader.terms, *where.terms),
     )
+    _check_bare_counts(aggregator, plan)
     for operand in [Operand(listed)] if listed else plan.operands:
         _check_time(operand, plan)
     return plan
@@ -82,9 +85,10 @@ class _Entries:
         self._data, self._breakdowns, self._figures, self._reader = data, breakdowns, figures, reader
 
     def sorts(self, entry: str) -> list[Sort]:
-        descending, text = entry.startswith("-"), entry.removeprefix("-").strip()
+        text, *direction = re.split(r"(?i)\s+(asc|desc)$", entry.removeprefix("-").strip())  # as SQL says it
+        descending = entry.startswith("-") or "".join(direction).lower() == "desc"
         for written, figure in self._figures.items():
-            if name_key(text) in (name_key(written), name_key(figure.name)):
+            if term_key(text) in (term_key(written), term_key(figure.name)):
                 return [Sort(figure, descending)]
         if dimensions := self._dimensions(text):
             return [Sort(each, descending) for each in dimensions]
@@ -106,7 +110,7 @@ class _Entries:
 
     def _dimensions(self, text: str) -> list[Dimension]:
         for written, found in self._breakdowns.items():
-            if name_key(text) in (name_key(written), name_key(found[0].name)):
+            if term_key(text) in (term_key(written), term_key(found[0].name)):
                 return found
         try:
             meant = read_breakdown(self._data, text)
@@ -149,6 +153,19 @@ def _default_order(dimensions: list[Dimension], figures: list[Figure], per: Sequ
     return [*map(Sort, periods), *(Sort(each, descending=True) for each in figures[:1] if has_groups)]
 
 
+def _is_period_of(dimension: Dimension, timing: Timing) -> bool:
+    refs = dimension.expression.refs if dimension.expression else ()
+    is_column = bool(dimension.expression and dimension.expression.only_ref)
+    return (is_column or bool(dimension.grain)) and str(timing.date.ref) in map(str, refs)
+
+
+def _check_bare_counts(aggregator: Aggregator, plan: Plan) -> None:
+    """`COUNT(*)` is clear only where the whole query is about one table."""
+    tables = list(dict.fromkeys(each.root for each in plan.aggregates))
+    if aggregator.bare_counts and len(tables) > 1:
+        raise names_no_table(aggregator.bare_counts[0], tables)
+
+
 def _check_time(operand: Operand, plan: Plan) -> None:
     name, timing, view = operand.aggregate.metric, operand.aggregate.timing, operand.view
     if view.running and not plan.grain:
@@ -160,6 +177,10 @@ def _check_time(operand: Operand, plan: Plan) -> None:
         raise QueryError(message, "bad_query")
     if not timing:
         return
+    dated_groups = [each for each in plan.keys if _is_period_of(each, timing)]
+    if dated_groups and (view.shifts or view.running):
+        grain = dated_groups[0].grain or timing.date.clock.finest
+        raise QueryError(f"To compare {name} over time, write {grain} in by, in place of its own date.", "bad_query")
     if plan.grain:
         check_grain(timing.date, plan.grain)
     finest = timing.date.clock.finest

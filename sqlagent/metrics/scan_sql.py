@@ -13,7 +13,7 @@ from sqlagent.metrics.periods import joined_up, shifted
 from sqlagent.metrics.plan import Dimension, Plan, Timing, View
 from sqlagent.metrics.routes import Ref
 from sqlagent.metrics.rows import rows_of
-from sqlagent.metrics.scans import Measure, Scan, balance_day, in_force
+from sqlagent.metrics.scans import Scan, ScanValue, balance_day, in_force
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, identifier
 
@@ -28,7 +28,7 @@ class Grouping:
     keys: list[exp.Expr]  # one for each of the plan's keys
     moment: exp.Expr | None  # the date of each row, where it has one
     period: exp.Expr | None  # the first day of its period
-    values: dict[Measure, exp.Expr]
+    values: dict[ScanValue, exp.Expr]
 
 
 def group_scan(scan: Scan, plan: Plan, data: Data, periods_name: str = "") -> Grouping:

@@ -17,7 +17,7 @@ _TAKE_A_CASE = (exp.Sum, exp.Count, exp.Avg, exp.Min, exp.Max)
 
 
 @dataclass(frozen=True)
-class Measure:
+class ScanValue:
     """One aggregate of a scan, over those of its rows that meet `conditions`."""
 
     call: Expression
@@ -40,11 +40,11 @@ class Source:
 @dataclass
 class Scan:
     source: Source
-    operands: dict[Operand, Measure] = field(default_factory=dict)
+    operands: dict[Operand, ScanValue] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)  # the days to read, where rows are placed in periods
 
     @property
-    def measures(self) -> list[Measure]:
+    def measures(self) -> list[ScanValue]:
         return list(dict.fromkeys(self.operands.values()))
 
 
@@ -78,7 +78,7 @@ def plan_scans(plan: Plan, data: Data) -> list[Scan]:
         source = _source(operand, plan)
         scan = scans.setdefault(source, Scan(source))
         conditions = (*operand.aggregate.conditions, *time_conditions(operand, plan, data))
-        scan.operands[operand] = Measure(operand.aggregate.call, conditions, operand.aggregate)
+        scan.operands[operand] = ScanValue(operand.aggregate.call, conditions, operand.aggregate)
         if source.timing and operand.view.running:
             scan.spans.append(_running_span(operand.view, plan))
         elif plan.span and source.timing and not source.listed_view:

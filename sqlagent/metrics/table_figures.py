@@ -58,7 +58,7 @@ def summed(data: Data, table: Table, column: Column) -> Metric:
 def standing_time(data: Data, table: Table, column: Column) -> str | tuple[str, str]:
     """The dates of an amount that stands, such as a recurring fee or a stock, and must not be summed over time."""
     quantity, lifespan = judged_quantities(data, table).get(column.name), grain(data, table).lifespan
-    if not quantity or any("." in each.name for each in table.columns):
+    if not quantity:
         return ""
     if quantity.is_level and (dated := own_date(data, table)):
         return f"{dated[0].name}.{dated[1].name}"

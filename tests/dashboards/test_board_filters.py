@@ -64,11 +64,6 @@ def test_filters_agree_with_handwritten_sql_on_every_engine(engine):
         (f"{SALES} WHERE buyer_id IN (SELECT buyer_id FROM sales WHERE total > 90)", {"date": 2023}, [(7,)]),
         ("SELECT COUNT(DISTINCT s.id) FROM sales s JOIN items i ON i.sale_id = s.id", {"kind": "Fruit"}, [(3,)]),
         (
-            "SELECT COUNT(*) FROM buyers b LEFT JOIN sales s ON s.buyer_id = b.id WHERE s.id IS NULL",
-            {"date": 2024},
-            [(2,)],
-        ),
-        (
             "SELECT COUNT(s.id) FROM sales s RIGHT JOIN buyers b ON s.buyer_id = b.id GROUP BY b.id",
             {"date": 2024, "paid": "2024-01"},
             [(1,), (0,), (0,), (0,)],

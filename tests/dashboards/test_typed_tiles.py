@@ -111,6 +111,31 @@ def test_a_saved_definition_cannot_read_what_is_hidden(connect):
     assert (tile.status, tile.rows) == ("failed", [])
 
 
+def test_a_saved_definition_that_no_longer_fits_gives_way_to_no_guess(connect, make_db):
+    connect(TERMS.replace("takings", "total amount")).dashboard("Total amount").save("saved.yaml")
+    make_db("ALTER TABLE bills RENAME COLUMN void TO is_void; DROP TABLE credits")
+    board = connect(None).open_dashboard("saved.yaml")
+    assert (board.tiles[0].status, board.tiles[0].rows) == ("failed", [])
+    assert "bills.void = 0" in board.save("again.yaml").read_text()
+
+
+def test_two_proposed_metrics_of_one_name_stay_apart(make_db):
+    path = make_db("CREATE TABLE a (births INT); CREATE TABLE b (births INT); INSERT INTO a VALUES (1);")
+    make_db("INSERT INTO b VALUES (2)")
+    assistant = sqlagent.connect(path)
+    board = assistant.dashboard("Both", answers=[assistant.query(["a.births"])]).add(assistant.query(["b.births"]))
+    for each in (board.refresh(), assistant.open_dashboard(board.save("both.yaml"))):
+        assert [tile.rows for tile in each.tiles] == [[(1,)], [(2,)]]
+
+
+def test_a_changed_unit_is_not_served_from_a_cache(connect):
+    assistant = connect(None)
+    for unit, shown in (("USD", "$7"), ("EUR", "€7")):
+        text = SAMPLE.read_text().replace("where: bills.void = 0", f"where: bills.void = 0\n      unit: {unit}")
+        Path("club.yaml").write_text(text)
+        assert shown in assistant.open_dashboard("club.yaml").filter(date=None).summary
+
+
 def test_a_pinned_answer_keeps_its_query_and_its_rolling_period(connect):
     assistant = connect()
     answer = assistant.query(["takings"], by=["members.town"], period="last 12 months")
@@ -183,6 +208,9 @@ NUMBERED = "SELECT ROW_NUMBER() OVER (PARTITION BY member_id ORDER BY billed) AS
         f"WITH m AS ({MONTHS}) SELECT a.month, SUM(b.total) FROM m a JOIN m b ON b.month <= a.month GROUP BY 1",
         "SELECT SUM(CASE WHEN billed < '2024-01-01' THEN amount END) AS last_year, SUM(amount) FROM bills",
         "SELECT a.billed, (SELECT SUM(b.amount) FROM bills b WHERE b.billed <= a.billed) FROM bills a",
+        "SELECT (SELECT SUM(b.amount) FROM bills b WHERE b.id <= a.id) FROM bills a",
+        "SELECT (SELECT billed FROM bills WHERE member_id = m.id ORDER BY billed LIMIT 1) FROM members m",
+        "SELECT COUNT(*) FROM members m LEFT JOIN bills b ON b.member_id = m.id WHERE b.id IS NULL",
     ],
 )
 def test_a_period_never_changes_what_free_sql_means(connect, sql):
@@ -197,6 +225,9 @@ def test_a_period_never_changes_what_free_sql_means(connect, sql):
         (FIRSTS, {"town": "Ayr"}, [(1, "2023-12-01")]),
         (f"SELECT SUM(amount) FROM ({NUMBERED}) WHERE n = 1", {"town": "Bath"}, [(4,)]),
         (f"SELECT SUM(total) OVER (ORDER BY month) FROM ({MONTHS})", {"town": "Ayr"}, [(1,), (3,)]),
+        ("SELECT void, MAX(billed) FROM bills GROUP BY void", {"date": 2023}, [(0, "2023-12-01")]),
+        ("SELECT MIN(billed) FROM bills GROUP BY strftime('%Y', billed)", {"town": "Bath"}, [("2024-01-20",)]),
+        ("SELECT SUM(CASE WHEN strftime('%w', billed) = '6' THEN amount END) FROM bills", {"date": 2024}, [(4,)]),
         ("SELECT MAX(billed) FROM bills", {"date": "2024-01"}, [("2024-01-20",)]),
         ("SELECT RANK() OVER (ORDER BY SUM(amount)) FROM bills GROUP BY member_id", {"date": 2023}, [(1,)]),
     ],

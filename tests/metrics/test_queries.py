@@ -50,6 +50,9 @@ def test_a_plain_question_gives_a_plain_select(market):
         ({"metrics": "takings", "by": "total > 50 AS large"}, [(1, 480), (0, 31)]),
         ({"metrics": "takings", "by": "year(sales.paid_ts)"}, [("2023", 31), ("2024", 480)]),
         ({"metrics": "SUM(trips.km)", "by": "trips.to_id.name"}, [("North", 20), ("O'Hara", 10)]),
+        ({"metrics": "takings", "by": "year", "order": "SUM(sales.total) DESC", "limit": 1}, [("2024", 480)]),
+        ({"metrics": "takings", "by": "sales.id % 2"}, [(0, 408), (1, 103)]),
+        ({"metrics": "SUM(total) / SUM(SUM(total)) OVER ()", "by": "year"}, [("2023", 31 / 511), ("2024", 480 / 511)]),
         ({"by": "buyers.name", "where": "{takings} = 0"}, [("Di",)]),
         ({"by": ["sales.id", "buyers.name"], "order": "-sales.id", "limit": 2}, [(4, "Cy"), (3, "Ann")]),
         ({"metrics": "takings", "where": "buyers.name <> '{takings}'"}, [(511,)]),
@@ -70,6 +73,9 @@ def test_each_way_of_writing_a_part(market, query, rows):
         ({"metrics": "SUM(sales.totl)"}, "Did you mean sales.total?"),
         ({"metrics": "SUM(sales.total * trips.km)"}, "would repeat rows"),
         ({"metrics": "COUNT(*)"}, "names no table"),
+        ({"metrics": "takings / COUNT(*)", "where": "buyers.name = 'Ann'"}, "COUNT(sales.*) or COUNT(buyers.*)"),
+        ({"metrics": "growth(1)", "by": "year"}, "holds no metric"),
+        ({"metrics": "year_ago(takings)", "by": "month(sales.sold_at)", "period": 2024}, "write month in by"),
         ({"metrics": "takings", "by": "byers.name"}, "Did you mean buyers?"),
         ({"metrics": "takings", "by": "months"}, "Did you mean month?"),
         ({"metrics": "takings", "by": "memos.body"}, "No join leads from sales to memos.body"),
@@ -152,3 +158,18 @@ def test_a_year_or_month_column_serves_as_a_date(engine):
         assert assistant.query(["births", "growth(births)"], by=["year"], period=2021).rows == [("2021", 50, 25)]
         assert assistant.query(["SUM(plans.goal)"], by=["quarter"]).rows == [("2024-Q1", 1), ("2024-Q2", 6)]
         assert "holds only the year" in assistant.query(["births"], period="2021-Q1").text
+
+
+def test_a_date_whose_name_holds_a_dot(make_db):
+    make_db('CREATE TABLE s ("Order.Date" DATE, amount INT)')
+    with sqlagent.connect(make_db("INSERT INTO s VALUES ('2024-01-05', 1), ('2025-01-05', 2)")) as assistant:
+        assert assistant.query(["amount"], by=["year"], period=2025).rows == [("2025", 2)]
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_definition_keeps_two_schemas_apart(engine):
+    engine.run("CREATE SCHEMA eu; CREATE SCHEMA us; CREATE TABLE eu.orders AS SELECT 3 AS total")
+    engine.run("CREATE TABLE us.orders AS SELECT 12 AS total")
+    metric = {"name": "ratio", "table": "eu.orders", "sql": "SUM(eu.orders.total) / SUM(us.orders.total)"}
+    with sqlagent.connect(engine.url, knowledge(joins=[], metrics=[metric])) as assistant:
+        assert assistant.query(["ratio"]).rows == [(0.25,)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from sqlagent.core.calendar import Span
 from sqlagent.core.errors import QueryError
-from sqlagent.dashboards.overview.figures import Figure
+from sqlagent.dashboards.overview.figures import PageFigure
 from sqlagent.knowledge.records import Formula
 from sqlagent.metrics.dates import date_columns
 from sqlagent.metrics.definitions import Definitions
@@ -24,7 +24,7 @@ class Dating:
     aside: str  # for a trend's title, where another date could be meant
 
 
-def find_dating(data: Data, definitions: Definitions, figure: Figure) -> Dating | None:
+def find_dating(data: Data, definitions: Definitions, figure: PageFigure) -> Dating | None:
     try:
         plan = resolve(MetricQuery((figure.term.name,), ("year",)), data, definitions.plus([figure.term]))
         timing = plan.aggregates[0].timing
@@ -41,7 +41,7 @@ def find_dating(data: Data, definitions: Definitions, figure: Figure) -> Dating 
     return Dating(str(date.ref), span.widened(date.clock.finest), date.clock.finest, aside)
 
 
-def on_named_date(data: Data, figure: Figure, text: str) -> Figure:
+def on_named_date(data: Data, figure: PageFigure, text: str) -> PageFigure:
     """The figure on another of its table's dates, if the goal names one, as in "by ship date"."""
     dates = date_columns(data, table_named(data.catalog, figure.table))
     own = figure.parts[0].time or next((f"{table.name}.{column.name}" for table, column in dates), "")

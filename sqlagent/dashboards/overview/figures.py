@@ -17,7 +17,7 @@ from sqlagent.sql.data import Data
 
 
 @dataclass(frozen=True)
-class Figure:
+class PageFigure:
     """A metric as a page shows it."""
 
     term: Metric | Formula
@@ -26,7 +26,7 @@ class Figure:
     scopes: tuple[Scope, ...] = ()
 
     @classmethod
-    def proposed(cls, metric: Metric) -> "Figure":
+    def proposed(cls, metric: Metric) -> "PageFigure":
         return cls(metric, (metric,), is_defined=False)
 
     @property
@@ -55,14 +55,14 @@ class Figure:
         how = (term.table, term.sql) if isinstance(term, Metric) else term.formula
         return how, term.where, term.time if self.is_defined or term.is_balance else "", self.scopes
 
-    def within(self, data: Data, scope: Scope) -> "Figure | None":
+    def within(self, data: Data, scope: Scope) -> "PageFigure | None":
         """None if its rows would be split by the scope's table."""
         return replace(self, scopes=(*self.scopes, scope)) if can_split(data, self.parts, [scope.table]) else None
 
 
-def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> tuple[list[Figure], int]:
+def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> tuple[list[PageFigure], int]:
     """The main figure, those that the goal names and the others; and how many of them it wants shown."""
-    defined = [Figure(term, parts, True) for term in goal.metrics if (parts := tuple(definitions.parts(term)))]
+    defined = [PageFigure(term, parts, True) for term in goal.metrics if (parts := tuple(definitions.parts(term)))]
     found = _suggested(data, defined, subject)
     if not found:
         return [], 0
@@ -70,12 +70,12 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
     if not found[0].is_defined:  # a raw column must not rival the team's own figure
         listed = [] if defined else _listed(data, subject)
         if listed and listed[0].table != found[0].table:
-            found = [*map(Figure.proposed, table_metrics(data, table_named(data.catalog, listed[0].table)))]
+            found = [*map(PageFigure.proposed, table_metrics(data, table_named(data.catalog, listed[0].table)))]
         table = table_named(data.catalog, found[0].table)
-        mentioned = map(Figure.proposed, metrics_mentioned(data, table, subject))
+        mentioned = map(PageFigure.proposed, metrics_mentioned(data, table, subject))
         amounts = [figure for figure in mentioned if not figure.is_count]  # "Sales overview" is no count of sales
         found = [*(listed or amounts)[:1], *found]
-        named += [*listed, *map(Figure.proposed, metrics_mentioned(data, table, goal.text))]
+        named += [*listed, *map(PageFigure.proposed, metrics_mentioned(data, table, goal.text))]
     rest = without_metric_names(subject, goal)
     named += [figure for figure in found if figure.is_count and is_named(rest, figure.name) and found[0].is_defined]
     named += [*_of_other_tables(data, defined, found[0], rest), *_of_terms(data, found[0], goal.terms)]
@@ -96,7 +96,7 @@ def without_metric_names(text: str, goal: Goal) -> str:
     return text
 
 
-def _suggested(data: Data, defined: list[Figure], subject: str) -> list[Figure]:
+def _suggested(data: Data, defined: list[PageFigure], subject: str) -> list[PageFigure]:
     """Figures for an overview of the subject, the main one first."""
     named = _named(defined, subject)
     ranked = [*named, *sorted((each for each in defined if each not in named), key=lambda each: not each.is_sum)]
@@ -112,38 +112,38 @@ def _suggested(data: Data, defined: list[Figure], subject: str) -> list[Figure]:
     # Amounts on the lines of a defined order would rival the team's own figure.
     above = {table.name for table in parents(data, fact.name)}
     has_rival = any(part.where and part.table in above for figure in defined for part in figure.parts)
-    figures = map(Figure.proposed, table_metrics(data, fact))
+    figures = map(PageFigure.proposed, table_metrics(data, fact))
     return [figure for figure in figures if not (has_rival and figure.is_sum)]
 
 
-def _named(defined: Sequence[Figure], text: str) -> list[Figure]:
+def _named(defined: Sequence[PageFigure], text: str) -> list[PageFigure]:
     """In the text's order. "New MRR" names that metric, and not MRR too."""
     names = [(figure.term.name, figure) for figure in defined]
     names += [(synonym, figure) for figure in defined for synonym in figure.term.synonyms]
     return _distinct(mention.what for mention in Names(names).find(text))
 
 
-def _listed(data: Data, subject: str) -> list[Figure]:
+def _listed(data: Data, subject: str) -> list[PageFigure]:
     """The figures of "fees, seats and tickets", which may be of several tables."""
     items = re.split(r",|\band\b|[，、和]", subject)
     meanings = (metrics_named(data, item.strip()) for item in items if item.strip() and items[1:])
-    return [Figure.proposed(found[0]) for found in meanings if len(found) == 1]
+    return [PageFigure.proposed(found[0]) for found in meanings if len(found) == 1]
 
 
-def _with_counts(data: Data, defined: list[Figure]) -> list[Figure]:
+def _with_counts(data: Data, defined: list[PageFigure]) -> list[PageFigure]:
     """The team's metrics, then counts over the same rows as the first."""
     main = defined[0].parts[0]
-    proposed = map(Figure.proposed, table_metrics(data, table_named(data.catalog, main.table)))
+    proposed = map(PageFigure.proposed, table_metrics(data, table_named(data.catalog, main.table)))
     counts = [figure.parts[0] for figure in proposed if figure.is_count][:2]
     if any(figure.table == main.table and figure.is_count for figure in defined):
         counts = counts[1:]
     has_own_rows = main.where or main.is_balance or main.snapshot
     same_rows = {"where": main.where, "time": main.time, "snapshot": main.snapshot}
     same_rows["description"] = f"counted in {defined[0].name}" if has_own_rows else ""
-    return defined + [Figure.proposed(count.model_copy(update=same_rows)) for count in counts]
+    return defined + [PageFigure.proposed(count.model_copy(update=same_rows)) for count in counts]
 
 
-def _of_other_tables(data: Data, defined: list[Figure], main: Figure, subject: str) -> Iterator[Figure]:
+def _of_other_tables(data: Data, defined: list[PageFigure], main: PageFigure, subject: str) -> Iterator[PageFigure]:
     """As in "revenue and refunds"."""
     above = parents(data, main.table)
     for table in data.catalog.tables:
@@ -151,17 +151,17 @@ def _of_other_tables(data: Data, defined: list[Figure], main: Figure, subject: s
             yield from (each for each in _suggested(data, defined, table.bare_name)[:1] if each.table == table.name)
 
 
-def _of_terms(data: Data, main: Figure, terms: Sequence[Scope]) -> Iterator[Figure]:
+def _of_terms(data: Data, main: PageFigure, terms: Sequence[Scope]) -> Iterator[PageFigure]:
     """The main figure for each, or else the number of its rows."""
     for term in terms:
         table = table_named(data.catalog, term.table)
-        options = (figure.within(data, term) for figure in (main, Figure.proposed(count_metric(data, table))))
+        options = (figure.within(data, term) for figure in (main, PageFigure.proposed(count_metric(data, table))))
         yield from islice(filter(None, options), 1)
 
 
-def _distinct(figures: Iterable[Figure]) -> list[Figure]:
+def _distinct(figures: Iterable[PageFigure]) -> list[PageFigure]:
     """A name means one thing on a page, and a figure has one name."""
-    kept: list[Figure] = []
+    kept: list[PageFigure] = []
     for figure in figures:
         is_repeat = any(each.computation == figure.computation for each in kept)
         is_rival = any(each.name == figure.name and each.term != figure.term for each in kept)

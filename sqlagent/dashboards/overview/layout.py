@@ -11,7 +11,7 @@ from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.words import stems, words
 from sqlagent.dashboards.goal import Goal, Place
 from sqlagent.dashboards.overview.dating import Dating, find_dating, on_named_date
-from sqlagent.dashboards.overview.figures import Figure, choose_figures, without_metric_names
+from sqlagent.dashboards.overview.figures import PageFigure, choose_figures, without_metric_names
 from sqlagent.dashboards.overview.splits import Split, category_filters, splits, value_filters
 from sqlagent.dashboards.overview.tiles import TileMaker
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
@@ -65,7 +65,7 @@ def _subject(goal: Goal) -> str:
     return before if measured else next(filter(is_figure, after), before)
 
 
-def _rules_out(maker: TileMaker, figure: Figure, chosen: dict[Place, list[str]]) -> bool:
+def _rules_out(maker: TileMaker, figure: PageFigure, chosen: dict[Place, list[str]]) -> bool:
     for (table, column), values in chosen.items():
         if any(column in part.where for part in figure.parts):
             held = maker.rows([figure], Ref(table, (), column).as_path(maker.data.catalog))
@@ -78,13 +78,13 @@ def _rules_out(maker: TileMaker, figure: Figure, chosen: dict[Place, list[str]])
 class _Page:
     maker: TileMaker
     goal: Goal
-    figures: list[Figure]
+    figures: list[PageFigure]
     wanted: int  # how many of them the goal names
     splits: list[Split]
     dating: Dating | None
 
     @property
-    def main(self) -> Figure:
+    def main(self) -> PageFigure:
         return self.figures[0]
 
     @property
@@ -154,13 +154,13 @@ class _Page:
         if len(groups) == 2:
             yield self.maker.crossing(self.main, groups, kind)
 
-    def _breakdown(self, figure: Figure, split: Split) -> TileSpec | None:
+    def _breakdown(self, figure: PageFigure, split: Split) -> TileSpec | None:
         plain = ("pie", "donut", "funnel", "horizontal_bar", "table")
         asked = (kind for kind, said in self.goal.charts if split.said and is_named(said, split.said))
         kind = next((kind for kind in asked if kind in plain), "")
         return self.maker.breakdown(figure, split.by, kind, self.goal.top if split.said else 0)
 
-    def _own_rows(self) -> Iterator[tuple[Figure, Split]]:
+    def _own_rows(self) -> Iterator[tuple[PageFigure, Split]]:
         """With few categories to split by, the rows themselves are ranked."""
         rows = each_row(self.data, table_named(self.data.catalog, self.main.table))
         amounts = (each for each in self.figures if rows and not each.is_count and self._splits(each, rows))
@@ -173,12 +173,12 @@ class _Page:
         sizes = {split: min(self.data.profile(*split.by.place).distinct, _MANY) for split in usable}
         return max(usable, key=lambda split: (sizes[split], not split.said, bool(split.by.key)), default=None)
 
-    def _beside(self, by: Category) -> list[Figure]:
+    def _beside(self, by: Category) -> list[PageFigure]:
         """Other figures for the same groups. To count customers for each customer says nothing."""
         alike = (each for each in self.figures[1:] if each.scopes == self.main.scopes and self._splits(each, by))
         return [each for each in alike if not _counts_itself(each, by)][:3]
 
-    def _splits(self, figure: Figure, by: Category) -> bool:
+    def _splits(self, figure: PageFigure, by: Category) -> bool:
         return can_split(self.data, figure.parts, [by.table.name])
 
     def _period(self, dating: Dating) -> Span | None:
@@ -195,7 +195,7 @@ class _Page:
         return max(grain, dating.finest, key=GRAINS.index)
 
 
-def _counts_itself(figure: Figure, by: Category) -> bool:
+def _counts_itself(figure: PageFigure, by: Category) -> bool:
     return figure.is_count and (is_named(figure.name, by.name) or is_named(by.name, figure.name))
 
 

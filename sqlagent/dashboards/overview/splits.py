@@ -6,7 +6,7 @@ from itertools import islice
 
 from sqlagent.core.words import words
 from sqlagent.dashboards.goal import Goal, Place
-from sqlagent.dashboards.overview.figures import Figure
+from sqlagent.dashboards.overview.figures import PageFigure
 from sqlagent.dashboards.overview.tiles import TileMaker
 from sqlagent.dashboards.spec import FilterSpec
 from sqlagent.metrics.categories import Category, can_split, categories, each_row, is_place, parents
@@ -24,7 +24,7 @@ class Split:
     said: str = ""  # the goal's word for it
 
 
-def splits(data: Data, figure: Figure, text: str, subject: str) -> list[Split]:
+def splits(data: Data, figure: PageFigure, text: str, subject: str) -> list[Split]:
     """Best first. A word such as "country" names one split, even where several columns would fit."""
     asked = text.removeprefix(subject)
     found = {by.place: by for by in categories(data, figure.parts, text)}
@@ -57,7 +57,7 @@ def _names(by: Category, whole: bool) -> Sequence[str]:
     return (by.name, *synonyms) if whole else words(by.name)[-1:]
 
 
-def _others(data: Data, figure: Figure, asked: str) -> Iterator[Category]:
+def _others(data: Data, figure: PageFigure, asked: str) -> Iterator[Category]:
     """Splits that only a goal can justify: a column with many values, or the rows themselves."""
     for form in figure.parts[0].forms:
         rows = each_row(data, table_named(data.catalog, form.table))
@@ -72,7 +72,7 @@ def _others(data: Data, figure: Figure, asked: str) -> Iterator[Category]:
                         yield Category(column.spoken, table, (column.name,))
 
 
-def value_filters(data: Data, figure: Figure, ranked: Sequence[Split], goal: Goal) -> dict[Place, list[str]]:
+def value_filters(data: Data, figure: PageFigure, ranked: Sequence[Split], goal: Goal) -> dict[Place, list[str]]:
     """The goal's values by column. One that several columns hold goes with a split, or else to the nearest table."""
     order = [split.by.place for split in ranked]
     forms = reversed(figure.parts[0].forms)
@@ -87,7 +87,7 @@ def value_filters(data: Data, figure: Figure, ranked: Sequence[Split], goal: Goa
 
 
 def category_filters(
-    maker: TileMaker, figure: Figure, ranked: Sequence[Split], chosen: dict[Place, list[str]]
+    maker: TileMaker, figure: PageFigure, ranked: Sequence[Split], chosen: dict[Place, list[str]]
 ) -> Iterator[FilterSpec]:
     names = {split.by.place: split.by.name for split in ranked}
     offered = (s.by.place for s in ranked if s.by.place not in chosen and _makes_a_filter(maker, figure, s.by))
@@ -99,7 +99,7 @@ def category_filters(
         yield FilterSpec(name, "category", ".".join(place), tuple(chosen.get(place, ())))
 
 
-def _makes_a_filter(maker: TileMaker, figure: Figure, by: Category) -> bool:
+def _makes_a_filter(maker: TileMaker, figure: PageFigure, by: Category) -> bool:
     profile = maker.data.profile(*by.place)
     has_few_values = not by.shown[1:] and 1 < profile.distinct <= _MOST_OPTIONS
     names_pick_one = not by.key or profile.distinct == profile.rows

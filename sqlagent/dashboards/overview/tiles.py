@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlagent.core.catalog import Column
 from sqlagent.core.errors import QueryError
-from sqlagent.dashboards.overview.figures import Figure
+from sqlagent.dashboards.overview.figures import PageFigure
 from sqlagent.dashboards.spec import Display, TileSpec, slug
 from sqlagent.language.inflection import plural
 from sqlagent.metrics.categories import Category
@@ -26,15 +26,15 @@ class TileMaker:
     data: Data
     definitions: Definitions
 
-    def headline(self, figure: Figure, compare: str = "") -> TileSpec:
+    def headline(self, figure: PageFigure, compare: str = "") -> TileSpec:
         aside = "" if figure.is_defined else figure.term.description
         return _tile(figure.name, [figure], _query([figure]), "", "quarter", aside, compare)
 
-    def trend(self, figure: Figure, grain: str, kind: str, aside: str) -> TileSpec:
+    def trend(self, figure: PageFigure, grain: str, kind: str, aside: str) -> TileSpec:
         return _tile(f"{figure.name} by {grain}", [figure], _query([figure], grain), kind or "line", "full", aside)
 
     def breakdown(
-        self, figure: Figure, by: Category, kind: str = "", top: int = 0, beside: Sequence[Figure] = ()
+        self, figure: PageFigure, by: Category, kind: str = "", top: int = 0, beside: Sequence[PageFigure] = ()
     ) -> TileSpec | None:
         """None where there is nothing to compare. The figures `beside` it must have its scopes."""
         # A share is of the whole, so a pie needs every group, as a scatter does.
@@ -54,13 +54,13 @@ class TileMaker:
         query = _query(figures, self.entry(by), order=order, limit=limit)
         return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half")
 
-    def distribution(self, figure: Figure, column: Column) -> TileSpec:
+    def distribution(self, figure: PageFigure, column: Column) -> TileSpec:
         own_rows = [part.where for part in figure.parts[:1] if part.where]
         entry = Ref(figure.table, (), column.name).as_path(self.data.catalog)
         query = MetricQuery(by=(entry,), where=(*own_rows, *(scope.where for scope in figure.scopes)))
         return _tile(f"distribution of {column.spoken}", [figure], query, "histogram", "half", unit=column.unit)
 
-    def crossing(self, figure: Figure, groups: dict[str, str], kind: str) -> TileSpec:
+    def crossing(self, figure: PageFigure, groups: dict[str, str], kind: str) -> TileSpec:
         """The figure by two things at once. `groups` has each one's entry under its name."""
         query = _query([figure], *groups.values(), order=tuple(groups.values()))
         return _tile(f"{figure.name} by {' and '.join(groups)}", [figure], query, kind, "full")
@@ -70,7 +70,7 @@ class TileMaker:
         entry, has_own_name = by.entry(self.data), slug(by.name) == slug(by.shown[0])
         return entry if has_own_name or by.shown[1:] else f"{entry} AS {slug(by.name)}"
 
-    def rows(self, figures: Sequence[Figure], by: str, limit: int | None = None) -> list[tuple[Any, ...]]:
+    def rows(self, figures: Sequence[PageFigure], by: str, limit: int | None = None) -> list[tuple[Any, ...]]:
         """No rows where the query fails."""
         definitions = self.definitions.plus(figure.term for figure in figures)
         try:
@@ -79,14 +79,16 @@ class TileMaker:
             return []
 
 
-def _query(figures: Sequence[Figure], *by: str, order: tuple[str, ...] = (), limit: int | None = None) -> MetricQuery:
+def _query(
+    figures: Sequence[PageFigure], *by: str, order: tuple[str, ...] = (), limit: int | None = None
+) -> MetricQuery:
     where = tuple(scope.where for scope in figures[-1].scopes)
     return MetricQuery(tuple(figure.term.name for figure in figures), by, where, order=order, limit=limit)
 
 
 def _tile(
     title: str,
-    figures: Sequence[Figure],
+    figures: Sequence[PageFigure],
     query: MetricQuery,
     kind: str,
     width: str,
