@@ -169,6 +169,8 @@ def _said(use: Use) -> str:
         words = f"it starts in month {meaning.starts}, and has the number of the year of its {meaning.named_for}."
     elif isinstance(meaning, Formula):
         words = f"{meaning.description or meaning.formula}."
+    elif isinstance(meaning, Metric) and meaning.where and not meaning.description:
+        words = f"{meaning.sql} where {meaning.where}."
     elif isinstance(meaning, Metric | Filter):
         words = f"{meaning.description or meaning.sql}."
     else:

@@ -152,7 +152,8 @@ class _Lifter:
             return False
         plan = resolve(MetricQuery(tuple(metrics), by=("year",)), self.query.data, self.definitions)
         timings = {each.timing for each in plan.aggregates if each.timing}
-        is_own = any(str(timing.date.ref) == str(dates[0]) for timing in timings)
+        own_dates = {str(date.ref) for timing in timings for date in (timing.date, timing.end) if date}
+        is_own = str(dates[0]) in own_dates
         if self.brief.names_date(dates[0]):
             # "Plans that began in May" are not those in force in May.
             if is_own and not _is_one_flow(timings):
@@ -176,6 +177,8 @@ class _Lifter:
                 whole = swap(whole, copy, exp.var(self._column(written)))
             elif isinstance(written, exp.Star) or (isinstance(written.parent, exp.Count) and written.is_number):
                 whole = swap(whole, copy, exp.var(self._rows()))
+            elif isinstance(written, exp.Sum) and not written.find(exp.Column):
+                raise _NotPlainError  # SUM(1) says of no table that its rows are meant
         return query.text(whole)
 
     def _column(self, column: exp.Column) -> str:

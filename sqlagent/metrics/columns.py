@@ -35,6 +35,7 @@ class Quantity:
     is_level: bool = False  # it adds up within a period, and not over time
     is_product: bool = False  # of two other columns, as an amount is of price and quantity
     in_mixed_units: bool = False
+    document: str = ""  # what it belongs to, where each line of that repeats it
 
 
 def quantities(data: Data, table: Table) -> list[Column]:
@@ -53,6 +54,7 @@ def judged_quantities(data: Data, table: Table) -> dict[str, Quantity]:
     columns = [column for column in table.columns if _is_quantity(data, table, column, sample, rows)]
     mixed = bool(columns) and mixes_currencies(data, table)
     owners = {column.name: _owner(table, column, sample, rows) for column in columns}
+    documents = {thing.name for thing in (rows.named_for, *rows.things) if thing and thing.has_lines}
     rates = {c.name for c in columns if _is_named_per_unit(table, c) or _looks_like_a_rate(c, sample)}
     products = _products(sample, [column.name for column in columns][:_MOST_FACTORS])
     for product, factors in products.items():
@@ -70,7 +72,8 @@ def judged_quantities(data: Data, table: Table) -> dict[str, Quantity]:
         if name in rates:
             return Quantity(column, False)
         if owners[name]:
-            return Quantity(column, False, f"not summed, as it repeats on the rows of each {owners[name]}")
+            caveat = f"not summed, as it repeats on the rows of each {owners[name]}"
+            return Quantity(column, False, caveat, document=owners[name] if owners[name] in documents else "")
         if _is_level(table, column, sample, rows):
             return Quantity(column, False, "not summed, as each period states it again", is_level=True)
         return Quantity(column, not has_word(name, _BALANCES), is_product=name in products)

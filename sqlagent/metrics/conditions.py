@@ -30,6 +30,9 @@ class ConditionReader:
     terms: list[Term] = field(default_factory=list)
 
     def read(self, text: str) -> None:
+        if denied := re.fullmatch(r"(?i)not\s+(.+)", text):  # as SQL says it
+            is_term = self.definitions.find(denied[1]) and not self.definitions.find(text)
+            text = f"NOT {{{denied[1]}}}" if is_term else text
         is_name = not re.search(r"""[{}()<>=.'"]|\s(is|in|like|between)\s""", text, re.I)
         if self.definitions.find(text) or (is_name and not self._is_column(text)):
             self.on_rows.append(Condition(self._filter(text), text, is_defined=True))

@@ -15,6 +15,7 @@ from sqlagent.sql.builtins import is_builtin_column
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
 from sqlagent.sql.layout import without_positions
+from sqlagent.sql.quoting import quote
 from sqlagent.sql.repairs.printing import survives_printing
 
 _TERM = "defined_term"  # `{revenue}` is parsed as a call of this function
@@ -147,7 +148,9 @@ def _parsed(text: str, dialect: str) -> exp.Expr:
     except RefusedError as error:
         if error.code != "syntax_error":
             raise
-        raise QueryError(f"“{text[:200]}” is neither a known name nor SQL that parses.", "syntax_error") from None
+        hint = f"In SQL, a name of several words needs quotes, as in {quote('Unit Price', dialect)}."
+        message = f"“{text[:200]}” is neither a known name nor SQL that parses. {hint}"
+        raise QueryError(message, "syntax_error") from None
     clauses = [name for name, value in select.args.items() if value]
     if clauses != ["expressions"] or len(select.expressions) > 1 or select.find(exp.Placeholder):
         raise QueryError(f"“{text[:200]}” must be one expression, with no clause or parameter.", "syntax_error")

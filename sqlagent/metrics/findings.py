@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlagent.core.calendar import Span
 from sqlagent.core.records import Finding, Rows
 from sqlagent.metrics.compiler import Compiled
+from sqlagent.metrics.doubts import plan_doubts
 from sqlagent.metrics.periods import date_range
 from sqlagent.metrics.plan import Aggregate, Dimension, Plan
 from sqlagent.metrics.routes import Ref, passes_shared_parent
@@ -19,7 +20,7 @@ def plan_findings(plan: Plan, data: Data) -> list[Finding]:
     found = list(plan.notes)
     for aggregate in plan.aggregates if not plan.listed else ():
         found += [*_overlaps(aggregate, plan, data), *_finer_filters(aggregate, plan, data)]
-    return list(dict.fromkeys([*found, *_cut_periods(plan)]))
+    return list(dict.fromkeys([*found, *plan_doubts(plan, data), *_cut_periods(plan)]))
 
 
 def finer_refs(aggregate: Aggregate, plan: Plan, data: Data) -> list[Ref]:

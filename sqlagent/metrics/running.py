@@ -16,7 +16,7 @@ from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import AmbiguousError
 from sqlagent.metrics.scans import overlapping
 from sqlagent.sql.checks import check
-from sqlagent.sql.checks.result import empty_result, row_cap
+from sqlagent.sql.checks.result import blank_rows, empty_result, row_cap
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 
@@ -60,6 +60,7 @@ def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
     about_dates = data_findings(plan, data, compiled, result)
     is_explained = any(finding.code == "empty_result" for finding in about_dates)
     findings = [*doubts, *plan_findings(plan, data), *about_dates, *row_cap(statement, result)]
+    findings += blank_rows(statement, result)
     findings += [] if is_explained else empty_result(statement, result)
     findings += _cut_tie(plan, data, result)
     is_doubted = any(finding.severity != "info" for finding in findings)

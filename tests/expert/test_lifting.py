@@ -125,6 +125,11 @@ def test_the_embedded_model_is_offered_only_a_metrics_own_date(gym, terms):
             "SELECT SUM(p.dues) AS d FROM passes p WHERE started_on >= '2025-01-01' AND p.started_on < '2025-02-01'",
             [(130,)],
         ),
+        (
+            "What were the dues in 2024?",
+            "SELECT SUM(dues) FROM passes WHERE strftime('%Y', ended_on) = '2024'",
+            [(50,)],
+        ),
         ("What were the dues on 2024-02-01?", "SELECT SUM(dues) FROM passes WHERE started_on <= '2024-02-01'", [(70,)]),
         (
             "Which towns have dues over 50?",
@@ -170,6 +175,21 @@ def test_a_servers_query_is_compiled(served, server, question, sql, rows):
         (
             "What are the dues of passes started in 2024?",
             f"SELECT SUM(dues) FROM passes WHERE {YEAR} = '2024'",
+            "failed",
+        ),
+        (
+            "What were the dues when passes ended in 2024?",
+            "SELECT SUM(dues) FROM passes WHERE strftime('%Y', ended_on) = '2024'",
+            "failed",
+        ),
+        (
+            "How many passes, and what dues, by town?",
+            f"SELECT town, COUNT(1), SUM(dues) {WITH_CLUBS} GROUP BY 1",
+            "failed",
+        ),
+        (
+            "How many passes, and what dues, by town?",
+            f"SELECT town, SUM(1), SUM(dues) {WITH_CLUBS} GROUP BY 1",
             "failed",
         ),
         ("What were the dues in 2020?", f"SELECT SUM(dues) {WITH_CLUBS} WHERE opened_on < '2021-01-01'", "failed"),
@@ -257,3 +277,13 @@ def test_periods_are_lifted_on_every_engine(engine, terms, server):
     server.replies[:] = [f"SELECT {year} AS y, SUM(linen) FROM shelves GROUP BY 1 ORDER BY y"]
     with sqlagent.connect(engine.url, terms, **server.settings) as sa:
         assert sa.ask("What was the linen by year?").rows == [("2024", 8), ("2025", 2)]
+
+
+def test_rows_with_no_parent_do_not_win_a_ranking_of_parents(make_db, terms, server):
+    stray = "INSERT INTO bills VALUES (4, NULL, 1000, '2024-03-01', '2024-03-02')"
+    gym = make_db(GYM.replace("DATE '", "'") + ";" + stray)
+    server.replies[:] = [
+        "SELECT town, SUM(cash) AS x FROM bills b JOIN clubs c ON c.id = b.club_id GROUP BY 1 ORDER BY x DESC LIMIT 1"
+    ]
+    with sqlagent.connect(gym, terms, effort="fast", **server.settings) as sa:
+        assert sa.ask("Which town has the most cash?").rows == [("Porto", 400)]

@@ -3,7 +3,7 @@
 from sqlagent.core.records import Finding, Rows
 from sqlagent.sql.checks import arithmetic, engines, grouping, joining, logic, storage, values
 from sqlagent.sql.checks.fault import Rule
-from sqlagent.sql.checks.result import empty_result, partial_period, row_cap, tie
+from sqlagent.sql.checks.result import blank_rows, empty_result, partial_period, row_cap, tie
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
 
@@ -30,7 +30,7 @@ RULES: tuple[Rule, ...] = (
 )
 # Faults that SQLite does not have.
 ENGINE_RULES: tuple[Rule, ...] = (engines.nulls_first, engines.name_as_text, arithmetic.short_decimal)
-RESULT_RULES = (row_cap, tie, empty_result, partial_period)
+RESULT_RULES = (row_cap, tie, blank_rows, empty_result, partial_period)
 
 
 def check(query: Query) -> list[Finding]:

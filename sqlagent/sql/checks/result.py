@@ -36,6 +36,24 @@ def tie(query: Query, result: Rows) -> Iterator[Finding]:
         yield Finding("tie", "info", f"The last row shown ties with at least one more, which LIMIT {count} cuts off.")
 
 
+def blank_rows(query: Query, result: Rows) -> Iterator[Finding]:
+    """Whoever says "all but North" may expect the rows with no region too."""
+    for select in query.selects():
+        for test in conjuncts(select.args.get("where")):
+            field = query.field(_excluding(test))
+            if field and profile(query, field).nulls:
+                message = f"{query.text(test)} also leaves out the rows where {field} has no value."
+                yield Finding("blank_rows", "info", message)
+
+
+def _excluding(test: exp.Expr) -> exp.Expr | None:
+    """What the test holds against the values that it leaves out."""
+    if isinstance(test, exp.NEQ) or (isinstance(test, exp.Like | exp.ILike) and test.args.get("negate")):
+        return test.this
+    denied = test.this.unnest() if isinstance(test, exp.Not) else None
+    return denied.this if isinstance(denied, exp.EQ | exp.In | exp.Like | exp.ILike) else None
+
+
 def empty_result(query: Query, result: Rows) -> Iterator[Finding]:
     select = query.tree
     if not result.rows:

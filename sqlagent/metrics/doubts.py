@@ -1,0 +1,81 @@
+"""Where a typed query is computed just as it is written, and may still not be what its asker means."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from sqlglot import exp
+
+from sqlagent.core.records import Finding
+from sqlagent.metrics.columns import judged_quantities
+from sqlagent.metrics.plan import Aggregate, Plan
+from sqlagent.metrics.routes import Ref, reaches_one
+from sqlagent.sql.data import Data
+
+
+def plan_doubts(plan: Plan, data: Data) -> list[Finding]:
+    return [*_different_ways(plan, data), *_repeated_values(plan, data), *_future_balances(plan)]
+
+
+def _different_ways(plan: Plan, data: Data) -> Iterator[Finding]:
+    """Sales by the buyer's home store, beside visits by the store visited."""
+    expressions = [each.expression for each in plan.dimensions if each.expression]
+    expressions += [each.expression for each in plan.conditions]
+    for one, other in permutations(plan.aggregates, 2):
+        if one.root == other.root:
+            continue
+        for expression in expressions:
+            refs, other_refs = (plan.reached(expression, each.root, data).refs for each in (one, other))
+            for ref, other_ref in zip(refs, other_refs, strict=True):
+                if not _could_take(data, other_ref, ref):
+                    continue
+                shared, own = (_last_step(each).as_path(data.catalog) for each in (ref, other_ref))
+                message = (
+                    f"For {one.metric}, {ref} is {shared}, and for {other.metric} it is {own}. "
+                    f"Write {shared} to have that for both."
+                )
+                yield Finding("different_ways", "warning" if _are_combined(plan, one, other) else "info", message)
+
+
+def _could_take(data: Data, ref: Ref, model: Ref) -> bool:
+    """Whether it ends in another key than `model` does, though its rows lead to that key too."""
+    if not ref.route or not model.route:
+        return False
+    last = model.route[-1]
+    return last.upward and last.key != ref.route[-1].key and reaches_one(data, ref.start, last.key.table)
+
+
+def _last_step(ref: Ref) -> Ref:
+    start = ref.route[-2].target if len(ref.route) > 1 else ref.start
+    return Ref(start, ref.route[-1:], ref.column)
+
+
+def _are_combined(plan: Plan, one: Aggregate, other: Aggregate) -> bool:
+    figures = (*plan.figures, *plan.tests)
+    parts = ([plan.operands[number].aggregate for number in figure.operand_numbers] for figure in figures)
+    return any(one in each and other in each for each in parts)
+
+
+def _repeated_values(plan: Plan, data: Data) -> Iterator[Finding]:
+    """An order's freight, which a flat file has on each of the order's lines."""
+    for aggregate in plan.aggregates:
+        call = aggregate.call.tree
+        is_plain = isinstance(call, exp.Sum | exp.Avg) and len(aggregate.call.refs) == 1 and not aggregate.is_distinct
+        # A definition's own condition may pick one line of each.
+        if not is_plain or aggregate.conditions:
+            continue
+        ref = aggregate.call.refs[0]
+        table, column = ref.found_in(data.catalog)
+        quantity = judged_quantities(data, table).get(column.name)
+        if quantity and quantity.document:
+            message = (
+                f"{ref} has the same value on every line of each {quantity.document}. "
+                f"So {aggregate.metric} counts it once for each line, and not once for each {quantity.document}."
+            )
+            yield Finding("repeated_value", "warning", message)
+
+
+def _future_balances(plan: Plan) -> Iterator[Finding]:
+    has_balance = any(each.kind == "balance" for each in plan.aggregates)
+    if has_balance and plan.span and plan.span.first > plan.today:
+        message = "The period has not begun. Its balances hold only the starts and ends that are already recorded."
+        yield Finding("future_period", "info", message)
