@@ -220,11 +220,11 @@ def test_a_native_year_is_read_aloud_and_marked_as_partial(farm):
 @pytest.mark.parametrize("name", ENGINES)
 def test_the_catalog_dashboard_is_true(farm):
     tiles = {tile.title: plain(tile.rows) for tile in farm.dashboard("Sales overview").tiles}
-    assert tiles["Total sales amount"] == [(10.07,)]
-    assert tiles["Sales"] == [(4,)]
+    assert tiles["Total sale amount"] == [(10.07,)]
+    assert tiles["Number of sales"] == [(4,)]
     trend = next(rows for title, rows in tiles.items() if "by month" in title)
     assert trend == [("2023-11", 1.01), ("2024-03", 2.02), ("2024-05", 3.04), (None, 4)]
-    assert tiles["Total sales amount by channel"] == [("web", 7.04), ("market", 3.03)]
+    assert tiles["Total sale amount by channel"] == [("web", 7.04), ("market", 3.03)]
 
 
 @pytest.mark.engines("duckdb", "postgres")
