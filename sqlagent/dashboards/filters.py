@@ -18,6 +18,7 @@ from sqlagent.dashboards.spec import FilterSpec
 from sqlagent.dashboards.sql_filters.conditions import Restriction
 from sqlagent.language.periods import read_period
 from sqlagent.metrics.clock import clock_of
+from sqlagent.metrics.references import find_column
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, table_node
 
@@ -28,7 +29,7 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 def unset(spec: FilterSpec, data: Data) -> Restriction | str:
     """The filter on today's schema, with no values yet; or why it cannot be used."""
     if not (place := data.catalog.place(spec.column)):
-        return f"the database has no column {spec.column}"
+        return _through_keys(spec, data) or f"the database has no column {spec.column}"
     table, column = place
     if spec.kind == "category":
         return Restriction(table, column, ())
@@ -36,6 +37,17 @@ def unset(spec: FilterSpec, data: Data) -> Restriction | str:
     return (
         Restriction(table, column, (None, None), clock) if clock else f"{spec.column} does not hold ISO dates or epochs"
     )
+
+
+def _through_keys(spec: FilterSpec, data: Data) -> Restriction | None:
+    """A category that is written as a path to a parent, such as `flights.origin_id.city`."""
+    try:
+        path = find_column(data, [part.strip('"`[]') for part in spec.column.split(".")])
+    except QueryError:
+        return None
+    if spec.kind != "category" or not path.route or not all(step.upward for step in path.route):
+        return None
+    return Restriction(*path.found_in(data.catalog), (), path=path)
 
 
 def options_sql(restriction: Restriction, dialect: str) -> str:

@@ -35,7 +35,7 @@ def filtered(
         return _typed(tile.query, database, definitions, filters, period_filter)
     if not filters:
         return Filtered(tile.sql)
-    settings = ((name, each.place, each.clock, repr(each.values)) for name, each in filters.items())
+    settings = ((name, each.place, each.keys, each.clock, repr(each.values)) for name, each in filters.items())
     try:
         return kept(
             database, ("narrowed", tile.sql, *settings), lambda: _free(tile.sql, database, definitions, filters)

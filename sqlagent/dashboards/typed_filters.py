@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
+from sqlglot import exp
+
 from sqlagent.core.calendar import Span
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
@@ -14,9 +16,8 @@ from sqlagent.metrics.findings import finer_refs, period_words
 from sqlagent.metrics.plan import Plan, View
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
-from sqlagent.metrics.routes import AmbiguousError, passes_shared_parent
+from sqlagent.metrics.routes import AmbiguousError, Ref, passes_shared_parent
 from sqlagent.sql.data import Data
-from sqlagent.sql.quoting import column_node, identifier
 
 
 def narrow_query(
@@ -36,7 +37,7 @@ def narrow_query(
                 narrowed = _with_condition(query, data, restriction)
                 _check_condition(resolve(narrowed, data, definitions), data, restriction)
         except AmbiguousError:
-            ignored[name] = f"its rows lead to {restriction.table.name} in more than one way"
+            ignored[name] = f"its rows lead to {restriction.start} in more than one way"
         except (Unfit, QueryError) as reason:
             ignored[name] = str(reason).partition(". ")[0].rstrip(".")  # the rest tells how to mend a query
         else:
@@ -63,10 +64,9 @@ def _other_dates(plan: Plan, restriction: Restriction) -> list[Finding]:
 
 
 def _with_condition(query: MetricQuery, data: Data, restriction: Restriction) -> MetricQuery:
-    dialect, table = data.catalog.dialect, restriction.table
-    column = column_node(restriction.column.name, table.bare_name, dialect)
-    if table.schema:
-        column.set("db", identifier(table.schema, dialect))
+    dialect = data.catalog.dialect
+    path = restriction.path or Ref(restriction.table.name, (), restriction.column.name)
+    column = exp.Var(this=path.as_path(data.catalog))
     return replace(query, where=(*query.where, restriction.test(column).sql(dialect)))
 
 

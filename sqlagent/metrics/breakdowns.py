@@ -18,8 +18,8 @@ from sqlagent.metrics.dates import own_date
 from sqlagent.metrics.expressions import Expression, bind, name_parts, parse, term_name
 from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.plan import Dated, Dimension
-from sqlagent.metrics.references import did_you_mean, find_column, find_table
-from sqlagent.metrics.routes import AmbiguousError, Ref, table_named
+from sqlagent.metrics.references import did_you_mean, find_column, find_table, key_of
+from sqlagent.metrics.routes import AmbiguousError, Ref, Route, step_along, table_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.titles import in_words
 
@@ -49,9 +49,11 @@ def _dimensions(data: Data, text: str) -> list[Dimension]:
         return [Dimension(text.lower(), grain=text.lower())]
     if period := _PERIOD_OF.fullmatch(text):
         return [_period_of(data, period[1].lower(), _column(data, period[2].strip()))]
+    if text.endswith(".*"):
+        return _rows_pointed_at(data, _column(data, text.removesuffix(".*")))
     table = find_table(data.catalog, text)
     if table and not table.column(text):
-        return _rows_of(data, table)
+        return _rows_of(data, table, table.name)
     if ref := _plain_column(data, text):
         return [_of_column(data, ref)]
     if not re.search(r"""[()<>=*/+|%"`\[]| - |\bcase\b|\bis\b""", text, re.I):
@@ -104,18 +106,26 @@ def _of_column(data: Data, ref: Ref) -> Dimension:
     return Dimension(name, Expression.of(ref), title=title, codes=column.codes)
 
 
-def _rows_of(data: Data, table: Table) -> list[Dimension]:
+def _rows_pointed_at(data: Data, ref: Ref) -> list[Dimension]:
+    key = key_of(data.catalog, ref)
+    if not key:
+        raise QueryError(f"{ref} is no key, so it points at no rows. Leave out the star.", "unknown_column")
+    route = (*ref.route, step_along(data, key, upward=True))
+    return _rows_of(data, table_named(data.catalog, key.target), ref.start, route)
+
+
+def _rows_of(data: Data, table: Table, start: str, route: Route = ()) -> list[Dimension]:
     names = name_columns(data, table)
     pointed_at = (key.target_columns for key in data.catalog.keys_of(table.name) if key.target == table.name)
     key = table.primary_key or next(pointed_at, ())
     if not names and not key:
         example = f"{table.name}.{table.columns[0].name}"
         raise QueryError(f"The rows of {table.name} have no name. Use a column, such as {example}.", "unknown_column")
-    shown = [_of_column(data, Ref(table.name, (), name)) for name in names or key]
+    shown = [_of_column(data, Ref(start, route, name)) for name in names or key]
     if len(shown) == 1:
-        thing = singular(spoken(table))
+        thing = phrase(route[-1].key.columns[0]).removesuffix(" id") if route else singular(spoken(table))
         shown = [replace(shown[0], name=thing, title=thing)]
-    hidden = [_of_column(data, Ref(table.name, (), name)) for name in key if names and name not in names]
+    hidden = [_of_column(data, Ref(start, route, name)) for name in key if names and name not in names]
     return [*shown, *(replace(each, shown=False) for each in hidden)]
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
 from sqlagent.core.catalog import Column, Table
-from sqlagent.core.joins import Chain, rings
+from sqlagent.core.joins import Chain, ForeignKey, rings
 from sqlagent.core.words import is_identifier, words
 from sqlagent.knowledge.records import Metric, Variant
 from sqlagent.language.inflection import singular
 from sqlagent.metrics.naming import has_word, is_named, spoken
-from sqlagent.metrics.routes import Ref, reaches_one, table_named
+from sqlagent.metrics.routes import Ref, reaches_one, step_along, table_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.related_rows import qualified
 
@@ -31,6 +31,12 @@ class Category:
     table: Table
     shown: tuple[str, ...]
     key: tuple[str, ...] = ()  # a table's own rows are grouped by their key, since two can share a name
+    via: ForeignKey | None = None  # the key whose role it is named by, where others lead to its table too
+
+    @property
+    def start(self) -> str:
+        """The table that a metric must reach to be split by it."""
+        return self.via.table if self.via else self.table.name
 
     @property
     def place(self) -> tuple[str, str]:
@@ -38,7 +44,16 @@ class Category:
 
     def entry(self, data: Data) -> str:
         """As a typed query's `by` names it."""
-        return self.table.name if self.key else Ref(self.table.name, (), self.shown[0]).as_path(data.catalog)
+        if not self.key:
+            return self.path(data, self.shown[0])
+        if not self.via:
+            return self.table.name
+        return Ref(self.start, (), self.via.columns[0]).as_path(data.catalog) + ".*"
+
+    def path(self, data: Data, column: str) -> str:
+        """A column of its table, by the way that its name stands for."""
+        route = (step_along(data, self.via, upward=True),) if self.via else ()
+        return Ref(self.start, route, column).as_path(data.catalog)
 
 
 def parents(data: Data, root: str) -> dict[Table, Chain]:
@@ -63,7 +78,7 @@ def categories(data: Data, parts: Sequence[Metric], goal: str = "") -> list[Cate
     found: dict[tuple[str, str], Category] = {}
     for category in filter(None, chain(*zip_longest(*by_form))):
         found.setdefault(category.place, category)
-    return [each for each in found.values() if can_split(data, parts[1:], [each.table.name])]
+    return [each for each in found.values() if can_split(data, parts[1:], [each.start])]
 
 
 def each_row(data: Data, table: Table) -> Category | None:
@@ -92,11 +107,14 @@ def _overlap(first: Category, second: Category) -> float:
 
 def _candidates(data: Data, form: Variant, table: Table, keys: Chain, goal: str) -> Iterator[tuple[float, Category]]:
     thing = _role(data, table, keys)
+    has_role = thing != singular(spoken(table))
+    has_other_ways = sum(key.target == table.name for key in data.catalog.keys_of(table.name)) > 1
+    via = keys[-1] if has_role and has_other_ways else None
     names = name_columns(data, table) if keys else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25
         score = _interest(thing, goal, (table.bare_name, *table.synonyms)) + 0.5 + few - 0.5 * len(keys)
-        yield score, Category(thing, table, names, keys[-1].target_columns)
+        yield score, Category(thing, table, names, keys[-1].target_columns, via)
     for column in table.columns:
         if column.name in names or not _is_category(data, table, column):
             continue
@@ -105,7 +123,8 @@ def _candidates(data: Data, form: Variant, table: Table, keys: Chain, goal: str)
             name = f"{thing} {name}"
         score = _interest(column.spoken, goal, column.synonyms) + (data.profile(table.name, column.name).distinct <= 12)
         is_tested = qualified(table, column.name, data.catalog.dialect) in form.where
-        yield score - len(keys) - 3 * is_tested, Category(name, table, (column.name,))
+        named_via = via if has_word(name, thing) else None
+        yield score - len(keys) - 3 * is_tested, Category(name, table, (column.name,), via=named_via)
 
 
 def _role(data: Data, table: Table, keys: Chain) -> str:

@@ -42,6 +42,11 @@ def find_table(catalog: Catalog, name: str) -> Table | None:
     return tables[0] if len(tables) == 1 else None
 
 
+def key_of(catalog: Catalog, ref: Ref) -> ForeignKey | None:
+    """The foreign key that the column is part of."""
+    return next(iter(_keys_on(table_named(catalog, ref.table), ref.column)), None)
+
+
 def did_you_mean(written: str, known: Iterable[str]) -> str:
     """A sentence with the nearest name; or, where none is near, with the first few."""
     names = [name for name in dict.fromkeys(known) if name != written]

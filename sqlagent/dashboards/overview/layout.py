@@ -179,7 +179,7 @@ class _Page:
         return [each for each in alike if not _counts_itself(each, by)][:3]
 
     def _splits(self, figure: PageFigure, by: Category) -> bool:
-        return can_split(self.data, figure.parts, [by.table.name])
+        return can_split(self.data, figure.parts, [by.start])
 
     def _period(self, dating: Dating) -> Span | None:
         span = self.goal.period

@@ -89,14 +89,16 @@ def value_filters(data: Data, figure: PageFigure, ranked: Sequence[Split], goal:
 def category_filters(
     maker: TileMaker, figure: PageFigure, ranked: Sequence[Split], chosen: dict[Place, list[str]]
 ) -> Iterator[FilterSpec]:
-    names = {split.by.place: split.by.name for split in ranked}
+    known = {split.by.place: split.by for split in ranked}
     offered = (s.by.place for s in ranked if s.by.place not in chosen and _makes_a_filter(maker, figure, s.by))
     taken = {"date"}
     for place in [*chosen, *islice(offered, max(0, _FILTERS - len(chosen)))]:
-        name = "_".join(words(names.get(place, place[1])))
+        by = known.get(place)
+        column = by.path(maker.data, place[1]) if by and by.via else ".".join(place)
+        name = "_".join(words(by.name if by else place[1]))
         name = "_".join(words(" ".join(place))) if name in taken or not name else name
         taken.add(name)
-        yield FilterSpec(name, "category", ".".join(place), tuple(chosen.get(place, ())))
+        yield FilterSpec(name, "category", column, tuple(chosen.get(place, ())))
 
 
 def _makes_a_filter(maker: TileMaker, figure: PageFigure, by: Category) -> bool:

@@ -1,6 +1,7 @@
 """Hold a query to a dashboard's filters, along the join graph and without counting anything twice."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -9,6 +10,7 @@ from sqlagent.dashboards.sql_filters.conditions import Restriction
 from sqlagent.dashboards.sql_filters.history import check_history
 from sqlagent.dashboards.sql_filters.placing import Placing, Spot, Unfit
 from sqlagent.metrics.dates import own_date
+from sqlagent.metrics.routes import table_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 from sqlagent.sql.repairs import printing
@@ -24,7 +26,8 @@ def narrow(sql: str, data: Data, restrictions: Mapping[str, Restriction]) -> tup
     ignored, notes = {}, list[Finding]()
     for name, restriction in restrictions.items():
         try:
-            spots = Placing(query, restriction.table).spots()
+            placing = Placing(query, table_named(data.catalog, restriction.start))
+            spots = [replace(spot, chain=(*spot.chain, *restriction.keys)) for spot in placing.spots()]
             _check_whole_periods(restriction)
             check_history(query, restriction, spots)
         except Unfit as reason:

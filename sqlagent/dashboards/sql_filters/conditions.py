@@ -10,8 +10,9 @@ from sqlglot import exp
 from sqlagent.core.calendar import Span
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.cells import is_number
-from sqlagent.core.joins import ForeignKey
+from sqlagent.core.joins import Chain, ForeignKey
 from sqlagent.metrics.clock import Clock
+from sqlagent.metrics.routes import Ref
 from sqlagent.sql.query import Query, Source
 from sqlagent.sql.quoting import column_node, table_node
 
@@ -22,6 +23,17 @@ class Restriction:
     column: Column
     values: tuple[Any, ...]  # those allowed; or, with a `clock`, the first and last day
     clock: Clock | None = None  # of a date filter
+    path: Ref | None = None  # of a filter that names the keys to its column
+
+    @property
+    def start(self) -> str:
+        """The table that a tile must reach."""
+        return self.path.start if self.path else self.table.name
+
+    @property
+    def keys(self) -> Chain:
+        """From there to the column's table."""
+        return tuple(step.key for step in self.path.route) if self.path else ()
 
     @property
     def place(self) -> str:

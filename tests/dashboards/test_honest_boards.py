@@ -1,0 +1,62 @@
+"""A built dashboard's labels say what was computed, and its notes say what is missing."""
+
+from pathlib import Path
+
+import pytest
+
+import sqlagent
+
+POOLS = """
+CREATE TABLE pools (id INTEGER PRIMARY KEY, name TEXT, city TEXT);
+CREATE TABLE tariffs (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE swimmers (id INTEGER PRIMARY KEY, name TEXT, home_pool_id INT REFERENCES pools);
+CREATE TABLE passes (id INTEGER PRIMARY KEY, swimmer_id INT REFERENCES swimmers, tariff_id INT REFERENCES tariffs,
+    starts DATE, ends DATE, fee INT);
+CREATE TABLE swims (id INTEGER PRIMARY KEY, swimmer_id INT REFERENCES swimmers, pool_id INT REFERENCES pools,
+    swum DATE, lengths INT);
+INSERT INTO pools VALUES (1, 'Lido', 'Ayr'), (2, 'Lido', 'Bath'), (3, 'Spa', 'Ayr');
+INSERT INTO tariffs VALUES (1, 'Early'), (2, 'Late');
+INSERT INTO swimmers VALUES (1, 'Ida', 1), (2, 'Joe', 2), (3, 'Kim', 3);
+INSERT INTO passes VALUES (1, 1, 1, '2023-11-01', '2024-02-10', 1), (2, 2, 1, '2023-12-01', NULL, 8),
+    (3, 3, 2, '2023-12-05', '2024-03-20', 2), (4, 1, 2, '2024-01-05', NULL, 4);
+INSERT INTO swims VALUES (1, 1, 2, '2024-01-05', 1), (2, 2, 1, '2024-01-06', 2), (3, 3, 2, '2024-02-07', 4),
+    (4, NULL, 3, '2024-02-08', 8);
+"""
+TERMS = """
+version: 2
+metrics:
+  - {name: fees, table: passes, sql: SUM(passes.fee), time: passes.starts}
+  - {name: distance, table: swims, sql: SUM(swims.lengths), time: swims.swum}
+  - {name: holders, table: passes, sql: COUNT(*), time: [passes.starts, passes.ends]}
+  - {name: lapses, table: passes, sql: COUNT(*), where: passes.ends IS NOT NULL, time: passes.ends}
+  - {name: lapse rate, formula: "{lapses} / previous({holders})", format: percent}
+filters:
+  - {name: discounted, table: tariffs, sql: tariffs.name = 'Early'}
+"""
+
+
+@pytest.fixture
+def pools(make_db, server):
+    server.replies[:] = ["No."]
+    Path("terms.yaml").write_text(TERMS)
+    with sqlagent.connect(make_db(POOLS), "terms.yaml", **server.settings) as assistant:
+        yield assistant
+
+
+def rows_of(board):
+    return {tile.title: tile.rows for tile in board.tiles}
+
+
+def test_a_breakdown_named_after_a_key_follows_that_key_for_every_metric(pools):
+    by_city = rows_of(pools.dashboard("Fees and distance by city"))["Distance by home pool city"]
+    by_pool = rows_of(pools.dashboard("Fees and distance by home pool"))["Distance by home pool"]
+    assert by_city == [(None, 8), ("Ayr", 5), ("Bath", 2)]
+    assert [distance for _, distance in by_pool] == [8, 4, 2, 1]
+
+
+def test_a_filter_named_after_a_key_follows_that_key_in_typed_and_free_tiles(pools):
+    board = pools.dashboard("Fees and distance by city")
+    board.add(sql="SELECT SUM(lengths) FROM swims", title="Free")
+    board.save("board.yaml")
+    tiles = rows_of(pools.open_dashboard("board.yaml").filter(home_pool_city="Bath"))
+    assert (tiles["Fees"], tiles["Distance"], tiles["Free"]) == ([(8,)], [(2,)], [(2,)])
