@@ -6,8 +6,8 @@ It prints its address. The key is the first argument.
 import sys
 import threading
 
-from sqlagent.llm.cache import model_file
 from sqlagent.llm.embedded import EmbeddedModel
+from sqlagent.llm.model_files import model_file
 from sqlagent.llm.runtime import serve
 
 if __name__ == "__main__":

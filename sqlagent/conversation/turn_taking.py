@@ -10,9 +10,9 @@ from sqlagent.conversation import correcting
 from sqlagent.conversation.follow_ups.edits import edited, with_groups_shown
 from sqlagent.conversation.follow_ups.reading import Reading, joined, reading_of
 from sqlagent.conversation.follow_ups.references import held_to
+from sqlagent.core.caches import digest
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps, Usage
-from sqlagent.core.state import digest
 from sqlagent.core.words import has_chinese
 from sqlagent.expert.clarifying import asking, resolved
 from sqlagent.expert.execution import run_sql, with_findings

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from platformdirs import user_cache_path, user_data_path
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.model_tables import check_tables
+from sqlagent.core.model_settings import check_tables
 from sqlagent.core.records import Share
 from sqlagent.core.text_files import decode
 

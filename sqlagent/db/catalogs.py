@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Engine
 
+from sqlagent.core.caches import cache_path, read_cache, write_cache
 from sqlagent.core.catalog import Catalog, Column, Kind, Table
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.notes import SkippedTable
-from sqlagent.core.state import cache_path, read_cache, write_cache
 from sqlagent.db.reflect import fingerprint, reflect
 
 _FORMAT = 2

@@ -13,13 +13,13 @@ from sqlalchemy import Connection, StaticPool
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlglot import exp
 
+from sqlagent.core.caches import cache_path
 from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.catalog import Catalog, ColumnProfile, Table
 from sqlagent.core.errors import HidingError, QueryError, SetupError, SqlAgentError
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
-from sqlagent.core.state import cache_path
 from sqlagent.db.catalogs import current_catalog
 from sqlagent.db.engines import adapter_for
 from sqlagent.db.fetch import fetch

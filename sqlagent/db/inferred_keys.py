@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.notes import TableNote
-from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import mentions, words
 from sqlagent.db.key_names import key_subject, suggested_keys
 from sqlagent.db.key_verdicts import Verdict, verdict

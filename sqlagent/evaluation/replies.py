@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from sqlagent.core.errors import SetupError
-from sqlagent.evaluation.lines import append_line, open_lines
+from sqlagent.evaluation.json_lines import append_line, open_lines
 from sqlagent.llm.chat import ChatModel, Completion, Request
 
 _COMPLETION = TypeAdapter(Completion)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Confidence, Finding, Usage
 from sqlagent.evaluation.cases import Case
-from sqlagent.evaluation.lines import append_line, open_lines, read_lines
+from sqlagent.evaluation.json_lines import append_line, open_lines, read_lines
 
 Verdict = Literal["right", "wrong", "broken", "ungraded"]
 _FORMAT = "sqlagent-eval-run"

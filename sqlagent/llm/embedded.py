@@ -10,9 +10,9 @@ from typing import Any
 from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Usage
-from sqlagent.llm.cache import default_model, model_file
 from sqlagent.llm.chat import Completion, OutageError, PromptTooLongError, Reply, Request, ToolsUnsupportedError
 from sqlagent.llm.child import Child
+from sqlagent.llm.model_files import default_model, model_file
 from sqlagent.llm.prefixes import prime, saved_prefixes
 
 # Shared by every assistant in the process. One model works at a time, since it takes every core.

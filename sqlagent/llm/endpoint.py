@@ -16,7 +16,7 @@ from sqlagent.llm.chat import OutageError, PromptTooLongError
 if TYPE_CHECKING:
     import ssl
 
-    from sqlagent.llm.line import Line
+    from sqlagent.llm.connection import Line
 
 _TRIES = 4
 _LONGEST_WAIT = 60
@@ -73,7 +73,7 @@ class Endpoint:
     def _line(self) -> Iterator["Line"]:
         import httpx2
 
-        from sqlagent.llm.line import Line
+        from sqlagent.llm.connection import Line
 
         with self._lock:
             tls = self._tls = self._tls or httpx2.create_ssl_context()  # slow to make, so the lines share one

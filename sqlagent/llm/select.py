@@ -4,10 +4,10 @@ from contextlib import nullcontext
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import ModelSettings
-from sqlagent.llm.cache import names_weights
 from sqlagent.llm.chat import ChatModel
 from sqlagent.llm.embedded import EmbeddedModel
 from sqlagent.llm.fallbacks import Fallbacks, Named, naming
+from sqlagent.llm.model_files import names_weights
 from sqlagent.llm.server import ServerModel
 
 _OPENAI = "https://api.openai.com/v1"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
+from sqlagent.core.caches import digest
 from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
-from sqlagent.core.state import digest
 from sqlagent.core.text_files import decode
 from sqlagent.core.writing import drafting
 from sqlagent.knowledge.load import load_knowledge

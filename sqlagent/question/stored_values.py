@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sqlagent.core.caches import cache_path, digest, read_cache, write_cache
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
-from sqlagent.core.state import cache_path, digest, read_cache, write_cache
 from sqlagent.core.words import content_stems, stems
 from sqlagent.db.database import Database
 from sqlagent.db.sampling import as_text, first_rows

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from sqlagent.agents.agent import Profile
-from sqlagent.core.state import cache_path, digest, read_cache, write_cache
+from sqlagent.core.caches import cache_path, digest, read_cache, write_cache
 from sqlagent.core.words import content_stems, has_chinese, stem
 from sqlagent.llm.embeddings import Embedder
 

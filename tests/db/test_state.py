@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import sqlagent
-from sqlagent.core.state import read_cache, write_cache
+from sqlagent.core.caches import read_cache, write_cache
 from sqlagent.db.database import Database
 from sqlagent.question.values import ValueIndex
 
@@ -20,7 +20,7 @@ STAFF = "CREATE TABLE staff (town TEXT, nickname TEXT); INSERT INTO staff VALUES
 WRITER = """
 import os, signal, sys
 from pathlib import Path
-from sqlagent.core.state import read_cache, write_cache
+from sqlagent.core.caches import read_cache, write_cache
 path, letter = Path(sys.argv[1]), sys.argv[2]
 for _ in range(40):
     write_cache(path, 1, "k", letter * 200_000)

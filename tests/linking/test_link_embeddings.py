@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import sqlagent
+from sqlagent.core.caches import cache_path, digest
 from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import ModelSettings
-from sqlagent.core.state import cache_path, digest
 from sqlagent.db.database import Database
 from sqlagent.llm.embeddings import select_embedder
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sqlagent
-from sqlagent.core.state import cache_path
+from sqlagent.core.caches import cache_path
 from sqlagent.db import inferred_keys, key_verdicts
 from sqlagent.db.database import Database
 

@@ -16,7 +16,7 @@ import safetensors.numpy
 from huggingface_hub import constants
 
 from sqlagent.core.errors import ModelError, SetupError
-from sqlagent.llm.cache import DEFAULT, FALLBACK, default_model, model_file
+from sqlagent.llm.model_files import DEFAULT, FALLBACK, default_model, model_file
 
 GGUF = b"GGUF" + bytes(range(256)) * 400
 

@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from sqlagent.core.errors import ModelError
-from sqlagent.llm.cache import model_file
 from sqlagent.llm.chat import PromptTooLongError, Reply, Request
 from sqlagent.llm.child import Child
 from sqlagent.llm.embedded import EmbeddedModel
+from sqlagent.llm.model_files import model_file
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = ({"role": "user", "content": "What is the capital of France?"},)

@@ -4,7 +4,7 @@ import json
 import pytest
 from scripted import Calls, Drafts, Fails, Raw
 
-from sqlagent.evaluation.lines import append_line, open_lines
+from sqlagent.evaluation.json_lines import append_line, open_lines
 from sqlagent.evaluation.replies import RecordedModel
 from sqlagent.llm.chat import Reply, Request, ToolCall, ToolsUnsupportedError
 from sqlagent.llm.embedded import EmbeddedModel

@@ -4,8 +4,8 @@ from types import ModuleType
 
 from sqlalchemy import Connection
 
+from sqlagent.core.caches import digest
 from sqlagent.core.catalog import Catalog
-from sqlagent.core.state import digest
 from sqlagent.db.reflect import duckdb, inspected, mysql, postgres, sqlite, trino
 from sqlagent.db.reflect.assemble import assemble
 from sqlagent.db.reflect.views import without_broken_views

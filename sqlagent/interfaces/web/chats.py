@@ -11,8 +11,8 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from sqlagent.conversation.turn_taking import question_behind
+from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.records import Event, Finding, Outcome, Rows
-from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import has_chinese
 from sqlagent.expert.team import Team
 from sqlagent.memory.turns import Turn

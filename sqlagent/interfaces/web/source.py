@@ -9,9 +9,9 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from sqlagent.assistant import Assistant, team_of
+from sqlagent.core.caches import digest
 from sqlagent.core.records import Event, Finding
 from sqlagent.core.settings import home
-from sqlagent.core.state import digest
 from sqlagent.interfaces.web.boards import Boards
 from sqlagent.interfaces.web.chats import Chats
 from sqlagent.interfaces.web.privacy import Privacy

@@ -12,9 +12,9 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from sqlagent.assistant import connect_like
+from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.cells import printable
 from sqlagent.core.settings import home
-from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.db.files.paths import table_name
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.web.privacy import Privacy

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from sqlagent.core.caches import digest
 from sqlagent.core.errors import SetupError
-from sqlagent.core.state import digest
 from sqlagent.core.writing import drafting
 from sqlagent.knowledge.importers.draft import Draft, meaning
 from sqlagent.knowledge.load import load_knowledge, title

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.catalog import Catalog, Column, Table
-from sqlagent.core.state import digest, read_cache, write_cache
 from sqlagent.core.words import phrase, stem
 from sqlagent.linking.retrieval.spelling import Splitter
 from sqlagent.llm.embeddings import Embedder

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sqlagent.core.caches import cache_path
 from sqlagent.core.catalog import Catalog
-from sqlagent.core.state import cache_path
 from sqlagent.db.database import Database
 from sqlagent.linking.retrieval.ranking import Ranking
 from sqlagent.llm.embeddings import Embedder, NoEmbedder
