@@ -50,12 +50,18 @@ def key_of(catalog: Catalog, ref: Ref) -> ForeignKey | None:
 def did_you_mean(written: str, known: Iterable[str]) -> str:
     """A sentence with the nearest name; or, where none is near, with the first few."""
     names = [name for name in dict.fromkeys(known) if name != written]
-    nearest = process.extractOne(
-        written, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=_LEAST_LIKENESS
-    )
+    nearest = nearest_names(written, names)
     if nearest:
         return f" Did you mean {nearest[0]}?"
     return f" There are: {', '.join(names[:_MOST_CHOICES])}{', …' if names[_MOST_CHOICES:] else '.'}" if names else ""
+
+
+def nearest_names(written: str, names: Sequence[str]) -> list[str]:
+    """The nearest first."""
+    found = process.extract(
+        written, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=_LEAST_LIKENESS
+    )
+    return [name for name, _, _ in found]
 
 
 def _column_of(table: Table, name: str) -> Column | None:

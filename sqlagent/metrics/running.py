@@ -51,6 +51,13 @@ def fetch_plan(plan: Plan, data: Data, max_rows: int | None = None) -> Outcome:
     return _described(plan, compiled, data, data.execute(compiled.sql, max_rows))
 
 
+def plan_warnings(plan: Plan, data: Data) -> list[Finding]:
+    """What `run_query` would warn of before it sees the rows, and `fetch_plan` leaves out."""
+    checked = check(Query(compile_plan(plan, data).sql, data))
+    found = [*checked, *plan_findings(plan, data)]
+    return [each for each in found if each.severity != "info" and each.code not in _SETTLED]
+
+
 def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
     statement = Query(compiled.sql, data)
     doubts = [finding for finding in check(statement) if finding.code not in _SETTLED]

@@ -46,7 +46,8 @@ def _change(team: Team, goal: str, direction: int) -> Steps:
     document = change.explained(both, direction, found)
     notes = source_notes(both.totals, team.database)
     document = replace(document, notes=(*document.notes, *(note.message for note in notes)))
-    doubted = both.subject.doubts or any(note.severity != "info" for note in notes)
+    is_warned = any(section.outcome and section.outcome.findings for section in document.sections)
+    doubted = both.subject.doubts or is_warned or any(note.severity != "info" for note in notes)
     return Outcome(goal, "answered", confidence="low" if doubted else "high", artifact=document)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.words import content_stems, has_chinese, stems, words
+from sqlagent.core.words import content_stems, has_chinese, mentions, stems, words
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Metric
 from sqlagent.language.name_finder import Names
@@ -16,7 +16,8 @@ from sqlagent.metrics.dates import date_columns, own_date
 from sqlagent.metrics.definitions import terms_of
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.naming import has_word, is_named, spoken
-from sqlagent.metrics.proposals import fact_table, metrics_mentioned, table_metrics
+from sqlagent.metrics.proposals import fact_table, known_names, metrics_mentioned, table_metrics
+from sqlagent.metrics.references import nearest_names
 from sqlagent.metrics.routes import table_named
 from sqlagent.metrics.table_figures import money_metric
 from sqlagent.question.glossary.asked import standing_filter
@@ -26,6 +27,7 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal
 from sqlagent.sql.related_rows import opposite, qualified
 
+_MOST_SUGGESTED = 3
 _FELL = re.compile(
     r"\b(?:f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|dip(?:s|ped)?|declin\w+|decreas\w+|shr[iau]nk\w*|slump\w*|plung\w+"
     r"|plummet\w*|(?<!break )(?<!drill )down|lower|fewer|so low)\b|下降|下滑|下跌|减少|降低|变少|[降跌少]了",
@@ -103,11 +105,23 @@ def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
     doubts = [say(chinese, "main", name=term.name)] if assumed else []
     if unmatched := _unmatched(text, subject, is_defined):
         if assumed:  # it names some other figure, and must not get this one in its place
-            raise UnanswerableError(say(chinese, "unknown", said=unmatched, name=term.name))
+            raise UnanswerableError(_unknown_figure(subject, unmatched))
         doubts.append(say(chinese, "unmatched", said=unmatched))
     if not is_teams and _is_summed(subject.parts[0]) and mixes_currencies(subject.data, _home(subject)):
         doubts.append(say(chinese, "currencies"))
+    doubts += [warning.message for warning in subject.warnings]
     return replace(subject, doubts=(*subject.doubts, *doubts))
+
+
+def _unknown_figure(subject: Subject, said: str) -> str:
+    """With the figures whose names hold those words or are spelt like them, or else the main one."""
+    names = [*subject.definitions.metric_names, *known_names(subject.data)]
+    holding = [name for name in names if mentions(name, said)]
+    near = list(dict.fromkeys([*holding, *nearest_names(said, names)]))[:_MOST_SUGGESTED]
+    if not near:
+        return say(subject.chinese, "unknown", said=said, name=subject.term.name)
+    choices = say(subject.chinese, "or").join(f"“{name}”" for name in near)
+    return say(subject.chinese, "unknown_near", said=said, choices=choices)
 
 
 def _defined_terms(expert: SQLExpert, text: str, chinese: bool) -> tuple[Metric | Formula | None, list[Filter], str]:

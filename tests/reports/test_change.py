@@ -148,3 +148,50 @@ def test_a_standing_instruction_holds(server):
     with sqlagent.connect({"sales": daily(("North", 10, 5), ("South", 20, 5))}, **server.settings) as sa:
         sa.remember("Always exclude sales where region is South")
         assert "from 280 in February" in sa.report(WHY).text
+
+
+def test_a_large_move_in_a_lumpy_group_is_not_called_small(report):
+    frame = daily(("North", 50, 50), ("South", 50, 50))
+    lumps = [(date(2025, 2, day), "West", 91 + 2 * n) for day in (3, 17) for n in range(10)]
+    lumps += [(date(2025, 3, day), "West", 97 + 2 * n) for day in (3, 17) for n in range(4)]
+    text = report({"sales": pd.concat([frame, pd.DataFrame(lumps, columns=frame.columns)])}).text
+    assert "concentrated in region “West”. There it fell by 1,200 (60.0%)" in text and "small" not in text
+    assert "The figure for region “West” varies widely within each period, so chance cannot be ruled out." in text
+
+
+def test_a_slight_move_in_a_steady_group_is_not_put_down_to_chance(report):
+    frame = daily(("North", 100, 100), ("South", 100, 100), ("West", 100, 97), last=date(2025, 3, 20))
+    text = report({"sales": frame}).text
+    assert "concentrated in region “West”. There it fell by 60 (3.0%)" in text
+    assert "chance" not in text and "ordinary" not in text
+
+
+def parcels():
+    """Each order's postage is on all of its lines. In March the dear orders have three lines, and else all have two."""
+    rows = []
+    for number, day in enumerate(pd.date_range("2025-02-01", "2025-03-31")):
+        postage = (4.5, 10.5)[number % 2]
+        lines = (1, 3)[number % 2] if day.month == 3 else 2
+        rows += [(f"O-{number}", day.date(), f"Item {n}", 20.25 + number + n, postage) for n in range(lines)]
+    return pd.DataFrame(rows, columns=["Order No", "Order Date", "Item", "Amount", "Order Postage Paid Abroad"])
+
+
+@pytest.mark.parametrize(("said", "meant"), [("postage", "Order Postage Paid Abroad"), ("amuont", "Amount")])
+def test_an_unknown_figure_gets_the_nearest_names(report, said, meant):
+    text = report({"parcels": parcels()}, f"Why did {said} change in March?").text
+    assert text.startswith(f"No figure in the data is called “{said}”. Did you mean “{meant}”?")
+    assert "in February 2025 to" in report({"parcels": parcels()}, f"Why did {meant} change in March?").text
+
+
+def test_an_average_says_which_rows_it_is_taken_over(report):
+    text = report({"parcels": parcels()}, "Why did average Order Postage Paid Abroad change in March?").text
+    assert f"from 7.50 in February 2025 to {(16 * 4.5 + 45 * 10.5) / 61:.2f} in March 2025." in text
+    assert "It is an average over parcel rows, and not a total." in text
+
+
+def test_the_warnings_of_its_query_come_before_the_figure(server):
+    name = "average Order Postage Paid Abroad"
+    with sqlagent.connect({"parcels": parcels()}, **server.settings) as sa:
+        [warning] = [each.message for each in sa.query(name).findings if each.severity == "warning"]
+        text = sa.report(f"Why did {name} change in March?").text
+    assert text.startswith(warning) and text.count(warning) == 1

@@ -26,6 +26,8 @@ def compared(comparison: Comparison, expected: int = 0) -> Section:
     if expected and whole.is_in_both and tell.direction != expected:
         sentences.append(tell("premise", verb=tell("fall" if expected < 0 else "rise")))
     sentences.append(tell.move("no_figure" if not whole.is_in_both else "moved" if whole.change else "same", whole))
+    if comparison.subject.is_mean_of_rows and not comparison.subject.definitions.is_teams(comparison.subject.term.name):
+        sentences.append(tell("mean_of_rows", rows=tell.rows))
     return Section(tell("totals"), tell.join(sentences), comparison.totals, Chart("table"))
 
 
@@ -45,6 +47,8 @@ def explained(comparison: Comparison, expected: int, found: Found) -> Document:
     _add_unusual(draft, found, expected, has_rows)
     for each in ranked[1:2]:
         draft.show(each, [])
+    for warning in draft.warnings:
+        draft.write(warning)
     if _lengths_matter(comparison):
         draft.write(tell("days", before=comparison.earlier.days, after=comparison.later.days))
 
@@ -62,6 +66,12 @@ class _Draft:
     sections: dict[tuple[str, ...], Section] = field(default_factory=dict)  # by what they are split by
     shown: list[Breakdown] = field(default_factory=list)
     named: list[Part] = field(default_factory=list)
+    singled_out: list[Part] = field(default_factory=list)  # said to have moved out of line with their size
+
+    @property
+    def warnings(self) -> list[str]:
+        outcomes = (section.outcome for section in self.sections.values() if section.outcome)
+        return list(dict.fromkeys(finding.message for outcome in outcomes for finding in outcome.findings))
 
     def write(self, paragraph: str, source: Outcome | None = None) -> None:
         self.paragraphs.append(paragraph)
@@ -94,6 +104,8 @@ def _add_groups(draft: _Draft, lead: Breakdown, direction: int) -> None:
     else:
         text, named = summary.largest_groups(draft.tell, lead, direction)
         draft.write(text, draft.show(lead, named))
+        if not contributors.is_in_line(lead, named, lead.effect, draft.tell.change):
+            draft.singled_out.append(lead.part(named[0]))
 
 
 def _add_other_splits(draft: _Draft, ranked: Sequence[Breakdown], direction: int) -> None:
@@ -106,6 +118,7 @@ def _add_other_splits(draft: _Draft, ranked: Sequence[Breakdown], direction: int
         is_same = math.isclose(found.effect(first), lead[0].effect(lead[1]))
         if len(items) < _OTHER_SPLITS and not is_same and contributors.is_concentrated(found, first, tell.change):
             items.append(Claim(summary.other_split(tell, found, first), draft.show(found, [first])))
+            draft.singled_out.append(found.part(first))
     if items:
         draft.write(
             tell("other_splits" if items[1:] else "other_split", parts=tell.listed([each.text for each in items]))
@@ -149,8 +162,12 @@ def _add_unusual(draft: _Draft, found: Found, expected: int, has_rows: bool) -> 
     # The test knows nothing of a mix, and takes one huge row for a part's ordinary variation.
     is_blind = has_rows or any(each.has_mix for each in draft.shown)
     is_even = not any(unusual.standing_out(found.tested, direction, growth) for direction in (-1, 1))
-    if tell.direction and is_even and not is_blind:
+    if not tell.direction or not is_even or is_blind:
+        return
+    if not draft.singled_out:
         draft.write(tell("ordinary"))
+    elif unusual.may_be_chance(found.tested, draft.singled_out[0]):
+        draft.write(tell("may_be_chance", part=tell.part(draft.singled_out[0])))
 
 
 def _lengths_matter(comparison: Comparison) -> bool:

@@ -108,7 +108,9 @@ class Comparison:
         plan = self._plan(found.by, found.has_mix, with_share=found.adds_up and bool(self.whole.change))[0]
         if found.has_mix and len(found.moves) <= MOST_SHOWN:  # a few need no ranking, which would double the SQL
             plan = replace(plan, order=(Sort(plan.figures[3], descending=True),))  # by the later weight
-        return self.subject.fetch(replace(plan, limit=limit))
+        entries = [entry for split in found.by for entry in split.entries]
+        outcome = self.subject.fetch(replace(plan, limit=limit))
+        return replace(outcome, findings=self.subject.warnings_by(entries, self.later))
 
     def _moves(self, by: Sequence[Split], with_mix: bool) -> tuple[list[Move], bool]:
         plan, fields = self._plan(by, with_mix)

@@ -120,7 +120,8 @@ def _grouped(subject: Subject, by: str, span: Span | None) -> Outcome:
     if not named:
         known_names = ", ".join(["day", "month", "year", *(each.name for each in splits)])
         raise UnanswerableError(say(subject.chinese, "no_dimension", name=subject.term.name, said=by, by=known_names))
-    return subject.fetch(subject.plan(min(named, key=lambda each: len(each.name)).entries, span))
+    entries = min(named, key=lambda each: len(each.name)).entries
+    return replace(subject.fetch(subject.plan(entries, span)), findings=subject.warnings_by(entries, span))
 
 
 def _whole(span: Span, months: int) -> Span:

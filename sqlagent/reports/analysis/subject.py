@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from sqlglot import exp
+
 from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.core.errors import QueryError
-from sqlagent.core.records import Outcome
+from sqlagent.core.records import Finding, Outcome
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.categories import can_split
 from sqlagent.metrics.definitions import Definitions, as_knowledge, terms_of
 from sqlagent.metrics.plan import Plan, Timing
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
-from sqlagent.metrics.running import fetch_plan
+from sqlagent.metrics.running import fetch_plan, plan_warnings
 from sqlagent.reports.analysis.coverage import Coverage, coverage_of
 from sqlagent.reports.analysis.wording import say
 from sqlagent.sql.data import Data
@@ -65,6 +67,16 @@ class Subject:
         """Whether it is taken at a period's end, as a balance or a snapshot is."""
         return all(each.kind != "flow" for each in self._whole.aggregates)
 
+    @property
+    def is_mean_of_rows(self) -> bool:
+        first, *others = self._whole.aggregates
+        return not others and isinstance(first.function, exp.Avg) and not first.is_distinct
+
+    @cached_property
+    def warnings(self) -> list[Finding]:
+        """Those that a typed query for the figure would get."""
+        return plan_warnings(self._whole, self.data)
+
     @cached_property
     def parts(self) -> list[Metric]:
         """The metrics that it comes down to. A bare aggregate in a formula stands as a metric of its table."""
@@ -108,6 +120,10 @@ class Subject:
         where = tuple(each.name for each in self._filters)
         period = (str(span.first), str(span.last)) if span else None
         return resolve(MetricQuery((self.term.name,), tuple(by), where, period), self.data, self._own_definitions)
+
+    def warnings_by(self, by: Sequence[str], span: Span | None) -> tuple[Finding, ...]:
+        """Those that a breakdown adds."""
+        return tuple(each for each in plan_warnings(self.plan(by, span), self.data) if each not in self.warnings)
 
     def fetch(self, plan: Plan) -> Outcome:
         return replace(fetch_plan(plan, self.data, MOST_ROWS), question=self.question)

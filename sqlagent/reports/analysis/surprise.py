@@ -40,11 +40,15 @@ class Shift:
         return self.excess**2 / max(self.weight * (1 - self.weight), 1e-9)
 
     def stands_out(self, direction: int, change: float, tested: int) -> bool:
-        """`change` is that of the whole, as a share. Of many `tested` parts, some look odd by chance."""
+        """`change` is that of the whole, as a share."""
+        least = max(_LEAST_EXCESS * min(change * direction, 1), _LEAST_SHIFT * self.weight)
+        return self.excess * direction >= least and not self.may_be_chance(tested)
+
+    def may_be_chance(self, tested: int) -> bool:
+        """Of many `tested` parts, some look odd by chance."""
         bar = NormalDist().inv_cdf(1 - _FALSE_ALARMS / tested)
         bar += (bar**3 + bar) / (4 * max(self.dates - 2, 1))  # Student's t, since the variation is itself estimated
-        least = max(_LEAST_EXCESS * min(change * direction, 1), _LEAST_SHIFT * self.weight)
-        return self.excess * direction >= least and abs(self.errors) >= bar
+        return abs(self.errors) < bar
 
 
 def shifts(cells: Sequence[Cell], ratio: bool) -> Iterator[Shift]:

@@ -36,6 +36,12 @@ class Teller:
         return say(self.chinese, key, **(known | values))
 
     @property
+    def rows(self) -> str:
+        """What the rows behind the figure are called."""
+        data = self.subject.data
+        return grain(data, table_named(data.catalog, self.subject.parts[0].table)).rows
+
+    @property
     def base(self) -> str:
         """What a ratio's denominator is called."""
         data, (first, *others) = self.subject.data, self.comparison.denominator

@@ -54,16 +54,22 @@ def examine(comparison: Comparison, by: tuple[Split, ...], within: Part = _EVERY
 
 def standing_out(tested: Sequence[Tested], direction: int, change: float) -> list[Part]:
     """The most surprising first. `change` is that of the whole, as a share."""
-    count = {size: sum(len(each.shifts) for each in tested if len(each.by) == size) for size in (1, 2)}
+    count = {size: _tests(tested, size) for size in (1, 2)}
     found = [
         (shift.score / _PAIR_MARGIN ** len(each.by), each, shift)
         for each in tested
         for shift in each.shifts
-        if shift.stands_out(direction, change, 2 * count[len(each.by)])
+        if shift.stands_out(direction, change, count[len(each.by)])
     ]
     # A category that has one product ties with it, and the product says more.
     found.sort(key=lambda item: (-float(f"{item[0]:.6g}"), -len(item[1].shifts)))
     return [Part(each.by, shift.member) for _, each, shift in found]
+
+
+def may_be_chance(tested: Sequence[Tested], part: Part) -> bool:
+    """Whether it was tested, and varies too much for its move to be told from chance."""
+    own = (shift for each in tested if each.by == part.by for shift in each.shifts if shift.member == part.key)
+    return any(shift.may_be_chance(_tests(tested, len(part.by))) for shift in own)
 
 
 def drill(comparison: Comparison, part: Part, splits: Sequence[Split], direction: int) -> Part:
@@ -82,6 +88,11 @@ def drill(comparison: Comparison, part: Part, splits: Sequence[Split], direction
             break
         part = narrower
     return part
+
+
+def _tests(tested: Sequence[Tested], size: int) -> int:
+    """Each part of that many splits is tested in both directions."""
+    return 2 * sum(len(each.shifts) for each in tested if len(each.by) == size)
 
 
 def _change(comparison: Comparison, part: Part) -> float:

@@ -28,6 +28,7 @@ _SENTENCES = {
     "at_end": ("at the end of {period}", "{period}末"),
     "on": ("on {day}", "{day} "),
     "and": (" and ", "、"),
+    "or": (" or ", "或"),
     "summary": ("Summary", "摘要"),
     "first_row": ("The first row has {row}.", "第一行：{row}。"),
     "only_row": ("The result is {row}.", "结果：{row}。"),
@@ -42,6 +43,7 @@ _SENTENCES = {
     ),
     "same": ("{name} was {after} in both {earlier} and {later}.", "{name}在{earlier}和{later}均为 {after}。"),
     "no_figure": ("{name} has no value in one of {earlier} and {later}.", "{name}在{earlier}或{later}没有值。"),
+    "mean_of_rows": ("It is an average over {rows}, and not a total.", "这是按 {rows} 逐行计算的平均值，而非合计。"),
     "premise": ("{name} did not {verb} in {later}.", "{name}在{later}并未{verb}。"),
     # The largest contributors
     "concentrated": ("The {noun} is concentrated in {part}.", "{noun}集中在{part}。"),
@@ -122,6 +124,10 @@ _SENTENCES = {
         "The differences between groups are small, or within their ordinary variation.",
         "各组之间的差异很小，或在正常波动范围内。",
     ),
+    "may_be_chance": (
+        "The figure for {part} varies widely within each period, so chance cannot be ruled out.",
+        "{part}在各期间内的波动很大，因此不能排除偶然因素。",
+    ),
     "no_dimensions": ("The data has no category that splits it.", "数据中没有可用于拆分的类别。"),
     "no_cause": (
         "This shows where the change is. The data alone cannot show its cause.",
@@ -188,6 +194,10 @@ _SENTENCES = {
     "unknown": (
         "No figure in the data is called “{said}”. Define it in the knowledge base, or ask about {name}.",
         "数据中没有名为“{said}”的指标。请在知识库中定义它，或改问{name}。",
+    ),
+    "unknown_near": (
+        "No figure in the data is called “{said}”. Did you mean {choices}? Otherwise define it in the knowledge base.",
+        "数据中没有名为“{said}”的指标。你是指{choices}吗？否则请在知识库中定义它。",
     ),
     "instructed": ("Your instruction applies: “{said}”.", "已应用你的指示：“{said}”。"),
     "unmatched": ("The figures take no account of “{said}”.", "以下数字未考虑“{said}”。"),
