@@ -87,6 +87,13 @@ def each_row(data: Data, table: Table) -> Category | None:
     return Category(singular(spoken(table)), table, names, table.primary_key) if names else None
 
 
+def role_key(data: Data, table: Table, keys: Chain) -> ForeignKey | None:
+    """The last of the keys to the table, if it gives the table a role and others lead there too."""
+    has_role = _role(data, table, keys) != singular(spoken(table))
+    has_other_ways = sum(key.target == table.name for key in data.catalog.keys_of(table.name)) > 1
+    return keys[-1] if has_role and has_other_ways else None
+
+
 def is_place(category: Category) -> bool:
     return has_word(category.name, _PLACES)
 
@@ -107,9 +114,7 @@ def _overlap(first: Category, second: Category) -> float:
 
 def _candidates(data: Data, form: Variant, table: Table, keys: Chain, goal: str) -> Iterator[tuple[float, Category]]:
     thing = _role(data, table, keys)
-    has_role = thing != singular(spoken(table))
-    has_other_ways = sum(key.target == table.name for key in data.catalog.keys_of(table.name)) > 1
-    via = keys[-1] if has_role and has_other_ways else None
+    via = role_key(data, table, keys)
     names = name_columns(data, table) if keys else ()
     if names:
         few = data.profile(table.name, names[0]).rows <= 25

@@ -9,7 +9,7 @@ from sqlagent.core.cells import to_text
 from sqlagent.core.words import words
 from sqlagent.language.inflection import singular
 from sqlagent.metrics.breakdowns import read_breakdown
-from sqlagent.metrics.categories import categories, name_columns
+from sqlagent.metrics.categories import Category, categories, name_columns, role_key
 from sqlagent.metrics.dates import is_calendar
 from sqlagent.metrics.grain import Thing, grain, points_at_its_table
 from sqlagent.metrics.naming import has_word
@@ -30,7 +30,7 @@ Key = tuple[Any, ...]  # a group's value in each column that it is grouped by
 @dataclass(frozen=True)
 class Split:
     name: str
-    table: str
+    table: str  # which the subject must reach
     entries: tuple[str, ...]  # of a typed query's `by`
     columns: tuple[Dimension, ...]
     naming: int  # how many of the columns, from the first, name a group
@@ -63,8 +63,8 @@ def category_splits(subject: Subject) -> list[Split]:
     for category in categories(data, subject.parts, subject.question):
         is_time = is_calendar(category.table) or has_word(words(category.name)[-1], _CALENDAR)
         is_measured = not subject.is_total and category.place in subject.measured_columns
-        if not is_time and not is_measured and subject.reaches([category.table.name]):
-            splits.append(_split(data, category.name, category.table, [category.entry(data)]))
+        if not is_time and not is_measured and subject.reaches([category.start]):
+            splits.append(_of_category(data, category))
     return splits[: _MOST_CATEGORIES * len(subject.parts[0].forms)]
 
 
@@ -98,13 +98,18 @@ def _rows_of(subject: Subject, table: Table) -> Iterator[Split]:
 
 def _of_thing(data: Data, table: Table, thing: Thing) -> Split:
     """By its name, where a table of its own has that."""
-    targets = [key.target for key in table.foreign_keys if key.columns == (thing.column,)]
-    is_only_way = bool(targets) and sum(key.target == targets[0] for key in table.foreign_keys) == 1
+    keys = [key for key in table.foreign_keys if key.columns == (thing.column,)]
+    is_only_way = bool(keys) and sum(key.target == keys[0].target for key in table.foreign_keys) == 1
     if is_only_way and points_at_its_table(table, thing):
-        parent = table_named(data.catalog, targets[0])
-        if name_columns(data, parent):
-            return _split(data, thing.name, parent, [parent.name])
+        parent = table_named(data.catalog, keys[0].target)
+        if names := name_columns(data, parent):
+            via = role_key(data, parent, (keys[0],))
+            return _of_category(data, Category(thing.name, parent, names, keys[0].target_columns, via))
     return _split(data, thing.name, table, _paths(data, table, [thing.column]))
+
+
+def _of_category(data: Data, category: Category) -> Split:
+    return _split(data, category.name, table_named(data.catalog, category.start), [category.entry(data)])
 
 
 def _paths(data: Data, table: Table, columns: Sequence[str]) -> list[str]:
