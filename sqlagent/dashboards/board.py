@@ -41,10 +41,11 @@ class Tile:
     ignored: Mapping[str, str] = field(default_factory=dict)  # by filter: a sentence on why it is not applied
     change: Change | None = None
     terms: tuple[Term, ...] = ()  # the definitions that its typed query used
+    period: str = ""  # in words, if its figure needs one and its query has none
 
     @property
     def title(self) -> str:
-        return self.spec.title
+        return f"{self.spec.title} ({self.period})" if self.period else self.spec.title
 
     @property
     def failed(self) -> bool:

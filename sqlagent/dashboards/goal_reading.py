@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from sqlagent.core.calendar import Span
 from sqlagent.core.words import content_stems, has_chinese, mentions, stems, words
-from sqlagent.dashboards.board import Board
+from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.goal import Goal, Place, Scope
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Filter, Formula, Metric, Note
@@ -69,7 +69,28 @@ def defined_metrics(expert: SQLExpert) -> tuple[Metric | Formula, ...]:
     return tuple(metrics.values())
 
 
-def unmet(goal: Goal, board: Board, expert: SQLExpert) -> list[str]:
+def accounted(goal: Goal, board: Board, expert: SQLExpert) -> tuple[Board, list[str]]:
+    """The board without its failed tiles and with a title that claims no more than it shows; and what it lacks."""
+    left_out = list(board.spec.left_out)
+    missed = _unmet(goal, board, expert)
+    if sound := [tile for tile in board.tiles if not tile.failed]:
+        left_out += [(tile.title, _fault(tile)) for tile in board.tiles if tile.failed]
+        board = board.with_tiles(sound)
+    chinese, notes = has_chinese(goal.text), []
+    if missed:
+        opening = "没有对应的图块或筛选：" if chinese else "No tile or filter was found for: "
+        notes.append(f"{opening}{', '.join(missed)}.")
+    form = "已略去“{}”：{}。" if chinese else "“{}” is left out: {}."
+    notes += [form.format(name[:1].upper() + name[1:], reason) for name, reason in left_out]
+    return _titled_without(board, [*missed, *(name for name, _ in board.spec.left_out)]), notes
+
+
+def _fault(tile: Tile) -> str:
+    errors = [finding.message for finding in tile.outcome.findings if finding.severity == "error"]
+    return " ".join(errors).rstrip(".") or "its query failed"
+
+
+def _unmet(goal: Goal, board: Board, expert: SQLExpert) -> list[str]:
     """The goal's words that the page does nothing about."""
     spec, ran = board.spec, [tile.outcome.sql or "" for tile in board.tiles]
     set_values = {value for each in spec.filters for value in each.default}
@@ -91,12 +112,13 @@ def unmet(goal: Goal, board: Board, expert: SQLExpert) -> list[str]:
     return missed + [word for word in strange if word != str(goal.top)]
 
 
-def titled_without(board: Board, missed: list[str]) -> Board:
+def _titled_without(board: Board, missed: list[str]) -> Board:
     """A page headed "Sales in Atlantis" must not show the sales of everywhere."""
     text = board.spec.title
     for word in missed:
         lead = rf"(?i:\b(?:{_LEAD}|{_NEGATION}|by|and) (?:the )?)|{_GAP} "
         text = re.sub(rf"(?:{lead}){re.escape(word)}\b", f" {_GAP} ", text)
+        text = re.sub(rf", {re.escape(word)}(?=,| and )", "", text)  # from the middle of a list
     title = _tidy(text) if _GAP in text else text
     return replace(board, spec=replace(board.spec, title=title or board.tiles[0].title))
 

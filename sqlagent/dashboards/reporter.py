@@ -9,6 +9,7 @@ from sqlagent.charts import choose_chart
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Outcome
 from sqlagent.dashboards.spec import Spec, TileSpec, slug
+from sqlagent.metrics.query import MetricQuery
 
 _WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
 
@@ -24,7 +25,9 @@ class Reporter(Agent):
             if _figures(outcome) not in seen and all(tile.id != slug(title) for tile in tiles):
                 seen.append(_figures(outcome))
                 width = _WIDTHS.get(choose_chart(outcome).kind, "half")
-                tiles.append(TileSpec(slug(title), title, outcome.sql or "", width=width, question=outcome.question))
+                query = MetricQuery.of(outcome.query) if outcome.query else None
+                sql = "" if query else outcome.sql or ""
+                tiles.append(TileSpec(slug(title), title, sql, width=width, question=outcome.question, query=query))
         left_out = [outcome.question for outcome in proposed if not _is_sound(outcome)]
         return replace(spec, tiles=tuple(sorted(tiles, key=_place))), left_out
 

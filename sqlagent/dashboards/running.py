@@ -15,10 +15,13 @@ from sqlagent.core.records import Outcome
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards import filters, headline_periods
 from sqlagent.dashboards.board import Board, Change, Tile, Values
+from sqlagent.dashboards.namesakes import told_apart
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
 from sqlagent.dashboards.sql_filters import is_tested
 from sqlagent.dashboards.sql_filters.conditions import Restriction
+from sqlagent.dashboards.summary import period_words
 from sqlagent.dashboards.tile_filters import Filtered, filtered
+from sqlagent.dashboards.tile_periods import needs_period, over, period_for
 from sqlagent.dashboards.tile_runs import run_tile_query, run_tile_sql, side_by_side, side_rows
 from sqlagent.expert.team import Team
 from sqlagent.metrics.periods import days_held
@@ -78,12 +81,15 @@ class _Run:
         self.values = {name: self._stored(name, chosen) for name, chosen in values.items() if chosen}
 
     def tile(self, spec: TileSpec) -> Tile:
-        ready, title = self._filtered(spec, self.values), spec.question or spec.title
+        dated, period = self._dated(spec)
+        ready, title = self._filtered(dated, self.values), spec.question or spec.title
         terms = ready.plan.terms if ready.plan else ()
         if ready.query:
             outcome = run_tile_query(self._team, ready.query, ready.sql, self._definitions, terms, title)
         else:
             outcome = run_tile_sql(self._team, ready.sql, title)
+        if ready.plan:
+            outcome = told_apart(outcome, ready.plan, self._database)
         findings, ignored = [*outcome.findings, *ready.notes], ready.ignored
         if spec.place:
             findings = [
@@ -93,8 +99,20 @@ class _Run:
         chart, outcome = chart_of(spec, replace(outcome, findings=tuple(findings), units={**outcome.units, **unit}))
         said = "未按{}筛选：{}。" if self._chinese else "Not filtered by {}: {}."
         reasons = {name: said.format(name, reason) for name, reason in ignored.items()}
-        change = self._change(spec, outcome, chart, ignored) if spec.compare else None
-        return Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, change, terms)
+        change = self._change(dated, outcome, chart, ignored) if spec.compare else None
+        return Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, change, terms, period)
+
+    def _dated(self, spec: TileSpec) -> tuple[TileSpec, str]:
+        """The tile with a period if it cannot run without one, and that period in words."""
+        if not spec.query or not needs_period(spec.query, self._database, self._definitions):
+            return spec, ""
+        dates, days = self._usable.get(self._period_filter), self.values.get(self._period_filter)
+        chosen = replace(dates, values=days).span if dates and days else None
+        try:
+            span = period_for(spec.query, self._database, self._definitions, chosen)
+        except QueryError:  # running it will say why
+            return spec, ""
+        return replace(spec, query=over(spec.query, span)), period_words(headline_periods.label(span))
 
     def _options(self, restriction: Restriction) -> tuple[Any, ...]:
         sql = filters.options_sql(restriction, self._database.catalog.dialect)

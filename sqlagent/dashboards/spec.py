@@ -54,6 +54,7 @@ class Spec:
     filters: tuple[FilterSpec, ...] = ()
     # The terms that its typed queries use. Where the knowledge base has one of the same name, that one counts.
     definitions: tuple[Term, ...] = ()
+    left_out: tuple[tuple[str, str], ...] = ()  # what its goal named and no tile shows, each with why; not saved
 
 
 def slug(name: str) -> str:

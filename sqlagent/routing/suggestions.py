@@ -21,7 +21,7 @@ _FEW = 10  # values that make a readable chart; with more, the top ones are aske
 
 def suggest(data: Data, known: Knowledge, chinese: bool = False) -> list[str]:
     """Chinese needs words for the tables and terms. Without any, the questions are in English."""
-    figures, _ = choose_figures(data, Definitions(known), Goal("", known.metrics), "")
+    figures = choose_figures(data, Definitions(known), Goal("", known.metrics), "").figures
     if not figures:
         return []
     main = figures[0].parts[0].model_copy(update={"name": figures[0].name})

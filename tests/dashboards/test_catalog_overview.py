@@ -41,7 +41,7 @@ def test_every_split_adds_up_to_the_headline(tiles, metrics, total):
     revenue = {title: rows for title, rows in tiles(SHOP, metrics).items() if title.startswith("Revenue")}
     assert len(revenue) >= 4
     assert {sum(row[-1] for row in rows) for rows in revenue.values()} == {total}
-    assert [name for name, _ in revenue["Revenue by customer"]].count("Li") == 2
+    assert {"Li (#1)", "Li (#2)"} <= {name for name, _ in revenue["Revenue by customer"]}
     assert revenue["Revenue by month"][0] == ("2024-01", 5)
 
 

@@ -60,3 +60,56 @@ def test_a_filter_named_after_a_key_follows_that_key_in_typed_and_free_tiles(poo
     board.save("board.yaml")
     tiles = rows_of(pools.open_dashboard("board.yaml").filter(home_pool_city="Bath"))
     assert (tiles["Fees"], tiles["Distance"], tiles["Free"]) == ([(8,)], [(2,)], [(2,)])
+
+
+@pytest.mark.parametrize(("scope", "fees"), [("excluding discounted", 6), ("for discounted", 9)])
+def test_a_named_metric_that_a_term_cannot_narrow_is_in_the_notes_and_not_in_the_title(pools, scope, fees):
+    board = pools.dashboard(f"Fees and distance {scope}")
+    [note] = board.notes
+    assert note.startswith("“Distance” is left out: its rows do not each belong to one row of tariffs")
+    assert board.title == f"Fees {scope}"
+    assert board.tiles[0].rows == [(fees,)]
+    assert pools.dashboard(f"Fees, distance and holders {scope}").title == f"Fees and holders {scope}"
+
+
+def test_a_named_metric_that_a_named_breakdown_cannot_split_is_in_the_notes(pools):
+    board = pools.dashboard("Fees and distance by tariff")
+    assert board.notes == ["“Distance by tariff” is left out: its rows do not each belong to one tariff."]
+    assert rows_of(board)["Distance"] == [(15,)]
+
+
+@pytest.mark.parametrize("goal", ["Lapse rate and lapses by tariff", "Holders and lapse rate by tariff"])
+def test_a_figure_that_needs_a_period_gets_the_last_whole_month_and_names_it(pools, goal):
+    board = pools.dashboard(goal)
+    tiles = rows_of(board)
+    assert ({tile.status for tile in board.tiles}, board.notes) == ({"answered"}, [])
+    assert tiles["Lapse rate (Feb 2024)"] == [(0.25,)]
+    assert tiles["Lapse rate by tariff (Feb 2024)"] == [("Early", 0.5), ("Late", 0)]
+
+
+def test_a_figure_that_needs_a_period_follows_the_date_filter(pools):
+    board = pools.dashboard("Lapse rate and lapses")
+    assert rows_of(board.filter(date="2024-Q1"))["Lapse rate (2024 Q1)"] == [(pytest.approx(2 / 3),)]
+    assert rows_of(board.filter(date=(None, "2024-02-15")))["Lapse rate (Jan 2024)"] == [(0,)]
+
+
+def test_a_ranking_leaves_out_rows_that_belong_to_nobody_and_says_so(pools):
+    tiles = rows_of(pools.dashboard("Top 2 swimmers by distance"))
+    assert tiles["Top 2 swimmers by distance (leaving out rows with no swimmer)"] == [("Kim", 4), ("Joe", 2)]
+    assert tiles["Distance"] == [(15,)]
+
+
+def test_two_rows_of_one_name_are_told_apart(pools):
+    board = pools.dashboard("Fees by home pool")
+    assert rows_of(board)["Fees by home pool"] == [("Lido (Bath)", 8), ("Lido (Ayr)", 5), ("Spa", 2)]
+    assert "Lido (Bath) is highest" in board.summary
+
+
+def test_a_proposed_tile_shows_names_in_place_of_keys(pools, server):
+    def model(request):
+        if "plans dashboards" in request["messages"][0]["content"]:
+            return "1. What are the fees by tariff?"
+        return "SELECT tariff_id, SUM(fees) FROM passes GROUP BY tariff_id"
+
+    server.replies[:] = [model]
+    assert rows_of(pools.dashboard("Distance"))["Fees by tariff"] == [("Early", 9), ("Late", 6)]

@@ -60,12 +60,18 @@ class PageFigure:
         return replace(self, scopes=(*self.scopes, scope)) if can_split(data, self.parts, [scope.table]) else None
 
 
-def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> tuple[list[PageFigure], int]:
-    """The main figure, those that the goal names and the others; and how many of them it wants shown."""
+@dataclass(frozen=True)
+class Choice:
+    figures: list[PageFigure]  # the main one, those that the goal names, and the others
+    wanted: int = 0  # how many of them the goal wants shown
+    left_out: tuple[tuple[str, str], ...] = ()  # the names of those that it cannot have, each with why
+
+
+def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> Choice:
     defined = [PageFigure(term, parts, True) for term in goal.metrics if (parts := tuple(definitions.parts(term)))]
     found = _suggested(data, defined, subject)
     if not found:
-        return [], 0
+        return Choice([])
     named = _named(defined, goal.text)
     if not found[0].is_defined:  # a raw column must not rival the team's own figure
         listed = [] if defined else _listed(data, subject)
@@ -81,11 +87,22 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
     named += [*_of_other_tables(data, defined, found[0], rest), *_of_terms(data, found[0], goal.terms)]
     wanted = _distinct([found[0], *named])
     figures = _distinct([*wanted, *found])
+    choice = Choice(figures, len(wanted))
     for scope in goal.scopes:
-        if all(scope.name != each.name for each in figures[0].scopes):  # several columns may hold an excluded value
-            within = [figure.within(data, scope) for figure in figures]
-            figures = list(filter(None, within)) if within[0] else figures
-    return figures, len(wanted)
+        choice = _within(data, choice, scope)
+    return choice
+
+
+def _within(data: Data, choice: Choice, scope: Scope) -> Choice:
+    """Unchanged if the main figure cannot be narrowed so."""
+    within = [figure.within(data, scope) for figure in choice.figures]
+    is_applied = any(scope.name == each.name for each in choice.figures[0].scopes)  # several columns may hold a value
+    if is_applied or not within[0]:
+        return choice
+    lost = [figure for figure, kept in zip(choice.figures[: choice.wanted], within, strict=False) if not kept]
+    reason = f"its rows do not each belong to one row of {scope.table}, so “{scope.name}” cannot be applied to it"
+    left_out = (*choice.left_out, *((figure.name, reason) for figure in lost))
+    return Choice(list(filter(None, within)), choice.wanted - len(lost), left_out)
 
 
 def without_metric_names(text: str, goal: Goal) -> str:

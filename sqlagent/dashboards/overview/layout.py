@@ -33,7 +33,8 @@ _OVER_TIME = ("line", "area")
 
 def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     subject = _subject(goal)
-    figures, wanted = choose_figures(data, definitions, goal, subject)
+    choice = choose_figures(data, definitions, goal, subject)
+    figures, wanted = choice.figures, choice.wanted
     if not figures:
         return Spec(goal.text, ())
     figures = [on_named_date(data, figure, goal.text.removeprefix(subject)) for figure in figures]
@@ -41,7 +42,11 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     ranked = splits(data, main, without_metric_names(goal.text, goal), without_metric_names(subject, goal))
     chosen = value_filters(data, main, ranked, goal)
     if goal.metrics and _rules_out(maker, main, chosen):  # such as cancelled orders, which revenue leaves out
-        return plan_overview(data, definitions, replace(goal, metrics=()))
+        spec = plan_overview(data, definitions, replace(goal, metrics=()))
+        values = ", ".join(value for values in chosen.values() for value in values)
+        named = [each for each in figures[:wanted] if each.is_defined and is_named(goal.text, each.name)]
+        reason = f"{main.name}, as it is defined, has no rows for {values}"
+        return replace(spec, left_out=(*spec.left_out, *((each.name, reason) for each in named)))
     filtered = [table for table, _ in chosen]
     figures[wanted:] = sorted(figures[wanted:], key=lambda figure: not can_split(data, figure.parts, filtered))
 
@@ -49,7 +54,8 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     filters = (*page.date_filter(), *category_filters(maker, main, ranked, chosen))
     tiles = [*page.headlines(), *page.trend(), *page.breakdowns(), *page.detail()]
     by_id = {tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}
-    return Spec(goal.text, tuple(by_id.values()), filters, tuple(dict.fromkeys(figure.term for figure in figures)))
+    terms = tuple(dict.fromkeys(figure.term for figure in figures))
+    return Spec(goal.text, tuple(by_id.values()), filters, terms, (*choice.left_out, *page.unsplit(tiles)))
 
 
 def _subject(goal: Goal) -> str:
@@ -123,6 +129,19 @@ class _Page:
         options = [*asked, *((self.main, split) for split in others), *self._own_rows()]
         return islice(filter(None, (self._breakdown(*option) for option in options)), count)
 
+    def unsplit(self, tiles: Sequence[TileSpec]) -> Iterator[tuple[str, str]]:
+        """Each figure by a split, both named by the goal, that none of the tiles shows; and why."""
+        queries = [tile.query for tile in tiles if tile.query]
+        for by in (split.by for split in self.splits if split.said):
+            shown = {name for query in queries if self.maker.entry(by) in query.by for name in query.metrics}
+            for figure in self.figures[: self.wanted]:
+                if figure.term.name in shown or _counts_itself(figure, by):
+                    continue
+                if self._splits(figure, by):
+                    yield f"{figure.name} by {by.name}", "it gives no two groups to compare"
+                else:
+                    yield f"{figure.name} by {by.name}", f"its rows do not each belong to one {by.name}"
+
     def detail(self) -> Iterator[TileSpec]:
         if split := self._detailed():
             yield from filter(None, [self.maker.breakdown(self.main, split.by, "table", 0, self._beside(split.by))])
@@ -176,7 +195,10 @@ class _Page:
     def _beside(self, by: Category) -> list[PageFigure]:
         """Other figures for the same groups. To count customers for each customer says nothing."""
         alike = (each for each in self.figures[1:] if each.scopes == self.main.scopes and self._splits(each, by))
-        return [each for each in alike if not _counts_itself(each, by)][:3]
+        # The period that one figure needs would narrow all the others too.
+        is_dated = self.maker.needs_period(self.main)
+        fitting = (each for each in alike if is_dated or not self.maker.needs_period(each))
+        return list(islice((each for each in fitting if not _counts_itself(each, by)), 3))
 
     def _splits(self, figure: PageFigure, by: Category) -> bool:
         return can_split(self.data, figure.parts, [by.start])

@@ -1,17 +1,19 @@
 """The tiles of an overview, each a typed query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlagent.core.catalog import Column
 from sqlagent.core.errors import QueryError
 from sqlagent.dashboards.overview.figures import PageFigure
 from sqlagent.dashboards.spec import Display, TileSpec, slug
+from sqlagent.dashboards.tile_periods import needs_period, over, period_for
 from sqlagent.language.inflection import plural
 from sqlagent.metrics.categories import Category
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import Ref
 from sqlagent.metrics.running import fetch_query
 from sqlagent.sql.data import Data
@@ -51,8 +53,11 @@ class TileMaker:
             name = f"number of {figure.name}" if figure.is_count and figure.name.endswith("s") else figure.name
             title = f"top {limit} {groups} by {name}{', in detail' if is_detail else ''}"
         order = (f"-{figure.term.name}",) if beside or limit else ()
-        query = _query(figures, self.entry(by), order=order, limit=limit)
-        return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half")
+        query, aside = _query(figures, self.entry(by), order=order, limit=limit), ""
+        if limit and self._has_rows_without(figure, by):
+            query = replace(query, where=(*query.where, f"{by.path(self.data, by.key[0])} IS NOT NULL"))
+            aside = f"leaving out rows with no {by.name}"
+        return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half", aside)
 
     def distribution(self, figure: PageFigure, column: Column) -> TileSpec:
         own_rows = [part.where for part in figure.parts[:1] if part.where]
@@ -70,19 +75,39 @@ class TileMaker:
         entry, has_own_name = by.entry(self.data), slug(by.name) == slug(by.shown[0])
         return entry if has_own_name or by.shown[1:] else f"{entry} AS {slug(by.name)}"
 
-    def rows(self, figures: Sequence[PageFigure], by: str, limit: int | None = None) -> list[tuple[Any, ...]]:
+    def rows(
+        self, figures: Sequence[PageFigure], by: str, limit: int | None = None, where: tuple[str, ...] = ()
+    ) -> list[tuple[Any, ...]]:
         """No rows where the query fails."""
         definitions = self.definitions.plus(figure.term for figure in figures)
+        query = _query(figures, by, limit=limit, where=where)
         try:
-            return fetch_query(_query(figures, by, limit=limit), self.data, definitions).result.rows
+            if needs_period(query, self.data, definitions):
+                query = over(query, period_for(query, self.data, definitions))
+            return fetch_query(query, self.data, definitions).result.rows
         except QueryError:
             return []
 
+    def needs_period(self, figure: PageFigure) -> bool:
+        return needs_period(_query([figure]), self.data, self.definitions.plus([figure.term]))
+
+    def _has_rows_without(self, figure: PageFigure, by: Category) -> bool:
+        """Whether some of the figure's rows belong to none of the table's, and can be left out of a ranking."""
+        if not by.key or not self.rows([figure], by.entry(self.data), 1, (f"{by.path(self.data, by.key[0])} IS NULL",)):
+            return False
+        query = _query([figure], "year") if self.needs_period(figure) else _query([figure])
+        plan = resolve(query, self.data, self.definitions.plus([figure.term]))
+        return not any(operand.view.whole for operand in plan.operands)  # a share would be of a smaller whole
+
 
 def _query(
-    figures: Sequence[PageFigure], *by: str, order: tuple[str, ...] = (), limit: int | None = None
+    figures: Sequence[PageFigure],
+    *by: str,
+    order: tuple[str, ...] = (),
+    limit: int | None = None,
+    where: tuple[str, ...] = (),
 ) -> MetricQuery:
-    where = tuple(scope.where for scope in figures[-1].scopes)
+    where = (*(scope.where for scope in figures[-1].scopes), *where)
     return MetricQuery(tuple(figure.term.name for figure in figures), by, where, order=order, limit=limit)
 
 

@@ -11,7 +11,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Status
 from sqlagent.core.settings import home
 from sqlagent.dashboards.board import Board, Tile
-from sqlagent.dashboards.goal_reading import read_goal, titled_without, unmet
+from sqlagent.dashboards.goal_reading import accounted, read_goal
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import Spec, TileSpec, new_id
@@ -75,10 +75,7 @@ def _planned(team: Team, goal: str) -> tuple[Board, list[str]]:
     spec = plan_overview(team.database, team.expert.definitions, asked)
     if not spec.tiles:
         raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
-    board = run_board(team, spec)
-    missed = unmet(asked, board, team.expert)
-    notes = [f"No tile or filter was found for: {', '.join(missed)}."] if missed else []
-    return titled_without(board, missed), notes
+    return accounted(asked, run_board(team, spec), team.expert)
 
 
 def _filtered(board: Board) -> list[str]:
