@@ -74,6 +74,8 @@ def show_answer(answer: Answer) -> None:
         return
     if answer.status != "answered":
         say(answer.text, "red", stderr=True)
+        # A skipped file or table may be why a name is unknown.
+        show_findings((finding for finding in answer.findings if finding.code == "skipped"), stderr=True)
         if answer.usage.calls and answer.sql:
             say(f"Best attempt: {answer.sql}", "dim", stderr=True)
         return
@@ -105,9 +107,8 @@ def _show_sql_job(answer: Answer) -> None:
             say(f"Best attempt: {answer.sql}", "dim", stderr=True)
     if answer.intent == "translate" and answer.rows:
         Console(stderr=True).print(_table(answer))
-    for finding in answer.findings:
-        if finding.message not in answer.text and finding.code != "executed":
-            say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity], stderr=True)
+    unsaid = (each for each in answer.findings if each.message not in answer.text and each.code != "executed")
+    show_findings(unsaid, stderr=True)
 
 
 def show_prompts(trace: Iterable[Event]) -> None:
@@ -118,9 +119,9 @@ def show_prompts(trace: Iterable[Event]) -> None:
             say("{name}({arguments})".format(**call["function"]), stderr=True)
 
 
-def show_findings(findings: Iterable[Finding]) -> None:
+def show_findings(findings: Iterable[Finding], stderr: bool = False) -> None:
     for finding in findings:
-        say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity])
+        say(f"{finding.severity} ({finding.code}): {finding.message}", _COLOURS[finding.severity], stderr=stderr)
 
 
 def _table(answer: Answer) -> Table:

@@ -48,3 +48,10 @@ def test_a_bad_query_gives_no_number(query, words, status, said):
     done = query(*words)
     assert (done.returncode, done.stdout) == (status, "")
     assert said in done.stderr
+
+
+def test_a_name_that_is_unknown_for_a_broken_file_says_so(query, tmp_path):
+    (tmp_path / "broken.yaml").write_text("```yaml\nmetrics: []\n```")
+    done = query("-m", "late rate", "--knowledge", tmp_path / "broken.yaml")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "broken.yaml:1: not valid YAML" in done.stderr
