@@ -18,7 +18,7 @@ def plan_doubts(plan: Plan, data: Data) -> list[Finding]:
 
 def _different_ways(plan: Plan, data: Data) -> Iterator[Finding]:
     """Sales by the buyer's home store, beside visits by the store visited."""
-    expressions = [each.expression for each in plan.dimensions if each.expression]
+    expressions = [each.expression for each in plan.dimensions if each.expression and each.shown]
     expressions += [each.expression for each in plan.conditions]
     for one, other in permutations(plan.aggregates, 2):
         if one.root == other.root:

@@ -44,6 +44,7 @@ def severities(answer, code):
         ({"metrics": "fined / lent", "by": "town"}, ["warning"]),
         ({"metrics": "fined / lent", "where": "town = 'Ghent'"}, ["warning"]),
         ({"metrics": ["fined", "lent"], "by": "town"}, ["info"]),
+        ({"metrics": ["fined", "lent"], "by": "branches"}, ["info"]),
         ({"metrics": "lent / COUNT(repairs.*)", "by": "town"}, []),
         ({"metrics": "fined / lent", "by": "job"}, []),
     ],
