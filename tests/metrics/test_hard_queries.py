@@ -73,6 +73,15 @@ def test_one_wrapper_around_another(engine, metric, values):
     assert rows == list(zip(["2024-01", "2024-03"], values, strict=True))
 
 
+def test_a_year_ago_around_a_leap_day(engine):
+    days = {"2023-02-28": 1, "2024-02-28": 2, "2024-02-29": 4, "2025-02-28": 8, "2025-03-01": 16}
+    rows = ", ".join(f"('{day}', {total})" for day, total in days.items())
+    with open_market(engine, f"INSERT INTO sales (day, total) VALUES {rows}") as sa:
+        by_day = sa.query(["year_ago(takings)"], by=["day"], where=["sales.id IS NULL"])
+        assert by_day.rows == list(zip(days, [None, 1, None, 2, None], strict=True))
+        assert by_day.refine(by="week").rows == [("2023-02-27", None), ("2024-02-26", 1), ("2025-02-24", 6)]
+
+
 @on_sqlite
 def test_a_running_total_of_a_running_total_is_refused(engine):
     with open_market(engine) as sa:

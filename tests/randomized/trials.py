@@ -19,7 +19,7 @@ from randomized.terms import Aggregate, Column, Comparison, Wrapped, parts, with
 from randomized.ways import Ambiguous, is_ambiguous, read_choice
 
 # These say how rows were counted. The other warnings claim a fault in the SQL.
-TRUE_WARNINGS = ("overlapping_groups", "finer_filter")
+TRUE_WARNINGS = ("overlapping_groups", "finer_filter", "different_ways")
 
 
 class Trial:
