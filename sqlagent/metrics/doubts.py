@@ -1,7 +1,7 @@
 """Where a typed query is computed just as it is written, and may still not be what its asker means."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from sqlglot import exp
 
@@ -13,7 +13,8 @@ from sqlagent.sql.data import Data
 
 
 def plan_doubts(plan: Plan, data: Data) -> list[Finding]:
-    return [*_different_ways(plan, data), *_repeated_values(plan, data), *_future_balances(plan)]
+    about_joins = [*_different_ways(plan, data), *_denied_finer_filters(plan, data)]
+    return [*about_joins, *_repeated_values(plan, data), *_future_balances(plan)]
 
 
 def _different_ways(plan: Plan, data: Data) -> Iterator[Finding]:
@@ -53,6 +54,20 @@ def _are_combined(plan: Plan, one: Aggregate, other: Aggregate) -> bool:
     figures = (*plan.figures, *plan.tests)
     parts = ([plan.operands[number].aggregate for number in figure.operand_numbers] for figure in figures)
     return any(one in each and other in each for each in parts)
+
+
+def _denied_finer_filters(plan: Plan, data: Data) -> Iterator[Finding]:
+    """To have a line that is not discounted is not to have no discounted line."""
+    denials = [each for each in plan.conditions if each.is_defined and each.expression.tree.find(exp.Not)]
+    for aggregate, condition in product(plan.aggregates, denials):
+        denied = (condition.expression.part(node) for node in condition.expression.tree.find_all(exp.Coalesce))
+        finer = [ref for part in denied for ref in plan.reached(part, aggregate.root, data).refs if ref.repeats]
+        if finer:
+            message = (
+                f"“{condition.written}” keeps a row of {aggregate.root} if any one of its rows in {finer[0].table} "
+                "fails the filter, even where another meets it. To keep those with none, write NOT EXISTS (…)."
+            )
+            yield Finding("finer_filter", "warning", message)
 
 
 def _repeated_values(plan: Plan, data: Data) -> Iterator[Finding]:

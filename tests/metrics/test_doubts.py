@@ -75,6 +75,11 @@ def test_nothing_is_said_where_no_blank_is_lost(library, test):
     assert (answer.rows, severities(answer, "blank_rows")) == ([(6,)], [])
 
 
+@pytest.mark.parametrize(("test", "expected"), [("not cooks", {"info", "warning"}), ("cooks", {"info"})])
+def test_not_before_a_filter_on_finer_rows_is_doubted(library, test, expected):
+    assert set(severities(library.query(["COUNT(branches.*)"], where=[test]), "finer_filter")) == expected
+
+
 @pytest.mark.parametrize(("period", "expected"), [("2099", ["info"]), ("2024", [])])
 def test_a_balance_in_the_future_is_no_forecast(library, period, expected):
     answer = library.query(["books out"], period=period)
