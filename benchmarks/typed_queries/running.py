@@ -24,8 +24,9 @@ import servers
 
 TARGET, ORDERS = 1.2, 5_000_000
 ROUNDS = {"duckdb": 15, "postgres": 4}
-JOINED = "orders o JOIN customers c ON c.id = o.customer_id"
+JOINED = "orders o LEFT JOIN customers c ON c.id = o.customer_id"
 IN_2024 = "placed >= DATE '2024-01-01' AND placed < DATE '2025-01-01'"
+ALL_BY_COUNTRY = f"SELECT country, COUNT(*) FROM {JOINED} GROUP BY 1"
 CASES = [
     (
         {"metrics": ["revenue"], "by": ["month"]},
@@ -39,8 +40,8 @@ CASES = [
     (
         {"metrics": ["tickets_per_order"], "by": ["customers.country"]},
         f"WITH o AS (SELECT country, COUNT(*) AS n FROM {JOINED} GROUP BY 1), t AS (SELECT country, COUNT(*) AS n "
-        "FROM tickets JOIN customers c ON c.id = customer_id GROUP BY 1) "
-        "SELECT country, 1.0 * t.n / o.n FROM o LEFT JOIN t USING (country)",
+        "FROM tickets LEFT JOIN customers c ON c.id = customer_id GROUP BY 1) "
+        "SELECT country, 1.0 * COALESCE(t.n, 0) / o.n FROM o LEFT JOIN t USING (country)",
     ),
     (
         {"metrics": ["share(revenue)"], "by": ["orders.channel"]},
@@ -82,23 +83,31 @@ CASES = [
 ]
 
 
+def best_times(connection, statements: list[str], rounds: int) -> list[float]:
+    times = {text: [] for text in statements}
+    for text in statements * rounds:
+        started = time.perf_counter()
+        connection.exec_driver_sql(text).fetchall()
+        times[text].append(time.perf_counter() - started)
+    return [min(each) for each in times.values()]
+
+
 def measure(database: scratch.Scratch, knowledge: Path) -> bool:
     database.run(shop.script(ORDERS) + (["VACUUM"] if database.name == "postgres" else []))
     with sqlagent.connect(database.url, knowledge) as sa:
         team = team_of(sa)
         plans = [resolve(MetricQuery.of(query), team.database, team.expert.definitions) for query, _ in CASES]
         compiled = [compile_plan(plan, team.database).sql for plan in plans]
-    ratios = []
+    ratios, rounds = [], ROUNDS[database.name]
     with servers.writer(database.name, database.url).connect() as connection:
         for (query, written), sql in zip(CASES, compiled, strict=True):
-            times, rows = {sql: [], written: []}, {}
-            for text in [sql, written] * ROUNDS[database.name]:
-                started = time.perf_counter()
-                rows[text] = connection.exec_driver_sql(text).fetchall()
-                times[text].append(time.perf_counter() - started)
-            assert rows[sql] and shop.comparable(rows[sql]) == shop.comparable(rows[written]), query
-            ratios.append(min(times[sql]) / min(times[written]))
-            print(f"{database.name}: {ratios[-1]:.2f} times {min(times[written]):.3f} s: {query}", flush=True)
+            rows = [shop.comparable(connection.exec_driver_sql(text).fetchall()) for text in (sql, written)]
+            assert rows[0] and rows[0] == rows[1], query
+            own, other = best_times(connection, [sql, written], rounds)
+            ratios.append(own / other)
+            print(f"{database.name}: {own / other:.2f} times {other:.3f} s: {query}", flush=True)
+        kept, lost = best_times(connection, [ALL_BY_COUNTRY, ALL_BY_COUNTRY.replace("LEFT ", "")], rounds)
+    print(f"{database.name}: keeping the orders of no customer takes {kept / lost:.2f} times an inner join")
     print(f"{database.name}: from {min(ratios):.2f} to {max(ratios):.2f} times (target: {TARGET})")
     return max(ratios) <= TARGET
 

@@ -24,9 +24,10 @@ def script(orders: int) -> list[str]:
         return f"FROM generate_series(1, {count}) AS n(i)"
 
     customers, day = max(orders // 50, 10), "DATE '2022-01-01' + CAST(i % 1459 AS INT)"
+    buyer = f"CASE WHEN i % 101 > 0 THEN i % {customers} + 1 END"  # guests buy too, and an inner join would lose them
     return [
         f"CREATE TABLE customers AS SELECT i AS id, 'land ' || i % 30 AS country {rows(customers)}",
-        f"CREATE TABLE orders AS SELECT i AS id, i % {customers} + 1 AS customer_id, {day} AS placed, "
+        f"CREATE TABLE orders AS SELECT i AS id, {buyer} AS customer_id, {day} AS placed, "
         f"'c' || i % 7 AS channel, i % 997 + 1 AS total, i % 101 AS profit {rows(orders)}",
         f"CREATE TABLE lines AS SELECT i * 3 % {orders} + 1 AS order_id, 'k' || i % 11 AS kind {rows(orders // 2)}",
         f"CREATE TABLE tickets AS SELECT i AS id, i % {customers} + 1 AS customer_id, {day} AS opened, "

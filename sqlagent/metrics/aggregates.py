@@ -115,12 +115,18 @@ class Aggregator:
     def _timing(self, root: str, setting: Setting) -> Timing | None:
         time = setting.dated_by.time if setting.dated_by else ""
         if isinstance(time, tuple):
-            start, end = time
-            return Timing("balance", self._dated(root, start), self._dated(root, end) if end else None)
+            return self._balance(root, *time, setting.metric)
         if not self.needs_date and not setting.snapshot:
             return None
         kind: Literal["flow", "snapshot"] = "snapshot" if setting.snapshot else "flow"
         return Timing(kind, self._dated(root, time or self._default_date(root, setting)))
+
+    def _balance(self, root: str, start: str, end: str | None, metric: str) -> Timing:
+        dates = [self._dated(root, written) for written in (start, end) if written]
+        for ref in (each.ref for each in dates if each.ref.repeats):
+            message = f"{metric} is a balance, but a row of {root} can have more than one {ref}."
+            raise QueryError(f"{message} Define it on a view that gives each row one start and one end.", "no_date")
+        return Timing("balance", *dates)
 
     def _default_date(self, root: str, setting: Setting) -> str:
         home, own = setting.home, table_named(self.data.catalog, root)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 from sqlglot import exp
 
 from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.metrics.clock import day_literal, period_label, period_start
 from sqlagent.metrics.expressions import Expression, slot
-from sqlagent.metrics.periods import joined_up, shifted
+from sqlagent.metrics.periods import shifted
 from sqlagent.metrics.plan import Dimension, Plan, Timing, View
-from sqlagent.metrics.routes import Ref
 from sqlagent.metrics.rows import rows_of
-from sqlagent.metrics.scans import Scan, ScanValue, balance_day, in_force
+from sqlagent.metrics.scan_conditions import split_conditions, within_any
+from sqlagent.metrics.scans import Scan, ScanValue, balance_day, in_force, lasts_until
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, identifier
 
@@ -33,19 +33,17 @@ class Grouping:
 
 def group_scan(scan: Scan, plan: Plan, data: Data, periods_name: str = "") -> Grouping:
     source, measures, dialect = scan.source, scan.measures, data.catalog.dialect
-    shared = [test for test in measures[0].conditions if all(test in each.conditions for each in measures)]
-    own = {each: [test for test in each.conditions if test not in shared] for each in measures}
-    calls = {each: _restricted(each.call, own[each]) for each in measures}
+    shared, calls = split_conditions(measures, dialect)
     conditions = [*shared, *(plan.reached(each.expression, source.root, data) for each in plan.conditions)]
-    if all(own.values()):
-        conditions.append(_any_of([_all_of(tests) for tests in own.values()]))
 
     keys = [
         plan.reached(each.expression, source.root, data) for each in plan.keys if each.expression and source.grouped
     ]
     timing, needed = source.timing, [*keys, *calls.values()]
-    if timing and scan.spans:
-        conditions.append(_any_of([_within(timing, span) for span in joined_up(scan.spans)]))
+    if timing and scan.spans and timing.kind == "balance":
+        conditions += _in_force_during(timing, scan.spans[0], dialect)
+    elif timing and scan.spans:
+        conditions.append(within_any(timing, scan.spans))
     if timing and source.listed_view:
         needed += [Expression.of(each.ref) for each in (timing.date, timing.end) if each]
     elif timing:
@@ -78,7 +76,7 @@ def list_rows(plan: Plan, data: Data) -> tuple[exp.Select, dict[Dimension, exp.E
 
     columns = {dimension: column(dimension) for dimension in plan.dimensions}
     conditions = [plan.reached(each.expression, root, data) for each in plan.conditions]
-    conditions += [_within(timing, plan.span)] if timing and plan.span else []
+    conditions += [within_any(timing, [plan.span])] if timing and plan.span else []
     rows = rows_of(data.catalog, root, list(columns.values()), conditions, may_repeat=False)
     return rows.select, {dimension: rows.sql(each) for dimension, each in columns.items()}
 
@@ -103,6 +101,8 @@ def _join_periods(select: exp.Select, timing: Timing, dates: list[exp.Expr], nam
         link = in_force(timing, dates[0], dates[1], until)
     else:
         link = timing.date.clock.comparable(dates[0]) < until
+    if dialect == "duckdb":  # or it sorts all rows for a merge join, which is slower with so few periods
+        link = exp.Paren(this=link).is_(exp.true())
     select.append("joins", exp.Join(this=exp.Table(this=identifier(name, dialect)), on=link))
     return period
 
@@ -111,32 +111,12 @@ def _period_start(timing: Timing, grain: str, dialect: str) -> Expression:
     return Expression.of(timing.date.ref, lambda column: period_start(timing.date.clock.moment(column), grain, dialect))
 
 
-def _within(timing: Timing, span: Span) -> Expression:
-    return Expression.of(timing.date.ref, lambda column: timing.date.clock.within(column, span))
-
-
-def _restricted(call: Expression, conditions: Sequence[Expression]) -> Expression:
-    """`SUM(x)` becomes `SUM(CASE WHEN ... THEN x END)`."""
-    if not conditions:
-        return call
-    (tree, test), refs = _renumbered([call, _all_of(conditions)])
-    argument = tree.this.expressions[0] if isinstance(tree.this, exp.Distinct) else tree.this
-    value = exp.Literal.number(1) if argument.is_star else argument.copy()
-    argument.replace(exp.Case(ifs=[exp.If(this=test, true=value)]))
-    return Expression(tree, refs)
-
-
-def _all_of(conditions: Sequence[Expression]) -> Expression:
-    trees, refs = _renumbered(conditions)
-    return Expression(exp.and_(*trees, copy=False), refs)
-
-
-def _any_of(conditions: Sequence[Expression]) -> Expression:
-    trees, refs = _renumbered(list(dict.fromkeys(conditions)))
-    return Expression(exp.or_(*trees, copy=False), refs)
-
-
-def _renumbered(expressions: Sequence[Expression]) -> tuple[list[exp.Expr], tuple[Ref, ...]]:
-    """The trees, over one list of refs."""
-    refs = tuple(dict.fromkeys(ref for expression in expressions for ref in expression.refs))
-    return [expression.fill(lambda ref: slot(refs.index(ref))) for expression in expressions], refs
+def _in_force_during(timing: Timing, span: Span, dialect: str) -> list[Expression]:
+    """Only these rows need to meet each period."""
+    tests = []
+    if span.last != date.max:
+        after = day_literal(span.last + timedelta(1), dialect)
+        tests.append(Expression(timing.date.clock.comparable(slot(0)) < after, (timing.date.ref,)))
+    if timing.end and span.first != date.min:
+        tests.append(Expression(lasts_until(timing.end, slot(0), day_literal(span.first, dialect)), (timing.end.ref,)))
+    return tests

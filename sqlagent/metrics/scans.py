@@ -9,7 +9,7 @@ from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.metrics.clock import day_literal, period_start
 from sqlagent.metrics.expressions import Expression, slot
 from sqlagent.metrics.periods import closing_day, shifted
-from sqlagent.metrics.plan import Aggregate, Operand, Plan, Timing, View
+from sqlagent.metrics.plan import Aggregate, Dated, Operand, Plan, Timing, View
 from sqlagent.metrics.rows import rows_of
 from sqlagent.sql.data import Data
 
@@ -23,6 +23,7 @@ class ScanValue:
     call: Expression
     conditions: tuple[Expression, ...]
     aggregate: Aggregate = field(compare=False)
+    span: Span | None = field(default=None, compare=False)  # where one of its conditions is a flow's period
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,13 @@ def plan_scans(plan: Plan, data: Data) -> list[Scan]:
         source = _source(operand, plan)
         scan = scans.setdefault(source, Scan(source))
         conditions = (*operand.aggregate.conditions, *time_conditions(operand, plan, data))
-        scan.operands[operand] = ScanValue(operand.aggregate.call, conditions, operand.aggregate)
+        span = plan.span and shifted(plan.span, operand.view.shifts, plan.grain)
+        own_span = span if operand.aggregate.kind == "flow" and not source.timing else None
+        scan.operands[operand] = ScanValue(operand.aggregate.call, conditions, operand.aggregate, own_span)
         if source.timing and operand.view.running:
             scan.spans.append(_running_span(operand.view, plan))
-        elif plan.span and source.timing and not source.listed_view:
-            scan.spans.append(shifted(plan.span, operand.view.shifts, plan.grain))
+        elif source.timing and span:
+            scan.spans.append(span)
     return list(scans.values())
 
 
@@ -141,10 +144,12 @@ def balance_day(span: Span | None, view: View, plan: Plan) -> date:
 def in_force(timing: Timing, start: exp.Expr, end: exp.Expr, until: exp.Expr) -> exp.Expr:
     """At the end of the day before `until`. A row that ends on that day is no longer in force."""
     has_started = timing.date.clock.comparable(start) < until
-    if not timing.end:
-        return has_started
-    last_day = timing.end.clock.comparable(end)
-    return exp.and_(has_started, exp.or_(last_day.is_(exp.null()), last_day >= until))
+    return exp.and_(has_started, lasts_until(timing.end, end, until)) if timing.end else has_started
+
+
+def lasts_until(dated: Dated, end: exp.Expr, until: exp.Expr) -> exp.Expr:
+    last_day = dated.clock.comparable(end)
+    return exp.or_(last_day.is_(exp.null()), last_day >= until)
 
 
 def _on_last_date(aggregate: Aggregate, timing: Timing, span: Span | None, grain: str, data: Data) -> Expression:

@@ -136,3 +136,22 @@ def test_too_many_days_ask_for_a_shorter_period(engine):
     metrics = ["on file", "previous(on file)", "year_ago(on file)", "running(payers)"]
     with open_market(engine) as sa:
         assert "Give a shorter period" in sa.query(metrics, by=["day"], period=["2022-01-01", "2024-12-31"]).text
+
+
+@on_sqlite
+@pytest.mark.parametrize("time", [["sales.day", None], ["sales.day", "sales.sold_at"]])
+def test_a_balance_with_several_starts_for_a_row_gives_no_number(engine, time):
+    engine.run(script(engine.name))
+    metric = {"name": "regulars", "table": "buyers", "sql": "COUNT(*)", "time": time}
+    with sqlagent.connect(engine.url, knowledge(metrics=[metric])) as sa:
+        answer = sa.query(["regulars"], by=["year"])
+    assert answer.status == "failed"
+    assert "a row of buyers can have more than one sales.day" in answer.text
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_metric_is_not_computed_for_the_rows_of_its_neighbour(engine):
+    engine.run("CREATE TABLE facts (kind TEXT, said TEXT); INSERT INTO facts VALUES ('size', '4'), ('tone', 'red')")
+    size = {"name": "size", "table": "facts", "sql": "SUM(CAST(facts.said AS INT))", "where": "facts.kind = 'size'"}
+    with sqlagent.connect(engine.url, knowledge(joins=[], metrics=[size])) as sa:
+        assert sa.query(["size", "COUNT(facts.*)"]).rows == [(4, 2)]
