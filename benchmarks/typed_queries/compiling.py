@@ -1,8 +1,12 @@
 """How long compiling takes, beside MetricFlow: python benchmarks/typed_queries/compiling.py
 
-Ten queries go from their parts to SQL text in each, turn by turn, after one round to warm both. Each round filters
-on another value, so that neither can hand back a whole earlier result. The two statements must give the same rows.
+Ten queries go from their parts to SQL text in one and then in the other, round after round. Each round filters on
+another value, so that neither can hand back a whole earlier result. The two statements must give the same rows.
 MetricFlow is installed into an environment of its own. It fails unless we are ten times faster in all.
+
+Where the system allows it, both run on one core, since cores differ in speed from moment to moment. A process that
+has waited is slow for a moment, which weighs more on the shorter job. So the ratio is also given for the two taking
+turns after each query.
 """
 
 import json
@@ -12,6 +16,8 @@ import sys
 import tempfile
 import time
 import venv
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +31,7 @@ from sqlagent.metrics.compiler import compile_plan
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
 
-TARGET, ROUNDS, PEER = 10, 15, "metricflow==0.213.0"
+TARGET, ROUNDS, PEER = 10, 30, "metricflow==0.213.0"
 NAMES = {
     "month": "metric_time__month",
     "year": "metric_time__year",
@@ -70,38 +76,58 @@ def peer_request(query: dict, left_out: str) -> str:
     return json.dumps(request)
 
 
+def compile_here(team, query: dict, left_out: str) -> tuple[float, str]:
+    started = time.perf_counter()
+    typed = MetricQuery.of({**query, "where": f"customers.country <> '{left_out}'"})
+    sql = compile_plan(resolve(typed, team.database, team.expert.definitions), team.database).sql
+    return time.perf_counter() - started, sql
+
+
+def compile_in_peer(peer: subprocess.Popen, query: dict, left_out: str) -> tuple[float, str]:
+    print(peer_request(query, left_out), file=peer.stdin, flush=True)
+    return json.loads(peer.stdout.readline())
+
+
+def race(sides: list, at_a_time: int) -> list[list[float]]:
+    """Each side's median seconds for each query."""
+    times = [[[] for _ in QUERIES] for _ in sides]
+    for turn, first in product(range(ROUNDS), range(0, len(QUERIES), at_a_time)):
+        for side, own in zip(sides, times, strict=True):
+            for place in range(first, first + at_a_time):
+                own[place].append(side(QUERIES[place], f"land {at_a_time}-{turn}")[0])
+    return [[median(each) for each in own] for own in times]
+
+
+def summary(ours: list[float], theirs: list[float]) -> str:
+    return f"{sum(ours) * 1000:.1f} ms against {sum(theirs) * 1000:.0f} ms, {sum(theirs) / sum(ours):.1f} times"
+
+
 def main(folder: Path) -> bool:
     os.environ["SQLAGENT_HOME"] = str(folder / "home")
     with duckdb.connect(folder / "shop.duckdb") as db:
         db.execute(";".join(shop.script(20_000)))
         db.execute("CREATE TABLE days AS SELECT DATE '2021-01-01' + CAST(i AS INT) AS day FROM range(2200) AS n(i)")
     (folder / "terms.yaml").write_text(shop.KNOWLEDGE)
-    side = [peer_python(), Path(__file__).with_name("metricflow_side.py")]
-    ours, theirs = [[] for _ in QUERIES], [[] for _ in QUERIES]
+    command = [peer_python(), Path(__file__).with_name("metricflow_side.py")]
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # the peer inherits it
     with (
         sqlagent.connect(folder / "shop.duckdb", folder / "terms.yaml") as sa,
-        subprocess.Popen(side, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer,
     ):
         team = team_of(sa)
-        for turn in range(ROUNDS + 1):
-            for place, query in enumerate(QUERIES):
-                started = time.perf_counter()
-                typed = MetricQuery.of({**query, "where": f"customers.country <> 'land {turn}'"})
-                sql = compile_plan(resolve(typed, team.database, team.expert.definitions), team.database).sql
-                ours[place].append(time.perf_counter() - started)
-                print(peer_request(query, f"land {turn}"), file=peer.stdin, flush=True)
-                seconds, peer_sql = json.loads(peer.stdout.readline())
-                theirs[place].append(seconds)
-                if not turn:
-                    rows = [shop.comparable(team.database.execute(each).rows) for each in (sql, peer_sql)]
-                    assert rows[0] and rows[0] == rows[1], (query, rows)
+        sides = [partial(compile_here, team), partial(compile_in_peer, peer)]
+        for query in QUERIES:
+            rows = [shop.comparable(team.database.execute(side(query, "land 0")[1]).rows) for side in sides]
+            assert rows[0] and rows[0] == rows[1], (query, rows)
+        ours, theirs = race(sides, at_a_time=len(QUERIES))
+        in_turns = race(sides, at_a_time=1)
 
-    pairs = [(median(own[1:]), median(other[1:])) for own, other in zip(ours, theirs, strict=True)]
-    for query, (own, other) in zip(QUERIES, pairs, strict=True):
-        print(f"{own * 1000:5.2f} ms against {other * 1000:6.1f} ms, {other / own:4.0f} times: {query}")
-    own, other = map(sum, zip(*pairs, strict=True))
-    print(f"All ten: {own * 1000:.1f} ms against {other * 1000:.0f} ms, {other / own:.1f} times (target: {TARGET})")
-    return other / own >= TARGET
+    for query, own, other in zip(QUERIES, ours, theirs, strict=True):
+        print(f"{summary([own], [other])}: {query}")
+    print(f"Taking turns after each query: {summary(*in_turns)}")
+    print(f"All ten in a row: {summary(ours, theirs)} (target: {TARGET})")
+    return sum(theirs) / sum(ours) >= TARGET
 
 
 if __name__ == "__main__":

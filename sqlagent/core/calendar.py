@@ -1,7 +1,7 @@
 """The one calendar: stretches of days, and arithmetic on months. Weeks start on Monday."""
 
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Protocol
@@ -12,7 +12,7 @@ MONTHS = "January February March April May June July August September October No
 MONTH_NAMES = tuple(dict.fromkeys([*MONTHS, "Sept", *(name[:3] for name in MONTHS)]))  # in full and cut short
 
 
-class FiscalYear(Protocol):
+class FiscalYear(Hashable, Protocol):
     """It starts on the first of the month `starts`, and is named for the year of its "start" or "end"."""
 
     @property

@@ -33,6 +33,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())
 
 
+@lru_cache(maxsize=65_536)
 def phrase(name: str) -> str:
     """A name as people would say it."""
     return " ".join(words(name)) or name

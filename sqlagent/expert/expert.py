@@ -69,6 +69,7 @@ class SQLExpert(Agent):
         self._linker: Linker | None = None
         self._glossary: Glossary | None = None
         self._known: tuple[Catalog, Knowledge] | None = None
+        self._definitions: tuple[Glossary, Definitions] | None = None
 
     def build(self) -> Self:
         super().build()
@@ -99,10 +100,13 @@ class SQLExpert(Agent):
     @property
     def definitions(self) -> Definitions:
         """The names that a typed query may use. Prose is read only when a query names it."""
-        glossary, known, written = self.glossary, self.known, self.knowledge
-        in_words = (entry for entry in reversed(glossary.entries) if isinstance(entry.source, Note))
-        prose = {name: partial(glossary.meaning, entry) for entry in in_words for name in entry.names}
-        return Definitions(known, term_names(written) - term_names(known), prose)
+        glossary = self.glossary
+        if self._definitions is None or self._definitions[0] is not glossary:
+            in_words = (entry for entry in reversed(glossary.entries) if isinstance(entry.source, Note))
+            prose = {name: partial(glossary.meaning, entry) for entry in in_words for name in entry.names}
+            unfit = term_names(self.knowledge) - term_names(self.known)
+            self._definitions = glossary, Definitions(self.known, unfit, prose)
+        return self._definitions[1]
 
     def after(self, history: History) -> Self:
         """The expert for one turn of one conversation."""

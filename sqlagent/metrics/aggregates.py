@@ -13,7 +13,7 @@ from sqlagent.language.inflection import plural
 from sqlagent.metrics.arithmetic import widened, with_exact_division
 from sqlagent.metrics.clock import clock_of
 from sqlagent.metrics.dates import own_date
-from sqlagent.metrics.expressions import Expression, bind, parse
+from sqlagent.metrics.expressions import Expression, bind, parse_shared
 from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.plan import Aggregate, Dated, Timing
 from sqlagent.metrics.references import find_column, find_table
@@ -38,7 +38,7 @@ class Setting:
     trail: tuple[str, ...] = ()  # the definitions that led here
 
     def within(self, data: Data, term: Figure, where: str, table: Table | None = None) -> "Setting":
-        parts = conjuncts(parse(where, data.catalog.dialect)) if where else []
+        parts = conjuncts(parse_shared(where, data.catalog.dialect)) if where else []
         conditions = tuple(bind(data, part.copy(), table) for part in parts)
         return Setting(
             term.name,

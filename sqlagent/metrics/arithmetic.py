@@ -1,16 +1,17 @@
 """Arithmetic that gives the same number on every engine."""
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.metrics.expressions import Expression, bracketed, swap
+from sqlagent.sql.quoting import dialect_named
 
 _ROUNDS_DECIMALS = ("mysql", "trino")  # a quotient keeps only a few places there
 
 
 def divide(top: exp.Expr, bottom: exp.Expr, dialect: str) -> exp.Expr:
     """Never by whole numbers, and by zero it gives NULL."""
-    engine, bottom = Dialect.get_or_raise(dialect), bottom.unnest() if isinstance(bottom, exp.Paren) else bottom
+    engine, bottom = dialect_named(dialect), bottom.unnest() if isinstance(bottom, exp.Paren) else bottom
     if dialect in _ROUNDS_DECIMALS:
         top = _as_double(top)
     elif engine.TYPED_DIVISION and not (_has_fraction(top) or _has_fraction(bottom)):
@@ -34,7 +35,10 @@ def with_exact_division(tree: exp.Expr, dialect: str) -> exp.Expr:
 
 def widened(call: Expression, catalog: Catalog) -> Expression:
     """A sum of 4-byte floats drifts, and MySQL and Trino round a mean of exact numbers to a few places."""
-    tree, dialect = call.tree.copy(), catalog.dialect
+    dialect = catalog.dialect
+    if dialect not in (*_ROUNDS_DECIMALS, "postgres"):
+        return call
+    tree = call.tree.copy()
     function = tree.this if isinstance(tree, exp.Filter) else tree
     if not isinstance(function, exp.Sum | exp.Avg):
         return call

@@ -84,7 +84,8 @@ class Clock:
     def within(self, column: exp.Expr, span: Span) -> exp.Expr:
         """A test on the bare column, so that an index serves it. The last day is whole."""
         after = min(span.last, _LATEST) + timedelta(1)
-        since, until = column >= self._stored(max(span.first, _EARLIEST)), column < self._stored(after)
+        since = exp.GTE(this=column.copy(), expression=self._stored(max(span.first, _EARLIEST)))
+        until = exp.LT(this=column.copy(), expression=self._stored(after))
         if self.form == "native" and span.is_open:
             return until if span.first == date.min else since
         return exp.and_(since, until, copy=False)

@@ -12,7 +12,7 @@ Otherwise each metric is aggregated over its own table in a WITH step, and the s
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
 from sqlagent.metrics.aliases import Aliases
@@ -26,6 +26,7 @@ from sqlagent.metrics.side_by_side import Names, Steps, combine
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import MAX_LENGTH
 from sqlagent.sql.layout import laid_out
+from sqlagent.sql.quoting import dialect_named
 
 
 @dataclass(frozen=True)
@@ -205,7 +206,7 @@ class _Compiler:
             is_group = isinstance(sort.by, Dimension) and not relation.step and not self._plan.listed
             tested = exp.Max(this=key.copy()) if is_group and not is_table_column else bracketed(key.copy())
             return [exp.Ordered(this=each, nulls_first=True) for each in (tested.is_(exp.null()), named)]
-        nulls_first = only_tidies and Dialect.get_or_raise(self._dialect).NULL_ORDERING == "nulls_are_small"
+        nulls_first = only_tidies and dialect_named(self._dialect).NULL_ORDERING == "nulls_are_small"
         return [exp.Ordered(this=named, desc=sort.descending or None, nulls_first=nulls_first)]
 
     def _sql(self, part: Dimension | Figure, relation: _Relation) -> exp.Expr:

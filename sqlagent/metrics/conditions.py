@@ -11,7 +11,7 @@ from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import is_aggregate, own_nodes
 from sqlagent.metrics.arithmetic import with_exact_division
 from sqlagent.metrics.definitions import Definitions, Term, also_called
-from sqlagent.metrics.expressions import Expression, bind, parse, slot, swap, term_name
+from sqlagent.metrics.expressions import Expression, bind, parse, parse_shared, slot, swap, term_name
 from sqlagent.metrics.figures import WRAPPERS, with_braces
 from sqlagent.metrics.plan import Condition
 from sqlagent.metrics.references import did_you_mean
@@ -37,7 +37,7 @@ class ConditionReader:
         if self.definitions.find(text) or (is_name and not self._is_column(text)):
             self.on_rows.append(Condition(self._filter(text), text, is_defined=True))
             return
-        for part in conjuncts(parse(with_braces(text, self.definitions.find), self.data.catalog.dialect)):
+        for part in conjuncts(parse_shared(with_braces(text, self.definitions.find), self.data.catalog.dialect)):
             if any(map(self._is_figure, own_nodes(part))):
                 self.on_metrics.append((part.copy(), text))
             else:

@@ -61,7 +61,7 @@ def fill_slots(tree: exp.Expr, value: Callable[[exp.Placeholder], exp.Expr]) -> 
         return value(tree)
     whole = tree.copy()
     for place in list(whole.find_all(exp.Placeholder)):
-        whole = swap(whole, place, value(place))
+        swap(whole, place, value(place))
     return whole
 
 
@@ -81,7 +81,7 @@ def bracketed(node: exp.Expr) -> exp.Expr:
 
 def parse(text: str, dialect: str) -> exp.Expr:
     """One expression that only reads, perhaps with `{names}` and an alias."""
-    return _parsed(text, dialect).copy()
+    return parse_shared(text, dialect).copy()
 
 
 def term_name(node: exp.Expr) -> str | None:
@@ -138,7 +138,9 @@ def _without_fields(data: Data, parts: list[str], own: Table | None) -> tuple[li
 
 
 @lru_cache(maxsize=2_048)
-def _parsed(text: str, dialect: str) -> exp.Expr:
+def parse_shared(text: str, dialect: str) -> exp.Expr:
+    """As `parse`, for a caller that changes nothing in the tree."""
+
     def as_call(found: re.Match[str]) -> str:
         return f"{_TERM}({exp.Literal.string(found[1].strip()).sql(dialect)})" if found[1] else found[0]
 

@@ -13,7 +13,7 @@ from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import Aggregator, Setting, is_aggregate, own_nodes, row_count
 from sqlagent.metrics.arithmetic import divide, percentage
 from sqlagent.metrics.definitions import Definitions, Term, also_called
-from sqlagent.metrics.expressions import bracketed, name_parts, parse, slot, swap, term_name
+from sqlagent.metrics.expressions import bracketed, name_parts, parse_shared, slot, swap, term_name
 from sqlagent.metrics.naming import has_word
 from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
 from sqlagent.metrics.proposals import known_names, metrics_named
@@ -58,7 +58,7 @@ class FigureReader:
 
     def _parse(self, text: str) -> exp.Expr:
         try:
-            tree = parse(with_braces(text, self._find), self._dialect)
+            tree = parse_shared(with_braces(text, self._find), self._dialect)
         except QueryError as error:
             is_name = error.code == "syntax_error" and not re.search("[(){}]", text)
             raise self._unknown(text) if is_name else error from None
@@ -154,7 +154,7 @@ class FigureReader:
             message = f"To follow the breakdown and the filters, {metric.name} is computed from {form.table}."
             self.notes.append(Finding("finer_metric", "info", message))
         setting = around.within(self._data, metric, form.where, table_named(self._data.catalog, form.table))
-        tree, known = parse(form.sql, self._dialect), len(self.operands)
+        tree, known = parse_shared(form.sql, self._dialect), len(self.operands)
         figure = self._node(tree, setting, view)
         if not figure.tree.find(exp.Placeholder):
             raise QueryError(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, Literal
 
 from sqlglot import exp
@@ -160,17 +161,19 @@ class Plan:
     notes: tuple[Finding, ...] = ()
     terms: tuple[Term, ...] = ()  # the definitions that it rests on
 
-    @property
-    def keys(self) -> list[Dimension]:
+    @cached_property
+    def keys(self) -> tuple[Dimension, ...]:
         """The dimensions apart from the period."""
-        return [each for each in self.dimensions if each.expression]
+        return tuple(each for each in self.dimensions if each.expression)
 
-    @property
-    def aggregates(self) -> list[Aggregate]:
-        return [self.listed] if self.listed else list(dict.fromkeys(each.aggregate for each in self.operands))
+    @cached_property
+    def aggregates(self) -> tuple[Aggregate, ...]:
+        return (self.listed,) if self.listed else tuple(dict.fromkeys(each.aggregate for each in self.operands))
 
     def reached(self, expression: Expression, root: str, data: Data) -> Expression:
         """A breakdown or a condition, with the whole way to each of its columns from the table of an aggregate."""
+        if all(ref.start == root for ref in expression.refs):
+            return expression
         roots = list(dict.fromkeys(each.root for each in self.aggregates))
         return Expression(expression.tree, tuple(reached_among(data, roots, root, ref) for ref in expression.refs))
 

@@ -112,7 +112,7 @@ def _branch(route: Route) -> Route:
 
 def _needed_route(condition: Expression, catalog: Catalog) -> Route:
     """The finest table that all of a condition's columns lie behind. `orders.id IS NULL` asks for none to be there."""
-    if not condition.refs or _asks_for_absence(condition, catalog):
+    if not any(ref.repeats for ref in condition.refs) or _asks_for_absence(condition, catalog):
         return ()
     route = min((ref.route for ref in condition.refs), key=len)
     while route and not (route[-1].repeats and all(ref.route[: len(route)] == route for ref in condition.refs)):

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 
 from sqlagent.sql.query import conjuncts
+from sqlagent.sql.quoting import dialect_named
 
 _WIDTH = 100
 _INDENT = "  "
@@ -37,7 +38,7 @@ def without_positions(tree: exp.Expr) -> exp.Expr:
 class _Printer:
     def __init__(self, dialect: str, steps: set[str]) -> None:
         self._dialect, self._steps = dialect, steps
-        self._generator = Dialect.get_or_raise(dialect).generator(comments=False)
+        self._generator = dialect_named(dialect).generator(comments=False)
 
     def name(self, cte: exp.CTE) -> str:
         alias = cte.args["alias"]

@@ -1,7 +1,7 @@
 """Names and values as SQL text."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlglot import Dialect, exp
@@ -27,10 +27,16 @@ _ALSO_RESERVED = {
 _HARMLESS = frozenset(("date", "name", "text", "time", "year", "first", "last", "language", "comment", "format"))
 
 
+@cache
+def dialect_named(name: str) -> Dialect:
+    """sqlglot would build a new one each time."""
+    return Dialect.get_or_raise(name)
+
+
 @lru_cache(maxsize=16_384)
 def quote(name: str, dialect: str) -> str:
     """The name, quoted only where the dialect needs it."""
-    engine = Dialect.get_or_raise(dialect)
+    engine = dialect_named(dialect)
     keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
     reserved = name.lower() in _RESERVED or name.lower() in _ALSO_RESERVED.get(dialect, "").split()
     plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and not reserved
@@ -45,7 +51,7 @@ def quote_table(table: Table, dialect: str) -> str:
 
 
 def identifier(name: str, dialect: str) -> exp.Identifier:
-    return exp.to_identifier(name, quoted=quote(name, dialect) != name)
+    return exp.Identifier(this=name, quoted=quote(name, dialect) != name)
 
 
 def table_node(table: Table, dialect: str) -> exp.Table:

@@ -2,14 +2,19 @@
 
 import re
 from datetime import date
-from types import SimpleNamespace
+from typing import NamedTuple
 
 from sqlagent.core.calendar import MONTHS
 from sqlagent.language.periods.finding import find_periods
 from sqlagent.language.periods.period import Doubt, Period
 
+
+class _AnyFiscalYear(NamedTuple):
+    starts: int = 1
+    named_for: str = "end"
+
+
 _ONE_DAY, _LATER_THAT_MONTH = date(2020, 1, 10), date(2020, 1, 20)
-_ANY_FISCAL_YEAR = SimpleNamespace(starts=1, named_for="end")
 # Words that count from today, though they name no period that can be read.
 _VAGUE = re.compile(
     r"\b(?:tonight|now|ago|recent(?:ly)?|lately|current(?:ly)?|latest|so far|to.date"
@@ -49,4 +54,4 @@ def names_year(text: str) -> bool:
 
 
 def _periods(text: str, today: date) -> list[Period]:
-    return find_periods(text, today, _ANY_FISCAL_YEAR, despite=Doubt.ANY)
+    return find_periods(text, today, _AnyFiscalYear(), despite=Doubt.ANY)

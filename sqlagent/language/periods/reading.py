@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from sqlagent.core.calendar import FiscalYear, Span
 from sqlagent.core.errors import QueryError
@@ -19,6 +20,7 @@ _FORMS = 'Write a period such as "2025", "2025-Q1", "March 2025", "2025-03-31", 
 Ends = tuple[str | None, str | None]
 
 
+@lru_cache(maxsize=1_024)
 def read_period(given: str | Ends, today: date, fiscal: FiscalYear | None = None) -> Span:
     """One period, or the days from the start of one to the end of another. An end of None is open."""
     text = _tidy(given if isinstance(given, str) else "..".join(end or "" for end in dict.fromkeys(given)))

@@ -82,7 +82,7 @@ class Comparison:
         return self._move((), dict(zip(self._plan((), with_mix=False)[1], row, strict=True)))
 
     @cached_property
-    def denominator(self) -> list[Aggregate]:
+    def denominator(self) -> Sequence[Aggregate]:
         """What a ratio divides by. Empty for any other figure."""
         figures, plan = Figures(self.subject.data.catalog.dialect), self.subject.plan(span=self.later)
         quotient = figures.quotient(figures.of(plan))
