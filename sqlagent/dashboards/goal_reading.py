@@ -82,7 +82,7 @@ def accounted(goal: Goal, board: Board, expert: SQLExpert) -> tuple[Board, list[
         notes.append(f"{opening}{', '.join(missed)}.")
     form = "已略去“{}”：{}。" if chinese else "“{}” is left out: {}."
     notes += [form.format(name[:1].upper() + name[1:], reason) for name, reason in left_out]
-    return _titled_without(board, [*missed, *(name for name, _ in board.spec.left_out)]), notes
+    return _titled_without(board, [*missed, *(name for name, _ in left_out)]), notes
 
 
 def _fault(tile: Tile) -> str:
@@ -117,8 +117,8 @@ def _titled_without(board: Board, missed: list[str]) -> Board:
     text = board.spec.title
     for word in missed:
         lead = rf"(?i:\b(?:{_LEAD}|{_NEGATION}|by|and) (?:the )?)|{_GAP} "
-        text = re.sub(rf"(?:{lead}){re.escape(word)}\b", f" {_GAP} ", text)
-        text = re.sub(rf", {re.escape(word)}(?=,| and )", "", text)  # from the middle of a list
+        text = re.sub(rf"(?:{lead}){re.escape(word)}\b", f" {_GAP} ", text, flags=re.I)
+        text = re.sub(rf", {re.escape(word)}(?=,| and )", "", text, flags=re.I)  # from the middle of a list
     title = _tidy(text) if _GAP in text else text
     return replace(board, spec=replace(board.spec, title=title or board.tiles[0].title))
 

@@ -113,3 +113,14 @@ def test_a_proposed_tile_shows_names_in_place_of_keys(pools, server):
 
     server.replies[:] = [model]
     assert rows_of(pools.dashboard("Distance"))["Fees by tariff"] == [("Early", 9), ("Late", 6)]
+
+
+def test_a_tile_that_fails_is_left_out_with_its_reason(make_db, server):
+    server.replies[:] = ["No."]
+    overflowing = "  - {name: wake, table: swims, sql: SUM(swims.lengths + 4611686018427387904)}\nfilters:"
+    Path("terms.yaml").write_text(TERMS.replace("filters:", overflowing))
+    with sqlagent.connect(make_db(POOLS), "terms.yaml", **server.settings) as sa:
+        board = sa.dashboard("Distance and wake")
+    assert rows_of(board)["Distance"] == [(15,)] and "Wake" not in rows_of(board)
+    assert board.notes == ["“Wake” is left out: The database rejected the query: integer overflow."]
+    assert board.title == "Distance"
