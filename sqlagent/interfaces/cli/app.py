@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -167,6 +168,8 @@ app.add_typer(workflow_app, name="workflow")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of the data
     try:
         app()
     except SqlAgentError as error:

@@ -55,3 +55,9 @@ def test_a_name_that_is_unknown_for_a_broken_file_says_so(query, tmp_path):
     done = query("-m", "late rate", "--knowledge", tmp_path / "broken.yaml")
     assert (done.returncode, done.stdout) == (1, "")
     assert "broken.yaml:1: not valid YAML" in done.stderr
+
+
+def test_an_output_encoding_that_lacks_a_character_loses_no_result(query, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = query("-m", "takings", "--by", "month")
+    assert done.returncode == 0 and "450" in done.stdout
