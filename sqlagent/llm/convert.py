@@ -1,4 +1,4 @@
-"""Turn a llama model's safetensors into a 4-bit GGUF file, one tensor at a time and without torch."""
+"""Turn a SmolLM model's safetensors into a 4-bit GGUF file, one tensor at a time and without torch."""
 
 import json
 import math
@@ -18,6 +18,12 @@ from sqlagent.llm.quantize import q4_k
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 
 _Kind = gguf.GGMLQuantizationType
+_ARCHITECTURES = {"LlamaForCausalLM": "llama", "SmolLM3ForCausalLM": "smollm3"}  # their tensors are alike
+_LLAMA_3_SPLIT = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+"
+    r"|\s+(?!\S)|\s+"
+)
+_TRAINING_TAG = re.compile(r"\s*\{%-?\s*(?:end)?generation\s*-?%\}")  # it marks a reply, and llama.cpp lacks it
 
 
 class ConversionError(Exception):
@@ -28,6 +34,8 @@ class ConversionError(Exception):
 class Description:
     """All of a model but its weights."""
 
+    architecture: str  # these two by their names in llama.cpp
+    splitting: str
     config: dict[str, Any]
     tokenizer: dict[str, Any]
     tokenizer_config: dict[str, Any]
@@ -53,20 +61,20 @@ class _Tensor:
 def describe(folder: Path) -> Description:
     """Read and check the small files, so that a model can be refused before its weights are fetched."""
     config = _read(folder / "config.json")
-    _check_architecture(config)
+    architecture = _architecture(config)
     tokenizer, tokenizer_config = _read(folder / "tokenizer.json"), _read(folder / "tokenizer_config.json")
-    _check_tokenizer(tokenizer)
+    splitting = _splitting(tokenizer)
     separate = folder / "chat_template.jinja"
     template = separate.read_text("utf-8") if separate.exists() else tokenizer_config.get("chat_template")
     if not template or not isinstance(template, str):
         raise ConversionError("it has no chat template")
-    return Description(config, tokenizer, tokenizer_config, template)
+    return Description(architecture, splitting, config, tokenizer, tokenizer_config, _TRAINING_TAG.sub("", template))
 
 
 def convert(folder: Path, target: Path) -> None:
     """Write the model in `folder` to `target`, as Q4_K (Q4_0 where rows are too short for it) with Q8_0 embeddings."""
     model = describe(folder)
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, model.architecture)
     try:
         _add_architecture(writer, model.config)
         _add_tokenizer(writer, model)
@@ -90,28 +98,38 @@ def _rope(config: dict[str, Any]) -> dict[str, Any]:
     return config.get("rope_scaling") or config.get("rope_parameters") or {}
 
 
-def _check_architecture(config: dict[str, Any]) -> None:
-    if config.get("architectures") != ["LlamaForCausalLM"] or config.get("hidden_act", "silu") != "silu":
-        raise ConversionError("it is not a plain llama model")
+def _architecture(config: dict[str, Any]) -> str:
+    name = _ARCHITECTURES.get("".join(config.get("architectures") or ()))
+    if not name or config.get("hidden_act", "silu") != "silu":
+        raise ConversionError("it is neither a plain llama model nor SmolLM3")
     if _rope(config).get("rope_type", _rope(config).get("type", "default")) != "default":
         raise ConversionError("it uses scaled rotary embeddings")
-    for feature in ("attention_bias", "mlp_bias", "quantization_config"):
+    if name == "smollm3" and config.get("no_rope_layer_interval") != 4:  # llama.cpp knows no other
+        raise ConversionError("it does not leave out the rotary embeddings in every fourth layer")
+    for feature in ("attention_bias", "mlp_bias", "quantization_config", "use_sliding_window"):
         if config.get(feature):
             raise ConversionError(f"it uses {feature}")
+    return name
 
 
-def _check_tokenizer(tokenizer: dict[str, Any]) -> None:
-    # llama.cpp knows ways of splitting text only by name, and a wrong name spoils every reply without an error.
+def _splitting(tokenizer: dict[str, Any]) -> str:
+    """llama.cpp knows ways of splitting text only by name, and a wrong name spoils every reply without an error."""
     steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
-    if not (
+    kinds = [step["type"] for step in steps]
+    after = tokenizer.get("post_processor") or {}
+    adds_nothing = after.get("type") in (None, "ByteLevel") or after.get("special_tokens") == {}
+    reads_bytes = kinds[1:] == ["ByteLevel"] and not steps[1].get("add_prefix_space")
+    if (
         tokenizer.get("model", {}).get("type") == "BPE"
-        and [step["type"] for step in steps] == ["Digits", "ByteLevel"]
-        and steps[0].get("individual_digits")
-        and not steps[1].get("add_prefix_space")
+        and reads_bytes
+        and adds_nothing
         and not tokenizer.get("normalizer")
-        and (tokenizer.get("post_processor") or {}).get("type") in (None, "ByteLevel")
     ):
-        raise ConversionError("its tokenizer is not of the SmolLM kind")
+        if steps[0].get("individual_digits"):
+            return "smollm"
+        if steps[0].get("pattern") == {"Regex": _LLAMA_3_SPLIT}:
+            return "llama-bpe" if tokenizer["model"].get("ignore_merges") else "smaug-bpe"
+    raise ConversionError("its tokenizer is not of a SmolLM kind")
 
 
 def _heads(config: dict[str, Any]) -> tuple[int, int]:
@@ -148,7 +166,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, model: Description) -> None:
         raise ConversionError("its tokenizer has more tokens than its weights")
     texts, kinds = zip(*(known.get(i, (f"[PAD{i}]", gguf.TokenType.UNUSED)) for i in range(size)), strict=True)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(model.splitting)
     writer.add_token_list(texts)
     writer.add_token_types(kinds)
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in bpe["merges"]])

@@ -1,6 +1,7 @@
 """From a model's name to its GGUF file. The network is touched only when the cache lacks it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from sqlagent.core.errors import SetupError
@@ -9,8 +10,10 @@ from sqlagent.llm.progress import notice
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf))?", re.IGNORECASE)
 
-DEFAULT = HubModel("Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF", "qwen2.5-coder-1.5b-instruct-q4_k_m.gguf")
-FALLBACK = HubModel("HuggingFaceTB/SmolLM2-1.7B-Instruct")
+DEFAULT = HubModel("Qwen/Qwen3-4B-GGUF", "Qwen3-4B-Q4_K_M.gguf")
+FALLBACKS = (HubModel("ggml-org/SmolLM3-3B-GGUF"), HubModel("HuggingFaceTB/SmolLM3-3B"))
+# Whoever has one of these keeps it, and is spared a download that they did not ask for.
+_SMALLER = (HubModel("Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF"), HubModel("HuggingFaceTB/SmolLM2-1.7B-Instruct"))
 
 
 def names_weights(name: str) -> bool:
@@ -19,7 +22,8 @@ def names_weights(name: str) -> bool:
 
 
 def default_model() -> HubModel:
-    return FALLBACK if not DEFAULT.cached() and FALLBACK.cached() else DEFAULT
+    """The best one in the cache, if there is any."""
+    return next((model for model in (DEFAULT, *FALLBACKS, *_SMALLER) if model.cached()), DEFAULT)
 
 
 def model_file(name: str | None) -> Path:
@@ -58,17 +62,29 @@ def _get(model: HubModel) -> Path:
 
 
 def _default_file() -> Path:
-    if default_model() is DEFAULT:
-        if path := DEFAULT.cached():
-            return path
-        from sqlagent.llm.hub import UnavailableError
+    path = default_model().cached() or _first_available()
+    if (model := default_model()) is not DEFAULT:
+        _tell_once_of_default(model)
+    return path
 
-        try:
-            return _get(DEFAULT)
-        except UnavailableError:
-            pass
+
+def _first_available() -> Path:
+    from sqlagent.llm.hub import UnavailableError
+
+    *preferred, last = DEFAULT, *FALLBACKS
+    for model in preferred:
+        with suppress(UnavailableError):
+            return _get(model)
+    return _get(last)
+
+
+def _tell_once_of_default(used: HubModel) -> None:
+    told = used.folder / f"told-of-{DEFAULT.folder.name}"
+    if told.exists():
+        return
     notice(
-        f"Using the fallback model {Path(FALLBACK.repo).name}, as the default could not be downloaded. "
-        f"To try again, run once with --model {DEFAULT.repo}"
+        f"Using {Path(used.repo).name}. {Path(DEFAULT.repo).name} is a better model, but is not downloaded. "
+        f"To get it, run once with --model {DEFAULT.repo}"
     )
-    return _get(FALLBACK)
+    with suppress(OSError):  # the cache may be read-only
+        told.touch()

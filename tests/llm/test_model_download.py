@@ -16,7 +16,7 @@ import safetensors.numpy
 from huggingface_hub import constants
 
 from sqlagent.core.errors import ModelError, SetupError
-from sqlagent.llm.model_files import DEFAULT, FALLBACK, default_model, model_file
+from sqlagent.llm.model_files import DEFAULT, FALLBACKS, default_model, model_file
 
 GGUF = b"GGUF" + bytes(range(256)) * 400
 
@@ -94,15 +94,24 @@ def test_the_default_is_announced_and_fetched_once(hub, capsys):
     assert not hub.requests and not capsys.readouterr().err
 
 
-def test_the_fallback_serves_until_the_default_is_asked_for(hub, capsys):
-    hub.repos[FALLBACK.repo] = llama()
-    fallback = model_file(None)
-    assert "fallback" in capsys.readouterr().err
+@pytest.mark.parametrize("fallback", FALLBACKS)
+def test_a_fallback_serves_until_the_default_is_asked_for(hub, capsys, fallback):
+    hub.repos[fallback.repo] = {"x-Q4_K_M.gguf": GGUF} if "GGUF" in fallback.repo else llama()
+    path = model_file(None)
+    told = capsys.readouterr().err.splitlines()[-1]
     hub.repos[DEFAULT.repo] = {DEFAULT.file: GGUF}
     hub.requests.clear()
-    assert (model_file(None), default_model(), hub.requests) == (fallback, FALLBACK, [])
-    [line] = capsys.readouterr().err.splitlines()
-    assert model_file(line.rpartition("--model ")[2]) == model_file(None) != fallback
+    assert (model_file(None), default_model(), hub.requests) == (path, fallback, [])
+    assert model_file(told.rpartition("--model ")[2]) == model_file(None) != path
+
+
+@pytest.mark.parametrize("repo", ["HuggingFaceTB/SmolLM2-1.7B-Instruct", "Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF"])
+def test_a_cached_model_is_kept_and_the_better_one_is_named_once(hub, capsys, repo):
+    hub.repos[repo], hub.repos[DEFAULT.repo] = {"x-q4_k.gguf": GGUF}, {DEFAULT.file: GGUF}
+    kept = model_file(repo)
+    capsys.readouterr()
+    assert model_file(None) == kept and DEFAULT.repo in capsys.readouterr().err
+    assert model_file(None) == kept and not capsys.readouterr().err
 
 
 def test_an_interrupted_download_goes_on(hub, tmp_path):
@@ -151,6 +160,14 @@ def test_conversion(hub, tmp_path):
     assert not list(tmp_path.rglob("*.safetensors"))
 
 
+def test_smollm3_is_converted_under_its_own_name_and_without_training_tags(hub):
+    hub.repos["a/b"] = llama(architectures=["SmolLM3ForCausalLM"], no_rope_layer_interval=4)
+    hub.repos["a/b"]["chat_template.jinja"] = b"{% generation %}{{ messages }}\n  {% endgeneration %}"
+    fields = gguf.GGUFReader(model_file("a/b")).fields
+    assert fields["general.architecture"].contents() == "smollm3"
+    assert fields["tokenizer.chat_template"].contents() == "{{ messages }}"
+
+
 def test_an_interrupted_conversion_needs_no_second_download(hub, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -170,6 +187,7 @@ def test_an_interrupted_conversion_needs_no_second_download(hub, tmp_path, monke
         {"architectures": ["Qwen2ForCausalLM"]},
         {"rope_scaling": {"rope_type": "llama3"}},
         {"attention_bias": True},
+        {"architectures": ["SmolLM3ForCausalLM"], "no_rope_layer_interval": 3},
         {"tokenizer": {"pre_tokenizer": {"type": "Metaspace"}}},
     ],
 )
