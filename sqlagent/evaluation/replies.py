@@ -54,6 +54,7 @@ class RecordedModel:
 
     def _key(self, request: Request) -> str:
         fields = asdict(request)
+        del fields["common"]  # it changes no reply
         if not request.tools:
             del fields["tools"]  # recordings older than this field keep their keys
         text = json.dumps([self.name, fields], sort_keys=True)

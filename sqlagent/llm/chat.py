@@ -21,6 +21,7 @@ class Request:
     prefill: str = ""  # the reply's first words
     stop: tuple[str, ...] = ()
     stable: int = 0  # how many of the first messages never change; their state is kept between runs
+    common: int = 0  # how many of those are the same for every database, if not all
     grammar: str = ""  # in GBNF; it governs what follows the prefill
 
 

@@ -13,7 +13,7 @@ import tempfile
 import weakref
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,12 +23,13 @@ from sqlagent.llm.chat import Message, OutageError, PromptTooLongError
 
 _SCRIPT = Path(__file__).with_name("runtime.py")
 _LONGEST_SOCKET_PATH = 100
+_NO_HEADER = "/system_override"
 
 
 class Child:
     def __init__(self, model: Path, context: int, saved: Path) -> None:
         self.model = model
-        self.primed: set[str] = set()
+        self.held = ""  # the start of a prompt that it is known to have read last
         self._key = secrets.token_urlsafe()
         folder = tempfile.mkdtemp(prefix="sqlagent-")  # only its owner can enter it
         path = str(Path(folder, "model.sock"))
@@ -71,6 +72,18 @@ class Child:
 
     def render(self, messages: Sequence[Message]) -> str:
         """The prompt, by the model's own template. A reply's first words can then simply be appended."""
+        first, *rest = messages
+        if first["role"] == "system" and self._has_own_header:
+            first = first | {"content": f"{first['content']} {_NO_HEADER}"}
+        return self._rendered([first, *rest])
+
+    @cached_property
+    def _has_own_header(self) -> bool:
+        """SmolLM3's template opens with today's date, so every saved prefix would last one day."""
+        trial = [{"role": "system", "content": _NO_HEADER}, {"role": "user", "content": "?"}]
+        return _NO_HEADER not in self._rendered(trial)
+
+    def _rendered(self, messages: Sequence[Message]) -> str:
         chat = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
         return str(self.post("/apply-template", chat)["prompt"])
 

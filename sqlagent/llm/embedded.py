@@ -41,8 +41,7 @@ class EmbeddedModel:
             raise ToolsUnsupportedError("The embedded model calls no functions. Ask it in plain text.")
         with _turn():
             child, started = self._child(), time.perf_counter()
-            if request.stable:
-                prime(child, request.messages[: request.stable])
+            prime(child, request)
             body = {
                 "prompt": child.render(request.messages) + request.prefill,
                 "n_predict": request.max_tokens,

@@ -1,4 +1,4 @@
-"""Keep the model's state after a prompt's fixed start on disk, so that a new process need not read it again."""
+"""Keep the model's state after a prompt's fixed start on disk, so that it is read only once."""
 
 import hashlib
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from pathlib import Path
 from sqlagent.core.errors import ModelError
 from sqlagent.core.settings import model_cache
 from sqlagent.core.writing import drafting
-from sqlagent.llm.chat import Message
+from sqlagent.llm.chat import Message, Request
 from sqlagent.llm.child import Child
 
-_KEPT = 3  # each takes up to 200 MB
+_KEPT = 8  # each takes up to 300 MB
 _MARK = "\ue000"
 
 
@@ -20,25 +20,44 @@ def saved_prefixes() -> Path:
     return model_cache() / "prefixes"
 
 
-def prime(child: Child, messages: Sequence[Message]) -> None:
+def prime(child: Child, request: Request) -> None:
     """Restore the state, or make and save it. This only saves time, so a failure is let pass."""
-    status = child.model.stat()
-    identity = (child.model.name, status.st_size, status.st_mtime_ns, version("xllamacpp"), messages)
-    path = saved_prefixes() / hashlib.sha256(ascii(identity).encode()).hexdigest()[:24]
-    if path.name not in child.primed:
-        _restore_or_save(child, messages, path)
-        child.primed.add(path.name)  # only now, so that a cancelled try is made again
+    starts = [_start(child, request.messages[:count]) for count in (request.common, request.stable) if count]
+    held, child.held = child.held, ""
+    if starts and starts[-1] != held:
+        _reach(child, starts)
+    child.held = starts[-1] if starts else ""  # only now, so that a cancelled try is made again
 
 
-def _restore_or_save(child: Child, messages: Sequence[Message], path: Path) -> None:
-    with suppress(ModelError):
-        if path.exists() and child.post("/slots/0?action=restore", {"filename": path.name}):
-            return
+def _start(child: Child, messages: Sequence[Message]) -> str:
+    return child.render([*messages, {"role": "user", "content": _MARK}]).partition(_MARK)[0]
+
+
+def _reach(child: Child, starts: list[str]) -> None:
+    """Each of the starts begins with the one before it."""
+    if not starts or _restore(child, starts[-1]):
+        return
+    _reach(child, starts[:-1])
+    path = _path(child, starts[-1])
     with suppress(ModelError, OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        prefix = child.render([*messages, {"role": "user", "content": _MARK}]).partition(_MARK)[0]
-        child.post("/completion", {"prompt": prefix, "n_predict": 0})
+        child.post("/completion", {"prompt": starts[-1], "n_predict": 0})
         with drafting(path, cache=True) as draft:
             child.post("/slots/0?action=save", {"filename": draft.name})
         for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT]:
             old.unlink()
+
+
+def _restore(child: Child, start: str) -> bool:
+    path = _path(child, start)
+    with suppress(ModelError, OSError):
+        if path.exists() and child.post("/slots/0?action=restore", {"filename": path.name}):
+            path.touch()  # the one that was used longest ago is the first to go
+            return True
+    return False
+
+
+def _path(child: Child, start: str) -> Path:
+    status = child.model.stat()
+    identity = (child.model.name, status.st_size, status.st_mtime_ns, version("xllamacpp"), start)
+    return saved_prefixes() / hashlib.sha256(ascii(identity).encode()).hexdigest()[:24]
