@@ -37,6 +37,10 @@ class Setting:
     home: Table | None = None  # the metric's own table, where `table` is a variant's
     trail: tuple[str, ...] = ()  # the definitions that led here
 
+    @property
+    def tested_tables(self) -> tuple[str, ...]:
+        return tuple(ref.start for condition in self.conditions for ref in condition.refs)
+
     def within(self, data: Data, term: Figure, where: str, table: Table | None = None) -> "Setting":
         parts = conjuncts(parse_shared(where, data.catalog.dialect)) if where else []
         conditions = tuple(bind(data, part.copy(), table) for part in parts)
@@ -59,16 +63,19 @@ class Aggregator:
     needs_date: bool
     bare_counts: list[str] = field(default_factory=list)  # the entries that name no table
 
-    def form_of(self, metric: Metric) -> Variant:
+    def form_of(self, metric: Metric, around: Setting) -> Variant:
         """The first form whose rows the breakdowns and filters do not split; else that for the breakdowns alone."""
+        filtered = (*self.filtered, *around.tested_tables)
 
         def misses(form: Variant) -> tuple[int, ...]:
-            wanted = (self.grouped, self.filtered)
+            wanted = (self.grouped, filtered)
             return tuple(sum(not reaches_one(self.data, form.table, name) for name in names) for names in wanted)
 
         return min(metric.forms, key=misses) if metric.variants else metric.forms[0]
 
     def aggregate(self, call: exp.Expr, setting: Setting) -> Aggregate:
+        if isinstance(call, exp.Filter) and not setting.table:
+            self._check_filter(call, setting)
         data, name = self.data, in_words(call)
         call, counted = self._without_star(call.copy())
         bound = bind(data, with_exact_division(call, data.catalog.dialect), setting.table)
@@ -91,6 +98,16 @@ class Aggregator:
             setting.metric,
         )
 
+    def _check_filter(self, call: exp.Filter, setting: Setting) -> None:
+        """A FILTER on finer rows would count each row once for each of those."""
+        inner, counted = self._without_star(call.this.copy())
+        own = [*counted, *(ref.start for ref in bind(self.data, inner).refs)]
+        root = finest_table(self.data, own) if own else None
+        for ref in bind(self.data, call.expression.copy()).refs if root else ():
+            if not reaches_one(self.data, str(root), ref.start):
+                message = f"In {setting.metric}, a row of {root} can have several {ref}."
+                raise QueryError(f"{message} Write part(metric, condition), which counts it once.", "unreachable")
+
     def _without_star(self, call: exp.Expr) -> tuple[exp.Expr, list[str]]:
         """`COUNT(orders.*)` counts the rows of orders."""
         star = call.find(exp.Column)
@@ -106,7 +123,8 @@ class Aggregator:
         """The table of a call that names no column."""
         if setting.table:
             return [setting.table.name]
-        tables = list(dict.fromkeys((*self.grouped, *self.filtered))) or [t.name for t in self.data.catalog.tables]
+        named = (*self.grouped, *self.filtered, *setting.tested_tables)
+        tables = list(dict.fromkeys(named)) or [table.name for table in self.data.catalog.tables]
         if len(tables) > 1:
             raise names_no_table(setting.metric, tables)
         self.bare_counts.append(setting.metric)

@@ -12,7 +12,7 @@ from sqlagent.metrics.aggregates import is_aggregate, own_nodes
 from sqlagent.metrics.arithmetic import with_exact_division
 from sqlagent.metrics.definitions import Definitions, Term, also_called
 from sqlagent.metrics.expressions import Expression, bind, parse, parse_shared, slot, swap, term_name
-from sqlagent.metrics.figures import WRAPPERS, with_braces
+from sqlagent.metrics.figures import WRAPPERS, is_of_some_rows, with_braces
 from sqlagent.metrics.plan import Condition
 from sqlagent.metrics.references import did_you_mean
 from sqlagent.metrics.routes import table_named
@@ -43,6 +43,13 @@ class ConditionReader:
             else:
                 self.on_rows.append(self._condition(part.copy(), text))
 
+    def tests(self, tree: exp.Expr) -> list[Expression]:
+        """The condition of `part` or `share`, which holds for one metric alone."""
+        written = tree.sql(self.data.catalog.dialect)
+        if any(map(self._is_figure, own_nodes(tree))):
+            raise QueryError(f"part and share take a condition on rows, and not “{written[:200]}”.", "bad_query")
+        return [self._condition(part.copy(), written).expression for part in conjuncts(tree)]
+
     def _is_column(self, text: str) -> bool:
         """A flag may stand alone, as in `NOT cancelled`."""
         name = re.sub(r"(?i)^not\s+", "", text)
@@ -53,7 +60,8 @@ class ConditionReader:
             return not isinstance(self.definitions.find(name), Filter) and not _stands_as_condition(node)
         if isinstance(node, exp.Column) and not node.table and not self._is_column(node.name):
             return isinstance(self.definitions.find(node.name), Metric | Formula)
-        return is_aggregate(node) or (isinstance(node, exp.Anonymous) and node.name.lower() in WRAPPERS)
+        is_wrapper = isinstance(node, exp.Anonymous) and node.name.lower() in WRAPPERS
+        return is_aggregate(node) or is_wrapper or is_of_some_rows(node)
 
     def _condition(self, tree: exp.Expr, written: str) -> Condition:
         if isinstance(tree, exp.Alias | exp.Literal) or any(isinstance(node, exp.Window) for node in own_nodes(tree)):
@@ -89,4 +97,6 @@ def _stands_as_condition(node: exp.Expr) -> bool:
     parent = node.parent
     while isinstance(parent, exp.Paren):
         parent = parent.parent
-    return parent is None or isinstance(parent, exp.Not | exp.Connector)
+    return (
+        parent is None or isinstance(parent, exp.Not | exp.Connector) or (is_of_some_rows(parent) and node.index == 1)
+    )

@@ -34,6 +34,11 @@ class Definitions:
     def _prose_by_key(self) -> dict[str, Callable[[], object]]:
         return {term_key(name): read for name, read in self.prose.items()}
 
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """All that `find` may know."""
+        return *sorted(term_names(self.known)), *self.prose, *sorted(term_names(as_knowledge(self.fallbacks)))
+
     @property
     def metric_names(self) -> list[str]:
         return [each.name for each in (*self.known.metrics, *self.known.formulas)]

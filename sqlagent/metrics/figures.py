@@ -9,11 +9,12 @@ from sqlglot import exp
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
 from sqlagent.core.units import FRACTION, MONEY
+from sqlagent.core.words import phrase
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import Aggregator, Setting, is_aggregate, own_nodes, row_count
 from sqlagent.metrics.arithmetic import divide, percentage
 from sqlagent.metrics.definitions import Definitions, Term, also_called
-from sqlagent.metrics.expressions import bracketed, name_parts, parse_shared, slot, swap, term_name
+from sqlagent.metrics.expressions import Expression, bracketed, name_parts, parse_shared, slot, swap, term_name
 from sqlagent.metrics.naming import has_word
 from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
 from sqlagent.metrics.proposals import known_names, metrics_named
@@ -28,6 +29,7 @@ WRAPPERS = {
     "year_ago": "{} a year ago",
     "growth": "{} growth",
 }
+_OF_SOME_ROWS = ("part", "share")  # these take a condition after the metric
 _WRAPPED_WORDS = re.compile(rf"\b({'|'.join(WRAPPERS)})\(([^(){{}}]+)\)", re.I)
 _OPERATORS: dict[type, str] = {exp.Div: "per", exp.Add: "plus", exp.Sub: "minus", exp.Mul: "times"}
 _OPERATORS |= {exp.GT: "is over", exp.GTE: "is at least", exp.LT: "is under", exp.LTE: "is at most"}
@@ -39,8 +41,10 @@ _MOST_PARTS = 400  # formulas that each use the next twice grow fast
 class FigureReader:
     """Reads the figures of one query, and gathers the operands that they share."""
 
-    def __init__(self, aggregator: Aggregator, definitions: Definitions) -> None:
-        self._aggregator, self._definitions = aggregator, definitions
+    def __init__(
+        self, aggregator: Aggregator, definitions: Definitions, read_test: Callable[[exp.Expr], list[Expression]]
+    ) -> None:
+        self._aggregator, self._definitions, self._read_test = aggregator, definitions, read_test
         self._data, self._dialect = aggregator.data, aggregator.data.catalog.dialect
         self._parts = 0
         self.operands: list[Operand] = []
@@ -89,6 +93,8 @@ class FigureReader:
             return self._term(term, setting, view)
         if isinstance(node, exp.Anonymous) and node.name.lower() in WRAPPERS and len(node.expressions) == 1:
             return self._wrapped(node.name.lower(), node.expressions[0], setting, view)
+        if is_of_some_rows(node):
+            return self._of_some_rows(node, setting, view)
         if _is_grand_total(node):
             return self._node(node.this.this, setting, View(view.shifts, whole=True))
         if isinstance(node, exp.Window):
@@ -149,7 +155,7 @@ class FigureReader:
         return f"The knowledge base does not define “{term.name}”. It is taken as {said}."
 
     def _metric(self, metric: Metric, around: Setting, view: View) -> Figure:
-        form = self._aggregator.form_of(metric)
+        form = self._aggregator.form_of(metric, around)
         if form.table != metric.table:
             message = f"To follow the breakdown and the filters, {metric.name} is computed from {form.table}."
             self.notes.append(Finding("finer_metric", "info", message))
@@ -178,6 +184,17 @@ class FigureReader:
         before = self._earlier("previous", inner, setting, view).tree
         change = exp.Sub(this=bracketed(figure.tree), expression=bracketed(before.copy()))
         return Figure(percentage(change, exp.Abs(this=before), self._dialect), name, "%", figure.better)
+
+    def _of_some_rows(self, call: exp.Expr, setting: Setting, view: View) -> Figure:
+        """`part(revenue, orders.channel = 'web')`, or its `share` of the revenue in the same group."""
+        inner, test = call.expressions
+        narrowed = replace(setting, conditions=(*setting.conditions, *self._read_test(test)))
+        part = self._node(inner, narrowed, view)
+        name = f"{part.name} {_test_in_words(test)}"
+        if call.name.lower() == "part":
+            return replace(part, name=name)
+        whole = self._node(inner, setting, view)
+        return Figure(percentage(part.tree, whole.tree, self._dialect), WRAPPERS["share"].format(name), "%")
 
     def _earlier(self, shift: Shift, inner: exp.Expr, setting: Setting, view: View) -> Figure:
         """NULL where the earlier period has no rows, though a count or a formula would give a number."""
@@ -225,6 +242,19 @@ class FigureReader:
 def with_braces(text: str, find: Callable[[str], object]) -> str:
     """`share(units per order)` as SQL can read it."""
     return _WRAPPED_WORDS.sub(lambda found: f"{found[1]}({{{found[2]}}})" if find(found[2]) else found[0], text)
+
+
+def is_of_some_rows(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() in _OF_SOME_ROWS and len(node.expressions) == 2
+
+
+def _test_in_words(test: exp.Expr) -> str:
+    def spoken(node: exp.Expr) -> exp.Expr:
+        name = term_name(node) or (name_parts(node) and phrase(name_parts(node)[-1]))
+        return exp.var(name) if name else node
+
+    said = test.transform(spoken).sql().replace(" <> ", " is not ").replace(" = ", " is ").replace("'", "")
+    return f"{'for' if term_name(test) else 'where'} {said}"
 
 
 def _is_grand_total(node: exp.Expr) -> bool:

@@ -43,6 +43,12 @@ class Grain:
     identifiers: tuple[str, ...]  # the columns that name or number something
 
 
+def document_of(data: Data, table: Table) -> Thing | None:
+    """What the table's rows are the lines of."""
+    rows = grain(data, table)
+    return next((thing for thing in (rows.named_for, *rows.things) if thing and thing.has_lines), None)
+
+
 @per_table
 def grain(data: Data, table: Table) -> Grain:
     sample = Sample(data, table)

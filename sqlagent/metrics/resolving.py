@@ -40,7 +40,7 @@ def resolve(query: MetricQuery, data: Data, definitions: Definitions, today: dat
     grouped = _tables([each.expression for each in dimensions])
     filtered = _tables([each.expression for each in where.on_rows])
     aggregator = Aggregator(data, grouped, filtered, needs_date=bool(grain or span))
-    reader = FigureReader(aggregator, definitions)
+    reader = FigureReader(aggregator, definitions, where.tests)
     figures = {entry: reader.read(entry) for entry in query.metrics}
     tests = tuple(reader.read_tree(tree, written) for tree, written in where.on_metrics)
     entries = _Entries(data, breakdowns, figures, reader)
