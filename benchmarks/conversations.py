@@ -15,8 +15,8 @@ from collections import Counter
 from pathlib import Path
 
 from sqlagent.assistant import assemble
+from sqlagent.core.matching import matches
 from sqlagent.core.settings import model_settings
-from sqlagent.evaluation.matching import matches
 from sqlagent.evaluation.replies import RecordedModel
 from sqlagent.llm.select import select_model
 

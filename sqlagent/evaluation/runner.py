@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sqlagent.assistant import Assistant, assemble
 from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.matching import matches
 from sqlagent.core.records import Effort, Rows, Share
 from sqlagent.db.database import Database
 from sqlagent.evaluation.cases import Case
 from sqlagent.evaluation.failures import difference, is_ordered
 from sqlagent.evaluation.judge import grade
-from sqlagent.evaluation.matching import matches
 from sqlagent.evaluation.replies import RecordedModel
 from sqlagent.evaluation.results import Result, append_result, resume_run
 from sqlagent.llm.chat import ChatModel

@@ -20,11 +20,14 @@ from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
+from sqlagent.expert.reading.reader import Reader
+from sqlagent.expert.reading.setting import Setting
 from sqlagent.expert.replies import review_reply
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
 from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
+from sqlagent.language.chart_words import without_chart_words
 from sqlagent.linking.linker import Linker
 from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
@@ -39,7 +42,9 @@ _TRIES = 3
 _LONGEST_QUESTION = 10_000
 _HESITANT = -3.0  # the log of a token's probability: under a twentieth
 _OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
-_EMBEDDED_COLUMNS = 50
+_EMBEDDED_COLUMNS = 90
+_FEWEST_COLUMNS = 8
+_PROMPT_CUT = Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
 
 
@@ -69,6 +74,7 @@ class SQLExpert(Agent):
         self._linker: Linker | None = None
         self._glossary: Glossary | None = None
         self._known: tuple[Catalog, Knowledge] | None = None
+        self._last_setting: Setting | None = None
         self._definitions: tuple[Glossary, Definitions] | None = None
 
     def build(self) -> Self:
@@ -152,6 +158,8 @@ class SQLExpert(Agent):
         self, model: ChatModel, question: str, given: Candidate | None, execute: bool, menu: tuple[Profile, ...]
     ) -> Steps:
         yield Event("link", "Finding the tables")
+        if model.embedded and not given:
+            return (yield from self._read(model, question, execute, menu))
         room = _EMBEDDED_COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
         brief, notices = self._brief(model, question, room), list[Finding]()
         yield Event("load", f"Using {model.name}")
@@ -161,11 +169,33 @@ class SQLExpert(Agent):
                 outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given)
                 return self._noted(with_findings(outcome, notices))
             except PromptTooLongError:
-                if room < 8:
+                if room < _FEWEST_COLUMNS:
                     raise
                 room = min(room, sum(len(table.columns) for table in brief.tables)) // 3
                 brief = self._brief(model, question, room)
-                notices = [Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")]
+                notices = [_PROMPT_CUT]
+
+    def _read(self, model: ChatModel, question: str, execute: bool, menu: tuple[Profile, ...]) -> Steps:
+        # The embedded model, which may stand in for a server, cannot use earlier turns.
+        said = without_chart_words(self.history.standalone if self.history else question)
+        yield Event("load", f"Using {model.name}")
+        model.load()
+        room, notices = _EMBEDDED_COLUMNS, list[Finding]()
+        while True:
+            reader = Reader(model, *self._setting.prepared(said, self.memory, room, execute), self.policy.effort)
+            try:
+                outcome = yield from reader.answer([each.name for each in menu])
+                return self._noted(with_findings(replace(outcome, question=question), notices))
+            except PromptTooLongError:
+                if room < _FEWEST_COLUMNS:
+                    raise
+                room, notices = room // 3, [_PROMPT_CUT]
+
+    @property
+    def _setting(self) -> Setting:
+        if self._last_setting is None or self._last_setting.glossary is not self.glossary:
+            self._last_setting = Setting(self.database, self.linker, self.glossary, self.definitions)
+        return self._last_setting
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
         shares_values = model.embedded or self.policy.share != "schema"

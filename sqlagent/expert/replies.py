@@ -31,11 +31,7 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
     written = extract_sql(reply.text, path.dialect)
     if reply.cut_off or written is None:
-        said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
-        fault = Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
-        if reply.cut_off:
-            fault = Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
-        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(fault,)))
+        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(no_query(reply),)))
     outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
@@ -45,6 +41,13 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     least = min(reply.logprobs) if reply.logprobs and bare else None
     is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
     return Candidate(written, outcome, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
+
+
+def no_query(reply: Reply) -> Finding:
+    if reply.cut_off:
+        return Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
+    said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
+    return Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
 
 
 def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome | None:

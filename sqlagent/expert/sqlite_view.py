@@ -1,15 +1,13 @@
-"""Any database as the embedded model sees it. The model and its sketches know one dialect, so code translates."""
+"""Any database as the embedded model sees it. The model knows one dialect, so code translates."""
 
 from dataclasses import replace
 from functools import cached_property
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog, ColumnProfile, Table
+from sqlagent.core.catalog import Catalog, ColumnProfile
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Rows
-from sqlagent.expert.brief import Brief
-from sqlagent.knowledge.records import Example
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
 from sqlagent.sql.repairs import Repaired, repair
@@ -36,21 +34,11 @@ class SqliteView:
     def execute(self, sql: str, max_rows: int | None = None) -> Rows:
         return self.real.execute(self._translated(sql), max_rows)
 
-    def see(self, brief: Brief) -> Brief:
-        """The brief with this view's tables, and its examples in this view's dialect."""
-        if self._native:
-            return brief
-        found, focus, seen = brief.grounding, brief.grounding.focus, self._tables
-        focus = replace(focus, tables=seen(focus.tables), named=seen(focus.named), counted=seen(focus.counted))
-        found = replace(found, tables=seen(found.tables), focus=focus)
-        confirmed = list(filter(None, map(self._example, brief.confirmed)))
-        return replace(brief, grounding=found, tables=self._tables(brief.tables), confirmed=confirmed)
-
-    def for_engine(self, sql: str, question: str, mend: bool) -> Repaired:
+    def for_engine(self, sql: str, question: str) -> Repaired:
         """Translation goes by the columns' types, so wrong names are mended before it."""
         if self._native:
             return Repaired(sql)
-        mended = repair(sql, self, question) if mend else Repaired(sql)
+        mended = repair(sql, self, question)
         try:
             return replace(mended, sql=self._translated(mended.sql))
         except QueryError:
@@ -67,13 +55,3 @@ class SqliteView:
                 node.set(above, exp.to_identifier(table.schema) if own == "this" else None)
                 split = True
         return translate(tree.sql("sqlite") if split else sql, "sqlite", self.real.catalog.dialect, self.real).sql
-
-    def _tables(self, tables: list[Table]) -> list[Table]:
-        return [self.catalog.table(table.name) or table for table in tables]
-
-    def _example(self, example: Example) -> Example | None:
-        try:
-            sql = translate(example.sql, self.real.catalog.dialect, "sqlite", self.real).sql
-        except QueryError:
-            return None
-        return Example(question=example.question, sql=sql)

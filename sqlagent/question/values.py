@@ -65,6 +65,10 @@ class ValueIndex:
         undated = _without_dates(question)
         return [match for match in found if self._is_meant(match, undated)]
 
+    def holding(self, text: str) -> list[ValueMatch]:
+        """Where a text is stored, in any letter case or spacing, among the values that were read so far."""
+        return [ValueMatch(*place, text, True) for place in self._places.get(_key(text), [])]
+
     def _is_meant(self, match: ValueMatch, undated: str) -> bool:
         """The "Jan" of "Jan 2025" is no person, though it may be a value in a column of months."""
         if match.phrase in undated or not _is_part_of_year(match.phrase):

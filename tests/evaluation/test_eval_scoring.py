@@ -1,8 +1,8 @@
 import pytest
 import sqlglot
 
+from sqlagent.core.matching import matches
 from sqlagent.evaluation.failures import difference, is_ordered
-from sqlagent.evaluation.matching import matches
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,11 @@ class Glossary:
         long = ((name, entry) for entry in self.entries for name in entry.names if " " in name)
         return Names((name.rpartition(" ")[0], entry) for name, entry in long)
 
+    @property
+    def fiscal_year(self) -> FiscalYear | None:
+        meanings = (self.meaning(entry) for entry in self.entries if FISCAL_NAMES[0] in entry.names)
+        return next((each for each in meanings if isinstance(each, FiscalYear)), None)
+
     def nouns(self, text: str) -> list[Mention[Table]]:
         return self._tables.find(text)
 

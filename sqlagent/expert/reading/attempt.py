@@ -1,0 +1,35 @@
+"""One reading of a request: what the model wrote, what came of it, and the signs of whether it is right."""
+
+from dataclasses import dataclass
+
+from sqlagent.core.matching import matches
+from sqlagent.core.records import Finding, Outcome
+
+
+@dataclass(frozen=True)
+class Attempt:
+    outcome: Outcome
+    logprobs: tuple[float, ...] = ()
+    guesses: int = 0  # names and values that code had to put right, and lines that it had to ask for
+    loose_ends: int = 0  # words that may have been passed over
+
+    @property
+    def is_answered(self) -> bool:
+        return self.outcome.status == "answered"
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.outcome.findings if finding.severity != "info"]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.outcome.ran and all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
+
+    def agrees_with(self, other: "Attempt") -> bool:
+        """One may show more columns than the other."""
+        if not (self.is_answered and other.is_answered) or self.is_empty:
+            return False
+        if not self.outcome.ran:
+            return self.outcome.sql == other.outcome.sql
+        own, others = self.outcome.result.rows, other.outcome.result.rows
+        return matches(own, others, ordered=False) or matches(others, own, ordered=False)

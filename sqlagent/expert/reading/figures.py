@@ -1,0 +1,147 @@
+"""A draft's figures in the compiler's own forms."""
+
+from sqlglot import exp
+
+from sqlagent.core.catalog import Table
+from sqlagent.expert.reading.draft import ONLY, Draft, UnreadError
+from sqlagent.expert.reading.names import Meaning, Scope
+from sqlagent.expert.reading.trees import call, is_call, is_figure, is_test, rewritten, tables_of
+from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.metrics.aggregates import finest_table, is_aggregate
+from sqlagent.metrics.grain import grain
+from sqlagent.metrics.routes import Ref, table_named
+from sqlagent.metrics.row_times import is_date
+from sqlagent.sql.data import Data
+
+
+def with_plain_figures(scope: Scope, draft: Draft) -> Draft:
+    read = [table.name for table in map(scope.table, draft.tables) if table]
+    tables = [*read, *(table for tree in draft.expressions for table in tables_of(scope, tree))] or scope.near[:1]
+    figures = _Figures(scope, tables, (*draft.shown, *draft.by))
+    return draft.changed(lambda tree: rewritten(tree, figures.plain))
+
+
+def count_of(scope: Scope, table: Table) -> exp.Expr:
+    """A sheet called orders may hold several lines of each."""
+    thing = grain(scope.data, table).named_for
+    if thing and thing.has_lines:
+        return count_different(scope.node(Ref(table.name, (), thing.column)))
+    return exp.Count(this=scope.node(table))
+
+
+def is_sheet(data: Data, table: Table) -> bool:
+    return not table.primary_key and not data.catalog.keys_of(table.name)
+
+
+def count_different(node: exp.Expr) -> exp.Expr:
+    return exp.Count(this=exp.Distinct(expressions=[node.copy()]))
+
+
+def _scaled_share(product: exp.Mul) -> exp.Expr | None:
+    """A share is out of 100 already."""
+    sides = [product.this.unnest(), product.expression.unnest()]
+    shares = [side for side in sides if is_call(side, "share", "growth")]
+    return shares[0].copy() if shares and any(side.is_number and side.to_py() == 100 for side in sides) else None
+
+
+class _Figures:
+    def __init__(self, scope: Scope, tables: list[str], groups: tuple[exp.Expr, ...]) -> None:
+        """`count(*)` counts the finest of the `tables`."""
+        self._scope, self._tables, self._groups = scope, tables, groups
+
+    def plain(self, node: exp.Expr) -> exp.Expr | None:
+        if isinstance(node, exp.Filter):
+            return call("part", node.this, node.expression.this)
+        if is_aggregate(node) and isinstance(node.this, exp.Expr):
+            return self._aggregate(node)
+        if isinstance(node, exp.Div) and node.this == node.expression and is_figure(self._scope, node):
+            return call("share", node.this.copy())
+        if isinstance(node, exp.Mul) and (share := _scaled_share(node)):
+            return share
+        if is_call(node, ONLY) and is_figure(self._scope, node.expressions[0]):
+            return self._part(*node.expressions)
+        if is_call(node, "share", "percent", "percentage") and len(node.expressions) == 1:
+            return self._share(node.expressions[0])
+        return None
+
+    def _part(self, figure: exp.Expr, test: exp.Expr) -> exp.Expr:
+        if is_call(figure, "share") and len(figure.expressions) == 1:
+            return call("share", figure.expressions[0].copy(), test.copy())
+        return call("part", figure.copy(), test.copy())
+
+    def _aggregate(self, node: exp.Expr) -> exp.Expr | None:
+        is_distinct = isinstance(node.this, exp.Distinct)
+        inner = node.this.expressions[0] if is_distinct else node.this
+        if is_call(inner, ONLY):
+            subject, test = inner.expressions
+            inner.replace(subject.copy())
+            return call("part", self._aggregate(node) or node.copy(), test.copy())
+        meaning = self._scope.meaning(inner)
+        if isinstance(node, exp.Sum) and is_figure(self._scope, inner):
+            return inner.copy()
+        if is_test(self._scope, inner):
+            return self._of_test(node, inner)
+        if (
+            isinstance(node, exp.Sum)
+            and isinstance(meaning, Ref)
+            and is_date(self._scope.data, *meaning.found_in(self._scope.data.catalog))
+        ):
+            return exp.Count(this=inner.copy())
+        if not isinstance(node, exp.Count):
+            return self._in_whole_units(node, meaning)
+        if isinstance(inner, exp.Star | exp.Literal):
+            return exp.Count(this=self._scope.node(self._finest(self._tables)))
+        if isinstance(meaning, Table):
+            return count_of(self._scope, meaning)
+        if isinstance(meaning, Figure):
+            return inner.copy()
+        return count_different(inner) if isinstance(meaning, Ref) and self._names_things(meaning) else None
+
+    def _in_whole_units(self, node: exp.Expr, meaning: Meaning | None) -> exp.Expr | None:
+        in_cents = isinstance(meaning, Ref) and meaning.found_in(self._scope.data.catalog)[1].in_cents
+        is_converted = any(each.to_py() == 100 for each in node.root().find_all(exp.Literal) if each.is_number)
+        return node.copy() / 100.0 if in_cents and not is_converted and not self._scope.says("cents") else None
+
+    def _names_things(self, ref: Ref) -> bool:
+        """As a sheet's order numbers or customers, each of which is on several rows."""
+        table = table_named(self._scope.data.catalog, ref.table)
+        rows, seen = grain(self._scope.data, table), self._scope.data.profile(ref.table, ref.column)
+        is_thing = any(thing and thing.column == ref.column for thing in (rows.named_for, *rows.things))
+        is_label = (
+            is_sheet(self._scope.data, table)
+            and not seen.storage
+            and all(isinstance(each, str) for each in seen.common)
+        )
+        is_group = self._scope.node(ref) in self._groups
+        return (is_thing or (is_label and seen.distinct > 2)) and not (
+            seen.is_unique or is_group or table.is_key(ref.column)
+        )
+
+    def _of_test(self, node: exp.Expr, test: exp.Expr) -> exp.Expr:
+        """`count(late)`, or `avg(status = 'missed')`."""
+        count = self._rows_tested(test)
+        return call("share" if isinstance(node, exp.Avg) else "part", count, test.copy())
+
+    def _share(self, inner: exp.Expr) -> exp.Expr:
+        if is_call(inner, "part"):
+            return call("share", *(each.copy() for each in inner.expressions))
+        if is_test(self._scope, inner) and not is_figure(self._scope, inner):
+            return call("share", self._rows_tested(inner), inner.copy())
+        subject, test = inner.expressions if is_call(inner, ONLY) else (inner, None)
+        meaning = self._scope.meaning(subject)
+        if isinstance(meaning, Table | Ref):
+            is_amount = isinstance(meaning, Ref) and meaning.found_in(self._scope.data.catalog)[1].is_numeric
+            whole = exp.Sum(this=subject.copy()) if is_amount else exp.Count(this=subject.copy())
+            subject = self._aggregate(whole) or whole
+        return call("share", subject.copy(), *([test.copy()] if test else []))
+
+    def _rows_tested(self, test: exp.Expr) -> exp.Expr:
+        meaning = self._scope.meaning(test.unnest())
+        tables = [meaning.table] if isinstance(meaning, Filter) else tables_of(self._scope, test)
+        return count_of(self._scope, self._finest(tables))
+
+    def _finest(self, tables: list[str]) -> Table:
+        name = finest_table(self._scope.data, tables) if tables else None
+        if not name:
+            raise UnreadError("The query does not say which rows it counts.")
+        return table_named(self._scope.data.catalog, name)

@@ -1,0 +1,49 @@
+"""The tables as a small model reads them: one line each, with keys, dates and short lists of values."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlagent.core.catalog import Column, Table
+from sqlagent.expert.reading.vocabulary import Vocabulary
+from sqlagent.metrics.grain import document_of
+from sqlagent.metrics.row_times import is_date
+from sqlagent.sql.data import Data
+from sqlagent.sql.quoting import literal
+
+_MOST_VALUES = 6
+_LONGEST_VALUE = 24
+
+
+def outline(tables: Sequence[Table], data: Data, names: Vocabulary) -> str:
+    lines = []
+    for table in tables:
+        columns = (_column(table, column, data, names) for column in table.columns)
+        lines.append(f"{names.table_name(table.name)}({', '.join(columns)})")
+    lines += [note for table in tables for note in _grain_notes(table, data, names)]
+    return "\n".join(lines)
+
+
+def _column(table: Table, column: Column, data: Data, names: Vocabulary) -> str:
+    name = names.column_name(table, column)
+    key = next((key for key in table.foreign_keys if key.columns[0] == column.name), None)
+    if key:
+        return f"{name} -> {names.table_name(key.target)}"
+    if is_date(data, table, column):
+        return f"{name} date"
+    if column.codes:
+        return f"{name} {'|'.join(literal(meaning, 'sqlite') for meaning in column.codes.values())}"
+    values = _few_values(table, column, data)
+    return " ".join(filter(None, [name, values, column.unit and f"in {column.unit}"]))
+
+
+def _few_values(table: Table, column: Column, data: Data) -> str:
+    profile = data.profile(table.name, column.name)
+    is_flag = profile.distinct == 2 and set(profile.common) == {0, 1}
+    are_short_texts = all(isinstance(value, str) and len(value) <= _LONGEST_VALUE for value in profile.common)
+    is_category = are_short_texts and profile.distinct <= _MOST_VALUES and not profile.is_unique
+    return "|".join(literal(value, "sqlite") for value in sorted(profile.common)) if is_flag or is_category else ""
+
+
+def _grain_notes(table: Table, data: Data, names: Vocabulary) -> Iterator[str]:
+    document = document_of(data, table)
+    if document and not table.is_key(document.column) and (column := table.column(document.column)):
+        yield f"A row of {names.table_name(table.name)} is one line of a {names.column_name(table, column)}."

@@ -1,0 +1,170 @@
+"""One request on one database: its prompt, and each reply to it as an attempt."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from sqlagent.core.catalog import Table
+from sqlagent.core.errors import QueryError, RefusedError
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import content_stems, mentions, stems
+from sqlagent.db.database import Database
+from sqlagent.expert.definition_expansion import apply_filters
+from sqlagent.expert.execution import mend_and_run, with_findings
+from sqlagent.expert.reading.attempt import Attempt
+from sqlagent.expert.reading.draft import Draft
+from sqlagent.expert.reading.free_sql import for_database
+from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
+from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.running import run_reading
+from sqlagent.expert.reading.selects import read_select
+from sqlagent.expert.reading.trees import is_figure
+from sqlagent.expert.reading.typed import Typist
+from sqlagent.expert.reading.vocabulary import Vocabulary
+from sqlagent.expert.standing import Standing
+from sqlagent.expert.unused import Unused, Used, unused, used_by_sql
+from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.language.name_finder import Mention
+from sqlagent.metrics.definitions import Definitions, Term
+from sqlagent.metrics.routes import AmbiguousError
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.question import Question
+from sqlagent.question.restating import Use
+from sqlagent.sql.query import Query
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: Question
+    tables: Sequence[Table]  # those that the request is about, the likeliest first
+    data: Database
+    names: Vocabulary
+    glossary: Glossary
+    definitions: Definitions
+    standing: Standing
+    execute: bool
+
+    def next_gap(self, lines: Sequence[Line], asked: Sequence[Line]) -> Line | None:
+        """The start of a line on something that the reply passed over, and that has not been `asked` for."""
+        typist = self._typist()
+        draft = typist.understood([line for line in lines if line.is_part_of_query]).whole
+        missed = self._unused(used_by_draft(typist.scope, draft)).plain
+        starts = [start_for(self.question, mention, self._clause(mention)) for mention in missed]
+        rest = max(unquoted(self.question, lines), key=len, default="")
+        if not draft.shown:
+            starts.insert(0, Line(rest or self.question.text.rstrip("?？.。"), "show"))
+        elif draft.limit and not (draft.by or draft.per) and all(is_figure(typist.scope, each) for each in draft.shown):
+            starts.insert(0, Line(rest or next((line.quote for line in lines if "top" in line.meaning), ""), "by"))
+        return next((start for start in starts if start not in asked), None)
+
+    def without_inventions(self, lines: Sequence[Line]) -> list[Line]:
+        """A model may make up a condition for "of all products", or a definition in place of a term's name."""
+        typist = self._typist()
+        drafts = typist.understood(lines).drafts
+        used = {
+            meaning
+            for draft in drafts.values()
+            for tree in draft.expressions
+            for meaning in typist.scope.meanings(tree)
+        }
+
+        def is_invention(line: Line) -> bool:
+            if line.meaning.startswith("where") and self._says_nothing(line.quote):
+                return True
+            terms = (
+                each for each in self._terms if each.what not in used and mentions(line.quote, self.question.said(each))
+            )
+            return any(line.meaning.startswith(self._clause(each)) for each in terms)
+
+        return [line for line in lines if not is_invention(line)]
+
+    def _says_nothing(self, quote: str) -> bool:
+        """But the names of tables."""
+        names = (
+            self.question.said(each) for each in self.question.names if not all(place.column for place in each.what)
+        )
+        is_value = any(mentions(quote, self.question.said(each)) for each in self.question.values)
+        return not is_value and set(content_stems(quote)) <= set(stems(" ".join(names)))
+
+    def of_lines(self, lines: Sequence[Line]) -> Attempt:
+        typist = self._typist()
+        understood = typist.understood([line for line in lines if line.is_part_of_query])
+        attempt = self._typed(typist, understood.whole)
+        unread = [_unused(line.quote or line.meaning, f" {error}") for line, error in understood.faults.items()]
+        loose_ends = attempt.loose_ends + len(unquoted(self.question, lines))
+        return replace(attempt, outcome=with_findings(attempt.outcome, unread), loose_ends=loose_ends)
+
+    def of_sql(self, sql: str) -> Attempt:
+        """Through the compiler where the SQL is plain enough, and else as it is written."""
+        typist = self._typist()
+        try:
+            typed = self._typed(typist, typist.of_select(read_select(sql)))
+        except QueryError:
+            return self._free(sql)
+        if typed.is_answered and not typed.faults:
+            return typed
+        free = self._free(sql)
+        return free if free.is_answered and (not typed.is_answered or not free.faults) else typed
+
+    def _typed(self, typist: Typist, draft: Draft) -> Attempt:
+        scope = typist.scope
+        try:
+            query = typist.query(draft)
+            query = replace(query, where=(*query.where, *(each.sql for each in self.standing.filters)))
+            outcome = run_reading(query, self.data, self.definitions, self.execute)
+        except AmbiguousError as error:
+            return Attempt(Outcome("", "needs_input", text=str(error), choices=tuple(error.choices)))
+        except QueryError as error:
+            return Attempt(Outcome("", "failed", findings=(Finding(error.code, "error", str(error)),)))
+        assumed = [Finding("assumption", "info", said) for said in dict.fromkeys(scope.assumptions)]
+        return self._checked(with_findings(outcome, assumed), used_by_draft(scope, draft), len(scope.guesses))
+
+    def _free(self, sql: str) -> Attempt:
+        text = self.question.text
+        fitted = for_database(sql, self.data, self.names, text)
+        filters = [Use(each.name, each) for each in self.standing.filters]
+        whole = fitted.sql
+        with suppress(RefusedError):  # running it will say why
+            whole = apply_filters(whole, self.data, filters, "all", text) if filters else whole
+        outcome = mend_and_run(whole, self.data, self.definitions.known.metrics, text, self.execute)
+        outcome = with_findings(outcome, fitted.findings)
+        if outcome.status != "answered" or not outcome.sql:
+            return Attempt(outcome)
+        repairs = sum(finding.code == "repaired" for finding in outcome.findings)
+        return self._checked(outcome, used_by_sql(Query(outcome.sql, self.data)), repairs)
+
+    def _checked(self, outcome: Outcome, used: Used, guesses: int) -> Attempt:
+        if outcome.status != "answered":
+            return Attempt(outcome)
+        missed = self._unused(used)
+        findings = [*(_unused(self.question.said(each)) for each in missed.plain), *self.standing.findings()]
+        return Attempt(with_findings(outcome, findings), guesses=guesses, loose_ends=len(missed.loose))
+
+    def _unused(self, used: Used) -> Unused:
+        return unused(self.question, used, self.data.catalog, self._terms)
+
+    @cached_property
+    def _terms(self) -> list[Mention[Any]]:
+        meanings = ((mention, self.glossary.meaning(mention.what)) for mention in self.question.terms)
+        return [replace(mention, what=term) for mention, term in meanings if isinstance(term, Term)]  # type: ignore[arg-type]
+
+    def _clause(self, mention: Mention[Any]) -> str:
+        """The word that a line on this mention starts with, where its kind says."""
+        question = self.question
+        if isinstance(mention.what, Filter) or mention in question.values:
+            return "where"
+        if isinstance(mention.what, Figure):
+            return "show"
+        return "when" if mention in question.periods else "by" if mention in question.grains else ""
+
+    def _typist(self) -> Typist:
+        near = [table.name for table in self.tables]
+        scope = Scope(self.data, self.names, self.definitions, near, self.question.text)
+        return Typist(scope, self.glossary.values, self.question)
+
+
+def _unused(said: str, reason: str = "") -> Finding:
+    return Finding("unused", "warning", f"The query does not use “{said}”.{reason}")

@@ -1,0 +1,43 @@
+"""Run the typed query that a request was read as."""
+
+from dataclasses import replace
+
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.expert.execution import with_findings
+from sqlagent.metrics.compiler import compile_plan
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.findings import plan_findings
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.reading import read_plan
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.running import run_query
+from sqlagent.sql.data import Data
+
+
+def run_reading(query: MetricQuery, data: Data, definitions: Definitions, execute: bool) -> Outcome:
+    if not execute:
+        return only_checked(query, data, definitions)
+    outcome = run_query(query, data, definitions)
+    blank = _blank_winners(query, outcome, data, definitions)
+    if not blank:
+        return outcome
+    named = replace(query, where=(*query.where, *(f"{path} IS NOT NULL" for path in blank)))
+    said = Finding("blank_rows", "info", f"The rows with no {' or '.join(blank)} are left out of the ranking.")
+    return with_findings(run_query(named, data, definitions), [said])
+
+
+def only_checked(query: MetricQuery, data: Data, definitions: Definitions) -> Outcome:
+    plan = resolve(query, data, definitions)
+    sql, reading = compile_plan(plan, data).sql, read_plan(plan, data)
+    checked = Outcome("", "answered", sql, reading=reading, confidence="high", ran=False, query=query.to_dict())
+    return with_findings(checked, plan_findings(plan, data))
+
+
+def _blank_winners(query: MetricQuery, outcome: Outcome, data: Data, definitions: Definitions) -> list[str]:
+    """The rows that belong to nobody are not the top customer."""
+    if not (query.limit or query.per) or not query.metrics or outcome.status != "answered":
+        return []
+    groups = [each for each in resolve(query, data, definitions).dimensions if each.shown]
+    refs = [each.expression and each.expression.only_ref for each in groups]
+    blank = [ref for place, ref in enumerate(refs) if ref and any(row[place] is None for row in outcome.result.rows)]
+    return [ref.as_path(data.catalog) for ref in blank]

@@ -1,0 +1,86 @@
+"""A plain SELECT as a draft. Its joins are left out, since the compiler makes them better than a small model does."""
+
+import re
+
+from sqlglot import exp
+
+from sqlagent.core.errors import QueryError
+from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
+from sqlagent.expert.reading.trees import call, rewritten
+from sqlagent.sql.guard import guard
+from sqlagent.sql.query import conjuncts
+
+_PER = re.compile(r"(.*\bLIMIT \d+) PER ([\w., ]+)", re.IGNORECASE | re.DOTALL)  # the first rows of each group
+_CLAUSES = {"expressions", "distinct", "from_", "joins", "where", "group", "having", "order", "limit"}
+
+
+def read_select(sql: str) -> Draft:
+    """Raises if a part of it has no sure place in a draft."""
+    within_groups = _PER.fullmatch(sql)
+    try:
+        select = guard(within_groups[1] if within_groups else sql, "sqlite")
+    except QueryError as error:
+        raise UnreadError(str(error)) from None
+    clauses = {name for name, value in select.args.items() if value}
+    if not isinstance(select, exp.Select) or not clauses <= _CLAUSES or select.find(exp.Window, exp.Exists):
+        raise UnreadError("The query is no plain SELECT.")
+    tables = _tables(select)
+    for inner in [each.this for each in select.find_all(exp.Subquery) if each.parent_select is select]:
+        inner.replace(call(NESTED, exp.Literal.string(inner.sql("sqlite"))))
+    per = read_draft(f"per {within_groups[2]}").per if within_groups else ()
+    for column in (column for tree in (select, *per) for column in tree.find_all(exp.Column)):
+        if column.table.lower() in tables:
+            column.set("table", exp.to_identifier(tables[column.table.lower()]))
+    links = [test for join in select.args.get("joins") or [] for test in conjuncts(join.args.get("on"))]
+    tests = [*links, *conjuncts(select.args.get("where")), *conjuncts(select.args.get("having"))]
+    groups = select.args["group"].expressions if select.args.get("group") else []
+    order = select.args["order"].expressions if select.args.get("order") else []
+    return Draft(
+        shown=tuple(each.unalias().copy() for each in select.expressions),
+        by=tuple(_expanded(each, select) for each in groups),
+        where=tuple(_expanded(test, select) for test in tests if not _is_link(test, links) and test != exp.true()),
+        order=tuple(exp.Ordered(this=_expanded(each.this, select), desc=bool(each.args.get("desc"))) for each in order),
+        limit=_limit(select),
+        per=per,
+        distinct=bool(select.args.get("distinct")),
+        tables=tuple(tables.values()),
+    )
+
+
+def _tables(select: exp.Select) -> dict[str, str]:
+    """By alias."""
+    start, joins = select.args.get("from_"), select.args.get("joins") or []
+    sources = [each.this for each in (start, *joins) if each]
+    tables = {source.alias_or_name.lower(): source.name for source in sources if isinstance(source, exp.Table)}
+    has_outer_test = any(join.side and len(conjuncts(join.args.get("on"))) > 1 for join in joins)
+    if len(set(tables.values())) < len(sources) or has_outer_test:
+        raise UnreadError("The query's joins say more than its keys do.")
+    return tables
+
+
+def _is_link(test: exp.Expr, links: list[exp.Expr]) -> bool:
+    if not isinstance(test, exp.EQ) or not all(isinstance(side, exp.Column) for side in (test.this, test.expression)):
+        return False
+    return any(test is link for link in links) or test.this.table != test.expression.table
+
+
+def _expanded(tree: exp.Expr, select: exp.Select) -> exp.Expr:
+    """With each output's alias or number replaced by that output."""
+    if tree.is_int and 0 < int(tree.name) <= len(select.expressions):
+        return select.expressions[int(tree.name) - 1].unalias().copy()
+    outputs = {each.alias.lower(): each.this for each in select.expressions if isinstance(each, exp.Alias)}
+
+    def output(node: exp.Expr) -> exp.Expr | None:
+        is_alias = isinstance(node, exp.Column) and not node.table and not node.find_ancestor(exp.AggFunc)
+        return outputs[node.name.lower()].copy() if is_alias and node.name.lower() in outputs else None
+
+    return rewritten(tree.copy(), output)
+
+
+def _limit(select: exp.Select) -> int | None:
+    limit = select.args.get("limit")
+    if not limit:
+        return None
+    if not limit.expression or not limit.expression.is_int or limit.expression.to_py() < 1:
+        raise UnreadError("The query's limit is no whole number.")
+    return int(limit.expression.name)

@@ -1,0 +1,106 @@
+"""Whether the date that a draft names is its figures' own. Only then can the compiler compare and carry over time."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import reduce
+
+from sqlglot import exp
+
+from sqlagent.core.calendar import GRAINS, Span
+from sqlagent.core.errors import QueryError
+from sqlagent.expert.reading import dates
+from sqlagent.expert.reading.draft import Draft, UnreadError
+from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.trees import as_entry, call, is_call, is_figure, rewritten
+from sqlagent.knowledge.records import Figure
+from sqlagent.metrics.plan import Aggregate
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import Ref, reaches_one
+
+
+@dataclass(frozen=True)
+class Timing:
+    date: exp.Expr | None = None  # the column that stands for each figure's own date
+    period: str | tuple[str | None, str | None] | None = None
+
+
+def timing_of(scope: Scope, draft: Draft) -> tuple[Draft, Timing]:
+    """The draft comes back without the tests that the period stands for."""
+    tests = [test for test in draft.where if is_call(test.unnest(), dates.WITHIN)]
+    grouped = [each for each in draft.by if is_call(each, *GRAINS)]
+    named = dict.fromkeys(each.unnest().expressions[0] for each in (*grouped, *tests))
+    column = next((each for each in named if _is_own(scope, draft, each)), None)
+    if column is None:
+        return draft, Timing()
+    own = [test for test in tests if test.unnest().expressions[0] == column]
+    span = reduce(_overlap, (dates.span_of(test.unnest()) for test in own)) if own else None
+    if span and span.first > span.last:
+        raise UnreadError("No day is in all of the query's periods.")
+    return replace(draft, where=tuple(test for test in draft.where if test not in own)), Timing(
+        column, span and _period(span)
+    )
+
+
+def with_period_comparisons(scope: Scope, draft: Draft) -> Draft:
+    """`growth(sum(charge), '2020', '2021')`, with the two figures that it comes from."""
+    growths = [
+        node for tree in draft.expressions for node in tree.walk() if is_call(node, "growth") and node.expressions[2:]
+    ]
+    if not growths:
+        return draft
+    figure, *ends = growths[0].expressions[:3]
+    earlier, later = sorted((dates.period_named(scope, each) for each in ends), key=lambda span: span.first)
+    column = next((scope.node(each.timing.date.ref) for each in _dated(scope, [figure]) if each.timing), None)
+    if column is None:
+        raise UnreadError("The figure has no date to be compared by.")
+    where = tuple(test for test in draft.where if not is_call(test.unnest(), dates.WITHIN))
+    by = tuple(each for each in draft.by if not is_call(each, *GRAINS))
+    if later.before() == earlier:
+        values, change = [call("previous", figure.copy()), figure.copy()], call("growth", figure.copy())
+        where += (dates.within(column, later),)
+    else:
+        values = [call("part", figure.copy(), dates.within(column, span)) for span in (earlier, later)]
+        change = (values[1] - values[0]) * 100 / exp.Abs(this=values[0].copy())
+    draft = replace(draft, where=where, by=by)
+    draft = draft.changed(lambda tree: rewritten(tree, lambda node: change.copy() if node == growths[0] else None))
+    return replace(draft, shown=(*values, *draft.shown))
+
+
+def _is_own(scope: Scope, draft: Draft, column: exp.Expr) -> bool:
+    ref = scope.ref(column)
+    tested = [test.this for test in draft.where if is_figure(scope, test) and is_figure(scope, test.this)]
+    aggregates = _dated(scope, [*draft.shown, *tested]) if draft.shown else []
+    if not ref or not aggregates:
+        return False
+    has_own_time = all(isinstance(term, Figure) and term.time for each in draft.shown for term in scope.meanings(each))
+    if has_own_time and not scope.is_named(ref):
+        return True
+    same = [each for each in aggregates if each.timing and str(each.timing.date.ref) == str(ref)]
+    return bool(same) and all(each in same or _is_apart(scope, each, ref) for each in aggregates)
+
+
+def _is_apart(scope: Scope, aggregate: Aggregate, ref: Ref) -> bool:
+    """Refunds beside sales go by their own date. Customers beside sales do not go by the day that they signed up."""
+    data, root = scope.data, aggregate.root
+    is_defined = any(isinstance(term, Figure) and term.time for term in [scope.definitions.find(aggregate.metric)])
+    return is_defined or not (reaches_one(data, ref.table, root) or reaches_one(data, root, ref.table))
+
+
+def _dated(scope: Scope, figures: list[exp.Expr]) -> tuple[Aggregate, ...]:
+    """Each with its own date. None, if one of them has no date."""
+    entries = tuple(as_entry(scope, dates.as_sql(scope, figure)) for figure in figures)
+    try:
+        return resolve(MetricQuery(entries, by=("year",)), scope.data, scope.definitions).aggregates
+    except QueryError:
+        return ()
+
+
+def _overlap(one: Span, other: Span) -> Span:
+    return Span(max(one.first, other.first), min(one.last, other.last))
+
+
+def _period(span: Span) -> str | tuple[str | None, str | None]:
+    if not span.is_open and " – " not in span.label():
+        return span.label()
+    return None if span.first == date.min else str(span.first), None if span.last == date.max else str(span.last)

@@ -1,0 +1,145 @@
+"""A reply's lines become a typed query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from sqlglot import exp
+
+from sqlagent.core.errors import QueryError
+from sqlagent.expert.reading.dates import with_plain_dates
+from sqlagent.expert.reading.documents import with_documents
+from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
+from sqlagent.expert.reading.figures import with_plain_figures
+from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.roles import with_roles
+from sqlagent.expert.reading.selects import read_select
+from sqlagent.expert.reading.sense import check_sense
+from sqlagent.expert.reading.shaping import shaped
+from sqlagent.expert.reading.trees import is_call, is_figure, rewritten, tables_of
+from sqlagent.expert.reading.values import with_stored_values
+from sqlagent.knowledge.records import Figure
+from sqlagent.language.periods import Period
+from sqlagent.metrics.compiler import compile_plan
+from sqlagent.metrics.dates import own_date
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.references import find_column
+from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import Ref, table_named
+from sqlagent.question.question import Question
+from sqlagent.question.values import ValueIndex
+from sqlagent.sql.query import conjuncts
+from sqlagent.sql.quoting import quote
+
+
+@dataclass(frozen=True)
+class Understood:
+    """Each line's draft with its names looked up, or else why it has none."""
+
+    drafts: dict[Line, Draft]
+    faults: dict[Line, QueryError]
+
+    @property
+    def whole(self) -> Draft:
+        return reduce(Draft.plus, self.drafts.values(), Draft())
+
+
+@dataclass(frozen=True)
+class Typist:
+    scope: Scope
+    index: ValueIndex
+    question: Question
+
+    def understood(self, lines: Sequence[Line]) -> Understood:
+        written: dict[Line, Draft] = {}
+        drafts: dict[Line, Draft] = {}
+        faults: dict[Line, QueryError] = {}
+        for line in lines:
+            try:
+                written[line] = read_draft(line.meaning)
+            except QueryError as error:
+                faults[line] = error
+        self.scope.put_first(list(written.values()))
+        # What is measured comes first, as the other lines take their table and their date from it.
+        for line in sorted(written, key=lambda each: not (written[each].shown or written[each].order)):
+            try:
+                drafts[line] = self._bound(written[line], line.quote, Understood(drafts, faults).whole)
+            except QueryError as error:
+                faults[line] = error
+        return Understood({line: drafts[line] for line in written if line in drafts}, faults)
+
+    def of_select(self, draft: Draft) -> Draft:
+        """A table that nothing else uses was joined to narrow the rows, which a draft would not do."""
+        self.scope.put_first([draft])
+        bound = self._bound(draft, "", Draft())
+        used = {table for tree in bound.expressions for table in tables_of(self.scope, tree)}
+        joined = [table.name for table in map(self.scope.table, draft.tables) if table]
+        counts_rows = any(
+            isinstance(count.this, exp.Star) for tree in bound.expressions for count in tree.find_all(exp.Count)
+        )
+        if not counts_rows and len(used) == 1 and not used.issuperset(joined):
+            raise UnreadError("The query's joins narrow its rows.")
+        return replace(bound, tables=tuple(joined))
+
+    def query(self, draft: Draft) -> MetricQuery:
+        return shaped(self.scope, self._plain(draft), self._subquery, is_nested=False)
+
+    def _bound(self, draft: Draft, quote: str, others: Draft) -> Draft:
+        scope, periods, quote = self.scope, self._periods_in(quote), quote or self.question.text
+        draft = with_roles(scope, scope.bound(draft, self._own_date(others)), quote)
+        check_sense(scope, draft, self.question)
+        draft = with_documents(scope, draft, quote)
+        draft = draft.changed(lambda tree: rewritten(tree, lambda node: self._nested(node, others)))
+        draft = draft.changed(lambda tree: with_plain_dates(scope, tree, periods))
+        return draft.changed(lambda tree: with_stored_values(scope, tree, self.index, self.question))
+
+    def _periods_in(self, quote: str) -> list[Period]:
+        """All of the request's, for SQL, which quotes nothing."""
+        periods = [mention.what for mention in self.question.periods]
+        return [period for period in periods if not quote or period.said.lower() in quote.lower()]
+
+    def _own_date(self, draft: Draft) -> Ref | None:
+        scope = self.scope
+        figures = [each for each in draft.expressions if is_figure(scope, each)]
+        for term in (each for figure in figures for each in scope.meanings(figure) if isinstance(each, Figure)):
+            if written := term.date or scope.definitions.parts(term)[0].date:  # type: ignore[arg-type]
+                return find_column(scope.data, written.split("."))
+        tables = [*(table for tree in (*figures, *draft.shown) for table in tables_of(scope, tree)), *scope.near[:3]]
+        dates = (own_date(scope.data, table_named(scope.data.catalog, name)) for name in tables)
+        return next((Ref(table.name, (), column.name) for table, column in filter(None, dates)), None)
+
+    def _plain(self, draft: Draft) -> Draft:
+        draft = with_plain_figures(self.scope, draft)
+        return replace(draft, where=tuple(dict.fromkeys(part for test in draft.where for part in conjuncts(test))))
+
+    def _nested(self, node: exp.Expr, others: Draft) -> exp.Expr | None:
+        if not is_call(node, NESTED):
+            return None
+        draft = self._plain(self._nested_draft(node.expressions[0].name, others))
+        if isinstance(node.parent, exp.In) and self.scope.ref(draft.shown[0]):  # or NOT IN would hold for no row
+            draft = replace(draft, where=(*draft.where, draft.shown[0].is_(exp.null()).not_()))
+        return exp.var(self._sql(draft))
+
+    def _nested_draft(self, text: str, others: Draft) -> Draft:
+        if text.lower().startswith("show"):
+            return self._bound(read_draft(text), "", others)
+        outer, draft = self.scope.near, self.of_select(read_select(text))
+        self.scope.near = outer
+        if not {table for tree in draft.where for table in tables_of(self.scope, tree)} <= set(draft.tables):
+            raise UnreadError("A nested query reads the rows of the one around it.")
+        return draft
+
+    def _subquery(self, draft: Draft) -> exp.Expr:
+        return exp.var(f"({self._sql(draft)})")
+
+    def _sql(self, draft: Draft) -> str:
+        """Of its first shown column alone."""
+        scope = self.scope
+        query = shaped(scope, draft, self._subquery, is_nested=True)
+        compiled = compile_plan(resolve(query, scope.data, scope.definitions), scope.data)
+        sql, names = " ".join(map(str.strip, compiled.sql.splitlines())), list(compiled.columns)
+        if len(names) == 1:
+            return sql
+        first = names[len(query.by) if query.metrics and not self.scope.ref(draft.shown[0]) else 0]
+        return f"SELECT {quote(first, scope.data.catalog.dialect)} FROM ({sql}) AS nested"

@@ -1,0 +1,138 @@
+"""The mentions of a request that its query does not use."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from sqlglot import exp
+
+from sqlagent.core.calendar import GRAINS
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.words import fold, stem, stems
+from sqlagent.language.name_finder import Mention
+from sqlagent.language.periods import Period
+from sqlagent.question.question import Place, Question
+from sqlagent.question.values import ValueMatch
+from sqlagent.sql.query import Query
+
+_UNITS = (1, 100, 0.01, 1000, 60, 7, 12, 3600, 60_000, 3_600_000, 10**6, 10**9)
+_DATE_PARTS = (exp.TimeToStr, exp.ToChar, exp.DateTrunc, exp.TimestampTrunc, exp.Extract, exp.Date, exp.Substring)
+
+
+@dataclass(frozen=True)
+class Used:
+    """All that a query holds, whatever it does with it."""
+
+    places: frozenset[Place]
+    literals: frozenset[str]
+    grains: frozenset[str]
+    terms: frozenset[str] = frozenset()  # with the words of their definitions, all as stems
+
+    @property
+    def numbers(self) -> set[float]:
+        return {float(number) for text in self.literals for number in re.findall(r"\d+(?:\.\d+)?", text)}
+
+    @property
+    def words(self) -> set[str]:
+        return {*self.terms, *(each for place in self.places for each in stems(" ".join(place)))}
+
+
+@dataclass(frozen=True)
+class Unused:
+    plain: tuple[Mention[Any], ...]  # these can hardly be meant in another way
+    loose: tuple[Mention[Any], ...]  # these may be ordinary words that the data happens to hold
+
+
+def used_by_sql(query: Query) -> Used:
+    fields = filter(None, map(query.field, query.columns()))
+    tables = list(filter(None, map(query.table_of, query.tree.find_all(exp.Table))))
+    places = {Place(field.table.name, field.column.name) for field in fields} | {Place(each.name) for each in tables}
+    if any(select.is_star for select in query.selects()):
+        places |= {Place(table.name, column.name) for table in tables for column in table.columns}
+    keys = (query.expand(key) for group in query.tree.find_all(exp.Group) for key in group.expressions)
+    is_by_period = any(key.find(*_DATE_PARTS, exp.Year, exp.Month, exp.Quarter, exp.Week) for key in keys)
+    return Used(frozenset(places), literals_of([query.tree]), frozenset(GRAINS if is_by_period else ["day"]))
+
+
+def literals_of(trees: Iterable[exp.Expr]) -> frozenset[str]:
+    return frozenset(fold(node.name).strip("%") for tree in trees for node in tree.find_all(exp.Literal))
+
+
+def unused(question: Question, used: Used, catalog: Catalog, terms: Iterable[Mention[Any]]) -> Unused:
+    """`terms` are those of the question's that a query can use by name."""
+    plain: list[Mention[Any]] = [each for each in terms if not used.terms.issuperset(stems(each.what.name))]
+    loose: list[Mention[Any]] = []
+    for period in question.periods:
+        if not _has_period(used, period.what):
+            (loose if _may_be_an_aside(period.what) else plain).append(period)
+    for number in question.numbers:
+        if not _has_number(used, number.what):
+            (plain if number.what > 1 else loose).append(number)
+    for value in question.values:
+        if not _has_value(used, value.what, catalog):
+            (plain if _is_plain_value(used, value.what) else loose).append(value)
+    for grain in question.grains:
+        if grain.what not in used.grains and stem(grain.what) not in used.words:
+            (loose if _is_part_of_a_name(question.said(grain), catalog) else plain).append(grain)
+    for name in question.names:
+        if not _has_name(used, name.what, question.said(name), catalog):
+            (plain if all(place.column for place in name.what) else loose).append(name)
+    return Unused(tuple(sorted(plain, key=lambda each: each.start)), tuple(loose))
+
+
+def _has_period(used: Used, period: Period) -> bool:
+    if not period.span:
+        return any(re.search(r"\d", text) or fold(period.said) in text for text in used.literals)
+    days = (period.span.first - timedelta(1), period.span.first, period.span.last + timedelta(1))
+    counts_from_today = period.relative and "now" in used.literals
+    return counts_from_today or not used.numbers.isdisjoint(day.year for day in days)
+
+
+def _may_be_an_aside(period: Period) -> bool:
+    """As in "for next week's meeting", or "today's workforce"."""
+    return period.relative and period.span is not None and period.span.first >= date.today()
+
+
+def _has_number(used: Used, number: float) -> bool:
+    """Also in another unit, or as the next whole number after a strict comparison."""
+    forms = {number * factor for factor in _UNITS} | {number - 1, number + 1}
+    return any(abs(form - each) < 1e-9 for form in forms for each in used.numbers)
+
+
+def _has_value(used: Used, matches: tuple[ValueMatch, ...], catalog: Catalog) -> bool:
+    forms = {fold(text) for match in matches for text in (match.value, match.phrase)}
+    is_written = any(
+        form == text or (len(text) > 2 and (text in form or form in text)) for form in forms for text in used.literals
+    )
+    return is_written or used.words.issuperset(stems(matches[0].phrase))
+
+
+def _is_plain_value(used: Used, matches: tuple[ValueMatch, ...]) -> bool:
+    """A word that is only near a value counts where the query reads that value's table."""
+    tables = {place.table for place in used.places}
+    is_tested = any(Place(match.table, match.column) in used.places for match in matches)
+    is_name = matches[0].exact and not matches[0].phrase.islower()
+    return is_name or (not is_tested and any(match.table in tables and _is_same_word(match) for match in matches))
+
+
+def _is_same_word(match: ValueMatch) -> bool:
+    return match.exact or match.phrase.lower().rstrip("s") == match.value.lower().rstrip("s")
+
+
+def _is_part_of_a_name(said: str, catalog: Catalog) -> bool:
+    """As the "monthly" of `monthly_fee`."""
+    return said.lower().endswith("ly") and any(stem(said.lower()) in table.terms for table in catalog.tables)
+
+
+def _has_name(used: Used, places: tuple[Place, ...], said: str, catalog: Catalog) -> bool:
+    tables = {place.table for place in used.places}
+    pointed_at = {
+        key.target
+        for table in tables
+        for key in catalog.parent_keys(table)
+        if Place(table, key.columns[0]) in used.places
+    }
+    is_there = any(place in used.places if place.column else place.table in tables | pointed_at for place in places)
+    return is_there or used.words.issuperset(stems(said))
