@@ -6,26 +6,21 @@ requests that the switch changes reach the model.
 
 import sys
 from contextlib import nullcontext
-from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
 from sqlagent.evaluation.cases import load_cases
 from sqlagent.evaluation.runner import Settings, run_cases
-from sqlagent.linking.worked_examples import patterns
 from sqlagent.llm.embedded import EmbeddedModel
 from sqlagent.sql.repairs import Repaired
 
 WITHOUT = {
     "nothing": nullcontext,
-    "retries": lambda: patch("sqlagent.expert.expert._TRIES", 1),
+    "second-reading": lambda: patch("sqlagent.expert.reading.reader.Reader._needs_second", lambda *_: False),
     "repairs": lambda: patch("sqlagent.expert.execution.repair", lambda sql, *_: Repaired(sql)),
-    "finishing": lambda: patch.object(import_module("sqlagent.expert.sketching.finish"), "_STEPS", ()),
     "values": lambda: patch("sqlagent.question.values.ValueIndex.find", lambda *_: []),
-    "sketch": lambda: patch("sqlagent.expert.attempts.sketch", lambda *_: None),
-    "basic-examples": lambda: patch("sqlagent.expert.prompts.patterns", lambda: replace(patterns(), basic=())),
-    "shaped-examples": lambda: patch("sqlagent.expert.attempts.same_shape", lambda *_: []),
+    "hints": lambda: patch("sqlagent.expert.reading.setting.notes", lambda *_: ""),
+    "own-lessons": lambda: patch("sqlagent.expert.reading.setting.own_lessons", lambda *_: []),
 }
 
 

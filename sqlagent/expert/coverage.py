@@ -7,7 +7,7 @@ from datetime import date
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
-from sqlagent.core.words import content_stems, fold, has_chinese, phrase, stem, stems
+from sqlagent.core.words import fold, phrase, stems
 from sqlagent.expert.brief import Brief
 from sqlagent.language.cues import cues, is_english, quoted
 from sqlagent.language.periods import periods
@@ -36,7 +36,6 @@ def uncovered(query: Query, brief: Brief) -> list[Finding]:
         _operations,
         _numbers,
         _cents,
-        _shapes,
         _values,
         _unasked_filters,
     )
@@ -46,27 +45,8 @@ def uncovered(query: Query, brief: Brief) -> list[Finding]:
 def accounts_for_question(sql: str, brief: Brief) -> bool:
     """Whether every noun of the question names something, and every column that it names is in the query."""
     focus, used = brief.grounding.focus, stems(sql)
-    named = (name for (_, name), share in focus.columns.items() if share == 1 and says(name, stems(brief.question)))
+    named = (name for (_, name), share in focus.columns.items() if share == 1 and says(name, stems(brief.asked)))
     return not focus.unexplained and all(says(name, used) for name in named)
-
-
-def unmatched_words(sql: str, brief: Brief) -> list[Finding]:
-    """A small model passes over a word that it cannot place. That matters most in a condition or a measure."""
-    words = [word for word in brief.grounding.focus.unexplained if not says(word, stems(sql))]
-    if words and has_chinese(brief.question):
-        message = "The knowledge base has no synonym for some of the question's words, so the model had to guess."
-        return [Finding("unmatched_word", "warning", message)]
-    if not words or not is_english(brief.question) or brief.notes:
-        return []
-    lead = r"\b(in|on|from|during|total|average|much|sum of)( the| our)?"
-    weighty = any(re.search(rf"{lead} {re.escape(word)}\b", brief.question, re.I) for word in words)
-    counted = re.search(r"\bhow many ([\w-]+(?: \w+)?)", brief.question, re.I)
-    weighty |= bool(
-        counted and set(content_stems(counted[1])) & set(map(stem, words)) and not brief.grounding.focus.counted
-    )
-    listed = ", ".join(f"“{word}”" for word in words)
-    message = f"No table, column, value or term matches {listed}. Check how the question was read."
-    return [Finding("unmatched_word", "warning" if weighty else "info", message)]
 
 
 def _operations(query: Query, brief: Brief) -> Iterator[str]:
@@ -76,32 +56,17 @@ def _operations(query: Query, brief: Brief) -> Iterator[str]:
     if compared & {"0", "n", "f", "no", "false"} or any(node.args.get("negate") for node in query.tree.walk()):
         answered.add("negation")
     for cue, (kinds, message) in _ANSWERED_BY.items():
-        if cue in (
-            brief.cues | ({"percentage"} if brief.restated.is_partial else set())
-        ) - answered and not query.tree.find(*kinds):
+        if cue in brief.cues - answered and not query.tree.find(*kinds):
             yield message
-
-
-def _shapes(query: Query, brief: Brief) -> Iterator[str]:
-    tree = query.tree
-    # Translation spells a join that found no key as CROSS JOIN, which the checks take to be meant.
-    for join in tree.find_all(exp.Join) if brief.embedded and query.dialect != "sqlite" else ():
-        if join.kind == "CROSS" and query.catalog.table(join.this.name, join.this.text("db")):
-            yield f"No key links {join.this.name} to the other tables, so every row meets every other."
-    if brief.restated.share and not tree.args.get("where") and not tree.args.get("group") and len(query.selects()) > 1:
-        yield "The question asks for a share, but the query picks out no part."
-    each = re.search(r"\b(?:for|in|within) (?:each|every) \w+", brief.question, re.I)
-    if each and "extreme" in brief.cues and tree.args.get("limit") and brief.embedded:
-        yield f"The question asks “{each[0]}”, but the query ranks all rows together."
 
 
 def _numbers(query: Query, brief: Brief) -> Iterator[str]:
     written = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", query.sql)}
-    dated = periods(brief.question, date.today())
+    dated = periods(brief.asked, date.today())
     tests = (node for node in query.tree.find_all(exp.Predicate) if not node.find_ancestor(exp.Join))
     if dated and not any(re.search(r"\d|now|current|like", query.text(node), re.I) for node in tests):
-        yield f"The question says “{brief.question[dated[0].start : dated[0].end]}”, but the query tests no date."
-    for quantity in (each for each in quantities(brief.question) if all(p.start != each.start for p in dated)):
+        yield f"The question says “{brief.asked[dated[0].start : dated[0].end]}”, but the query tests no date."
+    for quantity in (each for each in quantities(brief.asked) if all(p.start != each.start for p in dated)):
         for text in filter(None, (quantity.value, quantity.upper)):
             number = abs(float(text[:4] if quantity.is_date else text))
             # Other units, and the next whole number after a strict comparison.
@@ -114,8 +79,8 @@ def _numbers(query: Query, brief: Brief) -> Iterator[str]:
 
 
 def _cents(query: Query, brief: Brief) -> Iterator[str]:
-    given = {each.value for each in quantities(brief.question)} - {"0"}
-    for node in _literals(query) if "cent" not in brief.question.lower() else []:
+    given = {each.value for each in quantities(brief.asked)} - {"0"}
+    for node in _literals(query) if "cent" not in brief.asked.lower() else []:
         field = query.field(node.parent.this) if isinstance(node.parent, exp.Predicate) else None
         if field and field.column.in_cents and node.name in given:
             yield f"{field} is in cents, but the query compares it with {node.name} as the question gives it."
@@ -125,7 +90,7 @@ def _values(query: Query, brief: Brief) -> Iterator[str]:
     texts = [fold(node.name).strip("%") for node in _literals(query) if node.name.strip("% ")]
     names = fold(" ".join(phrase(node.name) for node in query.tree.find_all(exp.Column, exp.Table)))
     stressed = [m.phrase for m in brief.grounding.values if m.exact and not m.phrase.islower()]
-    for said in dict.fromkeys([*quoted(brief.question), *stressed]):
+    for said in dict.fromkeys([*quoted(brief.asked), *stressed]):
         forms = [fold(said), *(fold(match.value) for match in brief.grounding.values if match.phrase in said)]
         used = any(form in text or text in form for form in forms for text in texts) or fold(said) in names
         if not used and not brief.terms and not brief.notes:
@@ -135,9 +100,9 @@ def _values(query: Query, brief: Brief) -> Iterator[str]:
 def _unasked_filters(query: Query, brief: Brief) -> Iterator[str]:
     """Only for text that the question shows no trace of, when it has no word left over that could mean it."""
     found = brief.grounding
-    if found.focus.unexplained or brief.terms or brief.notes or not is_english(brief.question):
+    if found.focus.unexplained or brief.terms or brief.notes or not is_english(brief.asked):
         return
-    said = fold(" ".join([brief.question, *(match.value for match in found.values)]))
+    said = fold(" ".join([brief.asked, *(match.value for match in found.values)]))
     for node in _literals(query):
         field = query.field(node.parent.this) if isinstance(node.parent, exp.EQ) and node.is_string else None
         is_word = len(node.name) > 3 and node.name[0].isalpha()

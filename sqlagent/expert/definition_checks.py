@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from sqlglot import exp
 
-from sqlagent.core.calendar import fiscal_lead
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
@@ -30,8 +29,8 @@ def definition_findings(
 ) -> list[Finding]:
     """The terms that were `compiled` need no check. `repeats` says that a join repeats rows."""
     worst: dict[str, tuple[Verdict, Use]] = {}
-    for use in brief.restated.uses:
-        if use.meaning is None or _is_unsure(use, brief):
+    for use in brief.uses:
+        if use.meaning is None:
             continue
         verdict = Verdict.COMPUTED if use.name in compiled else _verdict(query, brief, use)
         if repeats and isinstance(use.meaning, Metric):
@@ -43,18 +42,8 @@ def definition_findings(
 
 def unchecked_definitions(brief: Brief) -> list[Finding]:
     """What code could not read, whatever the query is. Another try would not mend these."""
-    unread = (f"Code could not apply your instruction, so check the query against it: {text}" for text in brief.unread)
-    findings = [Finding("unchecked_definition", "warning", message) for message in unread]
-    for use in {use.name: use for use in brief.restated.uses}.values():
-        if use.meaning is None and brief.embedded and not brief.names_a_table(use):
-            message = f"Code could not turn this definition into SQL, so check the query against it. {_said(use)}"
-            findings.append(Finding("unchecked_definition", "warning", message))
-        elif _is_unsure(use, brief):
-            message = f"The question may use this term in another way than the query does, so check it. {_said(use)}"
-            findings.append(Finding("unchecked_definition", "warning", message))
-        elif use.meaning is None:
-            findings.append(Finding("definition", "info", f"See also {_said(use)}"))
-    return findings
+    uses = {use.name: use for use in brief.uses}.values()
+    return [Finding("definition", "info", f"See also {_said(use)}") for use in uses if use.meaning is None]
 
 
 def uncompiled(term: Term, brief: Brief) -> str:
@@ -103,15 +92,15 @@ def _verdict(query: Query, brief: Brief, use: Use) -> Verdict:
         return Verdict.IGNORED
     # Code's reading of prose is not held against a capable model, which has read the prose itself.
     is_prose = use.entry and use.entry.sentences and "`" not in "".join(use.entry.sentences)
-    return max(verdict, Verdict.UNSURE) if is_prose and not brief.embedded else verdict
+    return max(verdict, Verdict.UNSURE) if is_prose else verdict
 
 
 def _of_sql(query: Query, brief: Brief, term: Metric | Filter, denied: bool) -> Verdict:
-    is_unread = not is_english(brief.question)  # so its cues are not known
+    is_unread = not is_english(brief.asked)  # so its cues are not known
     combines = len(brief.figures) > 1 or bool(brief.cues & {"percentage", "arithmetic", "average"})
     asked = Asked(
         brief.asked,
-        computes_more=combines or brief.restated.is_partial or is_unread,
+        computes_more=combines or is_unread,
         gives_number="number" in brief.cues,
         may_deny="negation" in brief.cues or is_unread,
     )
@@ -141,7 +130,7 @@ def _of_date(query: Query, brief: Brief, metric: Metric) -> Verdict:
 
 
 def _of_fiscal_year(query: Query, brief: Brief, fiscal: FiscalYear) -> Verdict:
-    """Its dates are the ends of the periods that the question names, or else it shifts a date by whole months."""
+    """Whether the query's dates are the ends of the periods that the question names."""
     periods = find_periods(brief.asked, date.today(), fiscal, despite=~Doubt.CONTEXT)
     spans = [period.span for period in periods if period.span and not period.span.is_open]
     ends = {
@@ -149,17 +138,12 @@ def _of_fiscal_year(query: Query, brief: Brief, fiscal: FiscalYear) -> Verdict:
     }
     days = set(re.findall(r"\d{4}-\d\d-\d\d", query.sql))
     numbers = set(map(int, re.findall(r"\d+", query.sql)))
-    is_shifted = bool(brief.restated.by_fiscal_year) and abs(fiscal_lead(fiscal)) in numbers
-    has_its_dates = bool(days) and days <= set(map(str, ends)) and not brief.restated.by_fiscal_year
-    if fiscal.starts == 1 or is_shifted or has_its_dates:
+    has_its_dates = bool(days) and days <= set(map(str, ends))
+    if fiscal.starts == 1 or has_its_dates:
         return Verdict.COMPUTED
     has_its_month = not numbers.isdisjoint({fiscal.starts, fiscal.starts - 1, 13 - fiscal.starts})
     has_its_column = any("fiscal" in column.name.lower() for column in query.columns())
     return Verdict.UNSURE if has_its_month or has_its_column else Verdict.IGNORED
-
-
-def _is_unsure(use: Use, brief: Brief) -> bool:
-    return brief.embedded and use.name in brief.restated.unsure
 
 
 def _said(use: Use) -> str:

@@ -1,4 +1,4 @@
-"""Write a question's metrics and filters into its query, so that a small model never has to spell them."""
+"""Write defined metrics and filters into a query."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.words import mentions, words
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.matching import defining_query, needed_columns, used_columns
+from sqlagent.expert.matching import defining_query
 from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.knowledge.records import Filter, Metric, Variant
 from sqlagent.metrics.definitions import Term
@@ -45,7 +45,7 @@ def symbol_advice(brief: Brief) -> list[str]:
                 f"For {term.name}, write SUM({name}) as if {name} were a column of {home.table}. "
                 f"For a period, compare {date} with literal dates, or group by its year, month or day."
             )
-        elif not brief.applies_filters:
+        else:
             lines.append(f"For {term.name}, write WHERE {name} as if {name} were a flag of {term.table}.")
     if lines:
         lines.append("Write one SELECT with no subquery or window. Code then works out these definitions.")
@@ -59,20 +59,14 @@ def standing_terms(query: Query, brief: Brief, node: exp.Expr) -> list[tuple[exp
     return [(column, known[column.name.lower()]) for column in columns if _is_symbol(query, column)]
 
 
-def with_definitions(sql: str, brief: Brief, data: Data, filters: Sequence[Use]) -> str:
-    """The query with its metrics written out and these filters applied, apart from those that need the compiler."""
-    plain = [term for term in brief.terms if not needs_compiler(term, data.catalog)]
-    metrics = [term for term in plain if isinstance(term, Metric)]
-    filters = [use for use in filters if use.meaning in plain]
+def with_definitions(sql: str, brief: Brief, data: Data) -> str:
+    """The query with its metrics written out, apart from those that need the compiler."""
+    metrics = [metric for metric in brief.metrics if not needs_compiler(metric, data.catalog)]
     try:
-        if not (metrics or filters) or not survives_printing(Query(sql, data).sql, data.catalog.dialect):
+        if not metrics or not survives_printing(Query(sql, data).sql, data.catalog.dialect):
             return sql
-        conditions = [use.meaning for use in filters if isinstance(use.meaning, Filter)]
         whole = any(is_overridden(metric, brief, data) for metric in metrics)
-        expanded = _expand_metrics(sql, data, metrics, conditions, brief.question, whole)
-        forgotten = _forgotten(Query(expanded, data), metrics) if brief.embedded and not whole else []
-        expanded = apply_filters(expanded, data, forgotten, "all", brief.question)
-        return apply_filters(expanded, data, filters, brief.restated.filters, brief.question)
+        return _expand_metrics(sql, data, metrics, brief.asked, whole)
     except RefusedError:
         return sql  # the guard will say why
 
@@ -90,23 +84,7 @@ def is_overridden(metric: Metric, brief: Brief, data: Data) -> bool:
     return any(mentions(asked, f"including {meaning}") for meaning in meanings)
 
 
-def _forgotten(query: Query, metrics: Sequence[Metric]) -> list[Use]:
-    """The condition of a metric that the model spelt out itself, where it can only belong to the whole query."""
-    figures = {query.text(call) for call in query.tree.find_all(exp.AggFunc)}
-    if len(figures) > 1 or len(query.selects()) > 1 or any(join.side for join in query.tree.find_all(exp.Join)):
-        return []
-    used, tested = used_columns(query), used_columns(query, tested=True)
-    tables = {table.name for table in map(query.table_of, query.tree.find_all(exp.Table)) if table}
-    for form in (form for metric in metrics for form in metric.forms if form.table in tables):
-        is_spelt_out = needed_columns(query.data, form.table, form.sql) <= used
-        if is_spelt_out and not needed_columns(query.data, form.table, form.where) <= tested:
-            return [Use(form.where, Filter(name=form.where, table=form.table, sql=form.where))]
-    return []
-
-
-def _expand_metrics(
-    sql: str, data: Data, metrics: Sequence[Metric], filters: Sequence[Filter], question: str, whole: bool
-) -> str:
+def _expand_metrics(sql: str, data: Data, metrics: Sequence[Metric], question: str, whole: bool) -> str:
     """With `whole`, the metrics' own conditions are left out, as in "including cancelled orders"."""
     query, known = read(Query(sql, data)), {symbol(metric, data.catalog): metric for metric in metrics}
     changed = False
@@ -116,7 +94,7 @@ def _expand_metrics(
             continue
         changed, others = True, [c for c in own_columns(select) if not any(c is each for each in standing)]
         idle = not select.args.get("joins") and not any(map(query.field, others))
-        needed = [s.table.name for s in query.sources(select) if s.table and not idle] + [f.table for f in filters]
+        needed = [s.table.name for s in query.sources(select) if s.table and not idle]
         forms = _forms([known[column.name.lower()] for column in standing], needed, data.catalog)
         forms = [form.model_copy(update={"where": ""}) for form in forms] if whole else forms
         aliases = {} if idle else _aliases(query, select)
@@ -142,13 +120,9 @@ def apply_filters(sql: str, data: Data, uses: Sequence[Use], relation: str, ques
     query = read(Query(sql, data))
     for select in _outermost(query, query.tree) if uses else ():
         aliases = _aliases(query, select)
-        tests = [(use, _condition(query, select, use)) for use in uses]
-        placed = [(use, _placed(text, select, aliases, query)) for use, text in tests if text]
-        if not placed:
-            continue
-        if relation == "each" and len(placed) > 1:
-            _split(select, placed, query)
-        select.where((exp.and_ if relation == "all" else exp.or_)(*(test for _, test in placed)), copy=False)
+        tests = filter(None, [_condition(query, select, use) for use in uses])
+        if placed := [_placed(text, select, aliases, query) for text in tests]:
+            select.where((exp.and_ if relation == "all" else exp.or_)(*placed), copy=False)
     return complete_joins(write(query), data, question) if uses else sql
 
 
@@ -218,18 +192,3 @@ def _condition(query: Query, select: exp.Select, use: Use) -> str | None:
 
     test = through(catalog, min(tables, key=distance), goal, use.meaning.sql)
     return opposite(test, catalog) if test and use.denied else test
-
-
-def _split(select: exp.Select, tests: list[tuple[Use, exp.Expr]], query: Query) -> None:
-    """One figure for each filter, side by side. A row that meets two counts in both."""
-    figures = [output for output in select.expressions if output.find(exp.AggFunc)]
-    outputs = [output for output in select.expressions if output not in figures]
-    for figure, (use, test) in ((figure, pair) for figure in figures for pair in tests):
-        form = Variant(table="-", sql=query.text(figure.unalias()), where=query.text(test))
-        heading = "_".join(words(f"{'not ' * use.denied}{use.name} {figure.alias}"))
-        outputs.append(
-            exp.alias_(
-                parse_one(inlined(form, query.dialect), dialect=query.dialect), identifier(heading, query.dialect)
-            )
-        )
-    select.set("expressions", outputs)

@@ -12,9 +12,8 @@ from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
-from sqlagent.expert.attempts import EmbeddedPaths, ServerPaths
+from sqlagent.expert.attempts import ServerPaths, mending
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.coverage import unmatched_words
 from sqlagent.expert.definition_checks import unchecked_definitions
 from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_findings
 from sqlagent.expert.gather_brief import gather
@@ -41,7 +40,6 @@ from sqlagent.question.values import ValueIndex
 _TRIES = 3
 _LONGEST_QUESTION = 10_000
 _HESITANT = -3.0  # the log of a token's probability: under a twentieth
-_OVERRULED = -15.0  # the same under a grammar, which often forces an unlikely but harmless token
 _EMBEDDED_COLUMNS = 90
 _FEWEST_COLUMNS = 8
 _PROMPT_CUT = Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")
@@ -166,7 +164,7 @@ class SQLExpert(Agent):
         model.load()
         while True:
             try:
-                outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given)
+                outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given, room)
                 return self._noted(with_findings(outcome, notices))
             except PromptTooLongError:
                 if room < _FEWEST_COLUMNS:
@@ -199,9 +197,8 @@ class SQLExpert(Agent):
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
         shares_values = model.embedded or self.policy.share != "schema"
-        # The embedded model, which may stand in for a server, cannot use earlier turns.
-        said = (self.history.standalone if model.embedded else self.history.asked) if self.history else question
-        brief = gather(said, self.linker, self.glossary, self.memory, room, model.embedded, shares_values)
+        said = self.history.asked if self.history else question
+        brief = gather(said, self.linker, self.glossary, self.memory, room, shares_values)
         if not self.history:
             return brief
         catalog = self.database.catalog
@@ -216,12 +213,16 @@ class SQLExpert(Agent):
             return None
         return replace(self._noted(outcome), confidence="verified")
 
-    def _search(self, model: ChatModel, brief: Brief, given: Candidate | None) -> Steps:
-        paths = (EmbeddedPaths if model.embedded else ServerPaths)(self.profile, brief, self.database)
+    def _search(self, model: ChatModel, brief: Brief, given: Candidate | None, room: int) -> Steps:
+        paths = ServerPaths(self.profile, brief, self.database)
         tried, usage = [given] if given else [], Usage()
         planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
         while planned or self._is_doubted(tried, model.embedded):
-            path = planned.pop(0) if planned else paths.correct(tried) if given else paths.retry(tried)
+            if given and model.embedded:
+                prompt, _ = self._setting.prepared(brief.asked, self.memory, room, brief.execute)
+                path = mending(given, prompt, brief, self.database)
+            else:
+                path = planned.pop(0) if planned else paths.retry(tried)
             try:
                 completion = yield from call(model, path.request, f"Writing the query {path.name}")
             except OutageError as error:
@@ -232,7 +233,7 @@ class SQLExpert(Agent):
                 return replace(other, usage=usage)
             yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
             candidate = review_reply(completion.replies[0], path, brief, self.database, self.definitions)
-            tried.append(_unless_loosened(candidate, tried, f"{brief.question} {given.written if given else ''}"))
+            tried.append(_unless_loosened(candidate, tried, f"{brief.asked} {given.written if given else ''}"))
             if tried[-1].outcome.status == "refused":
                 return replace(tried[-1].outcome, usage=usage)
             for fault in tried[-1].faults[:1]:
@@ -243,9 +244,7 @@ class SQLExpert(Agent):
             choice, cost = yield from self._choose(model, brief, best)
             best, usage = [choice], usage + cost
         outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
-        guesses = brief.embedded and outcome.status == "answered" and not given
-        outcome = with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
-        return with_findings(outcome, unmatched_words(outcome.sql or "", brief) if guesses else [])
+        return with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
 
     def _choose(
         self, writer: ChatModel, brief: Brief, tied: list[Candidate]
@@ -265,7 +264,7 @@ class SQLExpert(Agent):
         confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
         if self.policy.effort == "fast" or confirmed:
             return False
-        hesitant = (best.least_logprob or 0) < (_OVERRULED if embedded else _HESITANT)
+        hesitant = (best.least_logprob or 0) < _HESITANT
         return bool(best.faults) or (len(tried) == 1 and (best.is_empty or hesitant))
 
 

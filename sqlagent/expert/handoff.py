@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sqlagent.agents.agent import Profile
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.expert.clarifying import asking
+from sqlagent.llm.chat import Reply
 from sqlagent.sql.extract import without_thinking
 
 _ASSUMPTION = re.compile(r"^[ \t]*--[ \t]*assum\w+:[ \t]*(\S.*)", re.I | re.M)
@@ -47,3 +48,10 @@ def declined(reply: str, question: str, menu: Sequence[Profile]) -> Outcome | No
 
 def assumptions(reply: str) -> list[Finding]:
     return [Finding("assumption", "info", said.strip()[:300]) for said in _ASSUMPTION.findall(without_thinking(reply))]
+
+
+def no_query(reply: Reply) -> Finding:
+    if reply.cut_off:
+        return Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
+    said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
+    return Finding("no_sql", "error", f"The model wrote no query. It said: {said}")

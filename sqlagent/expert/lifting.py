@@ -23,11 +23,9 @@ from sqlagent.metrics.plan import Timing
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import Ref
-from sqlagent.question.restating import Use
 from sqlagent.sql.joins import is_key_join
 from sqlagent.sql.query import Query, conjuncts
 from sqlagent.sql.quoting import quote_table
-from sqlagent.sql.related_rows import opposite
 
 _PLAIN_CLAUSES = {"expressions", "from_", "joins", "where", "group", "having", "order", "limit"}
 
@@ -78,7 +76,7 @@ class _Lifter:
         if not metrics or (groups and not keys):
             raise _NotPlainError
 
-        where, days = self._applied_filters(), None
+        where, days = list[str](), None
         for test in conjuncts(select.args.get("where")):
             if self._own_date_in(test, metrics):
                 days = overlap(days, self._days(test))
@@ -193,22 +191,6 @@ class _Lifter:
         if others or not first.table:
             raise _NotPlainError
         return f"{quote_table(first.table, self.query.dialect)}.*"
-
-    def _applied_filters(self) -> list[str]:
-        """Those that the model was not told of."""
-        uses = self.brief.filters if self.brief.applies_filters else []
-        tests = [self._filter(use) for use in uses]
-        if len(tests) < 2 or self.brief.restated.filters == "all":
-            return tests
-        if self.brief.restated.filters == "each":
-            raise _NotPlainError
-        return [" OR ".join(tests)]
-
-    def _filter(self, use: Use) -> str:
-        assert isinstance(use.meaning, Filter)
-        if self.definitions.is_teams(use.name):
-            return f"NOT {{{use.name}}}" if use.denied else f"{{{use.name}}}"
-        return opposite(use.meaning.sql, self.query.catalog) if use.denied else f"({use.meaning.sql})"
 
 
 def _is_one_flow(timings: set[Timing]) -> bool:

@@ -10,26 +10,22 @@ from sqlagent.expert.coverage import accounts_for_question, uncovered
 from sqlagent.expert.definition_checks import UNCONFIRMED, definition_findings, uncompiled
 from sqlagent.expert.definition_expansion import standing_terms
 from sqlagent.expert.execution import mend_and_run, with_findings
-from sqlagent.expert.handoff import assumptions
+from sqlagent.expert.handoff import assumptions, no_query
 from sqlagent.expert.lifting import lifted
+from sqlagent.expert.reading.running import only_checked
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.llm.chat import Reply
-from sqlagent.metrics.compiler import compile_plan
 from sqlagent.metrics.definitions import Definitions
-from sqlagent.metrics.findings import plan_findings
-from sqlagent.metrics.query import MetricQuery
-from sqlagent.metrics.reading import read_plan
-from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
-from sqlagent.sql.extract import extract_sql, without_thinking
+from sqlagent.sql.extract import extract_sql
 from sqlagent.sql.query import Query
 
 
 def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Candidate:
     """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
-    written = extract_sql(reply.text, path.dialect)
+    written = extract_sql(reply.text, data.catalog.dialect)
     if reply.cut_off or written is None:
         return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(no_query(reply),)))
     outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
@@ -43,13 +39,6 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     return Candidate(written, outcome, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
 
 
-def no_query(reply: Reply) -> Finding:
-    if reply.cut_off:
-        return Finding("cut_off", "error", "The model's reply was cut off, so its query was not run.")
-    said = " ".join(without_thinking(reply.text).split())[:300] or "nothing"
-    return Finding("no_sql", "error", f"The model wrote no query. It said: {said}")
-
-
 def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome | None:
     """Through the compiler, where a term needs it or has a date of its own, and the query is plain enough."""
     is_needed = any(needs_compiler(term, data.catalog) for term in brief.terms)
@@ -59,34 +48,25 @@ def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: D
     if not query:
         return None
     standing = [term.name for _, term in standing_terms(query, brief, query.tree)]
-    applied = [use.name for use in brief.filters if brief.applies_filters]
-    only_filters = applied and not brief.figures
-    typed = lifted(query, brief, definitions) if standing or only_filters else None
+    typed = lifted(query, brief, definitions) if standing else None
     if not typed:
         return None
-    outcome = run_query(typed, data, definitions) if brief.execute else _only_checked(typed, data, definitions)
+    outcome = run_query(typed, data, definitions) if brief.execute else only_checked(typed, data, definitions)
     if outcome.status != "answered":
         return outcome
     outcome = replace(outcome, findings=tuple(each for each in outcome.findings if each.code != "definition"))
-    return with_findings(outcome, [*definition_findings(query, brief, standing + applied), *uncovered(query, brief)])
-
-
-def _only_checked(typed: MetricQuery, data: Data, definitions: Definitions) -> Outcome:
-    plan = resolve(typed, data, definitions)
-    sql, reading = compile_plan(plan, data).sql, read_plan(plan, data)
-    checked = Outcome("", "answered", sql, reading=reading, confidence="high", ran=False, query=typed.to_dict())
-    return with_findings(checked, plan_findings(plan, data))
+    return with_findings(outcome, [*definition_findings(query, brief, standing), *uncovered(query, brief)])
 
 
 def _as_sql(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome:
     whole = path.complete(written)
     # A repair would take a symbol for a misspelt column.
-    unknown = _parsed(whole.sql, data) if brief.terms else None
+    unknown = _parsed(whole, data) if brief.terms else None
     for _, term in standing_terms(unknown, brief, unknown.tree) if unknown else ():
         if needs_compiler(term, data.catalog):
             return Outcome("", "failed", findings=(Finding("uncompiled_definition", "error", uncompiled(term, brief)),))
     metrics = [*definitions.known.metrics, *brief.metrics]
-    outcome = with_findings(mend_and_run(whole.sql, data, metrics, brief.question, brief.execute), whole.findings)
+    outcome = mend_and_run(whole, data, metrics, brief.asked, brief.execute)
     if outcome.status != "answered" or not outcome.sql:
         return outcome
     query = Query(outcome.sql, data)

@@ -31,19 +31,6 @@ def after(cue: str, question: str) -> str:
     return question[found.start() :] if found else ""
 
 
-def is_descending(question: str, by_age: bool) -> bool | None:
-    """Which end comes first, or None if the question does not plainly say. The oldest date is the lowest."""
-    if said := re.search(r"\b(?:(desc\b|descending|decreasing|revers)|asc\b|ascending|increasing)", question, re.I):
-        return bool(said[1])
-    high = "most|highest|largest|greatest|biggest|longest|latest|newest|max|maximum|heaviest|tallest|high"
-    low = "least|fewest|lowest|smallest|shortest|earliest|min|minimum|cheapest|lightest|low"
-    old, young = "oldest|eldest|old", "youngest|young"
-    first = re.search(
-        rf"(?<!at )\b(?:({high}|{old if by_age else young})|{low}|{young if by_age else old})\b", question, re.I
-    )
-    return bool(first[1]) if first else None if "extreme" in cues(question) else False
-
-
 def is_english(question: str) -> bool:
     """Only then does a missing cue mean anything."""
     return not _ENGLISH.isdisjoint(words(question))

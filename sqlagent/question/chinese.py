@@ -1,6 +1,6 @@
 """A Chinese question word for word in English, where the knowledge base names all that it is about.
 
-The result is no prose, but a sketch needs only the names and the cues.
+The result is no prose, but a follow-up needs only the names and the cues.
 """
 
 import re
@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from datetime import date
 
 from sqlagent.core.calendar import GRAINS, Span
-from sqlagent.core.words import has_chinese
+from sqlagent.core.words import has_chinese, phrase
 from sqlagent.language.name_finder import Names
 from sqlagent.language.periods import Doubt, find_periods, read_period
+from sqlagent.question.glossary import Glossary
 
 _DIGITS = {digit: str(number) for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": "2"}
 _COUNTED = re.compile("(?<![每哪{0}])[{0}](?=[个位名家种首])|(?<=前)[{0}](?![{0}])".format("".join(_DIGITS)))
@@ -61,6 +62,14 @@ def in_english(question: str, names: Iterable[tuple[str, str]]) -> str:
     return f"How many {rest.strip()}?" if counts else f"What is the {text}?"
 
 
+def english_names(glossary: Glossary) -> list[tuple[str, str]]:
+    names = [(name, entry.name) for entry in glossary.entries for name in entry.names]
+    for table in glossary.catalog.tables:
+        names += [(name, phrase(table.bare_name)) for name in table.synonyms]
+        names += [(name, phrase(column.name)) for column in table.columns for name in (column.label, *column.synonyms)]
+    return names
+
+
 def _with_english_periods(text: str, names: Names[str]) -> str:
     today, named = date.today(), names.find(text)
     for period in reversed(find_periods(text, today, despite=Doubt.CHINESE)):
@@ -74,7 +83,7 @@ def _with_english_periods(text: str, names: Names[str]) -> str:
 
 def _from_today(span: Span, today: date) -> str:
     phrases = ["today", "yesterday", *(f"{which} {grain}" for which in ("this", "last") for grain in GRAINS)]
-    return next((phrase for phrase in phrases if read_period(phrase, today) == span), "")
+    return next((said for said in phrases if read_period(said, today) == span), "")
 
 
 def _dated(span: Span) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import dropwhile, takewhile
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import content_stems, stems, words
@@ -12,10 +11,6 @@ from sqlagent.language.cues import after, implied_words, subject_words, without_
 from sqlagent.language.periods import periods
 from sqlagent.question.values import ValueMatch
 
-_COUNTING = re.compile(
-    r"\b(?:how many|(?:number|count|amount)s? of|count|most|fewest|least|more|fewer|\d+|one|two|three|four|five)"
-    r"(?=((?: \w+){1,4}))"
-)
 # Verbs, and words about the request itself, seldom stand for a column.
 _VERB = re.compile(
     r"\w+(?:ed|ing|ly)|(?:belong|work|live|use|get|make|come|take|appear|exist|result|kind|type|record)s?|got|made"
@@ -25,31 +20,22 @@ _VERB = re.compile(
 _ONWARDS = re.compile(r"\b(?:(?:start|beginning) of(?= \d)|onwards?)\b")
 _PREFIX = re.compile(r"^(?:ref|tbl|dim|fact|fct|stg|lkp|t|v)_", re.I)
 _COMMON_NAMES = frozenset(stems("name id code description details"))
-_SKIPPED = frozenset(("the", "all", "different", "distinct", "unique", "total", "or", "more", "fewer", "less"))
 
 
 @dataclass(frozen=True)
 class Focus:
     tables: list[Table]  # enough to answer, with those that join them
-    named: list[Table]  # those that the question calls by name
-    counted: list[Table]  # those whose rows it counts
     columns: dict[tuple[str, str], float]  # how much of each (table, column) name it says, above 0 and up to 1
     unexplained: list[str]  # its words that match no name and no value
 
 
-def focus(
-    question: str,
-    catalog: Catalog,
-    candidates: Sequence[Table],
-    values: Sequence[ValueMatch],
-    required: Sequence[str] = (),
-) -> Focus:
+def focus(question: str, catalog: Catalog, candidates: Sequence[Table], values: Sequence[ValueMatch]) -> Focus:
     said = subject_words(question) + implied_words(question)
     named = _named(content_stems(question), candidates)
     # A word that is only implied brings in no table when a named one can account for it.
     sought = subject_words(question) if columns_said(named, implied_words(question)) else said
     covers = {table.name: _cover(table, sought, values) for table in candidates}
-    chosen = _cover_all(covers, list(dict.fromkeys([*(table.name for table in named), *required])), catalog)
+    chosen = _cover_all(covers, [table.name for table in named], catalog)
     for name in list(chosen[1:]):
         path = catalog.path(chosen[: chosen.index(name)], name) or []
         chosen += [end for key in path for end in (key.table, key.target)]
@@ -60,7 +46,7 @@ def focus(
     tables = [table for name in dict.fromkeys(chosen) if (table := catalog.table(name))] or list(candidates[:3])
     explained = {word for table in tables for word in covers.get(table.name, {})}
     unexplained = _unexplained(question, explained | {term for match in values for term in stems(match.phrase)})
-    return Focus(tables, named, _counted(question, tables), columns_said(tables, said), unexplained)
+    return Focus(tables, columns_said(tables, said), unexplained)
 
 
 def _unexplained(question: str, explained: set[str]) -> list[str]:
@@ -169,15 +155,3 @@ def _named(content: Sequence[str], tables: Sequence[Table]) -> list[Table]:
         if not any(set(span) < set(other) for other, _ in spans)
     ]
     return list({table.name: table for table in kept}.values())
-
-
-def _counted(question: str, tables: Sequence[Table]) -> list[Table]:
-    found: list[Table] = []
-    for phrase in _COUNTING.findall(" ".join(words(question))):
-        following = dropwhile(_SKIPPED.__contains__, phrase.split())
-        noun = stems(" ".join(takewhile(content_stems, following)))
-        # The last word of a name says what its rows are: "lines" for `order_lines`.
-        found += (
-            _named(noun, tables)[:1] or [table for table in tables if set(stems(table.name)[-1:]) & set(noun[:2])][:1]
-        )
-    return found

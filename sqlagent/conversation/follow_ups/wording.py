@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 
 from sqlagent.core.words import has_chinese
-from sqlagent.expert.gather_brief import english_names
 from sqlagent.language.lexicon import SPELT
-from sqlagent.question.chinese import in_english
+from sqlagent.question.chinese import english_names, in_english
 from sqlagent.question.glossary import Glossary
 
 COUNT = rf"\d{{1,3}}|{'|'.join(word for word in SPELT if word not in ('once', 'twice', 'single'))}"

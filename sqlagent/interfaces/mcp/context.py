@@ -50,7 +50,7 @@ class TableText(BaseModel):
 def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
     links, team, shares_values = assistant.link(question), team_of(assistant), sharing.share != "schema"
     catalog, expert, notes = team.database.catalog, team.expert, sharing.notes
-    brief = gather(question, expert.linker, expert.glossary, team.memory, _MOST_COLUMNS, False, shares_values)
+    brief = gather(question, expert.linker, expert.glossary, team.memory, _MOST_COLUMNS, shares_values)
     linked = [*brief.grounding.focus.tables, *filter(None, map(catalog.table, links.tables))]
     chosen = dict.fromkeys(table.name for table in fitting_tables(catalog, linked, _MOST_COLUMNS))
     best_first = {table.name: table for table in (*linked, *catalog.tables) if table.name in chosen}
