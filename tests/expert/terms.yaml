@@ -1,45 +1,53 @@
-# A question in the words of library_words.md, a draft as the small model writes it, and the right rows.
-- ["What was our income in 2025?", "SELECT SUM(revenue) FROM loans WHERE strftime('%Y', lent_at) = '2025'", [[8.0]]]
-- ["2025年的收入是多少？", "SELECT SUM(revenue) FROM loans WHERE strftime('%Y', lent_at) = '2025'", [[8.0]]]
+# A question in the words of library_words.md, the small model's reply, and the right rows.
+- ["What was our income in 2025?", SELECT revenue FROM loans WHERE year(lent_at) = 2025, [[8.0]]]
+- ["2025年的收入是多少？", SELECT revenue FROM loans WHERE year(lent_at) = 2025, [[8.0]]]
 - - What was the revenue in FY2025?
-  - SELECT SUM(revenue) FROM loans WHERE date(lent_at) BETWEEN '2024-04-01' AND '2025-03-31'
+  - SELECT revenue FROM loans WHERE lent_at BETWEEN '2024-04-01' AND '2025-03-31'
   - [[4.0]]
 - - Show revenue by fiscal year
-  - SELECT strftime('%Y', lent_at), SUM(revenue) FROM loans GROUP BY strftime('%Y', lent_at)
+  - SELECT year(lent_at), revenue FROM loans GROUP BY 1
   - [["2024", 2.5], ["2025", 4.0], ["2026", 4.0]]
 - - What is the revenue by genre?
-  - SELECT genre, SUM(revenue) FROM books GROUP BY genre
+  - SELECT books.genre, revenue FROM loans JOIN books GROUP BY books.genre
   - [[History, 0.0], [Fiction, 5.5], [Science Fiction, 5.0]]
-- ["What is the yield?", SELECT SUM(yield) FROM loans, [[2.625]]]
-- ["What is the open rate for Orbit?", "SELECT SUM(open_rate) FROM loans WHERE title = 'Orbit'", [[100.0]]]
+- ["What is the yield?", SELECT yield FROM loans, [[2.625]]]
+- ["What is the open rate for Orbit?", SELECT open_rate FROM loans JOIN books WHERE title = 'Orbit', [[100.0]]]
 - ["How many checkouts are there?", SELECT COUNT(*) FROM loans, [[6]]]
-- ["How many regulars do we have?", SELECT COUNT(*) FROM members, [[1]]]
-- ["我们有多少常客？", SELECT COUNT(*) FROM members, [[1]]]
-- ["How many patrons are there?", SELECT COUNT(*) FROM members, [[2]]]
-- ["How many non-patron members are there?", SELECT COUNT(*) FROM members, [[3]]]
-- ["How many adults are there?", SELECT COUNT(*) FROM members, [[4]]]
-- ["How many members are sponsored?", SELECT COUNT(*) FROM members, [[3]]]
-- ["How much revenue comes from northerners?", SELECT SUM(revenue) FROM loans, [[4.0]]]
-- ["List the titles of shelf warmers.", SELECT title FROM books, [[Salt Roads], [Small Hours]]]
-- ["How many stories are there?", SELECT COUNT(*) FROM books, [[2]]]
-- ["How many loans were of doorstops?", SELECT COUNT(*) FROM loans, [[3]]]
-- ["How many members have spent at least $3?", SELECT COUNT(*) FROM members, [[3]]]
-- ["What percentage of members are minors?", SELECT COUNT(*) FROM members, [[20.0]]]
+- ["How many regulars do we have?", SELECT COUNT(*) FROM members WHERE regular, [[1]]]
+- ["我们有多少常客？", SELECT COUNT(*) FROM members WHERE regular, [[1]]]
+- ["How many patrons are there?", SELECT COUNT(*) FROM members WHERE patron, [[2]]]
+- ["How many non-patron members are there?", SELECT COUNT(*) FROM members WHERE NOT patron, [[3]]]
+- ["How many adults are there?", SELECT COUNT(*) FROM members WHERE adult, [[4]]]
+- ["How many members are sponsored?", SELECT COUNT(*) FROM members WHERE sponsored_member, [[3]]]
+- ["How much revenue comes from northerners?", SELECT revenue FROM loans WHERE northerner, [[4.0]]]
+- ["List the titles of shelf warmers.", SELECT title FROM books WHERE shelf_warmer, [[Salt Roads], [Small Hours]]]
+- ["How many stories are there?", SELECT COUNT(*) FROM books WHERE story, [[2]]]
+- ["How many loans were of doorstops?", SELECT COUNT(*) FROM loans WHERE doorstop, [[3]]]
+- - How many members have spent at least $3?
+  - SELECT COUNT(*) FROM (SELECT member_id FROM loans GROUP BY member_id HAVING revenue >= 3)
+  - [[3]]
+- ["What percentage of members are minors?", "SELECT share(COUNT(*), minor) FROM members", [[20.0]]]
 - - What share of 2025 revenue came from doorstops?
-  - SELECT SUM(revenue) FROM loans WHERE strftime('%Y', lent_at) = '2025'
+  - SELECT share(revenue, doorstop) FROM loans WHERE year(lent_at) = 2025
   - [[62.5]]
-- ["Compare revenue from minors and adults", SELECT SUM(revenue) FROM loans, [[0.0, 10.5]]]
+- - Compare revenue from minors and adults
+  - SELECT SUM(CASE WHEN minor THEN revenue END), SUM(CASE WHEN adult THEN revenue END) FROM loans
+  - [[0.0, 10.5]]
 - - How much did revenue grow from 2024 to 2025?
-  - SELECT SUM(revenue) FROM loans WHERE date(lent_at) BETWEEN '2025-01-01' AND '2025-12-31'
+  - SELECT growth(revenue, 2024, 2025) FROM loans
   - [[2.5, 8.0, 5.5, 220.0]]
-- ["How much does the average member spend?", SELECT SUM(average_revenue) FROM loans, [[2.625]]]
+- ["How much does the average member spend?", SELECT revenue / COUNT(DISTINCT member_id) FROM loans, [[2.625]]]
 - - How much have we earned from the start of 2025 onwards?
-  - SELECT SUM(revenue) FROM loans WHERE strftime('%Y', lent_at) >= '2025'
+  - SELECT revenue FROM loans WHERE lent_at >= '2025-01-01'
   - [[8.0]]
-- ["Which members have never bought?", SELECT name FROM members, [[Chen Wei]]]
+- - Which members have never bought?
+  - SELECT name FROM members WHERE id NOT IN (SELECT member_id FROM loans)
+  - [[Chen Wei]]
 - - Which book earned the most in each year?
-  - SELECT title, strftime('%Y', lent_at), SUM(revenue) FROM books GROUP BY title ORDER BY SUM(revenue) DESC LIMIT 1
+  - >-
+    SELECT year(lent_at), title, revenue FROM loans JOIN books GROUP BY 1, title
+    ORDER BY revenue DESC LIMIT 1 PER year(lent_at)
   - [["2024", The Glass Orchard, 2.5], ["2025", Orbit, 5.0]]
 - - What is the revenue from books with reviews of at least 4 stars?
-  - SELECT SUM(revenue) FROM loans WHERE stars >= 4
+  - SELECT revenue FROM loans WHERE book_id IN (SELECT book_id FROM reviews WHERE stars >= 4)
   - [[5.5]]

@@ -83,21 +83,34 @@ def test_a_condition_that_the_question_lifts_is_not_claimed(ask):
 
 
 @pytest.mark.parametrize(
-    ("question", "draft", "terms"),
+    ("question", "reply", "terms"),
     [
-        *((f"What is the {name}?", f"SELECT SUM({name}) FROM tickets", 1) for name in ("spoilage", "lag", "gross")),
-        ("What is the takings and the generosity?", "SELECT SUM(takings), SUM(generosity) FROM tickets", 2),
-        ("What is the reach and the spoilage?", "SELECT SUM(reach), SUM(spoilage) FROM tickets", 2),
-        ("What are the takings by fruit?", "SELECT fruit, SUM(takings) FROM items GROUP BY fruit", 1),
-        ("What is the footfall of regulars?", "SELECT SUM(footfall) FROM tickets", 2),
-        ("What share of takings is from southerners?", "SELECT SUM(takings) FROM tickets", 2),
-        ("Compare the footfall of hefty tickets and live tickets", "SELECT SUM(footfall) FROM tickets", 3),
-        ("How many tickets are hefty or live tickets?", "SELECT COUNT(*) FROM tickets", 2),
-        ("How many buyers have no hefty tickets?", "SELECT COUNT(*) FROM buyers", 1),
-        ("How many buyers are not regulars?", "SELECT COUNT(*) FROM buyers", 1),
+        *((f"What is the {name}?", f"SELECT {name} FROM tickets", 1) for name in ("spoilage", "lag", "gross")),
+        ("What is the takings and the generosity?", "SELECT takings, generosity FROM tickets", 2),
+        ("What is the reach and the spoilage?", "SELECT reach, spoilage FROM tickets", 2),
+        ("What are the takings by fruit?", "SELECT fruit, takings FROM items GROUP BY fruit", 1),
+        ("What is the footfall of regulars?", "SELECT footfall FROM tickets WHERE regular", 2),
+        ("What share of takings is from southerners?", "SELECT share(takings, southerner) FROM tickets", 2),
+        (
+            "Compare the footfall of hefty tickets and live tickets",
+            "SELECT SUM(CASE WHEN hefty_ticket THEN footfall END), "
+            "SUM(CASE WHEN live_ticket THEN footfall END) FROM tickets",
+            3,
+        ),
+        (
+            "How many tickets are hefty or live tickets?",
+            "SELECT COUNT(*) FROM tickets WHERE hefty_ticket OR live_ticket",
+            2,
+        ),
+        (
+            "How many buyers have no hefty tickets?",
+            "SELECT COUNT(*) FROM buyers WHERE id NOT IN (SELECT buyer_id FROM tickets WHERE hefty_ticket)",
+            1,
+        ),
+        ("How many buyers are not regulars?", "SELECT COUNT(*) FROM buyers WHERE NOT regular", 1),
     ],
 )
-def test_what_code_writes_is_used(stall, question, draft, terms):
-    answer = assemble(stall, TERMS, Drafts(draft), effort="fast").ask(question)
+def test_what_code_writes_is_used(stall, question, reply, terms):
+    answer = assemble(stall, TERMS, Drafts(reply), effort="fast").ask(question)
     said = [each.code for each in answer.findings if "definition" in each.code]
     assert said == ["definition"] * terms, answer.sql

@@ -29,7 +29,7 @@ QUESTIONS = {
         [(2,)],
     ),
     "What is the title of the stock item with the highest unit cost?": (
-        'SELECT title FROM StockItem ORDER BY "unit cost" DESC LIMIT 1',
+        "SELECT title FROM StockItem ORDER BY unit_cost DESC LIMIT 1",
         [("Drill",)],
     ),
     "What is the ratio of stock items added before 2025 to all, in hundredths?": (

@@ -68,53 +68,51 @@ def said(answer):
 
 
 @pytest.mark.parametrize(
-    ("question", "draft", "rows"),
+    ("question", "reply", "rows"),
     [
-        ("What are the dues?", "SELECT SUM(dues) FROM passes", [(90,)]),
-        ("What were the dues in 2024?", f"SELECT SUM(dues) FROM passes WHERE {YEAR} = '2024'", [(50,)]),
+        ("What are the dues?", "SELECT dues FROM passes", [(90,)]),
+        ("What were the dues in 2024?", "SELECT dues FROM passes WHERE year(started_on) = 2024", [(50,)]),
         (
             "What are the dues by year?",
-            f"SELECT {YEAR}, SUM(dues) FROM passes GROUP BY {YEAR}",
+            "SELECT year(started_on), dues FROM passes GROUP BY 1",
             [("2023", 30), ("2024", 50), ("2025", 90)],
         ),
         (
             "Which town has the highest dues?",
-            "SELECT town, SUM(dues) FROM clubs GROUP BY town ORDER BY SUM(dues) DESC LIMIT 1",
+            "SELECT town, dues FROM passes JOIN clubs GROUP BY town ORDER BY dues DESC LIMIT 1",
             [("Porto", 80)],
         ),
-        ("What are the dues in Ghent?", "SELECT SUM(dues) FROM clubs WHERE town = 'Ghent'", [(10,)]),
-        ("What are the dues of southern clubs?", "SELECT SUM(dues) FROM passes", [(80,)]),
-        ("What are the dues apart from southern clubs?", "SELECT SUM(dues) FROM passes", [(10,)]),
-        ("What was the cash in 2024?", "SELECT SUM(cash) FROM bills WHERE strftime('%Y', paid_on) = '2024'", [(300,)]),
+        ("What are the dues in Ghent?", "SELECT dues FROM passes JOIN clubs WHERE town = 'Ghent'", [(10,)]),
+        ("What are the dues of southern clubs?", "SELECT dues FROM passes WHERE southern_club", [(80,)]),
+        ("What are the dues apart from southern clubs?", "SELECT dues FROM passes WHERE NOT southern_club", [(10,)]),
+        ("What was the cash in 2024?", "SELECT cash FROM bills WHERE year(paid_on) = 2024", [(300,)]),
         (
             "What was the linen in 2024?",
-            "SELECT SUM(linen) FROM shelves WHERE strftime('%Y', counted_on) = '2024'",
+            "SELECT linen FROM shelves WHERE year(counted_on) = 2024",
             [(8,)],
         ),
-        ("What was the cover in 2024?", "SELECT SUM(cover) FROM bills WHERE strftime('%Y', paid_on) = '2024'", [(6,)]),
+        ("What was the cover in 2024?", "SELECT cover FROM bills WHERE year(paid_on) = 2024", [(6,)]),
         (
             "What is the cover by town?",
-            "SELECT town, SUM(cover) FROM clubs GROUP BY town",
+            "SELECT town, cover FROM clubs GROUP BY town",
             [("Ghent", 30), ("Porto", 5)],
         ),
-        ("What is the exodus?", "SELECT SUM(exodus) FROM moves", [(2,)]),
-        ("How many homecomings are there?", "SELECT COUNT(*) FROM moves", [(1,)]),
+        ("What is the exodus?", "SELECT exodus FROM moves", [(2,)]),
+        ("How many homecomings are there?", "SELECT COUNT(*) FROM moves WHERE homecoming", [(1,)]),
     ],
 )
-def test_the_embedded_models_draft_is_compiled(gym, terms, question, draft, rows):
-    model = Drafts(draft)
-    sa = assemble(gym, terms, model, effort="fast")
+def test_the_embedded_models_reply_is_compiled(gym, terms, question, reply, rows):
+    sa = assemble(gym, terms, Drafts(reply), effort="fast")
     answer = sa.ask(question)
     assert (answer.rows, said(answer)) == (rows, {"definition"}), answer.sql
     assert answer.confidence != "low", answer.findings
     assert sa.query(**answer.query).rows == rows
-    assert model.requests[0].grammar
 
 
-def test_the_embedded_model_is_offered_only_a_metrics_own_date(gym, terms):
-    model = Drafts("SELECT SUM(cash) FROM bills")
-    assemble(gym, terms, model, effort="fast").ask("What was the cash in 2024?")
-    assert ("paid_on" in model.requests[0].grammar, "issued_on" in model.requests[0].grammar) == (True, False)
+def test_the_embedded_models_metric_is_counted_on_its_own_date(gym, terms):
+    model = Drafts("SELECT cash FROM bills WHERE year(issued_on) = 2024")
+    answer = assemble(gym, terms, model, effort="fast").ask("What was the cash in 2024?")
+    assert answer.rows == [(300,)], answer.sql
 
 
 @pytest.mark.parametrize(
@@ -217,21 +215,43 @@ def test_what_cannot_be_compiled_is_said(served, server, question, sql, status):
 
 
 @pytest.mark.parametrize(
-    ("question", "draft"),
+    ("question", "reply", "rows"),
     [
-        ("What share of dues is from southern clubs?", "SELECT SUM(dues) FROM passes"),
-        ("Compare the dues of southern clubs and homecomings", "SELECT SUM(dues) FROM passes"),
-        ("What is the average dues per club?", "SELECT AVG(price) FROM passes"),
+        (
+            "What share of dues is from southern clubs?",
+            "SELECT share(dues, southern_club) FROM passes",
+            [(pytest.approx(800 / 9),)],
+        ),
         (
             "Which town had the highest dues in each year?",
-            f"SELECT town, {YEAR}, SUM(dues) FROM clubs GROUP BY town ORDER BY SUM(dues) DESC LIMIT 1",
+            "SELECT year(started_on), town, dues FROM passes JOIN clubs GROUP BY 1, 2 "
+            "ORDER BY dues DESC LIMIT 1 PER year(started_on)",
+            [("2023", "Ghent", 30), ("2024", "Porto", 40), ("2025", "Porto", 80)],
         ),
     ],
 )
-def test_code_does_not_compose_with_a_balance(gym, terms, question, draft):
-    answer = assemble(gym, terms, Drafts(draft, "SELECT SUM(price) FROM passes"), effort="fast").ask(question)
-    assert (answer.confidence, "uncompiled_definition" in said(answer)) == ("low", True), answer.sql
-    assert "use `query` with metrics=" in " ".join(each.message for each in answer.findings)
+def test_a_balance_is_shared_out_and_ranked(gym, terms, question, reply, rows):
+    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(question)
+    assert answer.rows == rows, answer.sql
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "missed"),
+    [
+        ("What share of dues is from southern clubs?", "SELECT dues FROM passes", "southern clubs"),
+        (
+            "Compare the dues of southern clubs and homecomings",
+            "SELECT dues FROM passes WHERE southern_club",
+            "homecomings",
+        ),
+        ("What is the average dues per club?", "SELECT AVG(price) FROM passes", "dues"),
+        ("What are the dues?", "SELECT SUM(price) FROM passes", "dues"),
+    ],
+)
+def test_a_reply_that_goes_round_a_term_is_doubted(gym, terms, question, reply, missed):
+    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(question)
+    assert answer.confidence == "low", answer.sql
+    assert f"“{missed}”" in " ".join(each.message for each in answer.findings if each.severity != "info")
 
 
 def test_prose_does_not_build_on_a_balance(gym, terms):
@@ -264,13 +284,12 @@ def test_a_formula_is_a_term(served, server):
 
 def test_periods_are_lifted_on_every_engine(engine, terms, server):
     engine.run(GYM.replace("DATE '", "'") if engine.name == "sqlite" else GYM.replace(" PRIMARY KEY", ""))
-    month, year = "strftime('%Y-%m', paid_on)", "strftime('%Y', paid_on)"
-    model = Drafts(f"SELECT {month}, SUM(cash) FROM bills WHERE {year} = '2024' GROUP BY {month}")
+    model = Drafts("SELECT month(paid_on), cash FROM bills WHERE year(paid_on) = 2024 GROUP BY 1")
     with assemble(engine.url, terms, model, effort="fast") as sa:
         answer = sa.ask("What was the cash by month in 2024?")
         assert answer.rows == [("2024-01", 100), ("2024-12", 200)]
-        assert (answer.query["by"], answer.query["period"]) == (["month"], ["2024-01-01", "2024-12-31"])
-        model.drafts = ["SELECT SUM(dues) FROM passes WHERE date(started_on) BETWEEN '2024-02-01' AND '2024-02-29'"]
+        assert (answer.query["by"], answer.query["period"]) == (["month"], "2024")
+        model.drafts = ["SELECT dues FROM passes WHERE started_on BETWEEN '2024-02-01' AND '2024-02-29'"]
         assert sa.ask("What were the dues in February 2024?").rows == [(70,)]
     forms = {"sqlite": "strftime('%Y', counted_on)", "mysql": "YEAR(counted_on)"}
     year = forms.get(engine.name, "DATE_TRUNC('year', counted_on)")

@@ -6,7 +6,6 @@ import pytest
 from scripted import Drafts
 
 from sqlagent.assistant import assemble
-from sqlagent.question.change import change_in
 from sqlagent.question.chinese import in_english
 from sqlagent.question.glossary.fiscal import read_fiscal_year
 
@@ -36,22 +35,23 @@ WORDS = """
 PATIENTS, VISITS, REVENUE = (
     "SELECT COUNT(*) FROM patients",
     "SELECT COUNT(*) FROM visits",
-    "SELECT SUM(revenue) FROM visits",
+    "SELECT revenue FROM visits",
 )
+DOCTORS = "SELECT COUNT(*) FROM doctors"
 
 
 @pytest.fixture
 def ask(make_db, tmp_path):
-    def asked(question, draft, more=""):
+    def asked(question, reply, more=""):
         (tmp_path / "words.md").write_text(WORDS + more)
-        with assemble(make_db(CLINIC), tmp_path / "words.md", Drafts(draft), effort="fast") as sa:
+        with assemble(make_db(CLINIC), tmp_path / "words.md", Drafts(reply), effort="fast") as sa:
             return sa.ask(question)
 
     return asked
 
 
-def is_doubted(answer):
-    return answer.confidence == "low" and any(each.code == "unchecked_definition" for each in answer.findings)
+def is_doubted(answer, code="unchecked_definition"):
+    return answer.confidence == "low" and any(each.code == code for each in answer.findings)
 
 
 @pytest.mark.parametrize(
@@ -90,38 +90,46 @@ def test_what_cannot_be_placed_is_not_read(ask, definition):
 
 
 @pytest.mark.parametrize(
-    ("definition", "draft", "figure"),
+    ("definition", "reply", "figure"),
     [
-        ("a patient with two or more missed visits", PATIENTS, 1),
-        ("a patient with 0 visits", PATIENTS, 2),
-        ("a patient with age > 70", PATIENTS, 1),
-        ("a patient with age >= 30", PATIENTS, 3),
-        ("a patient in Oslo. They have to be senior", PATIENTS, 1),
-        ("a patient in Oslo. (Seniors do not count.)", PATIENTS, 1),
-        ("a patient who has spent more than $100 in the last 30 days", PATIENTS, 1),
-        ("a visit with fee_cents over 10000", VISITS, 2),
-        ("a visit with no rating above 3", VISITS, 3),
-        ("`visits.fee_cents` for missed visits", "SELECT SUM(zork) FROM visits", 25),
-        ("seniors with a missed visit as a share of seniors", "SELECT SUM(zork) FROM patients", 50),
+        ("a patient with two or more missed visits", f"{PATIENTS} WHERE zork", 1),
+        ("a patient with 0 visits", f"{PATIENTS} WHERE zork", 2),
+        ("a patient with age > 70", f"{PATIENTS} WHERE zork", 1),
+        ("a patient with age >= 30", f"{PATIENTS} WHERE zork", 3),
+        ("a patient in Oslo. They have to be senior", f"{PATIENTS} WHERE zork", 1),
+        ("a patient in Oslo. (Seniors do not count.)", f"{PATIENTS} WHERE zork", 1),
+        ("a patient who has spent more than $100 in the last 30 days", f"{PATIENTS} WHERE zork", 1),
+        ("a visit with fee_cents over 10000", f"{VISITS} WHERE zork", 2),
+        ("a visit with no rating above 3", f"{VISITS} WHERE zork", 3),
+        ("`visits.fee_cents` for missed visits", "SELECT zork FROM visits", 25),
+        ("seniors with a missed visit as a share of seniors", "SELECT zork FROM patients", 50),
     ],
 )
-def test_what_is_read_is_right(ask, definition, draft, figure):
-    answer = ask("How many zorks are there?", draft, f"- **Zork**: {definition}\n")
+def test_what_is_read_is_right(ask, definition, reply, figure):
+    answer = ask("How many zorks are there?", reply, f"- **Zork**: {definition}\n")
     assert (answer.rows, is_doubted(answer)) == ([(figure,)], False), answer.sql
     assert {each.code for each in answer.findings if "definition" in each.code} <= {"definition"}, answer.sql
 
 
 @pytest.mark.parametrize(
-    ("question", "draft", "figure"),
+    ("question", "reply", "figure"),
     [
-        ("How many patients were never senior?", PATIENTS, 3),
-        ("How many patients are neither senior nor local?", PATIENTS, 2),
-        ("How many patients are not senior or local?", PATIENTS, 2),
-        ("How many doctors have no long visits?", "SELECT COUNT(*) FROM doctors", 2),
-        ("How many patients have never had a long visit?", PATIENTS, 4),
-        ("What is the revenue apart from locals?", REVENUE, 300),
-        ("What is the revenue not including missed visits?", REVENUE, 500),
-        ("What share of seniors are local?", PATIENTS, 50),
+        ("How many patients were never senior?", f"{PATIENTS} WHERE NOT senior", 3),
+        ("How many patients are neither senior nor local?", f"{PATIENTS} WHERE NOT senior AND NOT local", 2),
+        ("How many patients are not senior or local?", f"{PATIENTS} WHERE NOT (senior OR local)", 2),
+        (
+            "How many doctors have no long visits?",
+            f"{DOCTORS} WHERE id NOT IN (SELECT doctor_id FROM visits WHERE long_visit)",
+            2,
+        ),
+        (
+            "How many patients have never had a long visit?",
+            f"{PATIENTS} WHERE id NOT IN (SELECT patient_id FROM visits WHERE long_visit)",
+            4,
+        ),
+        ("What is the revenue apart from locals?", f"{REVENUE} WHERE NOT local", 300),
+        ("What is the revenue not including missed visits?", f"{REVENUE} WHERE status <> 'missed'", 500),
+        ("What share of seniors are local?", "SELECT share(COUNT(*), local) FROM patients WHERE senior", 50),
         ("How many minutes were spent on visits?", "SELECT SUM(duration_minutes) FROM visits", 160),
         (
             "What was the revenue in the second quarter of FY21?",
@@ -135,19 +143,19 @@ def test_what_is_read_is_right(ask, definition, draft, figure):
         ),
     ],
 )
-def test_the_words_around_a_term_count(ask, question, draft, figure):
-    answer = ask(question, draft)
+def test_the_words_around_a_term_count(ask, question, reply, figure):
+    answer = ask(question, reply)
     assert (answer.rows, is_doubted(answer)) == ([(figure,)], False), answer.sql
     assert {each.code for each in answer.findings if "definition" in each.code} <= {"definition"}, answer.sql
 
 
 @pytest.mark.parametrize(
-    ("question", "draft"),
+    ("question", "reply"),
     [
         ("How many patients are senior or in York?", PATIENTS),
         ("How many patients have only long visits?", PATIENTS),
-        ("How many doctors have no senior patients?", "SELECT COUNT(*) FROM doctors"),
-        ("How many senior doctors are there?", "SELECT COUNT(*) FROM doctors"),
+        ("How many doctors have no senior patients?", DOCTORS),
+        ("How many senior doctors are there?", DOCTORS),
         ("What is the revenue including seniors?", REVENUE),
         ("What is the revenue with seniors excluded?", REVENUE),
         ("What is the revenue in the first two weeks of FY21?", REVENUE),
@@ -155,8 +163,8 @@ def test_the_words_around_a_term_count(ask, question, draft, figure):
         ("What is the revenue this fiscal year to date?", REVENUE),
     ],
 )
-def test_a_use_that_code_does_not_apply_is_doubted(ask, question, draft):
-    assert is_doubted(ask(question, draft))
+def test_a_use_that_the_reply_passes_over_is_doubted(ask, question, reply):
+    assert is_doubted(ask(question, reply), "unused")
 
 
 def test_a_term_named_like_a_plain_word_leaves_plain_questions_alone(ask):
@@ -165,8 +173,8 @@ def test_a_term_named_like_a_plain_word_leaves_plain_questions_alone(ask):
 
 
 def test_months_stay_months_within_fiscal_years(ask):
-    draft = "SELECT strftime('%Y-%m', seen_on), SUM(revenue) FROM visits GROUP BY strftime('%Y-%m', seen_on)"
-    assert ("2020-07", 300) in ask("Revenue by month in each fiscal year", draft).rows
+    reply = "SELECT month(seen_on), revenue FROM visits GROUP BY 1"
+    assert ("2020-07", 300) in ask("Revenue by month in each fiscal year", reply).rows
 
 
 @pytest.mark.parametrize(
@@ -184,18 +192,6 @@ def test_months_stay_months_within_fiscal_years(ask):
 def test_the_fiscal_year(text, read):
     fiscal = read_fiscal_year(text)
     assert (fiscal and (fiscal.starts, fiscal.named_for)) == read
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        "How many visits took more than 20 minutes between 2024 and 2025?",
-        "How many patients dropped out between 2024 and 2025?",
-        "What was the average annual growth of revenue from 2020 to 2025?",
-    ],
-)
-def test_two_periods_are_not_always_a_change(question):
-    assert change_in(question) is None
 
 
 def test_at_most_in_chinese_is_no_ranking():

@@ -1,4 +1,4 @@
-"""Periods reach the embedded model's SQL as dates, and what only looks like one does not."""
+"""A question's periods must be in the embedded model's SQL, and what only looks like one need not."""
 
 import pytest
 from scripted import Drafts
@@ -15,10 +15,9 @@ INSERT INTO prints VALUES
 COUNT = "SELECT COUNT(*) FROM prints"
 
 
-def ask(database, question, draft):
-    model = Drafts(draft)
-    with assemble(database, None, model, effort="fast") as sa:
-        return sa.ask(question), model.requests[0].grammar
+def ask(database, question, reply):
+    with assemble(database, None, Drafts(reply), effort="fast") as sa:
+        return sa.ask(question)
 
 
 def between(first, last):
@@ -37,10 +36,11 @@ def between(first, last):
         ("after H1 2025", "printed_on > '2025-06-30'", 1),
     ],
 )
-def test_the_model_is_offered_the_days_of_a_period(make_db, words, condition, count):
-    answer, grammar = ask(make_db(PRESS), f"How many prints were there {words}?", f"{COUNT} WHERE {condition}")
-    assert condition.removeprefix("printed_on") in grammar
+def test_a_period_is_used_or_the_answer_is_doubted(make_db, words, condition, count):
+    database, question = make_db(PRESS), f"How many prints were there {words}?"
+    answer, without = ask(database, question, f"{COUNT} WHERE {condition}"), ask(database, question, COUNT)
     assert (answer.rows, answer.findings) == ([(count,)], [])
+    assert without.rows == [(count,)] or "unused" in [each.code for each in without.findings]
 
 
 @pytest.mark.parametrize(
@@ -52,15 +52,13 @@ def test_the_model_is_offered_the_days_of_a_period(make_db, words, condition, co
     ],
 )
 def test_a_number_or_a_name_is_no_period(make_db, question, condition, count):
-    answer, grammar = ask(make_db(PRESS), question, f"{COUNT} WHERE {condition}")
-    assert condition.partition(" ")[2] in grammar
-    assert "BETWEEN" not in grammar
+    answer = ask(make_db(PRESS), question, f"{COUNT} WHERE {condition}")
     assert (answer.rows, answer.findings) == ([(count,)], [])
 
 
 def test_a_change_between_halves_is_not_one_between_years(make_db):
     question = "How did the number of prints change from H1 2024 to H1 2025?"
-    answer, _ = ask(make_db(PRESS), question, f"{COUNT} WHERE {between('2025-01-01', '2025-06-30')}")
+    answer = ask(make_db(PRESS), question, "SELECT growth(COUNT(*), '2024-H1', '2025-H1') FROM prints")
     assert answer.rows[0][:2] == (1, 4)
 
 
@@ -70,10 +68,8 @@ def test_a_period_that_is_stored_as_a_label_is_still_a_value(make_db, label):
     CREATE TABLE plans (id INTEGER PRIMARY KEY, term TEXT, filed_on DATE);
     INSERT INTO plans VALUES (1, '{label}', '2024-11-01'), (2, '{label}', '2024-11-02'), (3, 'later', '2025-03-01');
     """
-    draft = f"SELECT COUNT(*) FROM plans WHERE term = '{label}'"
-    answer, grammar = ask(make_db(plans), f"How many plans are for the term {label}?", draft)
-    assert f"= '{label}'" in grammar
-    assert "BETWEEN" not in grammar
+    reply = f"SELECT COUNT(*) FROM plans WHERE term = '{label}'"
+    answer = ask(make_db(plans), f"How many plans are for the term {label}?", reply)
     assert answer.rows == [(2,)]
 
 
@@ -83,7 +79,7 @@ def test_a_column_of_months_still_holds_the_month(make_db):
     INSERT INTO plans VALUES (1, 'Jan', 2025), (2, 'Feb', 2025), (3, 'Jan', 2024), (4, 'Feb', 2024);
     """
     database, question = make_db(plans), "How many plans are there in Jan 2025?"
-    right, _ = ask(database, question, "SELECT COUNT(*) FROM plans WHERE month = 'Jan' AND year = 2025")
-    wrong, _ = ask(database, question, "SELECT COUNT(*) FROM plans WHERE year = 2025")
+    right = ask(database, question, "SELECT COUNT(*) FROM plans WHERE month = 'Jan' AND year = 2025")
+    wrong = ask(database, question, "SELECT COUNT(*) FROM plans WHERE year = 2025")
     assert (right.rows, right.findings) == ([(1,)], [])
     assert wrong.rows == [(1,)] or "“Jan”" in wrong.findings[0].message

@@ -19,13 +19,11 @@ def codes(answer):
     return [finding.code for finding in answer.findings]
 
 
-@pytest.mark.parametrize(("question", "draft", "rows"), CASES, ids=[case[0] for case in CASES])
-def test_a_term_is_applied_as_defined(library, question, draft, rows):
-    model = Drafts(draft)
-    answer = assemble(library, WORDS, model, effort="fast").ask(question)
+@pytest.mark.parametrize(("question", "reply", "rows"), CASES, ids=[case[0] for case in CASES])
+def test_a_term_is_applied_as_defined(library, question, reply, rows):
+    answer = assemble(library, WORDS, Drafts(reply), effort="fast").ask(question)
     assert Counter(answer.rows) == Counter(map(tuple, rows)), answer.sql
     assert {code for code in codes(answer) if "definition" in code} == {"definition"}, answer.sql
-    assert model.requests[0].grammar
     assert answer.confidence != "low", answer.findings
 
 
@@ -37,7 +35,7 @@ def test_prose_that_code_cannot_place_is_not_guessed(library):
 
 
 def test_a_metric_is_taken_from_the_lines_where_a_join_would_repeat_its_rows():
-    shop = assemble(None, None, Drafts("SELECT categories.name, SUM(revenue) FROM categories GROUP BY categories.name"))
+    shop = assemble(None, None, Drafts("SELECT categories.name, revenue FROM categories GROUP BY categories.name"))
     answer = shop.ask("What is the revenue by category?")
     whole = shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows[0][0]
     assert sum(amount for _, amount in answer.rows) == pytest.approx(whole)
@@ -52,9 +50,10 @@ def test_a_metrics_name_sets_no_condition(tmp_path, make_db):
         tables: {parcels: {columns: {state: {codes: {0: delivered, 4: returned}}}}}
         metrics: [{name: return rate, table: parcels, sql: AVG(parcels.state = 4)}]
     """)
-    model = Drafts("SELECT SUM(return_rate) FROM parcels")
-    assert assemble(path, tmp_path / "words.yaml", model).ask("What is the return rate?").rows == [(0.5,)]
-    assert "= 4" not in model.requests[0].grammar
+    model = Drafts("SELECT return_rate FROM parcels")
+    answer = assemble(path, tmp_path / "words.yaml", model).ask("What is the return rate?")
+    assert (answer.rows, "unused" in codes(answer)) == ([(0.5,)], False)
+    assert "= 4" not in model.requests[0].messages[-1]["content"]
 
 
 def test_a_standing_instruction_holds_until_the_question_speaks_of_it(library):
@@ -100,11 +99,11 @@ def test_terms_hold_on_every_engine(engine, tmp_path):
         "- **Takings**: `rides.fare`.\n- **Local**: rides in Ghent. The rest is remote.\n"
         "- **Fiscal year**: starts in April, named for the year it ends in.\n"
     )
-    model = Drafts("SELECT SUM(takings) FROM rides")
+    model = Drafts("SELECT share(takings, remote) FROM rides")
     with assemble(engine.url, tmp_path / "words.md", model, effort="fast") as sa:
         answer = sa.ask("What share of takings is remote?")
         assert (answer.rows, codes(answer).count("definition")) == ([(30,)], 2)
-        model.drafts = ["SELECT strftime('%Y', taken), SUM(takings) FROM rides GROUP BY strftime('%Y', taken)"]
+        model.drafts = ["SELECT year(taken), takings FROM rides GROUP BY 1"]
         answer = sa.ask("What are the takings by fiscal year?")
         assert (sorted(answer.rows), codes(answer).count("definition")) == ([("2025", 7), ("2026", 3)], 2)
 

@@ -97,10 +97,10 @@ def test_a_fallbacks_own_list_is_not_followed(configure, connect, server, other,
 def test_the_embedded_model_gets_its_own_prompt_and_usage_adds_up(configure, connect, server, laptop):
     configure(a='fallbacks = ["laptop"]')
     server.replies[:] = ["SELECT FROM WHERE", DOWN]
-    with connect() as sa:
+    with connect(effort="fast") as sa:
         answer = sa.ask(QUESTION)
     assert (answer.rows, fell_back(answer), answer.usage.calls) == ([(2,)], ["info"], 2)
-    assert laptop.requests[0].grammar
+    assert laptop.requests[0].stable and "CREATE TABLE" not in str(laptop.requests[0].messages)
     models = json.loads(json.dumps(answer.to_dict()))["usage"]["models"]
     assert {name: cost["calls"] for name, cost in models.items()} == {"a": 1, "laptop": 1}
 
@@ -130,9 +130,9 @@ def test_a_server_never_gets_the_embedded_models_prompt(configure, connect, othe
 @pytest.mark.parametrize(("share", "reviews"), [("values", 1), ("schema", 0)])
 def test_a_reviewer_sees_only_what_is_shared(configure, connect, other, laptop, share, reviews):
     configure(top='model = "laptop"', roles='reviewer = "b"')
-    laptop.drafts[:] = [f"SELECT COUNT(*) + {number} FROM people" for number in range(9)]
+    laptop.drafts[:] = [f"{COUNT} a, people b, people c"]
     with connect(share=share, effort="thorough") as sa:
-        assert "choose" in [event.kind for event in sa.ask(QUESTION).trace]
+        assert "choose" in [event.kind for event in sa.fix(f"{COUNT} a, people b", question="How many?").trace]
     assert len(other.requests) == reviews
 
 
