@@ -43,7 +43,7 @@ def definition_findings(
 def unchecked_definitions(brief: Brief) -> list[Finding]:
     """What code could not read, whatever the query is. Another try would not mend these."""
     uses = {use.name: use for use in brief.uses}.values()
-    return [Finding("definition", "info", f"See also {_said(use)}") for use in uses if use.meaning is None]
+    return [Finding("definition", "info", f"See also {defined_as(use)}") for use in uses if use.meaning is None]
 
 
 def uncompiled(term: Term, brief: Brief) -> str:
@@ -71,12 +71,12 @@ def _finding(verdict: Verdict, use: Use, query: Query, brief: Brief) -> Finding:
     if verdict == Verdict.IGNORED and isinstance(term, Term) and needs_compiler(term, query.catalog):
         return Finding("uncompiled_definition", "warning", uncompiled(term, brief))
     if verdict == Verdict.UNSURE:
-        return Finding(UNCONFIRMED, "info", f"Code could not confirm that the query computes {_said(use)}")
+        return Finding(UNCONFIRMED, "info", f"Code could not confirm that the query computes {defined_as(use)}")
     if verdict == Verdict.IGNORED:
         return Finding("ignored_definition", "warning", f"The query ignores a definition: {_for_model(use, brief)}.")
     if isinstance(term, Metric) and is_overridden(term, brief, query.data):
         return Finding("definition", "info", f"Used “{use.name}” without its condition, as the question asks.")
-    return Finding("definition", "info", f"Used {_said(use)}")
+    return Finding("definition", "info", f"Used {defined_as(use)}")
 
 
 def _verdict(query: Query, brief: Brief, use: Use) -> Verdict:
@@ -146,7 +146,7 @@ def _of_fiscal_year(query: Query, brief: Brief, fiscal: FiscalYear) -> Verdict:
     return Verdict.UNSURE if has_its_month or has_its_column else Verdict.IGNORED
 
 
-def _said(use: Use) -> str:
+def defined_as(use: Use) -> str:
     note = use.entry.source if use.entry and isinstance(use.entry.source, Note) else None
     name, meaning = f"“{use.name}”{f' ({note.source})' if note else ''}", use.meaning
     if isinstance(meaning, FiscalYear):

@@ -115,14 +115,14 @@ def _expand_metrics(sql: str, data: Data, metrics: Sequence[Metric], question: s
     return complete_joins(write(query), data, question) if changed else sql
 
 
-def apply_filters(sql: str, data: Data, uses: Sequence[Use], relation: str, question: str) -> str:
+def apply_filters(sql: str, data: Data, uses: Sequence[Use], question: str) -> str:
     """Each goes to the outermost SELECTs from which its table can be reached."""
     query = read(Query(sql, data))
     for select in _outermost(query, query.tree) if uses else ():
         aliases = _aliases(query, select)
         tests = filter(None, [_condition(query, select, use) for use in uses])
         if placed := [_placed(text, select, aliases, query) for text in tests]:
-            select.where((exp.and_ if relation == "all" else exp.or_)(*placed), copy=False)
+            select.where(exp.and_(*placed), copy=False)
     return complete_joins(write(query), data, question) if uses else sql
 
 

@@ -10,6 +10,7 @@ from sqlglot import exp
 
 from sqlagent.core.calendar import GRAINS
 from sqlagent.core.catalog import Catalog
+from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, stem, stems
 from sqlagent.language.name_finder import Mention
 from sqlagent.language.periods import Period
@@ -56,6 +57,10 @@ def used_by_sql(query: Query) -> Used:
     return Used(frozenset(places), literals_of([query.tree]), frozenset(GRAINS if is_by_period else ["day"]))
 
 
+def unused_finding(said: str, reason: str = "") -> Finding:
+    return Finding("unused", "warning", f"The query does not use “{said}”. {reason}".rstrip())
+
+
 def literals_of(trees: Iterable[exp.Expr]) -> frozenset[str]:
     return frozenset(fold(node.name).strip("%") for tree in trees for node in tree.find_all(exp.Literal))
 
@@ -87,7 +92,9 @@ def _has_period(used: Used, period: Period) -> bool:
         return any(re.search(r"\d", text) or fold(period.said) in text for text in used.literals)
     days = (period.span.first - timedelta(1), period.span.first, period.span.last + timedelta(1))
     counts_from_today = period.relative and "now" in used.literals
-    return counts_from_today or not used.numbers.isdisjoint(day.year for day in days)
+    has_year = not used.numbers.isdisjoint(day.year for day in days)
+    has_more = any(not re.fullmatch(r"\d{4}", text) for text in used.literals)
+    return counts_from_today or (has_year and (period.span.months == 12 or has_more))
 
 
 def _may_be_an_aside(period: Period) -> bool:

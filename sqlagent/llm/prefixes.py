@@ -11,8 +11,10 @@ from sqlagent.core.settings import model_cache
 from sqlagent.core.writing import drafting
 from sqlagent.llm.chat import Message, Request
 from sqlagent.llm.child import Child
+from sqlagent.llm.progress import notice
 
 _KEPT = 8  # each takes up to 300 MB
+_LONG = 5_000  # characters
 _MARK = "\ue000"
 
 
@@ -39,6 +41,8 @@ def _reach(child: Child, starts: list[str]) -> None:
         return
     _reach(child, starts[:-1])
     path = _path(child, starts[-1])
+    if len(starts) == 1 and len(starts[0]) > _LONG:
+        notice("The model is reading its examples. This can take two minutes, and happens once.")
     with suppress(ModelError, OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         child.post("/completion", {"prompt": starts[-1], "n_predict": 0})

@@ -61,7 +61,7 @@ class MentionFinder:
             each for each in self._names.find(text) if text[each.start + 1 : each.start + 2] not in ("'", "’")
         ]  # I'd
         periods = self._periods(text, values)
-        terms = _outside(self._glossary.find(text), periods, longer=values)
+        terms = _outside(self._glossary.meant(text), periods, longer=values)
         values = _outside(values, [*periods, *terms], longer=names)
         grains = _outside(find_grains(text), [*periods, *terms, *values], longer=names)
         names = _outside(names, [*periods, *terms, *values, *grains])

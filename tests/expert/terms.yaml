@@ -40,9 +40,6 @@
 - - How much have we earned from the start of 2025 onwards?
   - SELECT revenue FROM loans WHERE lent_at >= '2025-01-01'
   - [[8.0]]
-- - Which members have never bought?
-  - SELECT name FROM members WHERE id NOT IN (SELECT member_id FROM loans)
-  - [[Chen Wei]]
 - - Which book earned the most in each year?
   - >-
     SELECT year(lent_at), title, revenue FROM loans JOIN books GROUP BY 1, title

@@ -82,4 +82,4 @@ def test_a_column_of_months_still_holds_the_month(make_db):
     right = ask(database, question, "SELECT COUNT(*) FROM plans WHERE month = 'Jan' AND year = 2025")
     wrong = ask(database, question, "SELECT COUNT(*) FROM plans WHERE year = 2025")
     assert (right.rows, right.findings) == ([(1,)], [])
-    assert wrong.rows == [(1,)] or "“Jan”" in wrong.findings[0].message
+    assert wrong.rows == [(1,)] or "“Jan 2025”" in wrong.findings[0].message

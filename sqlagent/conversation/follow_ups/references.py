@@ -130,7 +130,7 @@ def referring(text: str, pointer: Pointer, last: Turn, rows: Rows, glossary: Glo
 def held_to(sql: str, scope: Scope, data: Data, question: str) -> str | None:
     """The query for those rows alone, or None if it has no way to them."""
     use = Use(scope.label, Filter(name="earlier rows", table=scope.table, sql=scope.sql))
-    held = apply_filters(sql, data, [use], "all", question)
+    held = apply_filters(sql, data, [use], question)
     before, after = (len(list(Query(text, data).tree.find_all(exp.In))) for text in (sql, held))
     return held if after > before else None
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from sqlglot import exp
 
 from sqlagent.core.calendar import Span
+from sqlagent.core.records import Finding
 from sqlagent.expert.reading.names import Scope
 from sqlagent.language.periods import Period
 from sqlagent.metrics.aggregates import dated
@@ -39,7 +40,8 @@ def _meant(scope: Scope, said: Sequence[Period], column: exp.Expr) -> list[Span]
         elif period.in_any_year and years:
             spans.append(_in_year(period.in_any_year, years[0]))
         elif period.in_any_year and (latest := _latest(scope, period.in_any_year, column)):
-            scope.assumptions.append(f"“{period.said}” is taken as {latest.label()}, the latest in the data.")
+            message = f"“{period.said}” is taken as {latest.label()}, the latest in the data."
+            scope.notes.append(Finding("assumption", "info", message))
             spans.append(latest)
     parts = [span for span, period in zip(spans, said, strict=False) if not period.span]
     return [span for span in spans if not any(span != part and _holds(span, part) for part in parts)]

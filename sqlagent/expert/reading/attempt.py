@@ -14,6 +14,14 @@ class Attempt:
     loose_ends: int = 0  # words that may have been passed over
 
     @property
+    def logprob(self) -> float | None:
+        return sum(self.logprobs) if self.logprobs else None
+
+    @property
+    def is_sound(self) -> bool:
+        return self.is_answered and not self.faults and not self.is_empty
+
+    @property
     def is_answered(self) -> bool:
         return self.outcome.status == "answered"
 

@@ -9,14 +9,15 @@ from datetime import date, timedelta
 
 from sqlglot import exp
 
-from sqlagent.core.calendar import GRAINS, MONTH_NAMES, Span, month_number
+from sqlagent.core.calendar import GRAINS, MONTH_NAMES, Span, fiscal_lead, month_number
 from sqlagent.core.errors import QueryError
 from sqlagent.expert.reading.anchoring import anchored
 from sqlagent.expert.reading.draft import UnreadError
 from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.terms import BY_FISCAL_YEAR
 from sqlagent.expert.reading.trees import as_entry, call, is_call, rewritten, tables_of
 from sqlagent.language.periods import Period, read_period
-from sqlagent.metrics.clock import Clock, as_text, clock_of, period_label, period_start
+from sqlagent.metrics.clock import Clock, as_text, clock_of, later, period_label, period_start
 from sqlagent.metrics.expressions import bracketed
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.query import MetricQuery
@@ -28,8 +29,15 @@ STARTED = "started_within"  # the same test, for a date that is no period of the
 _ENDS_OF_DAY = ("00:00:00", "23:59:59")
 _FORMATS = {"%Y": "year", "%Y-%m": "month", "%Y-%m-01": "month", "%Y-%W": "week", "%Y-%m-%d": "day", "%m": "month"}
 _FORMATS |= {"%w": "weekday", "%H": "hour"}
-_FUNCTIONS = {exp.Year: "year", exp.Quarter: "quarter", exp.Month: "month", exp.Week: "week", exp.Day: "day"}
-_FUNCTIONS |= {exp.DayOfWeek: "weekday", exp.Hour: "hour"}  # type: ignore[dict-item]
+_FUNCTIONS: dict[type, str] = {
+    exp.DayOfWeek: "weekday",
+    exp.Hour: "hour",
+    exp.Year: "year",
+    exp.Quarter: "quarter",
+    exp.Month: "month",
+    exp.Week: "week",
+    exp.Day: "day",
+}
 _PARTS = (*GRAINS, "weekday", "hour")
 _CONVERSIONS = (exp.Date, exp.TsOrDsToDate, exp.TsOrDsToTimestamp)
 _WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()  # noqa: SIM905
@@ -40,6 +48,10 @@ def with_plain_dates(scope: Scope, tree: exp.Expr, said: Sequence[Period]) -> ex
     """`said` are the periods in the phrase that the tree stands for."""
     tree = rewritten(tree, lambda node: _as_part(scope, node) or _as_days(scope, node))
     return rewritten(tree, lambda node: _in_force(scope, node, said) or _as_test(scope, node, said))
+
+
+def in_fiscal_years(tree: exp.Expr) -> exp.Expr:
+    return rewritten(tree, lambda node: call(BY_FISCAL_YEAR, *node.expressions) if is_call(node, "year") else None)
 
 
 def within(column: exp.Expr, span: Span) -> exp.Expr:
@@ -93,12 +105,10 @@ def _as_days(scope: Scope, node: exp.Expr) -> exp.Expr | None:
         return call("days", *_in_order(scope, [each.copy() for each in node.expressions]))
     if not isinstance(node, exp.Sub | exp.DateDiff) or node.args.get("unit"):
         return None
-    later, earlier = (
-        each.expressions[0] if is_call(each, "julianday") else each for each in (node.this, node.expression)
-    )
-    clocks = [_clock(scope, each) for each in (later, earlier)]
+    last, first = (each.expressions[0] if is_call(each, "julianday") else each for each in (node.this, node.expression))
+    clocks = [_clock(scope, each) for each in (last, first)]
     are_days = all(clock and clock.finest == "day" for clock in clocks)
-    return call("days", earlier.copy(), later.copy()) if are_days else None
+    return call("days", first.copy(), last.copy()) if are_days else None
 
 
 def _in_order(scope: Scope, ends: list[exp.Expr]) -> list[exp.Expr]:
@@ -139,6 +149,9 @@ def _as_test(scope: Scope, test: exp.Expr, said: Sequence[Period]) -> exp.Expr |
     column = subject.expressions[0] if part else subject
     if not _clock(scope, column) or not bounds or not all(isinstance(bound, exp.Literal) for bound in bounds):
         return None
+    holds_years = (clock := _clock(scope, column)) and clock.finest == "year"
+    if holds_years and not part and all(bound.is_number for bound in bounds):
+        return None
     if in_any_year := _in_any_year(test, part, column, bounds):
         return in_any_year
     if any(":" in bound.name and not bound.name.endswith(_ENDS_OF_DAY) for bound in bounds):
@@ -157,7 +170,7 @@ def _written(scope: Scope, bound: exp.Expr) -> Span | None:
         return None
 
 
-def _in_any_year(test: exp.Expr, part: str, column: exp.Expr, bounds: list[exp.Expr]) -> exp.Expr | None:
+def _in_any_year(test: exp.Expr, part: str, column: exp.Expr, bounds: Sequence[exp.Expr]) -> exp.Expr | None:
     """As `month(day) = 12`, which holds in every year."""
     numbers = [_number_in_year(part, bound.name) for bound in bounds]
     if None in numbers:
@@ -182,7 +195,7 @@ def _number_in_year(part: str, written: str) -> int | None:
 def _sql(scope: Scope, node: exp.Expr) -> exp.Expr | None:
     if is_call(node, "days") and len(node.expressions) == 2:
         return _days_between(scope, *node.expressions)
-    if not is_call(node, WITHIN, STARTED, *_PARTS, "month_number", "quarter_number", "weekday_number"):
+    if not is_call(node, WITHIN, STARTED, BY_FISCAL_YEAR, *_PARTS, "month_number", "quarter_number", "weekday_number"):
         return None
     name, column, dialect = node.name.lower(), node.expressions[0], scope.data.catalog.dialect
     if not (clock := _clock(scope, column)):
@@ -190,6 +203,9 @@ def _sql(scope: Scope, node: exp.Expr) -> exp.Expr | None:
     if name in (WITHIN, STARTED):
         return bracketed(clock.within(column, span_of(node)))
     moment = clock.moment(column)
+    if name == BY_FISCAL_YEAR and (fiscal := scope.definitions.fiscal_year):
+        ahead = later(period_start(moment, "month", dialect), fiscal_lead(fiscal) + 12, "month", dialect)
+        return exp.cast(_whole(as_text(ahead, "%Y")) - 1, exp.DType.TEXT)  # a year more, as `later` only adds
     if name == "weekday":
         days = [exp.If(this=exp.Literal.number(n), true=exp.Literal.string(day)) for n, day in enumerate(_WEEKDAYS)]
         return exp.Case(this=_weekday(moment, dialect), ifs=days)
@@ -215,8 +231,8 @@ def _weekday(moment: exp.Expr, dialect: str) -> exp.Expr:
     return _whole(as_text(moment, "%w"))
 
 
-def _days_between(scope: Scope, earlier: exp.Expr, later: exp.Expr) -> exp.Expr:
-    first, last = (_moment(scope, each) for each in (earlier, later))
+def _days_between(scope: Scope, start: exp.Expr, end: exp.Expr) -> exp.Expr:
+    first, last = (_moment(scope, each) for each in (start, end))
     if scope.data.catalog.dialect == "sqlite":
         return exp.paren(call("julianday", last) - call("julianday", first))
     first, last = (exp.cast(each, exp.DType.DATE) for each in (first, last))

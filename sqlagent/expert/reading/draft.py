@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import Any
 
 from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
@@ -74,8 +75,8 @@ class Draft:
 
     def changed(self, change: Callable[[exp.Expr], exp.Expr]) -> "Draft":
         """With `change` made to a copy of each expression."""
-        parts = {name: getattr(self, name) for name in _PARTS}
-        return replace(self, **{name: tuple(change(tree.copy()) for tree in trees) for name, trees in parts.items()})
+        parts: dict[str, Any] = {name: tuple(change(tree.copy()) for tree in getattr(self, name)) for name in _PARTS}
+        return replace(self, **parts)
 
 
 def read_draft(reply: str) -> Draft:

@@ -76,6 +76,8 @@ class _Figures:
             subject, test = inner.expressions
             inner.replace(subject.copy())
             return call("part", self._aggregate(node) or node.copy(), test.copy())
+        if isinstance(node, exp.Sum) and (part := self._of_case(inner)):
+            return part
         meaning = self._scope.meaning(inner)
         if isinstance(node, exp.Sum) and is_figure(self._scope, inner):
             return inner.copy()
@@ -96,6 +98,17 @@ class _Figures:
         if isinstance(meaning, Figure):
             return inner.copy()
         return count_different(inner) if isinstance(meaning, Ref) and self._names_things(meaning) else None
+
+    def _of_case(self, case: exp.Expr) -> exp.Expr | None:
+        """`SUM(CASE WHEN regular THEN income END)`, where SQL would not know the terms."""
+        branches, default = case.args.get("ifs") or [], case.args.get("default")
+        has_term = any(isinstance(each, Figure | Filter) for each in self._scope.meanings(case))
+        if not has_term or len(branches) != 1 or case.this or (default and default.name != "0"):
+            return None
+        test, value = branches[0].this, branches[0].args["true"]
+        if value.is_int and value.name == "1":
+            return call("part", self._rows_tested(test), test.copy())
+        return call("part", value.copy() if is_figure(self._scope, value) else exp.Sum(this=value.copy()), test.copy())
 
     def _in_whole_units(self, node: exp.Expr, meaning: Meaning | None) -> exp.Expr | None:
         in_cents = isinstance(meaning, Ref) and meaning.found_in(self._scope.data.catalog)[1].in_cents

@@ -12,6 +12,7 @@ from sqlagent.core.words import content_stems, fold, stems
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope, label_columns
+from sqlagent.expert.reading.terms import BY_FISCAL_YEAR
 from sqlagent.expert.reading.trees import is_call
 from sqlagent.expert.unused import Used, literals_of
 from sqlagent.knowledge.records import Filter, Formula, Metric
@@ -24,7 +25,7 @@ _WORDS_BEFORE = 3  # enough for "not" or "more than"
 
 def used_by_draft(scope: Scope, draft: Draft) -> Used:
     places, terms, literals = set[Place](), set[str](), {*literals_of(draft.expressions), str(draft.limit or "")}
-    for meaning in (each for tree in draft.expressions for each in scope.meanings(tree)):
+    for meaning in (*scope.nested_terms, *(each for tree in draft.expressions for each in scope.meanings(tree))):
         if isinstance(meaning, Ref):
             places |= {
                 Place(meaning.table, meaning.column),
@@ -35,9 +36,16 @@ def used_by_draft(scope: Scope, draft: Draft) -> Used:
             places |= {Place(meaning.name), *(Place(meaning.name, name) for name in label_columns(scope.data, meaning))}
         else:
             parts = [meaning] if isinstance(meaning, Filter) else [meaning, *scope.definitions.parts(meaning)]
+            places |= {Place(part.table) for part in parts if not isinstance(part, Formula)}
             terms |= {stem for part in parts for stem in stems(_definition(part))}
+    places |= {Place(table.name) for table in map(scope.table, draft.tables) if table}
     nested = [node.name for tree in draft.expressions for node in tree.find_all(exp.Var)]
-    grains = {node.name.lower() for tree in draft.expressions for node in tree.walk() if is_call(node, *GRAINS)}
+    grains = {
+        node.name.lower()
+        for tree in draft.expressions
+        for node in tree.walk()
+        if is_call(node, *GRAINS, BY_FISCAL_YEAR)
+    }
     grains |= {"day"} if any(is_call(each, "weekday") or scope.ref(each) for each in draft.by) else set()
     terms |= {stem for sql in nested for stem in stems(sql)}
     return Used(

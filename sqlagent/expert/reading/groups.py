@@ -36,15 +36,15 @@ def with_names(scope: Scope, draft: Draft) -> Draft:
     """People read names, and not keys. Two rows of one name stay apart."""
     counted = {table for figure in draft.shown for table in tables_of(scope, figure)}
     is_grouped = bool(draft.shown) or any(is_figure(scope, test) for test in draft.where)
-    by, per = list(draft.by), list(draft.per)
+    named: dict[exp.Expr, tuple[exp.Expr, ...]] = {}
     for ref in filter(None, map(scope.ref, draft.by)):
-        named = _rows_named_by(scope, ref, draft) if is_grouped and counted != {ref.table} else None
-        rows, column = named or _rows_keyed_by(scope, ref), scope.node(ref)
-        is_asked_for = scope.says(words(ref.column)[-1]) or any(each.this == column for each in draft.order)
-        for listed in (by, per) if rows else ():
-            if column in listed:
-                listed[listed.index(column) : listed.index(column) + 1] = [column, rows] if is_asked_for else [rows]
-    return replace(draft, by=tuple(by), per=tuple(per))
+        namesakes = _rows_named_by(scope, ref, draft) if is_grouped and counted != {ref.table} else None
+        if rows := namesakes or _rows_keyed_by(scope, ref):
+            column = scope.node(ref)
+            is_asked_for = scope.says(words(ref.column)[-1]) or any(each.this == column for each in draft.order)
+            named[column] = (column, rows) if is_asked_for else (rows,)
+    by, per = (tuple(new for each in part for new in named.get(each, (each,))) for part in (draft.by, draft.per))
+    return replace(draft, by=by, per=per)
 
 
 def _ranked_by_figure(scope: Scope, draft: Draft) -> Draft:

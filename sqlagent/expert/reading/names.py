@@ -12,6 +12,7 @@ from sqlglot import exp
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import ForeignKey, rings
+from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems, is_identifier, stems
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.vocabulary import Vocabulary
@@ -46,7 +47,8 @@ class Scope:
         self._said = set(stems(said))
         self._meanings: dict[str, Meaning] = {}
         self.named: list[str] = []  # the tables that the reply names
-        self.assumptions: list[str] = []  # what the asker should be told
+        self.notes: list[Finding] = []  # what the asker should be told
+        self.nested_terms: list[Term] = []  # those of nested queries, which are SQL by now
         self.guesses: list[str] = []  # what was not written as it is listed or stored
 
     def meaning(self, node: exp.Expr | None) -> Meaning | None:

@@ -1,4 +1,4 @@
-"""A few lessons on the user's own tables. A small model follows the nearest examples most, and so takes up these names."""
+"""A few lessons on the user's own tables. A small model follows the nearest examples most."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from sqlagent.agents.agent import call
 from sqlagent.core.records import Effort, Event, Outcome, Steps, Usage
+from sqlagent.expert.handoff import no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
-from sqlagent.expert.replies import no_query
 from sqlagent.llm.chat import ChatModel, OutageError, Reply, Request
 from sqlagent.sql.extract import extract_sql
 

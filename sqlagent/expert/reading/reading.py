@@ -21,12 +21,13 @@ from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.running import run_reading
 from sqlagent.expert.reading.selects import read_select
+from sqlagent.expert.reading.terms import term_findings
 from sqlagent.expert.reading.trees import is_figure
 from sqlagent.expert.reading.typed import Typist
 from sqlagent.expert.reading.vocabulary import Vocabulary
 from sqlagent.expert.standing import Standing
-from sqlagent.expert.unused import Unused, Used, unused, used_by_sql
-from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.expert.unused import Unused, Used, unused, unused_finding, used_by_sql
+from sqlagent.knowledge.records import Figure, Filter, FiscalYear
 from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.definitions import Definitions, Term
 from sqlagent.metrics.routes import AmbiguousError
@@ -93,7 +94,7 @@ class Reading:
         typist = self._typist()
         understood = typist.understood([line for line in lines if line.is_part_of_query])
         attempt = self._typed(typist, understood.whole)
-        unread = [_unused(line.quote or line.meaning, f" {error}") for line, error in understood.faults.items()]
+        unread = [unused_finding(line.quote or line.meaning, str(error)) for line, error in understood.faults.items()]
         loose_ends = attempt.loose_ends + len(unquoted(self.question, lines))
         return replace(attempt, outcome=with_findings(attempt.outcome, unread), loose_ends=loose_ends)
 
@@ -119,8 +120,8 @@ class Reading:
             return Attempt(Outcome("", "needs_input", text=str(error), choices=tuple(error.choices)))
         except QueryError as error:
             return Attempt(Outcome("", "failed", findings=(Finding(error.code, "error", str(error)),)))
-        assumed = [Finding("assumption", "info", said) for said in dict.fromkeys(scope.assumptions)]
-        return self._checked(with_findings(outcome, assumed), used_by_draft(scope, draft), len(scope.guesses))
+        notes = [note for note in dict.fromkeys(scope.notes) if note not in outcome.findings]
+        return self._checked(with_findings(outcome, notes), used_by_draft(scope, draft), len(scope.guesses))
 
     def _free(self, sql: str) -> Attempt:
         text = self.question.text
@@ -128,7 +129,7 @@ class Reading:
         filters = [Use(each.name, each) for each in self.standing.filters]
         whole = fitted.sql
         with suppress(RefusedError):  # running it will say why
-            whole = apply_filters(whole, self.data, filters, "all", text) if filters else whole
+            whole = apply_filters(whole, self.data, filters, text) if filters else whole
         outcome = mend_and_run(whole, self.data, self.definitions.known.metrics, text, self.execute)
         outcome = with_findings(outcome, fitted.findings)
         if outcome.status != "answered" or not outcome.sql:
@@ -140,7 +141,8 @@ class Reading:
         if outcome.status != "answered":
             return Attempt(outcome)
         missed = self._unused(used)
-        findings = [*(_unused(self.question.said(each)) for each in missed.plain), *self.standing.findings()]
+        findings = [unused_finding(self.question.said(each)) for each in missed.plain]
+        findings += [*term_findings(self.question, self.glossary, used), *self.standing.findings()]
         return Attempt(with_findings(outcome, findings), guesses=guesses, loose_ends=len(missed.loose))
 
     def _unused(self, used: Used) -> Unused:
@@ -163,8 +165,6 @@ class Reading:
     def _typist(self) -> Typist:
         near = [table.name for table in self.tables]
         scope = Scope(self.data, self.names, self.definitions, near, self.question.text)
-        return Typist(scope, self.glossary.values, self.question)
-
-
-def _unused(said: str, reason: str = "") -> Finding:
-    return Finding("unused", "warning", f"The query does not use “{said}”.{reason}")
+        meanings = (self.glossary.meaning(mention.what) for mention in self.question.terms)
+        fiscal = next((meaning for meaning in meanings if isinstance(meaning, FiscalYear)), None)
+        return Typist(scope, self.glossary.values, self.question, fiscal)

@@ -1,6 +1,7 @@
 """A plain SELECT as a draft. Its joins are left out, since the compiler makes them better than a small model does."""
 
 import re
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -10,7 +11,7 @@ from sqlagent.expert.reading.trees import call, rewritten
 from sqlagent.sql.guard import guard
 from sqlagent.sql.query import conjuncts
 
-_PER = re.compile(r"(.*\bLIMIT \d+) PER ([\w., ]+)", re.IGNORECASE | re.DOTALL)  # the first rows of each group
+_PER = re.compile(r"(.*\bLIMIT \d+) PER ([\w.,() ]+)", re.IGNORECASE | re.DOTALL)  # the first rows of each group
 _CLAUSES = {"expressions", "distinct", "from_", "joins", "where", "group", "having", "order", "limit"}
 
 
@@ -21,6 +22,9 @@ def read_select(sql: str) -> Draft:
         select = guard(within_groups[1] if within_groups else sql, "sqlite")
     except QueryError as error:
         raise UnreadError(str(error)) from None
+    source = select.args["from_"].this if select.args.get("from_") else None
+    if isinstance(source, exp.Subquery):
+        return _of_groups(select, source.this)
     clauses = {name for name, value in select.args.items() if value}
     if not isinstance(select, exp.Select) or not clauses <= _CLAUSES or select.find(exp.Window, exp.Exists):
         raise UnreadError("The query is no plain SELECT.")
@@ -45,6 +49,24 @@ def read_select(sql: str) -> Draft:
         distinct=bool(select.args.get("distinct")),
         tables=tuple(tables.values()),
     )
+
+
+def _of_groups(outer: exp.Expr, inner: exp.Expr) -> Draft:
+    """`SELECT COUNT(*) FROM (SELECT hirer … GROUP BY hirer HAVING …)`, or the mean of a figure over such groups."""
+    groups = read_select(inner.sql("sqlite"))
+    is_bare = {name for name, value in outer.args.items() if value} == {"expressions", "from_"}
+    if not is_bare or len(outer.expressions) != 1 or len(groups.by) != 1 or groups.limit:
+        raise UnreadError("The query is no plain SELECT.")
+    figure = outer.expressions[0].unalias()
+    if isinstance(figure, exp.Count) and isinstance(figure.this, exp.Star):
+        counted = exp.Count(this=exp.Distinct(expressions=[groups.by[0].copy()]))
+        return replace(groups, shown=(counted,), by=(), order=())
+    outputs = {
+        each.alias.lower(): shown for each, shown in zip(inner.expressions, groups.shown, strict=True) if each.alias
+    }
+    if isinstance(figure, exp.Avg) and figure.this.name.lower() in outputs and not inner.args.get("having"):
+        return replace(groups, shown=(exp.Avg(this=outputs[figure.this.name.lower()].copy()),), order=())
+    raise UnreadError("The query is no plain SELECT.")
 
 
 def _tables(select: exp.Select) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Setting:
         return f"{text}\nFigures: {figures}" if figures else text
 
     @cached_property
-    def _figures(self) -> list[Figure]:
+    def _figures(self) -> Sequence[Figure]:
         """Filters are not listed: a small model would apply those that the request does not use."""
         meanings = map(self.glossary.meaning, self.glossary.entries)
         return [each for each in meanings if isinstance(each, Figure)][:_MOST_FIGURES]

@@ -13,6 +13,7 @@ from sqlagent.expert.reading.groups import with_groups, with_names
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.nesting import without_nesting
 from sqlagent.expert.reading.shares import with_real_shares
+from sqlagent.expert.reading.terms import BY_FISCAL_YEAR
 from sqlagent.expert.reading.timing import Timing, timing_of, with_period_comparisons
 from sqlagent.expert.reading.trees import as_entry, is_call, is_figure
 from sqlagent.metrics.query import MetricQuery
@@ -74,7 +75,7 @@ class _Entries:
         if is_call(tree, *GRAINS):
             grain, column = tree.name.lower(), tree.expressions[0]
             return grain if column == self._timing.date else f"{grain}({column.name})"
-        if is_call(tree, "weekday", "hour"):
+        if is_call(tree, "weekday", "hour", BY_FISCAL_YEAR):
             return f"{self.entry(tree)} AS {tree.name.lower()}"
         if meaning and not self._scope.ref(tree):
             raise UnreadError(f"Nothing can be grouped by {tree.name}.")

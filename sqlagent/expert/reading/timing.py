@@ -38,7 +38,7 @@ def timing_of(scope: Scope, draft: Draft) -> tuple[Draft, Timing]:
     if span and span.first > span.last:
         raise UnreadError("No day is in all of the query's periods.")
     return replace(draft, where=tuple(test for test in draft.where if test not in own)), Timing(
-        column, span and _period(span)
+        column, _period(span) if span else None
     )
 
 
@@ -56,6 +56,7 @@ def with_period_comparisons(scope: Scope, draft: Draft) -> Draft:
         raise UnreadError("The figure has no date to be compared by.")
     where = tuple(test for test in draft.where if not is_call(test.unnest(), dates.WITHIN))
     by = tuple(each for each in draft.by if not is_call(each, *GRAINS))
+    change: exp.Expr
     if later.before() == earlier:
         values, change = [call("previous", figure.copy()), figure.copy()], call("growth", figure.copy())
         where += (dates.within(column, later),)
@@ -64,7 +65,7 @@ def with_period_comparisons(scope: Scope, draft: Draft) -> Draft:
         change = (values[1] - values[0]) * 100 / exp.Abs(this=values[0].copy())
     draft = replace(draft, where=where, by=by)
     draft = draft.changed(lambda tree: rewritten(tree, lambda node: change.copy() if node == growths[0] else None))
-    return replace(draft, shown=(*values, *draft.shown))
+    return replace(draft, shown=(*values, exp.alias_(values[1] - values[0], "change"), *draft.shown))
 
 
 def _is_own(scope: Scope, draft: Draft, column: exp.Expr) -> bool:

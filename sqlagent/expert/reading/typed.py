@@ -7,7 +7,7 @@ from functools import reduce
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
-from sqlagent.expert.reading.dates import with_plain_dates
+from sqlagent.expert.reading.dates import in_fiscal_years, with_plain_dates
 from sqlagent.expert.reading.documents import with_documents
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
 from sqlagent.expert.reading.figures import with_plain_figures
@@ -19,7 +19,7 @@ from sqlagent.expert.reading.sense import check_sense
 from sqlagent.expert.reading.shaping import shaped
 from sqlagent.expert.reading.trees import is_call, is_figure, rewritten, tables_of
 from sqlagent.expert.reading.values import with_stored_values
-from sqlagent.knowledge.records import Figure
+from sqlagent.knowledge.records import Figure, FiscalYear
 from sqlagent.language.periods import Period
 from sqlagent.metrics.compiler import compile_plan
 from sqlagent.metrics.dates import own_date
@@ -50,6 +50,7 @@ class Typist:
     scope: Scope
     index: ValueIndex
     question: Question
+    fiscal: FiscalYear | None  # where the request speaks of fiscal years as such
 
     def understood(self, lines: Sequence[Line]) -> Understood:
         written: dict[Line, Draft] = {}
@@ -92,6 +93,7 @@ class Typist:
         draft = with_documents(scope, draft, quote)
         draft = draft.changed(lambda tree: rewritten(tree, lambda node: self._nested(node, others)))
         draft = draft.changed(lambda tree: with_plain_dates(scope, tree, periods))
+        draft = draft.changed(in_fiscal_years) if self.fiscal else draft
         return draft.changed(lambda tree: with_stored_values(scope, tree, self.index, self.question))
 
     def _periods_in(self, quote: str) -> list[Period]:
@@ -103,7 +105,7 @@ class Typist:
         scope = self.scope
         figures = [each for each in draft.expressions if is_figure(scope, each)]
         for term in (each for figure in figures for each in scope.meanings(figure) if isinstance(each, Figure)):
-            if written := term.date or scope.definitions.parts(term)[0].date:  # type: ignore[arg-type]
+            if written := term.date or scope.definitions.parts(term)[0].date:
                 return find_column(scope.data, written.split("."))
         tables = [*(table for tree in (*figures, *draft.shown) for table in tables_of(scope, tree)), *scope.near[:3]]
         dates = (own_date(scope.data, table_named(scope.data.catalog, name)) for name in tables)
@@ -137,7 +139,10 @@ class Typist:
         """Of its first shown column alone."""
         scope = self.scope
         query = shaped(scope, draft, self._subquery, is_nested=True)
-        compiled = compile_plan(resolve(query, scope.data, scope.definitions), scope.data)
+        plan = resolve(query, scope.data, scope.definitions)
+        compiled = compile_plan(plan, scope.data)
+        scope.notes += plan.notes
+        scope.nested_terms += plan.terms
         sql, names = " ".join(map(str.strip, compiled.sql.splitlines())), list(compiled.columns)
         if len(names) == 1:
             return sql

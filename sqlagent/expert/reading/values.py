@@ -75,8 +75,9 @@ class _Values:
         return [text] if text in own and len(text) < 3 else list(dict.fromkeys(own))  # a short code's case has meaning
 
     def _home(self, ref: Ref, written: list[Any]) -> Ref | None:
-        """The column that holds them all. One of the same name elsewhere does not count: the value may be absent here."""
-        if not all(isinstance(each, str) and len(each) > 2 for each in written):
+        """The column that holds them all, unless it has the same name: the value may truly be absent here."""
+        named = {each.value for each in self._named}
+        if not all(isinstance(each, str) and (len(each) > 2 or each in named) for each in written):
             return None
         holders = [{(each.table, each.column) for each in self._index.holding(text)} for text in written]
         places = [place for place in sorted(set.intersection(*holders)) if place[1] != ref.column or _is_name(ref)]

@@ -82,7 +82,7 @@ class Glossary:
 
     def asked(self, question: str) -> list[Mention[Entry]]:
         """A question's terms. A word within a stored name, such as a title, is none."""
-        found = [each for each in self.find(question) if not self._is_plain_english(each, question)]
+        found = self.meant(question)
         values = self.values.find(question, frozenset()) if found else []
         spans = [
             (at := question.find(v.phrase), at + len(v.phrase)) for v in values if v.exact and not v.phrase.islower()
@@ -98,6 +98,10 @@ class Glossary:
         ]
         kept = [each for each in found if not any(each.overlaps(new.start, new.end) for new in made)]
         return sorted([*kept, *made], key=lambda each: each.start)
+
+    def meant(self, question: str) -> list[Mention[Entry]]:
+        """The terms that a question names, apart from those that it uses as plain words."""
+        return [each for each in self.find(question) if not self._is_plain_english(each, question)]
 
     def find(self, text: str) -> list[Mention[Entry]]:
         if not self.entries:

@@ -10,13 +10,13 @@
   rows: [[20.0, 8.0]]
 - question: What is the name of the youngest member?
   reply: SELECT name FROM members ORDER BY age LIMIT 1
-  rows: [["Ben Okafor"]]
+  rows: [["Ben Okafor", 17]]
 - question: List the different plans.
   reply: SELECT DISTINCT plan FROM members
-  rows: [["gold"], ["basic"]]
+  rows: [["gold", 2], ["basic", 3]]
 - question: Give the title of the book with the most loans.
   reply: SELECT title FROM loans JOIN books GROUP BY books.id ORDER BY COUNT(*) DESC LIMIT 1
-  rows: [["The Glass Orchard"]]
+  rows: [["The Glass Orchard", 3]]
 - question: What are the titles of books that have reviews?
   reply: SELECT title FROM books WHERE id IN (SELECT book_id FROM reviews)
   rows: [["The Glass Orchard"], ["Orbit"]]
@@ -42,10 +42,13 @@
   rows: [[2.5]]
 - question: For each genre, what is the title of the cheapest book?
   reply: SELECT genre, title FROM books ORDER BY price LIMIT 1 PER genre
-  rows: [[History, Salt Roads], [Fiction, Small Hours], [Science Fiction, Orbit]]
+  rows: [[History, Salt Roads, 20], [Fiction, Small Hours, 8], [Science Fiction, Orbit, 15]]
 - question: How many members are managed by Zoë Müller?
   reply: SELECT COUNT(*) FROM members WHERE sponsor_id IN (SELECT id FROM members WHERE name = 'Zoë Müller')
   rows: [[0]]
 - question: What is the total price of books with reviews of at least 4 stars?
   reply: SELECT SUM(price) FROM books WHERE id IN (SELECT book_id FROM reviews WHERE stars >= 4)
   rows: [[12.5]]
+- question: Which members have never bought?
+  reply: SELECT name FROM members WHERE id NOT IN (SELECT member_id FROM loans)
+  rows: [[Chen Wei]]

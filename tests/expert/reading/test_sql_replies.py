@@ -29,12 +29,6 @@ def test_a_metric_is_computed_as_defined():
     assert answer.rows == shop.run("SELECT SUM(total_cents) / 100.0 FROM orders WHERE status <> 9").rows
 
 
-def test_a_word_that_nothing_accounts_for_is_named(library):
-    answer = assemble(library, None, Drafts("SELECT SUM(fee) FROM loans")).ask("What is the total windfall of loans?")
-    assert answer.confidence == "low"
-    assert "windfall" in answer.findings[0].message
-
-
 def test_a_query_that_code_cannot_mend_is_shown_to_the_model_with_its_fault(library):
     model, broken = (
         Drafts("SELECT COUNT(*) FROM books WHERE pages > 200"),

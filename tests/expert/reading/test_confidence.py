@@ -1,0 +1,48 @@
+"""How far an answer of the embedded model is trusted, and that a doubt always has its reason."""
+
+import pytest
+
+from sqlagent.assistant import assemble
+from sqlagent.core.records import Usage
+from sqlagent.llm.chat import Completion, Reply
+
+QUESTION = "How many books are there apart from history?"
+RIGHT, TURNED_ROUND = (f"SELECT COUNT(*) FROM books WHERE genre {sign} 'History'" for sign in ("<>", "="))
+IN_PHRASES = "How many books => show count(books)\napart from history => where genre <> 'History'"
+BROKEN = "SELECT nonsense("
+
+
+class Model:
+    """Gives each reply with the log of its probability."""
+
+    name, embedded, context = "scripted", True, 4096
+
+    def __init__(self, *replies):
+        self.replies = list(replies)
+
+    def load(self):
+        pass
+
+    def complete(self, request):
+        text, logprob = self.replies.pop(0)
+        return Completion((Reply(text, logprobs=(logprob,)),), Usage(1))
+
+
+@pytest.mark.parametrize(
+    ("replies", "confidence", "reason", "is_right"),
+    [
+        ([(RIGHT, -0.1)], "high", None, True),
+        ([(RIGHT, -5), (IN_PHRASES, -5)], "high", None, True),
+        ([(RIGHT, -2), (BROKEN, -2)], "medium", None, True),
+        ([(RIGHT, -5), (BROKEN, -2)], "low", "unsure", True),
+        ([(BROKEN, -1), (IN_PHRASES, -2)], "low", "unsure", True),
+        ([(TURNED_ROUND, -5), (IN_PHRASES, -5)], "low", "readings_differ", True),
+        ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", False),
+    ],
+)
+def test_confidence_follows_the_evidence(library, replies, confidence, reason, is_right):
+    with assemble(library, None, Model(*replies)) as sa:
+        answer, right = sa.ask(QUESTION), sa.run("SELECT COUNT(*) FROM books WHERE genre IS NOT 'History'")
+    warnings = [finding.code for finding in answer.findings if finding.severity != "info"]
+    assert (answer.confidence, warnings) == (confidence, [reason] if reason else [])
+    assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies))
