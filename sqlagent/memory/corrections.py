@@ -1,6 +1,6 @@
 """Keep a correction, and say what was learnt from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sqlagent.core.records import Finding
 from sqlagent.memory import teaching
@@ -15,19 +15,31 @@ _SAID = {
 }
 
 
-def from_words(memory: Memory, question: str, wrong: str | None, words: str, data: Data) -> list[Finding]:
+def from_words(memory: Memory, question: str, wrong: str | None, words: str, data: Data) -> list[Entry]:
+    """What there is to keep of a correction."""
     lesson = teaching.definition(words, data, teaching.tables_of(wrong, data))
-    findings = keep(memory, question, wrong, [lesson], data) if lesson else []
+    lessons = [lesson] if lesson else []
+    defines_a_word = lesson and teaching.uses(question, lesson.subject)
     # A note also overrules an example in the knowledge folder, which we cannot drop.
-    if not lesson or not teaching.uses(question, lesson.subject) or memory.verified(question):
-        findings += keep(memory, question, wrong, [teaching.note(question, words, data)], data)
-    return findings
+    if defines_a_word and not on_trial(memory, question, wrong, lessons, data).verified(question):
+        return lessons
+    return [*lessons, teaching.note(question, words, data)]
+
+
+def on_trial(memory: Memory, question: str, wrong: str | None, entries: Sequence[Entry], data: Data) -> Memory:
+    return memory.supposing(entries, _contradicted(memory, question, wrong, entries, data))
 
 
 def keep(memory: Memory, question: str, wrong: str | None, entries: Sequence[Entry], data: Data) -> list[Finding]:
-    lessons = [entry for entry in entries if entry.kind == "lesson"]
-    doomed = {old.id for old in memory.entries() if teaching.contradicts(old, question, wrong, lessons, data)}
-    kept, dropped = memory.keep(entries, lambda old: old.id in doomed)
+    kept, dropped = memory.keep(entries, _contradicted(memory, question, wrong, entries, data))
     messages = [f"{_SAID[each.kind].format(each.text)} (memory {each.id})." for each in kept]
     messages += [f"Forgot the earlier {each.kind} “{each.text}”, which this contradicts." for each in dropped]
     return [Finding("learned", "info", message) for message in messages]
+
+
+def _contradicted(
+    memory: Memory, question: str, wrong: str | None, entries: Sequence[Entry], data: Data
+) -> Callable[[Entry], bool]:
+    lessons = [entry for entry in entries if entry.kind == "lesson"]
+    doomed = {old.id for old in memory.entries() if teaching.contradicts(old, question, wrong, lessons, data)}
+    return lambda old: old.id in doomed

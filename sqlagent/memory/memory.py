@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import SetupError
@@ -46,7 +47,7 @@ class Memory:
         self._database = database
         self._store = Store(home() / "memory" / f"{database.identity}.sqlite" if database.lasting else None)
         self._examples = tuple(examples)
-        self._promoted: tuple[Entry, ...] = ()  # now in the knowledge folder, which was read before they were
+        self._promoted: tuple[Entry, ...] = ()  # not in the store: on trial, or moved to knowledge that was read before
         self._seen = _View((), None)
 
     def verified(self, question: str) -> Example | None:
@@ -92,13 +93,20 @@ class Memory:
         self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool] = lambda entry: False
     ) -> tuple[list[Remembered], list[Remembered]]:
         """Store entries in place of those that they replace. Gives what was kept, and what was dropped."""
-
-        def drops(old: Entry) -> bool:
-            return any(_replaces(new, old) for new in entries) or (not self._is_hidden(old) and contradicted(old))
-
+        drops = partial(self._is_dropped, entries, contradicted)
         added, dropped = self._store.change(entries, drops)
         self._promoted = tuple(entry for entry in self._promoted if not drops(entry))
         return self._listed(added), self._listed(dropped)
+
+    def supposing(self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool]) -> "Memory":
+        """As it would read after `keep`. Nothing is stored."""
+        kept = (old for old in self.entries() if not self._is_dropped(entries, contradicted, old))
+        trial = Memory(self._database, self._examples)
+        trial._store, trial._promoted = Store(None), (*reversed(entries), *kept)
+        return trial
+
+    def _is_dropped(self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool], old: Entry) -> bool:
+        return any(_replaces(new, old) for new in entries) or (not self._is_hidden(old) and contradicted(old))
 
     def listed(self) -> list[Remembered]:
         return self._listed(self._store.entries())
@@ -125,7 +133,9 @@ class Memory:
             promoted = (old for old in self._promoted if not any(_replaces(new, old) for new in stored))
             usable = tuple(entry for entry in (*stored, *promoted) if not missing(entry.names, catalog))
             lessons = tuple(
-                Note(title=entry.subject, text=entry.text, source=f"memory {entry.id}")
+                Note(
+                    title=entry.subject, text=entry.text, source=f"memory {entry.id}" if entry.id else "your correction"
+                )
                 for entry in usable
                 if entry.kind == "lesson"
             )

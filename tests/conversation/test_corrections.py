@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from scripted import Fails
@@ -144,3 +145,13 @@ def test_lessons_on_other_engines(engine, server):
         sa.remember("fresh means status 1")
         assert lessons(sa) == ["fresh: `orders.status = 1`", "cancelled: `orders.status = 9`"]
         assert sa.ask("how many orders were cancelled").confidence == "verified"
+
+
+@pytest.mark.parametrize("reply", [Fails(400), "I cannot say."])
+def test_a_correction_that_gives_no_answer_changes_no_memory(sa, server, reply):
+    sa.remember("How many members are there?", MEMBERS)
+    answer, before = sa.ask("How many members are there?"), sa.memories()
+    server.replies[:] = [reply]
+    with suppress(SqlAgentError):
+        assert sa.correct(answer, "count them as the board does").status == "failed"
+    assert server.requests and sa.memories() == before
