@@ -1,4 +1,4 @@
-"""An edit of a dashboard in words. Code reads what is plain; the model may only choose an action and a tile."""
+"""An edit of a dashboard in words. Code reads what is plain; the model may only move a tile."""
 
 import re
 from collections.abc import Generator
@@ -34,7 +34,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _DIGITS = "一二三四五六七八九十"
 _NOUNS = r"\b(?:the|tile|chart|graph|plot|table|figure|headline|card|one)\b|的?(?:图表|图块|卡片|表格|图)$|这个|那个"
 _QUOTES = "\"'“”‘’「」《》 "
-_CHOICES = ("remove", "top", "bottom")
+_CHOICES = ("top", "bottom")  # a tile is removed only on the user's own word
 
 
 def edit(team: Team, board: Board, text: str) -> Board:
@@ -140,7 +140,7 @@ def _by_model(team: Team, board: Board, text: str) -> Generator[Event, None, Boa
     model, numbers = team.model("reporter"), [str(number + 1) for number in range(len(board.tiles))]
     listed = "\n".join(f"{number}. {tile.title}" for number, tile in zip(numbers, board.tiles, strict=True))
     rules = (
-        "A user wants to change one tile of a dashboard. Reply with an action and the tile's number: remove N, "
+        "A user wants to change one tile of a dashboard. Reply with an action and the tile's number: "
         "top N (move it to the top) or bottom N. Reply none if the request is for anything else."
     )
     messages = ({"role": "system", "content": rules}, {"role": "user", "content": f"{listed}\nRequest: {text[:1_000]}"})
@@ -154,8 +154,4 @@ def _by_model(team: Team, board: Board, text: str) -> Generator[Event, None, Boa
     if choice not in choices[1:]:
         raise SetupError('The edit was not understood. Try "move the revenue chart to the top" or "remove tile 3".')
     action, place = choice.split()[0], int(choice.split()[1]) - 1
-    return (
-        edits.remove(board, place)
-        if action == "remove"
-        else edits.move(board, place, 0 if action == "top" else len(numbers))
-    )
+    return edits.move(board, place, 0 if action == "top" else len(numbers))

@@ -124,14 +124,14 @@ def test_a_tile_is_renamed_and_redrawn_in_words(board):
     assert board.edit("把第二个改成柱状图").tiles[1].kind == "bar"
 
 
-def test_the_model_only_chooses_an_edit(board, server):
-    server.replies[:] = ["remove 3"]
-    assert ids(board.edit("nobody reads the notes")) == "revenue by-good"
-    server.replies[:] = ["remove 9"]
-    for words in ("tidy up", "make revenue a bit bigger", "remove the profit chart"):
+def test_the_model_may_move_a_tile_and_never_removes_one(board, server):
+    server.replies[:] = ["top 3"]
+    assert ids(board.edit("the notes matter most")) == "memos revenue by-good"
+    server.replies[:] = ["remove 1"]
+    for words in ("tidy up", "only show 2025", "make revenue a bit bigger", "remove the profit chart"):
         with pytest.raises(SqlAgentError):
             board.edit(words)
-    assert ids(board) == "revenue by-good"
+    assert ids(board) == "memos revenue by-good"
 
 
 def test_a_conversation_becomes_a_dashboard_of_its_sql(shop, make_db):
