@@ -70,6 +70,9 @@ def converse(team: Team, id: str, text: str, execute: bool, shown: Outcome | Non
         routed = text if topic.from_rows or reading.open else topic.standalone
         outcome = yield from handle(replace(team, expert=team.expert.after(history)), routed, execute)
         topic = replace(topic, doubt="")
+        if reading.open and _is_on_other_tables(team, outcome, thread[-1]):
+            topic, reading = Topic(text), replace(reading, follows=False)
+            outcome = replace(outcome, question=text)
     if reading.follows and outcome.status == "answered" and outcome.intent == "query":
         if has_chinese(text) and not has_chinese(topic.standalone):
             topic = replace(topic, spoken=f"{thread[-1].standalone if thread else topic.standalone}（{text}）")
@@ -153,6 +156,13 @@ def _reply(recent: list[Turn], text: str) -> Reading | None:
         return None
     question = resolved(Outcome(last.standalone, last.status, text=last.text, choices=last.choices), text)
     return Reading(Topic(question, from_rows=last.topic.from_rows), follows=False) if question else None
+
+
+def _is_on_other_tables(team: Team, outcome: Outcome, last: Turn) -> bool:
+    if outcome.status != "answered" or outcome.intent != "query" or not outcome.sql:
+        return False
+    tables = {table for table, _ in names_in_query(Query(outcome.sql, team.database))}
+    return tables.isdisjoint(table for table, _ in last.names)
 
 
 def _is_local(team: Team) -> bool:

@@ -206,3 +206,11 @@ def test_another_amount_replaces_the_figure(local, model, said, standalone):
     chat = local.chat()
     chat.ask("Total pages by genre")
     assert chat.ask(said).question == standalone
+
+
+def test_on_a_server_a_question_about_other_tables_keeps_its_own_words(sa, server):
+    server.replies[:] = ["SELECT genre, COUNT(*) FROM books GROUP BY genre", "SELECT name FROM members ORDER BY age"]
+    chat = sa.chat()
+    chat.ask("How many books are there by genre?")
+    answer = chat.ask("Who is the youngest?")
+    assert (answer.question, chat.turns[-1].follows) == ("Who is the youngest?", False)
