@@ -22,7 +22,7 @@ _METHODS = {
 # These findings quote nothing but names and the question. Any other may quote stored values.
 _FREE_OF_VALUES = frozenset((
     "syntax_error", "unknown_table", "unknown_column", "ambiguous_column", "no_sql", "cut_off", "timeout",
-    "uncovered", "ignored_definition", "dropped_condition", "uncompiled_definition",
+    "uncovered", "wrong_shape", "second_query", "ignored_definition", "dropped_condition", "uncompiled_definition",
 ))  # fmt: skip
 
 

@@ -13,13 +13,14 @@ from sqlagent.expert.execution import mend_and_run, with_findings
 from sqlagent.expert.handoff import assumptions, no_query
 from sqlagent.expert.lifting import lifted
 from sqlagent.expert.reading.running import only_checked
+from sqlagent.expert.shape_checks import shape_findings
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.llm.chat import Reply
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
-from sqlagent.sql.extract import extract_sql
+from sqlagent.sql.extract import extract_sql, has_second_query
 from sqlagent.sql.query import Query
 
 
@@ -31,12 +32,17 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
-        outcome = with_findings(outcome, assumptions(reply.text))
+        outcome = with_findings(outcome, [*assumptions(reply.text), *_not_run(reply)])
     # In a reply that also holds prose, an unlikely word says nothing about the query.
     bare = len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
     is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
     return Candidate(written, outcome, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
+
+
+def _not_run(reply: Reply) -> list[Finding]:
+    message = "The reply has another query, which was not run. One query must answer all parts of the question."
+    return [Finding("second_query", "warning", message)] if has_second_query(reply.text) else []
 
 
 def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome | None:
@@ -71,7 +77,8 @@ def _as_sql(written: str, path: Path, brief: Brief, data: Data, definitions: Def
         return outcome
     query = Query(outcome.sql, data)
     repeats = any(finding.code == "fanout" for finding in outcome.findings)
-    return with_findings(outcome, [*definition_findings(query, brief, repeats=repeats), *uncovered(query, brief)])
+    findings = [*definition_findings(query, brief, repeats=repeats), *uncovered(query, brief)]
+    return with_findings(outcome, [*findings, *shape_findings(query, outcome.result, brief)])
 
 
 def _parsed(sql: str | None, data: Data) -> Query | None:

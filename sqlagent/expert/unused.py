@@ -52,7 +52,8 @@ def used_by_sql(query: Query) -> Used:
     places = {Place(field.table.name, field.column.name) for field in fields} | {Place(each.name) for each in tables}
     if any(select.is_star for select in query.selects()):
         places |= {Place(table.name, column.name) for table in tables for column in table.columns}
-    keys = (query.expand(key) for group in query.tree.find_all(exp.Group) for key in group.expressions)
+    keys = [query.expand(key) for group in query.tree.find_all(exp.Group) for key in group.expressions]
+    keys += [output for select in query.selects() for output in select.expressions]
     is_by_period = any(key.find(*_DATE_PARTS, exp.Year, exp.Month, exp.Quarter, exp.Week) for key in keys)
     return Used(frozenset(places), literals_of([query.tree]), frozenset(GRAINS if is_by_period else ["day"]))
 
@@ -80,7 +81,7 @@ def unused(question: Question, used: Used, catalog: Catalog, terms: Iterable[Men
             (plain if _is_plain_value(used, value.what) else loose).append(value)
     for grain in question.grains:
         if grain.what not in used.grains and stem(grain.what) not in used.words:
-            (loose if _is_part_of_a_name(question.said(grain), catalog) else plain).append(grain)
+            (loose if is_part_of_a_name(question.said(grain), catalog) else plain).append(grain)
     for name in question.names:
         if not _has_name(used, name.what, question.said(name), catalog):
             (plain if all(place.column for place in name.what) else loose).append(name)
@@ -128,7 +129,7 @@ def _is_same_word(match: ValueMatch) -> bool:
     return match.exact or match.phrase.lower().rstrip("s") == match.value.lower().rstrip("s")
 
 
-def _is_part_of_a_name(said: str, catalog: Catalog) -> bool:
+def is_part_of_a_name(said: str, catalog: Catalog) -> bool:
     """As the "monthly" of `monthly_fee`."""
     return said.lower().endswith("ly") and any(stem(said.lower()) in table.terms for table in catalog.tables)
 

@@ -58,6 +58,16 @@ def extract_sql(reply: str, dialect: str) -> str | None:
     return _tidy(chosen.sql)
 
 
+def has_second_query(reply: str) -> bool:
+    """Whether its last fenced query stands beside the one before, and neither corrects it nor is a mere offer."""
+    text = without_thinking(reply).replace("\r\n", "\n")
+    spans = _fenced(text)
+    if len(spans) < 2 or _tidy(spans[-2].sql) == _tidy(spans[-1].sql):
+        return False
+    between = text[spans[-2].end : spans[-1].start]
+    return not _CORRECTS.search(between) and not _OFFERS.search(between)
+
+
 def without_thinking(reply: str) -> str:
     """Some servers drop the opening tag, and a thought that never ends holds no answer."""
     return reply.rpartition("</think>")[2].partition("<think>")[0].strip()

@@ -1,0 +1,81 @@
+"""Results whose shape cannot answer their question, though every word of it seems to be in the query."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from sqlagent.core.records import Finding, Rows
+from sqlagent.core.words import mentions, stem
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.coverage import accounts_for_question
+from sqlagent.expert.unused import is_part_of_a_name, used_by_sql
+from sqlagent.language.cues import cues
+from sqlagent.language.inflection import plural
+from sqlagent.language.periods.grains import find_grains
+from sqlagent.metrics.columns import adds_up
+from sqlagent.metrics.grain import document_of
+from sqlagent.sql.query import Query
+
+_WRAPPERS = (exp.Paren, exp.Cast, exp.Nullif, exp.Coalesce)
+
+
+def shape_findings(query: Query, result: Rows, brief: Brief) -> list[Finding]:
+    faults = [
+        *_divided_by_itself(query),
+        *_without_periods(query, brief.asked),
+        *_rows_for_a_total(query, result, brief),
+        *_grouped_by_amount(query, brief),
+        *_lines_as_documents(query, brief.asked),
+    ]
+    return [Finding("wrong_shape", "warning", fault) for fault in faults]
+
+
+def _divided_by_itself(query: Query) -> Iterator[str]:
+    for division in query.tree.find_all(exp.Div):
+        top = _bare(division.this)
+        if top.find(exp.AggFunc) and top == _bare(division.expression):
+            yield f"The query divides {query.text(top)} by itself, which is the same in every row."
+
+
+def _bare(node: exp.Expr) -> exp.Expr:
+    """Without casts and constant factors."""
+    if isinstance(node, _WRAPPERS) or (isinstance(node, exp.Mul) and node.expression.is_number):
+        return _bare(node.this)
+    return _bare(node.expression) if isinstance(node, exp.Mul) and node.this.is_number else node
+
+
+def _without_periods(query: Query, question: str) -> Iterator[str]:
+    used = used_by_sql(query)
+    for grain in find_grains(question):
+        said = question[grain.start : grain.end]
+        is_used = grain.what in used.grains or stem(grain.what) in used.words or stem(said.lower()) in used.words
+        is_rate = query.tree.find(exp.Div) is not None  # as in "orders per week"
+        if not (is_used or is_rate or is_part_of_a_name(said, query.catalog)):
+            yield f"The question says “{said}”, but the query has no {grain.what}."
+
+
+def _rows_for_a_total(query: Query, result: Rows, brief: Brief) -> Iterator[str]:
+    is_a_name = "sum" in cues(" ".join(column.name.replace("_", " ") for column in query.columns()))
+    lists_one_column = len(result.columns) == 1 and len(result.rows) > 1 and not query.tree.find(exp.AggFunc)
+    if "sum" in brief.cues and lists_one_column and not is_a_name:
+        yield "The question asks for a total, but the query lists single rows."
+
+
+def _grouped_by_amount(query: Query, brief: Brief) -> Iterator[str]:
+    group = query.tree.args.get("group")
+    field = query.field(query.expand(group.expressions[0])) if group and len(group.expressions) == 1 else None
+    if field and adds_up(query.data, field.table, field.column) and not accounts_for_question(query.sql, brief):
+        yield f"The query groups by {field}, which is an amount."
+
+
+def _lines_as_documents(query: Query, question: str) -> Iterator[str]:
+    select = query.tree
+    sources = query.sources(select) if isinstance(select, exp.Select) else []
+    table = sources[0].table if len(sources) == 1 else None
+    counts_rows = any(isinstance(each.unalias(), exp.Count) and each.find(exp.Star) for each in select.expressions)
+    document = document_of(query.data, table) if table and counts_rows else None
+    if not table or not document or table.is_key(document.column) or mentions(question, "line"):
+        return
+    things = plural(document.name)
+    if things in question.lower():
+        yield f"The query counts the rows of {table.name}, which are the lines of {things}. Count {document.column}."
