@@ -30,7 +30,7 @@ QUESTIONS = {
     ),
     "What is the title of the stock item with the highest unit cost?": (
         "SELECT title FROM StockItem ORDER BY unit_cost DESC LIMIT 1",
-        [("Drill",)],
+        [("Drill", 40)],
     ),
     "What is the ratio of stock items added before 2025 to all, in hundredths?": (
         "SELECT 100.0 * SUM(added < '2025-01-01') / COUNT(*) FROM stockitems",
