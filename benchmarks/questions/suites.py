@@ -28,11 +28,6 @@ def database(name: str, folder: Path) -> Path:
     return path
 
 
-def knowledge(name: str) -> Path | None:
-    folder = HERE / "knowledge" / name
-    return folder if folder.is_dir() else None
-
-
 def write_suite(name: str, folder: Path) -> None:
     (folder / "databases").mkdir(parents=True, exist_ok=True)
     shutil.copytree(HERE / "knowledge", folder / "knowledge", dirs_exist_ok=True)

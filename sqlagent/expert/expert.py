@@ -130,7 +130,7 @@ class SQLExpert(Agent):
     def fix(self, sql: str, question: str, use_model: bool) -> Steps:
         """Code first. The model is asked only about what still fails or misleads."""
         yield Event("repair", "Mending the query")
-        given = Candidate(sql, mend_and_run(sql, self.database, self.known.metrics, question))
+        given = Candidate(mend_and_run(sql, self.database, self.known.metrics, question), sql)
         if not use_model or not given.faults or given.outcome.status == "refused":
             return self._noted(given.outcome)
         outcome = yield from self.answer(question or f"What this query is meant to find: {sql}", given)
@@ -274,4 +274,4 @@ def _unless_loosened(candidate: Candidate, earlier: list[Candidate], asked: str)
         return candidate
     fault = Finding("dropped_condition", "error", "The query drops a condition that was asked for.")
     failed = Outcome(candidate.outcome.question, "failed", candidate.outcome.sql, findings=(fault,))
-    return Candidate(candidate.written, failed)
+    return Candidate(failed, candidate.written)

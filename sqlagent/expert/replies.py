@@ -28,7 +28,7 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
     written = extract_sql(reply.text, data.catalog.dialect)
     if reply.cut_off or written is None:
-        return Candidate(written or "", Outcome(brief.asked, "failed", written, findings=(no_query(reply),)))
+        return Candidate(Outcome(brief.asked, "failed", written, findings=(no_query(reply),)), written or "")
     outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
@@ -37,7 +37,7 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     bare = len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
     is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
-    return Candidate(written, outcome, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
+    return Candidate(outcome, written, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
 
 
 def _not_run(reply: Reply) -> list[Finding]:

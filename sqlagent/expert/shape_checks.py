@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlagent.core.records import Finding, Rows
-from sqlagent.core.words import mentions, stem
+from sqlagent.core.words import stem
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.coverage import accounts_for_question
+from sqlagent.expert.reading.documents import named_document_key
 from sqlagent.expert.unused import is_part_of_a_name, used_by_sql
 from sqlagent.language.cues import cues
-from sqlagent.language.inflection import plural
 from sqlagent.language.periods.grains import find_grains
 from sqlagent.metrics.columns import adds_up
-from sqlagent.metrics.grain import document_of
+from sqlagent.question.question import Place
 from sqlagent.sql.query import Query
 
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Nullif, exp.Coalesce)
@@ -73,9 +73,6 @@ def _lines_as_documents(query: Query, question: str) -> Iterator[str]:
     sources = query.sources(select) if isinstance(select, exp.Select) else []
     table = sources[0].table if len(sources) == 1 else None
     counts_rows = any(isinstance(each.unalias(), exp.Count) and each.find(exp.Star) for each in select.expressions)
-    document = document_of(query.data, table) if table and counts_rows else None
-    if not table or not document or table.is_key(document.column) or mentions(question, "line"):
-        return
-    things = plural(document.name)
-    if things in question.lower():
-        yield f"The query counts the rows of {table.name}, which are the lines of {things}. Count {document.column}."
+    key = named_document_key(query.data, table, question) if table and counts_rows else None
+    if table and key and Place(table.name, key.column) not in used_by_sql(query).places:
+        yield f"The query counts the rows of {table.name}, which are lines. Count the different values of {key.column}."

@@ -6,27 +6,19 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlagent.core.cells import is_number
-from sqlagent.core.records import Confidence, Finding, Outcome
+from sqlagent.core.records import Confidence
 from sqlagent.core.words import fold
+from sqlagent.expert.tried import Tried
 
 _LITERAL = re.compile(r"'([^']*)'|(?<=[=<>]) *(\d+(?:\.\d+)?)")
 _SURE = -1.4  # the log of the least likely token's probability: a quarter
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(Tried):
     written: str  # as the model wrote it, before any repair brought in stored values
-    outcome: Outcome
     least_logprob: float | None = None
     complete: bool = False  # whether it accounts for every word of the question
-
-    @property
-    def faults(self) -> list[Finding]:
-        return [finding for finding in self.outcome.findings if finding.severity != "info"]
-
-    @property
-    def is_empty(self) -> bool:
-        return self.outcome.ran and all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
 
     @property
     def rows(self) -> Hashable:

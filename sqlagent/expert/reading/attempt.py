@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from sqlagent.core.matching import matches
-from sqlagent.core.records import Finding, Outcome
+from sqlagent.expert.tried import Tried
 
 
 @dataclass(frozen=True)
-class Attempt:
-    outcome: Outcome
+class Attempt(Tried):
     logprobs: tuple[float, ...] = ()
     guesses: int = 0  # names and values that code had to put right, and lines that it had to ask for
     loose_ends: int = 0  # words that may have been passed over
@@ -24,14 +23,6 @@ class Attempt:
     @property
     def is_answered(self) -> bool:
         return self.outcome.status == "answered"
-
-    @property
-    def faults(self) -> list[Finding]:
-        return [finding for finding in self.outcome.findings if finding.severity != "info"]
-
-    @property
-    def is_empty(self) -> bool:
-        return self.outcome.ran and all(value in (None, 0) for row in self.outcome.result.rows[:2] for value in row)
 
     def agrees_with(self, other: "Attempt") -> bool:
         """One may show more columns than the other."""

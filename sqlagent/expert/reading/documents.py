@@ -24,7 +24,7 @@ def _of_documents(scope: Scope, node: exp.Expr, quote: str) -> exp.Expr | None:
     data, meaning = scope.data, scope.meaning(node.this)
     if isinstance(node.this, exp.Star) and len(data.catalog.tables) == 1:
         meaning = data.catalog.tables[0]
-    if isinstance(node, exp.Count) and isinstance(meaning, Table) and (key := _named_key(data, meaning, quote)):
+    if isinstance(node, exp.Count) and isinstance(meaning, Table) and (key := named_document_key(data, meaning, quote)):
         return count_different(scope.node(key))
     is_amount = (
         isinstance(node, exp.Avg) and isinstance(meaning, Ref) and adds_up(data, *meaning.found_in(data.catalog))
@@ -32,13 +32,13 @@ def _of_documents(scope: Scope, node: exp.Expr, quote: str) -> exp.Expr | None:
     if (
         is_amount
         and isinstance(meaning, Ref)
-        and (key := _named_key(data, table_named(data.catalog, meaning.table), quote))
+        and (key := named_document_key(data, table_named(data.catalog, meaning.table), quote))
     ):
         return exp.Sum(this=node.this.copy()) / count_different(scope.node(key))
     return None
 
 
-def _named_key(data: Data, table: Table, quote: str) -> Ref | None:
+def named_document_key(data: Data, table: Table, quote: str) -> Ref | None:
     """The column that tells the documents apart, if the phrase speaks of those and not of their lines."""
     document = document_of(data, table)
     if not document or table.is_key(document.column) or not mentions(quote, document.name):

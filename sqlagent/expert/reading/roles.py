@@ -1,4 +1,4 @@
-"""Which of two keys to one table a phrase means, as in "by destination city"."""
+"""Which of two keys to one table a phrase means, as in "by winner's town"."""
 
 from sqlglot import exp
 

@@ -8,7 +8,7 @@ from sqlagent.sql.quoting import quote
 
 
 def plain_name(name: str) -> str:
-    """`Umsatz (netto)` becomes umsatz_netto, and `InvoiceLine` invoice_line."""
+    """`Fee (gross)` becomes fee_gross, and `HireContract` hire_contract."""
     plain = "_".join(words(name.replace("%", " pct").replace("#", " no"))) or "unnamed"
     if plain[0].isdigit():
         return f"n_{plain}"
