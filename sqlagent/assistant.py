@@ -274,7 +274,7 @@ class Assistant:
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = _required(correction, "correction", "cancelled means status 9")
-        steps = correcting.correct(self._team, answer.question, answer.sql, correction)
+        steps = correcting.correct(self._team, outcome_of(answer), correction)
         return last_answer(answering(self._team, steps))
 
     def memories(self) -> list[Remembered]:

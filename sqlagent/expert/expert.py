@@ -19,14 +19,16 @@ from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
+from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reader import Reader
+from sqlagent.expert.reading.reading import Reading
 from sqlagent.expert.reading.setting import Setting
+from sqlagent.expert.reading.typed import Typist, Understood
 from sqlagent.expert.replies import review_reply
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
 from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
-from sqlagent.language.chart_words import without_chart_words
 from sqlagent.linking.linker import Linker
 from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
@@ -35,6 +37,7 @@ from sqlagent.metrics.definitions import Definitions, term_names
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.running import run_query
 from sqlagent.question.glossary import Glossary
+from sqlagent.question.question import Question
 from sqlagent.question.values import ValueIndex
 
 _TRIES = 3
@@ -150,7 +153,37 @@ class SQLExpert(Agent):
         if not given and (verified := self._verified(question, execute)):
             yield Event("recall", "Using the confirmed query for this question")
             return verified
+        if not given and (plain := self._plainly(question, execute)):
+            yield Event("review", "Every word is known, so code writes the query")
+            return plain
         return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu)))
+
+    def mentions(self, text: str) -> Question:
+        return self._setting.finder.read(text)
+
+    def read_phrases(self, text: str) -> Generator[Event, None, tuple[Typist, Understood, Usage]]:
+        """What the model takes each phrase to mean. No query is run."""
+        model = standing(self.model)
+        yield Event("load", f"Using {model.name}")
+        model.load()
+        reader = Reader(model, *self._prepared(text, _EMBEDDED_COLUMNS, False, self._shares_values(model)), "fast")
+        lines = yield from reader.phrases()
+        return *reader.reading.understood(lines), reader.usage
+
+    def _shares_values(self, model: ChatModel) -> bool:
+        return model.embedded or self.policy.share != "schema"
+
+    def _plainly(self, question: str, execute: bool) -> Outcome | None:
+        may_be_plain = self.history or self.glossary.find(question)
+        if not may_be_plain or not self._setting.is_plain(question):
+            return None
+        _, reading = self._prepared(question, _EMBEDDED_COLUMNS, execute)
+        attempt = reading.of_plain_words()
+        return self._noted(replace(attempt.outcome, question=question)) if attempt else None
+
+    def _prepared(self, question: str, room: int, execute: bool, shares_values: bool = True) -> tuple[Prompt, Reading]:
+        last = self.history.last if self.history else None
+        return self._setting.prepared(question, self.memory, room, execute, last, shares_values)
 
     def _write(
         self, model: ChatModel, question: str, given: Candidate | None, execute: bool, menu: tuple[Profile, ...]
@@ -174,15 +207,13 @@ class SQLExpert(Agent):
                 notices = [_PROMPT_CUT]
 
     def _read(self, model: ChatModel, question: str, execute: bool, menu: tuple[Profile, ...]) -> Steps:
-        # The embedded model, which may stand in for a server, cannot use earlier turns.
-        said = without_chart_words(self.history.standalone if self.history else question)
         yield Event("load", f"Using {model.name}")
         model.load()
         room, notices = _EMBEDDED_COLUMNS, list[Finding]()
         while True:
-            reader = Reader(model, *self._setting.prepared(said, self.memory, room, execute), self.policy.effort)
+            reader = Reader(model, *self._prepared(question, room, execute), self.policy.effort)
             try:
-                outcome = yield from reader.answer([each.name for each in menu])
+                outcome = yield from reader.answer(() if self.history else menu)
                 return self._noted(with_findings(replace(outcome, question=question), notices))
             except PromptTooLongError:
                 if room < _FEWEST_COLUMNS:
@@ -196,9 +227,7 @@ class SQLExpert(Agent):
         return self._last_setting
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
-        shares_values = model.embedded or self.policy.share != "schema"
-        said = self.history.asked if self.history else question
-        brief = gather(said, self.linker, self.glossary, self.memory, room, shares_values)
+        brief = gather(question, self.linker, self.glossary, self.memory, room, self._shares_values(model))
         if not self.history:
             return brief
         catalog = self.database.catalog

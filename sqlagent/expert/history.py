@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlagent.core.cells import to_text
-from sqlagent.core.records import Rows, Share
+from sqlagent.core.records import Outcome, Rows, Share
+from sqlagent.expert.reading.kinds import NEW_TOPIC
 from sqlagent.llm.chat import Message
 from sqlagent.memory.turns import Turn
 
@@ -15,13 +16,14 @@ _LONGEST_ROW = 200
 _CONSTANT = re.compile(r"'(?:[^']|'')*'|(?<![\w.])\d+(?![\w.])")
 _RULE = (
     "The question may follow on from the turns above: keep what it does not change, unless it opens a new topic. "
-    "For rows of an earlier answer, use its query as a subquery."
+    "For rows of an earlier answer, use its query as a subquery. "
+    f"If it is a whole new question, start the query with the line: -- {NEW_TOPIC}"
 )
 
 
 @dataclass(frozen=True)
 class History:
-    asked: str  # the words that the model gets
+    last: Outcome  # the answer that the request may go on from
     standalone: str  # the whole question, by which a confirmed query is looked up
     messages: tuple[Message, ...] = ()
     tables: tuple[str, ...] = ()  # that the last query read
@@ -32,8 +34,8 @@ class History:
         return re.sub(r"'<value \d+>'", lambda found: self.withheld.get(found[0], found[0]), sql)
 
 
-def for_server(said: str, standalone: str, turns: Sequence[Turn], share: Share, room: int, rows: Rows) -> History:
-    """The latest turns that fit in `room` characters. A constant that may not be shared becomes a placeholder."""
+def history_of(said: str, turns: Sequence[Turn], share: Share, room: int, rows: Rows) -> History:
+    """A server gets the latest turns that fit in `room` characters, with a placeholder for what may not be shared."""
     # SQL that was edited by hand may still hold what a repair took from the data.
     typed = " ".join([said, *(turn.question for turn in turns if turn.question != turn.sql)])
     places: dict[str, str] = {}
@@ -60,4 +62,5 @@ def for_server(said: str, standalone: str, turns: Sequence[Turn], share: Share, 
         notes.append("\n".join(["The last answer began:", *lines]))
     tables = tuple(dict.fromkeys(table for table, _ in turns[-1].names if table))
     withheld = {place: constant for constant, place in places.items()}
-    return History(said, standalone, tuple(messages), tables, tuple(notes), withheld)
+    last = Outcome(turns[-1].standalone, "answered", turns[-1].sql, query=turns[-1].query)
+    return History(last, turns[-1].topic.then(said).standalone, tuple(messages), tables, tuple(notes), withheld)

@@ -12,15 +12,17 @@ from sqlagent.expert.definition_expansion import standing_terms
 from sqlagent.expert.execution import mend_and_run, with_findings
 from sqlagent.expert.handoff import assumptions, no_query
 from sqlagent.expert.lifting import lifted
+from sqlagent.expert.reading.kinds import NEW_TOPIC
 from sqlagent.expert.reading.running import only_checked
 from sqlagent.expert.shape_checks import shape_findings
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.expressions import needs_compiler
+from sqlagent.language.messages import say
 from sqlagent.llm.chat import Reply
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
-from sqlagent.sql.extract import extract_sql, has_second_query
+from sqlagent.sql.extract import extract_sql, has_second_query, without_thinking
 from sqlagent.sql.query import Query
 
 
@@ -32,12 +34,17 @@ def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions
     outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
-        outcome = with_findings(outcome, [*assumptions(reply.text), *_not_run(reply)])
+        outcome = with_findings(outcome, [*assumptions(reply.text), *_not_run(reply), *_new_topic(reply, brief)])
     # In a reply that also holds prose, an unlikely word says nothing about the query.
     bare = len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
     is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
     return Candidate(outcome, written, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
+
+
+def _new_topic(reply: Reply, brief: Brief) -> list[Finding]:
+    is_new = brief.history and f"-- {NEW_TOPIC}" in without_thinking(reply.text).lower()
+    return [Finding("new_topic", "info", say(brief.asked, "new_topic"))] if is_new else []
 
 
 def _not_run(reply: Reply) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date, timedelta
 from typing import Any
 
@@ -30,6 +30,9 @@ class Used:
     literals: frozenset[str]
     grains: frozenset[str]
     terms: frozenset[str] = frozenset()  # with the words of their definitions, all as stems
+
+    def plus(self, other: "Used") -> "Used":
+        return Used(*(own | others for own, others in zip(astuple(self), astuple(other), strict=True)))
 
     @property
     def numbers(self) -> set[float]:

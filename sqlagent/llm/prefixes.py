@@ -1,6 +1,7 @@
 """Keep the model's state after a prompt's fixed start on disk, so that it is read only once."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -13,7 +14,7 @@ from sqlagent.llm.chat import Message, Request
 from sqlagent.llm.child import Child
 from sqlagent.llm.progress import notice
 
-_KEPT = 8  # each takes up to 300 MB
+_KEPT = 16  # four kinds of prompt, for three databases. Each takes up to 250 MB.
 _LONG = 5_000  # characters
 _MARK = "\ue000"
 
@@ -37,6 +38,9 @@ def _start(child: Child, messages: Sequence[Message]) -> str:
 
 def _reach(child: Child, starts: list[str]) -> None:
     """Each of the starts begins with the one before it."""
+    for shared in starts[:-1]:
+        with suppress(OSError):
+            os.utime(_path(child, shared))  # it must outlast the states that are made from it
     if not starts or _restore(child, starts[-1]):
         return
     _reach(child, starts[:-1])

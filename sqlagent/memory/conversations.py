@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
+from typing import Any
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Outcome
@@ -13,13 +14,12 @@ from sqlagent.core.settings import home
 from sqlagent.db.database import Database
 from sqlagent.memory.needed_names import missing
 from sqlagent.memory.state_file import StateFile
-from sqlagent.memory.turns import Saved, Scope, Topic, Turn
+from sqlagent.memory.turns import Saved, Topic, Turn
 
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = (
     "CREATE TABLE turns (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, turn TEXT NOT NULL)",
     "CREATE INDEX turns_conversation ON turns (conversation)",
-    f"PRAGMA user_version = {_VERSION}",
 )
 _LONGEST_TITLE = 80
 
@@ -54,6 +54,7 @@ class Conversations:
         with self._transaction(writing=True) as db:
             for step in () if self._version(db) else _SCHEMA:
                 db.execute(step)
+            db.execute(f"PRAGMA user_version = {_VERSION}")  # turns of format 1 stay as they are
             db.execute("INSERT INTO turns VALUES (NULL, ?, ?)", (id, text))
 
     def delete(self, id: str) -> None:
@@ -89,7 +90,14 @@ class Conversations:
 
 def _turn(text: str) -> Turn:
     saved = json.loads(text)
-    topic = saved["topic"]
-    topic |= {"edits": tuple(topic["edits"]), "scope": topic["scope"] and Scope(**topic["scope"])}
+    if "digest" in saved:
+        saved = _from_format_1(saved)
+    topic = Topic(**saved["topic"] | {"edits": tuple(saved["topic"]["edits"])})
     saved |= {"when": datetime.fromisoformat(saved["when"]), "choices": tuple(saved["choices"])}
-    return Turn(**saved | {"topic": Topic(**topic), "names": tuple(map(tuple, saved["names"]))})
+    return Turn(**saved | {"topic": topic, "names": tuple(map(tuple, saved["names"]))})
+
+
+def _from_format_1(saved: dict[str, Any]) -> dict[str, Any]:
+    """Its topic held a rewritten question in parts, which `standalone` has whole."""
+    topic = {"base": saved["standalone"], "edits": [], "from_rows": saved["topic"]["from_rows"]}
+    return {name: value for name, value in saved.items() if name != "digest"} | {"topic": topic}

@@ -1,42 +1,33 @@
 """What a conversation keeps of each request. No row of a result is among it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 
 from sqlagent.core.records import Confidence, Status
 from sqlagent.memory.needed_names import Names
 
 
 @dataclass(frozen=True)
-class Scope:
-    """Rows of an earlier result that a question is held to, as in "how much did they spend?"."""
-
-    table: str
-    sql: str
-    label: str
-
-
-@dataclass(frozen=True)
 class Topic:
-    """A question in the form that a follow-up builds on."""
+    """A question with the follow-ups to it, in the asker's own words."""
 
-    base: str  # what a model is asked
-    edits: tuple[str, ...] = ()  # what code then does to its query, as in "top 3"
-    scope: Scope | None = None
-    from_rows: bool = False  # whether it holds something that was read from a result
-    doubt: str = ""  # why the words may not say all that was meant
-    spoken: str = ""  # the whole question in the asker's language, where that is not English
+    base: str
+    edits: tuple[str, ...] = ()
+    from_rows: bool = False  # whether it holds something that was read from a result, as in format 1 it could
 
     @property
     def standalone(self) -> str:
-        additions = (self.scope.label, *self.edits) if self.scope else self.edits
-        return self.spoken or " ".join([self.base, *(f"({each})" for each in additions)])
+        return " ".join([self.base, *(f"({each})" for each in self.edits)])
+
+    def then(self, follow_up: str) -> "Topic":
+        return replace(self, edits=(*self.edits, follow_up))
 
 
 @dataclass(frozen=True)
 class Turn:
     question: str  # as it was typed
-    standalone: str  # as it was read
+    standalone: str  # with the questions that it goes on from
     sql: str | None
     text: str
     status: Status
@@ -46,9 +37,9 @@ class Turn:
     choices: tuple[str, ...] = ()
     topic: Topic = field(default=Topic(""), repr=False)
     names: Names = field(default=(), repr=False)
-    digest: str = field(default="", repr=False)  # of its rows, to tell whether they have changed
     follows: bool = False  # whether it went on from the turn before
     confidence: Confidence = "low"
+    query: dict[str, Any] | None = field(default=None, repr=False, hash=False)  # as `Answer.query`
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ model.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -52,6 +52,7 @@ class MentionFinder:
     def __init__(self, glossary: Glossary) -> None:
         self._glossary = glossary
         self._names = _names_of(glossary.catalog)
+        self._codes = _codes_of(glossary.catalog)
         self._schema_terms = frozenset().union(*(table.terms for table in glossary.catalog.tables))
 
     def read(self, text: str) -> Question:
@@ -78,6 +79,9 @@ class MentionFinder:
         for match in self._glossary.values.find(text, self._schema_terms):
             by_phrase[match.phrase].append(match)
         found = [Mention(text.find(said), text.find(said) + len(said), tuple(each)) for said, each in by_phrase.items()]
+        for code in _outside(self._codes.find(text), found):
+            said = text[code.start : code.end]
+            found.append(Mention(code.start, code.end, tuple(replace(each, phrase=said) for each in code.what)))
         return sorted(found, key=lambda each: each.start)
 
 
@@ -102,6 +106,16 @@ def _names_of(catalog: Catalog) -> Names[tuple[Place, ...]]:
                 places[name_key(name)].append(place)
                 spellings[name_key(name)] = name
     return Names((name, tuple(places[key])) for key, name in spellings.items())
+
+
+def _codes_of(catalog: Catalog) -> Names[tuple[ValueMatch, ...]]:
+    """A code is found by what it means, which stands for it as the value."""
+    by_meaning = defaultdict(list)
+    for table in catalog.tables:
+        for column in table.columns:
+            for meaning in column.codes.values():
+                by_meaning[meaning].append(ValueMatch(table.name, column.name, meaning, meaning, True))
+    return Names((meaning, tuple(matches)) for meaning, matches in by_meaning.items() if stems(meaning))
 
 
 def _called(table: Table) -> Iterable[tuple[str, Place]]:

@@ -73,10 +73,6 @@ def named_dialects(words: str) -> tuple[str | None, str | None]:
     return next(iter(others), None), target
 
 
-def without_dialects(words: str) -> str:
-    return _NAME.sub(lambda name: "dialect" if _dialects(name[0]) else name[0], words)
-
-
 def _dialects(text: str) -> list[tuple[int, str]]:
     found = []
     for name in _NAME.finditer(text):

@@ -33,6 +33,7 @@ def anchored(
 def _meant(scope: Scope, said: Sequence[Period], column: exp.Expr) -> list[Span]:
     """In "from March to May 2020", March has the year of May. With no year at all, it is the data's latest March."""
     years = [period.span.first.year for period in said if period.span]
+    years += [scope.year] if scope.year else []
     spans = []
     for period in said:
         if period.span:

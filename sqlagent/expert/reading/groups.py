@@ -52,7 +52,7 @@ def _ranked_by_figure(scope: Scope, draft: Draft) -> Draft:
     keys = [
         each
         for each in draft.by
-        if is_figure(scope, each) or (draft.limit and _is_quantity(scope, each) and each not in draft.shown)
+        if is_figure(scope, each) or (draft.limit and is_quantity(scope, each) and each not in draft.shown)
     ]
     order = draft.order or tuple(exp.Ordered(this=each.copy(), desc=True) for each in keys)
     return replace(draft, by=tuple(each for each in draft.by if each not in keys), order=order)
@@ -116,7 +116,7 @@ def _as_ranking(scope: Scope, draft: Draft) -> Draft:
 
 def _with_totals(scope: Scope, draft: Draft) -> Draft:
     """`show charge by branch` asks for each branch's total."""
-    groups = [each for each in draft.by if not _is_quantity(scope, each)]
+    groups = [each for each in draft.by if not is_quantity(scope, each)]
     measures = [each for each in draft.shown if _is_measure(scope, each) and each not in draft.by]
     totals = {each: _total(scope, each) for each in measures if groups and not _tells_rows_apart(scope, groups, each)}
     order = tuple(
@@ -129,10 +129,10 @@ def _is_measure(scope: Scope, tree: exp.Expr) -> bool:
     """A quantity, or arithmetic on those of one table."""
     names = list(tree.find_all(exp.Placeholder))
     is_arithmetic = not is_figure(scope, tree) and not tree.find(exp.Predicate) and len(tables_of(scope, tree)) == 1
-    return is_arithmetic and all(_is_quantity(scope, name) for name in names)
+    return is_arithmetic and all(is_quantity(scope, name) for name in names)
 
 
-def _is_quantity(scope: Scope, node: exp.Expr) -> bool:
+def is_quantity(scope: Scope, node: exp.Expr) -> bool:
     if not (ref := scope.ref(node)):
         return False
     table, column = ref.found_in(scope.data.catalog)
@@ -186,7 +186,7 @@ def _lists_things(scope: Scope, draft: Draft, table: Table) -> bool:
     """As the customers in a sheet of sales, who are on many rows each."""
     rows = grain(scope.data, table)
     are_labels = all(
-        (ref := scope.ref(each)) and ref.column not in rows.periods and not _is_quantity(scope, each)
+        (ref := scope.ref(each)) and ref.column not in rows.periods and not is_quantity(scope, each)
         for each in draft.by
     )
     return (

@@ -10,16 +10,6 @@ from dataclasses import dataclass
 
 ARROW = "=>"
 NOTHING = "nothing"  # what a greeting or an aside means
-# What a line says in place of a part of a query, and the intent that this stands for.
-KINDS = {
-    "dashboard": "dashboard",
-    "report": "report",
-    "about the tables": "schema_question",
-    "change data": "write_request",
-    "off topic": "off_topic",
-    "unclear": "clarify",
-    "not in the data": "unanswerable",
-}
 
 
 @dataclass(frozen=True)
@@ -28,12 +18,8 @@ class Line:
     meaning: str
 
     @property
-    def kind(self) -> str:
-        return KINDS.get(self.meaning.lower().rstrip("."), "")
-
-    @property
     def is_part_of_query(self) -> bool:
-        return not self.kind and self.meaning.lower() != NOTHING
+        return self.meaning.lower() != NOTHING
 
     def __str__(self) -> str:
         return f"{self.quote} {ARROW} {self.meaning}" if self.quote else self.meaning

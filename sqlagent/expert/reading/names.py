@@ -49,6 +49,7 @@ class Scope:
         self.named: list[str] = []  # the tables that the reply names
         self.notes: list[Finding] = []  # what the asker should be told
         self.nested_terms: list[Term] = []  # those of nested queries, which are SQL by now
+        self.year: int | None = None  # the one that a conversation is about
         self.guesses: list[str] = []  # what was not written as it is listed or stored
 
     def meaning(self, node: exp.Expr | None) -> Meaning | None:

@@ -13,16 +13,16 @@ _MOST_VALUES = 6
 _LONGEST_VALUE = 24
 
 
-def outline(tables: Sequence[Table], data: Data, names: Vocabulary) -> str:
+def outline(tables: Sequence[Table], data: Data, names: Vocabulary, shares_values: bool) -> str:
     lines = []
     for table in tables:
-        columns = (_column(table, column, data, names) for column in table.columns)
+        columns = (_column(table, column, data, names, shares_values) for column in table.columns)
         lines.append(f"{names.table_name(table.name)}({', '.join(columns)})")
     lines += [note for table in tables for note in _grain_notes(table, data, names)]
     return "\n".join(lines)
 
 
-def _column(table: Table, column: Column, data: Data, names: Vocabulary) -> str:
+def _column(table: Table, column: Column, data: Data, names: Vocabulary, shares_values: bool) -> str:
     name = names.column_name(table, column)
     key = next((key for key in table.foreign_keys if key.columns[0] == column.name), None)
     if key:
@@ -31,7 +31,7 @@ def _column(table: Table, column: Column, data: Data, names: Vocabulary) -> str:
         return f"{name} date"
     if column.codes:
         return f"{name} {'|'.join(literal(meaning, 'sqlite') for meaning in column.codes.values())}"
-    values = _few_values(table, column, data)
+    values = _few_values(table, column, data) if shares_values else ""
     return " ".join(filter(None, [name, values, column.unit and f"in {column.unit}"]))
 
 

@@ -13,8 +13,13 @@
         I need a figure for the board => nothing
         typical contract worth => show sum(charge) / count(distinct contract_no)
         anywhere but the Quay => where branch <> 'Quay'
-    - ask: Set me up a page of charts to keep an eye on the branches
-      reply: a page of charts => dashboard
+    - ask: Dashboard of 2021 charges for the board, with drills left out
+      notes: tool_group = 'Drills'
+      reply: |
+        Dashboard for the board => nothing
+        2021 => when hired_on during 2021
+        charges => show sum(charge)
+        with drills left out => where tool_group <> 'Drills'
     - ask: How much of our 2021 turnover does each branch bring in, in percent?
       reply: |
         How much of our turnover, in percent => show share(sum(charge))
@@ -29,8 +34,6 @@
         cumulative units => show running(sum(units))
         monthly => by month(hired_on)
         since Q2 2021 => when hired_on since 2021-Q2
-    - ask: And that one?
-      reply: that one => unclear
     - ask: At every branch, which tool earns the most?
       reply: |
         At every branch => per branch
@@ -58,8 +61,6 @@
         hirers => show hirer
         by charges => order sum(charge) desc
         10 units or more => where units >= 10
-    - ask: Good morning! Know any good films?
-      reply: good films => off topic
     - ask: Compare units for 2020 and 2021 by tool group.
       reply: |
         units => show sum(units)
@@ -104,8 +105,11 @@
         busiest => order count(visit) desc
         from March to May 2020 => when visit.seen_on from 2020-03 to 2020-05
         not counting no-shows => where visit.status <> 'missed'
-    - ask: Could you mark all of last week's visits as paid?
-      reply: mark as paid => change data
+    - ask: ok, and what if we forget about the farms?
+      notes: owner.kind = 'farm'
+      reply: |
+        ok, and what if => nothing
+        forget about the farms => where owner.kind <> 'farm'
     - ask: What proportion of appointments are missed, for each species?
       notes: visit.status = 'missed'
       reply: |
@@ -121,8 +125,13 @@
         income => show income
         from regulars => where regular
         year by year => by year(visit.seen_on)
-    - ask: Why did fees drop in June?
-      reply: Why did fees drop => report
+    - ask: Why did fees drop in June 2021, taking cats alone?
+      notes: pet.species = 'cat'
+      reply: |
+        Why did drop => nothing
+        fees => show sum(visit.fee)
+        in June 2021 => when visit.seen_on during 2021-06
+        taking cats alone => where pet.species = 'cat'
     - ask: 农场客户平均每人就诊几次？
       reply: |
         农场客户 => where owner.kind = 'farm'
@@ -131,8 +140,6 @@
       reply: |
         How many vets => show count(vet)
         trained in each city => by vet.trained_at.city
-    - ask: How happy are owners with their vet?
-      reply: How happy => not in the data
     - ask: How much monthly cover was running at the end of 2020?
       reply: |
         How much monthly cover => show sum(cover.monthly_price)
@@ -146,8 +153,6 @@
       reply: |
         On average, how long to pay => show avg(days(visit.seen_on, visit.paid_on))
         leaving aside the regulars => where not regular
-    - ask: Where do you keep the address, and how are pets linked to vets?
-      reply: Where do you keep => about the tables
     - ask: Which pets weigh more than the average?
       reply: |
         Which pets => show pet.name

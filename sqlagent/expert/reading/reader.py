@@ -1,20 +1,25 @@
 """A small model writes a request as SQL. On doubt it also reads it phrase by phrase, and the two are compared."""
 
-from collections.abc import Generator, Sequence
+import re
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 
-from sqlagent.agents.agent import call
+from sqlagent.agents.agent import Profile, call
 from sqlagent.core.records import Effort, Event, Outcome, Steps, Usage
 from sqlagent.expert.handoff import no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
+from sqlagent.expert.reading.kinds import BUILT_IN, NEW_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
+from sqlagent.language.messages import say
 from sqlagent.llm.chat import ChatModel, OutageError, Reply, Request
-from sqlagent.sql.extract import extract_sql
+from sqlagent.sql.extract import extract_sql, without_thinking
 
 _MOST_GAPS = 3
+_LONGEST_ON_A_SERVER = 1_000
+_QUERY = re.compile(r"^\W*(?:sql\s+)?(?:select|with)\b|\bSELECT\b.*\bFROM\b|```", re.IGNORECASE)
 
 
 @dataclass
@@ -26,40 +31,96 @@ class Reader:
     reading: Reading
     effort: Effort
     usage: Usage = field(default_factory=Usage)
+    kind: Kind | None = None  # once the model has been asked
 
-    def answer(self, intents: Sequence[str]) -> Steps:
-        """`intents` are the other kinds of request that the model may take this one for."""
-        question = self.reading.question.text
+    def answer(self, menu: Sequence[Profile]) -> Steps:
+        """`menu` holds the other kinds of request that the model may take this one for."""
+        outcome = yield from self._answer(menu)
+        return replace(outcome, question=self.reading.question.text, usage=self.usage)
+
+    def _answer(self, menu: Sequence[Profile]) -> Steps:
+        # A request for one of the user's own agents may well look like a query.
+        has_own_agents = any(each.name not in BUILT_IN for each in menu)
+        if has_own_agents and (yield from self._kind(menu)).intent not in BUILT_IN:
+            return self._handed_over()
         reply = yield from self._ask(self.prompt.for_sql(), "Writing the query")
-        if (kind := Line("", reply.text.strip()).kind) in intents:
-            return Outcome(question, "refused", intent=kind, usage=self.usage)
+        is_query = ARROW in reply.text or bool(_QUERY.search(reply.text))
+        if self.prompt.earlier and not is_query:
+            return Outcome("", "refused", intent=NEW_TOPIC)
+        if menu and is_change(reply.text):
+            return Outcome("", "refused", intent="write_request")
+        if menu and not is_query and self._is_other((yield from self._kind(menu)), None):
+            return self._handed_over()
         attempts = [(yield from self._of_reply(reply))]
         if self._needs_second(attempts[0]):
             for fault in attempts[0].faults[:1]:
                 yield Event("verify", fault.message)
             reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
             attempts.append((yield from self._of_reply(reply)))
-        return replace(judged(attempts), question=question, usage=self.usage)
+        outcome = judged(attempts)
+        is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
+        if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
+            return self._handed_over()
+        return outcome
+
+    def _kind(self, menu: Sequence[Profile]) -> Generator[Event, None, Kind]:
+        if not self.kind:
+            agents = [each for each in menu if each.name not in BUILT_IN]
+            reply = yield from self._ask(self.prompt.for_kind(agents), "Telling what kind of request this is")
+            self.kind = read_kind(reply, menu)
+        return self.kind
+
+    def _is_other(self, kind: Kind, tried: Outcome | None) -> bool:
+        """A query that ran gives way only to a likely kind, or to the word that its subject is missing."""
+        names_nothing = not self.reading.question.mentions
+        if tried is None or tried.status == "failed":
+            return kind.intent not in ("query", "") or (tried is None and names_nothing)
+        return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or kind.intent == "unanswerable")
+
+    def _handed_over(self) -> Outcome:
+        assert self.kind
+        intent = "clarify" if self.kind.intent in ("query", "") else self.kind.intent
+        subject = self.kind.lacking if intent == "unanswerable" else ""
+        text = say(self.reading.question.text, "no_data_on", subject=subject) if subject else ""
+        return Outcome("", "refused", intent=intent, text=text)
 
     def _of_reply(self, reply: Reply) -> Generator[Event, None, Attempt]:
         """Either prompt may get either form."""
-        return self._of_lines(reply, read_lines(reply.text)) if ARROW in reply.text else self._of_sql(reply)
+        return self._of_lines(reply) if ARROW in reply.text else self._of_sql(reply)
 
     def _needs_second(self, first: Attempt) -> bool:
         if self.effort == "fast" or first.outcome.status == "refused":
             return first.outcome.status == "failed"
         return self.effort == "thorough" or not is_sure(first)
 
-    def _of_lines(self, reply: Reply, lines: list[Line]) -> Generator[Event, None, Attempt]:
-        lines, asked = self.reading.without_inventions(lines[:-1] if reply.cut_off else lines), list[Line]()
-        while len(asked) < _MOST_GAPS and (gap := self.reading.next_gap(lines, asked)):
+    def phrases(self) -> Generator[Event, None, list[Line]]:
+        """For a request whose figures and breakdowns are read elsewhere."""
+
+        def gaps(lines: Sequence[Line]) -> list[Line]:
+            return [start for start in self.reading.mention_gaps(lines) if start.meaning in ("where", "when")]
+
+        reply = yield from self._ask(self.prompt.for_phrases(), "Reading the words phrase by phrase")
+        return (yield from self._completed(reply, gaps))[0]
+
+    def _of_lines(self, reply: Reply) -> Generator[Event, None, Attempt]:
+        lines, gaps = yield from self._completed(reply, self.reading.gaps)
+        yield self._reviewing()
+        attempt = self.reading.of_lines(lines)
+        return replace(attempt, logprobs=reply.logprobs, guesses=attempt.guesses + gaps + reply.cut_off)
+
+    def _completed(
+        self, reply: Reply, gaps: Callable[[Sequence[Line]], list[Line]]
+    ) -> Generator[Event, None, tuple[list[Line], int]]:
+        """The reply's lines with more on what it passed over, and how many had to be asked for."""
+        lines, asked = read_lines(reply.text), list[Line]()
+        lines = self.reading.without_inventions(lines[:-1] if reply.cut_off else lines)
+        most = _MOST_GAPS if self.model.embedded else 0  # a server cannot be given the start of its reply
+        while len(asked) < most and (gap := next((each for each in gaps(lines) if each not in asked), None)):
             asked.append(gap)
             start = "\n".join(map(str, (*lines, gap))).rstrip()
             more = yield from self._ask(self.prompt.for_rest_of_line(start), f"Reading “{gap.quote}”")
             lines += [] if more.cut_off else [line for line in read_lines(more.text)[-1:] if line not in lines]
-        yield self._reviewing()
-        attempt = self.reading.of_lines(lines)
-        return replace(attempt, logprobs=reply.logprobs, guesses=attempt.guesses + len(asked) + reply.cut_off)
+        return lines, len(asked)
 
     def _of_sql(self, reply: Reply) -> Generator[Event, None, Attempt]:
         sql = extract_sql(reply.text, "sqlite")
@@ -72,10 +133,12 @@ class Reader:
         return Event("review", "Checking and running the query" if self.reading.execute else "Checking the query")
 
     def _ask(self, request: Request, purpose: str) -> Generator[Event, None, Reply]:
+        if not self.model.embedded:  # it may think first
+            request = replace(request, max_tokens=_LONGEST_ON_A_SERVER)
         try:
             completion = yield from call(self.model, request, purpose)
         except OutageError as error:
             error.spent = self.usage
             raise
         self.usage += completion.usage
-        return completion.replies[0]
+        return replace(completion.replies[0], text=without_thinking(completion.replies[0].text))

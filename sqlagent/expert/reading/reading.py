@@ -19,11 +19,12 @@ from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.plain import plain_lines
 from sqlagent.expert.reading.running import run_reading
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.terms import term_findings
 from sqlagent.expert.reading.trees import is_figure
-from sqlagent.expert.reading.typed import Typist
+from sqlagent.expert.reading.typed import Typist, Understood
 from sqlagent.expert.reading.vocabulary import Vocabulary
 from sqlagent.expert.standing import Standing
 from sqlagent.expert.unused import Unused, Used, unused, unused_finding, used_by_sql
@@ -48,18 +49,39 @@ class Reading:
     standing: Standing
     execute: bool
 
-    def next_gap(self, lines: Sequence[Line], asked: Sequence[Line]) -> Line | None:
-        """The start of a line on something that the reply passed over, and that has not been `asked` for."""
+    def of_plain_words(self) -> Attempt | None:
+        """With no model, where the figure is one that the team has defined."""
+        lines = self._plain_lines
+        is_ranking = any(line.meaning.startswith("top") for line in lines)
+        has_figure = any(isinstance(each.what, Figure) for each in self._terms)
+        if not has_figure or not (is_ranking or any(line.meaning.startswith("show") for line in lines)):
+            return None
+        attempt = self.of_lines(lines)
+        return attempt if attempt.outcome.status != "failed" else None
+
+    @cached_property
+    def _plain_lines(self) -> list[Line]:
+        return plain_lines(self.question, self.glossary, self.names)
+
+    def understood(self, lines: Sequence[Line]) -> tuple[Typist, Understood]:
         typist = self._typist()
-        draft = typist.understood([line for line in lines if line.is_part_of_query]).whole
-        missed = self._unused(used_by_draft(typist.scope, draft)).plain
-        starts = [start_for(self.question, mention, self._clause(mention)) for mention in missed]
+        return typist, typist.understood([line for line in lines if line.is_part_of_query])
+
+    def gaps(self, lines: Sequence[Line]) -> list[Line]:
+        """The start of a line on each thing that the reply passed over."""
+        typist, understood = self.understood(lines)
+        draft, starts = understood.whole, self.mention_gaps(lines)
         rest = max(unquoted(self.question, lines), key=len, default="")
         if not draft.shown:
             starts.insert(0, Line(rest or self.question.text.rstrip("?？.。"), "show"))
         elif draft.limit and not (draft.by or draft.per) and all(is_figure(typist.scope, each) for each in draft.shown):
             starts.insert(0, Line(rest or next((line.quote for line in lines if "top" in line.meaning), ""), "by"))
-        return next((start for start in starts if start not in asked), None)
+        return starts
+
+    def mention_gaps(self, lines: Sequence[Line]) -> list[Line]:
+        typist, understood = self.understood(lines)
+        missed = self._unused(used_by_draft(typist.scope, understood.whole)).plain
+        return [start_for(self.question, mention, self._clause(mention)) for mention in missed]
 
     def without_inventions(self, lines: Sequence[Line]) -> list[Line]:
         """A model may make up a condition for "of all products", or a definition in place of a term's name."""
@@ -91,8 +113,7 @@ class Reading:
         return not is_value and set(content_stems(quote)) <= set(stems(" ".join(names)))
 
     def of_lines(self, lines: Sequence[Line]) -> Attempt:
-        typist = self._typist()
-        understood = typist.understood([line for line in lines if line.is_part_of_query])
+        typist, understood = self.understood(lines)
         attempt = self._typed(typist, understood.whole)
         unread = [unused_finding(line.quote or line.meaning, str(error)) for line, error in understood.faults.items()]
         loose_ends = attempt.loose_ends + len(unquoted(self.question, lines))
@@ -102,7 +123,7 @@ class Reading:
         """Through the compiler where the SQL is plain enough, and else as it is written."""
         typist = self._typist()
         try:
-            typed = self._typed(typist, typist.of_select(read_select(sql)))
+            typed = self._typed(typist, self._of_select(typist, read_select(sql)))
         except QueryError:
             return self._free(sql)
         if typed.is_answered and not typed.faults:
@@ -110,28 +131,37 @@ class Reading:
         free = self._free(sql)
         return free if free.is_answered and (not typed.is_answered or not free.faults) else typed
 
+    def _of_select(self, typist: Typist, draft: Draft) -> Draft:
+        return typist.of_select(draft)
+
     def _typed(self, typist: Typist, draft: Draft) -> Attempt:
         scope = typist.scope
         try:
-            query = typist.query(draft)
-            query = replace(query, where=(*query.where, *(each.sql for each in self.standing.filters)))
-            outcome = run_reading(query, self.data, self.definitions, self.execute)
+            outcome = self._run(typist, draft)
         except AmbiguousError as error:
             return Attempt(Outcome("", "needs_input", text=str(error), choices=tuple(error.choices)))
         except QueryError as error:
-            return Attempt(Outcome("", "failed", findings=(Finding(error.code, "error", str(error)),)))
+            return failed(error)
         notes = [note for note in dict.fromkeys(scope.notes) if note not in outcome.findings]
         return self._checked(with_findings(outcome, notes), used_by_draft(scope, draft), len(scope.guesses))
 
+    def _run(self, typist: Typist, draft: Draft) -> Outcome:
+        query = typist.query(draft)
+        where = dict.fromkeys((*query.where, *(each.sql for each in self.standing.filters)))
+        return run_reading(replace(query, where=tuple(where)), self.data, self.definitions, self.execute)
+
     def _free(self, sql: str) -> Attempt:
-        text = self.question.text
-        fitted = for_database(sql, self.data, self.names, text)
-        filters = [Use(each.name, each) for each in self.standing.filters]
-        whole = fitted.sql
+        fitted = for_database(sql, self.data, self.names, self._said)
+        attempt = self._run_sql(fitted.sql, self.standing.filters)
+        mended = sum(finding.code == "repaired" for finding in fitted.findings)
+        outcome = with_findings(attempt.outcome, fitted.findings)
+        return replace(attempt, outcome=outcome, guesses=attempt.guesses + mended)
+
+    def _run_sql(self, sql: str, filters: Sequence[Filter]) -> Attempt:
+        uses = [Use(each.name, each) for each in filters]
         with suppress(RefusedError):  # running it will say why
-            whole = apply_filters(whole, self.data, filters, text) if filters else whole
-        outcome = mend_and_run(whole, self.data, self.definitions.known.metrics, text, self.execute)
-        outcome = with_findings(outcome, fitted.findings)
+            sql = apply_filters(sql, self.data, uses, self._said) if uses else sql
+        outcome = mend_and_run(sql, self.data, self.definitions.known.metrics, self._said, self.execute)
         if outcome.status != "answered" or not outcome.sql:
             return Attempt(outcome)
         repairs = sum(finding.code == "repaired" for finding in outcome.findings)
@@ -162,9 +192,17 @@ class Reading:
             return "show"
         return "when" if mention in question.periods else "by" if mention in question.grains else ""
 
+    @property
+    def _said(self) -> str:
+        return self.question.text
+
     def _typist(self) -> Typist:
         near = [table.name for table in self.tables]
-        scope = Scope(self.data, self.names, self.definitions, near, self.question.text)
+        scope = Scope(self.data, self.names, self.definitions, near, self._said)
         meanings = (self.glossary.meaning(mention.what) for mention in self.question.terms)
         fiscal = next((meaning for meaning in meanings if isinstance(meaning, FiscalYear)), None)
         return Typist(scope, self.glossary.values, self.question, fiscal)
+
+
+def failed(error: QueryError) -> Attempt:
+    return Attempt(Outcome("", "failed", findings=(Finding(error.code, "error", str(error)),)))

@@ -7,7 +7,7 @@ from functools import reduce
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
-from sqlagent.expert.reading.dates import in_fiscal_years, with_plain_dates
+from sqlagent.expert.reading.dates import as_sql, in_fiscal_years, with_plain_dates
 from sqlagent.expert.reading.documents import with_documents
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
 from sqlagent.expert.reading.figures import with_plain_figures
@@ -17,10 +17,11 @@ from sqlagent.expert.reading.roles import with_roles
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.sense import check_sense
 from sqlagent.expert.reading.shaping import shaped
-from sqlagent.expert.reading.trees import is_call, is_figure, rewritten, tables_of
+from sqlagent.expert.reading.trees import as_entry, is_call, is_figure, rewritten, tables_of
 from sqlagent.expert.reading.values import with_stored_values
-from sqlagent.knowledge.records import Figure, FiscalYear
+from sqlagent.knowledge.records import Figure, Filter, FiscalYear
 from sqlagent.language.periods import Period
+from sqlagent.metrics.aggregates import finest_table
 from sqlagent.metrics.compiler import compile_plan
 from sqlagent.metrics.dates import own_date
 from sqlagent.metrics.query import MetricQuery
@@ -52,7 +53,8 @@ class Typist:
     question: Question
     fiscal: FiscalYear | None  # where the request speaks of fiscal years as such
 
-    def understood(self, lines: Sequence[Line]) -> Understood:
+    def understood(self, lines: Sequence[Line], before: Draft | None = None) -> Understood:
+        """`before` is the query that the lines change."""
         written: dict[Line, Draft] = {}
         drafts: dict[Line, Draft] = {}
         faults: dict[Line, QueryError] = {}
@@ -64,31 +66,49 @@ class Typist:
         self.scope.put_first(list(written.values()))
         # What is measured comes first, as the other lines take their table and their date from it.
         for line in sorted(written, key=lambda each: not (written[each].shown or written[each].order)):
+            others = Understood(drafts, faults).whole.plus(before or Draft())
             try:
-                drafts[line] = self._bound(written[line], line.quote, Understood(drafts, faults).whole)
+                drafts[line] = self._bound(written[line], line.quote, others)
             except QueryError as error:
                 faults[line] = error
         return Understood({line: drafts[line] for line in written if line in drafts}, faults)
 
-    def of_select(self, draft: Draft) -> Draft:
-        """A table that nothing else uses was joined to narrow the rows, which a draft would not do."""
+    def of_select(self, draft: Draft, settled: Draft | None = None) -> Draft:
+        """`settled` is a part of it whose names are looked up already."""
         self.scope.put_first([draft])
         bound = self._bound(draft, "", Draft())
+        bound = replace(bound, where=(*settled.where, *bound.where)) if settled else bound
         used = {table for tree in bound.expressions for table in tables_of(self.scope, tree)}
         joined = [table.name for table in map(self.scope.table, draft.tables) if table]
         counts_rows = any(
             isinstance(count.this, exp.Star) for tree in bound.expressions for count in tree.find_all(exp.Count)
         )
-        if not counts_rows and len(used) == 1 and not used.issuperset(joined):
+        # A table that nothing else uses was joined to narrow the rows, which a draft would not do.
+        is_left_over = settled is not None or not self.question.text  # from the query before
+        if not counts_rows and len(used) == 1 and not used.issuperset(joined) and not is_left_over:
             raise UnreadError("The query's joins narrow its rows.")
         return replace(bound, tables=tuple(joined))
 
     def query(self, draft: Draft) -> MetricQuery:
-        return shaped(self.scope, self._plain(draft), self._subquery, is_nested=False)
+        return shaped(self.scope, self._plain(draft), self.subquery, is_nested=False)
+
+    def as_filter(self, test: exp.Expr, name: str) -> Filter:
+        """A test of rows, on the finest of the tables that it reads."""
+        tables = tables_of(self.scope, test)
+        if not tables or is_figure(self.scope, test):
+            raise UnreadError(f"“{name}” is no condition on rows.")
+        if isinstance(term := self.scope.meaning(test), Filter):
+            return term
+        sql = as_entry(self.scope, as_sql(self.scope, test))
+        return Filter(name=name, table=finest_table(self.scope.data, tables) or tables[0], sql=sql)
 
     def _bound(self, draft: Draft, quote: str, others: Draft) -> Draft:
         scope, periods, quote = self.scope, self._periods_in(quote), quote or self.question.text
-        draft = with_roles(scope, scope.bound(draft, self._own_date(others)), quote)
+        draft = scope.bound(draft, self._own_date(others))
+        if not quote:  # a query that has run needs no mending
+            draft = draft.changed(lambda tree: rewritten(tree, lambda node: self._nested(node, others)))
+            return draft.changed(lambda tree: with_plain_dates(scope, tree, ()))
+        draft = with_roles(scope, draft, quote)
         check_sense(scope, draft, self.question)
         draft = with_documents(scope, draft, quote)
         draft = draft.changed(lambda tree: rewritten(tree, lambda node: self._nested(node, others)))
@@ -132,13 +152,13 @@ class Typist:
             raise UnreadError("A nested query reads the rows of the one around it.")
         return draft
 
-    def _subquery(self, draft: Draft) -> exp.Expr:
-        return exp.var(f"({self._sql(draft)})")
+    def subquery(self, draft: Draft) -> exp.Expr:
+        return exp.var(f"({self._sql(self._plain(draft))})")
 
     def _sql(self, draft: Draft) -> str:
         """Of its first shown column alone."""
         scope = self.scope
-        query = shaped(scope, draft, self._subquery, is_nested=True)
+        query = shaped(scope, draft, self.subquery, is_nested=True)
         plan = resolve(query, scope.data, scope.definitions)
         compiled = compile_plan(plan, scope.data)
         scope.notes += plan.notes

@@ -1,0 +1,170 @@
+"""A request that goes on from the last answer. The parts of that query which it leaves alone stay just as they ran."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sqlglot import exp
+
+from sqlagent.core.errors import QueryError
+from sqlagent.core.matching import matches
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.expert.execution import with_findings
+from sqlagent.expert.reading import notation
+from sqlagent.expert.reading.attempt import Attempt
+from sqlagent.expert.reading.changes import rows_of, with_change
+from sqlagent.expert.reading.dates import WITHIN, span_of
+from sqlagent.expert.reading.draft import Draft
+from sqlagent.expert.reading.gaps import used_by_draft
+from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.reading import Reading, failed
+from sqlagent.expert.reading.running import only_checked
+from sqlagent.expert.reading.selects import read_select
+from sqlagent.expert.reading.trees import is_call
+from sqlagent.expert.reading.typed import Typist
+from sqlagent.expert.unused import Unused, Used, used_by_sql
+from sqlagent.language.messages import say
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.question.question import Question
+from sqlagent.sql.query import Query, conjuncts
+
+_THOSE = "those"  # a test that the lessons teach: the things of the last answer. `those(1)` is the first of them.
+
+
+@dataclass(frozen=True)
+class FollowUp(Reading):
+    last: Outcome
+    may_stay: bool  # the request also asks for another kind of chart, which may be all that it wants
+
+    @cached_property
+    def last_written(self) -> str:
+        """The last query as the model is shown it."""
+        with suppress(QueryError):
+            if self.last.query:
+                return notation.of_query(MetricQuery.of(self.last.query), self.data, self.definitions)
+        return notation.of_sql(self.last.sql or "", self.data)
+
+    @cached_property
+    def _last_draft(self) -> Draft | None:
+        """None unless reading it back gives the last answer again."""
+        typist = self._without_words(super()._typist())
+        with suppress(QueryError):
+            draft = read_select(self.last_written)
+            query = typist.query(typist.of_select(draft))
+            return draft if self._gives_last_rows(only_checked(query, self.data, self.definitions).sql or "") else None
+        return None
+
+    def _gives_last_rows(self, sql: str) -> bool:
+        if sql == self.last.sql or not self.execute:
+            return sql == self.last.sql
+        own, last = (self.data.execute(each) for each in (sql, self.last.sql or ""))
+        return matches(own.rows, last.rows, ordered=False)
+
+    def of_plain_words(self) -> Attempt | None:
+        """With a figure of its own, it may as well be a new question."""
+        lines = self._plain_lines
+        if not lines or any(line.meaning.startswith("show") for line in lines):
+            return None
+        attempt = self.of_lines(lines)
+        return attempt if attempt.is_answered else None
+
+    def gaps(self, lines: Sequence[Line]) -> list[Line]:
+        return self.mention_gaps(lines)
+
+    def of_lines(self, lines: Sequence[Line]) -> Attempt:
+        """Lines can narrow, split and rank. They cannot say whether a figure is to be added or swapped."""
+        typist = self._typist()
+        last = self._bound_last(typist) if self._last_draft else None
+        understood = typist.understood([line for line in lines if line.is_part_of_query], last)
+        change = understood.whole
+        if last is None:
+            return self._narrowed(typist, change)
+        try:
+            is_change = bool(change.expressions) or change.limit
+            if understood.faults or not is_change or set(change.shown) - set(last.shown):
+                raise QueryError(say(self.question.text, "no_change_read"), "unread")
+            return self._compared(self._typed(typist, with_change(typist.scope, last, change)))
+        except QueryError as error:
+            return failed(error)
+
+    def of_sql(self, sql: str) -> Attempt:
+        if self._last_draft is None:
+            free = self._free(sql)
+            return self._compared(free if free.is_answered else super().of_sql(sql))
+        return self._compared(super().of_sql(sql))
+
+    def _of_select(self, typist: Typist, draft: Draft) -> Draft:
+        if self._last_draft is None:
+            return super()._of_select(typist, draft)
+        last = self._bound_last(typist)
+        as_they_ran = dict(zip(self._last_draft.where, last.where, strict=True))
+        pointers = [test for test in draft.where if _pointer(test)]
+        kept = [as_they_ran[test] for test in draft.where if test in as_they_ran]
+        kept += [each for test in pointers for each in self._pointed_at(typist, last, test)]
+        new = tuple(test for test in draft.where if test not in as_they_ran and test not in pointers)
+        tables = tuple(name for name in draft.tables if name != _THOSE)
+        return typist.of_select(replace(draft, where=new, tables=tables), Draft(where=tuple(kept)))
+
+    def _pointed_at(self, typist: Typist, last: Draft, test: exp.Expr) -> list[exp.Expr]:
+        pointer = _pointer(test)
+        first = next((int(each.name) for each in pointer.expressions if each.is_int), None) if pointer else None
+        tests = rows_of(typist.scope, last, first, typist.subquery)
+        return [exp.not_(exp.and_(*tests))] if isinstance(test, exp.Not) and tests else tests
+
+    def _narrowed(self, typist: Typist, change: Draft) -> Attempt:
+        """SQL that no draft can hold takes conditions, and nothing else."""
+        try:
+            if not change.where or change != Draft(where=change.where):
+                raise QueryError(say(self.question.text, "no_change_read"), "unread")
+            return self._run_sql(
+                self.last.sql or "", [typist.as_filter(test, self.question.text) for test in change.where]
+            )
+        except QueryError as error:
+            return failed(error)
+
+    def _compared(self, attempt: Attempt) -> Attempt:
+        if self.may_stay or not attempt.is_answered or not self._is_last(attempt.outcome):
+            return attempt
+        doubt = Finding("unsure_follow_up", "warning", say(self.question.text, "unchanged"))
+        return replace(attempt, outcome=with_findings(attempt.outcome, [doubt]))
+
+    def _is_last(self, outcome: Outcome) -> bool:
+        if outcome.query:
+            return notation.of_query(MetricQuery.of(outcome.query), self.data, self.definitions) == self.last_written
+        return notation.of_sql(outcome.sql or "", self.data) == self.last_written
+
+    def _bound_last(self, typist: Typist) -> Draft:
+        assert self._last_draft
+        return self._without_words(typist).of_select(self._last_draft)
+
+    def _typist(self) -> Typist:
+        """After a question on 2024, "March" is that year's."""
+        typist = super()._typist()
+        tests = self._bound_last(typist).where if self._last_draft else ()
+        spans = [span_of(part) for test in tests for part in conjuncts(test) if is_call(part, WITHIN)]
+        typist.scope.year = next((each.first.year for each in spans if each.first.year == each.last.year), None)
+        return typist
+
+    def _without_words(self, typist: Typist) -> Typist:
+        return replace(typist, question=Question(""), fiscal=None)
+
+    @property
+    def _said(self) -> str:
+        return f"{self.last.question} {self.question.text}"
+
+    def _unused(self, used: Used) -> Unused:
+        """A follow-up may name what it takes away."""
+        return super()._unused(used.plus(self._used_before))
+
+    @cached_property
+    def _used_before(self) -> Used:
+        if self._last_draft is None:
+            return used_by_sql(Query(self.last.sql or "", self.data))
+        typist = self._typist()
+        return used_by_draft(typist.scope, self._bound_last(typist))
+
+
+def _pointer(test: exp.Expr) -> exp.Expr | None:
+    names = test.find_all(exp.Column, exp.Anonymous)
+    return next((name for name in names if name.name.lower() == _THOSE), None)

@@ -1,0 +1,43 @@
+"""What kind of request the model has, where its first reply was no sure query."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlagent.agents.agent import Profile
+from sqlagent.llm.chat import Reply
+
+NEW_TOPIC = "new question"  # what the model replies to a request that does not go on from the last answer
+_INTENTS = {
+    "query": "query",
+    "dashboard": "dashboard",
+    "report": "report",
+    "schema": "schema_question",
+    "change": "write_request",
+    "chat": "off_topic",
+    "unclear": "clarify",
+    "missing": "unanswerable",
+}
+BUILT_IN = frozenset(("", *_INTENTS.values()))
+_CHANGE = re.compile(r"\W*(?:sql\s+)?(?:update|delete|insert|drop|alter|create|truncate)\s", re.IGNORECASE)
+_LIKELY = -0.5  # the log of a probability: about 60%
+
+
+@dataclass(frozen=True)
+class Kind:
+    intent: str  # empty if the reply names none
+    lacking: str = ""  # what the data has nothing on
+    is_likely: bool = True
+
+
+def read_kind(reply: Reply, menu: Sequence[Profile]) -> Kind:
+    label, _, lacking = (part.strip(" .") for part in reply.text.strip().partition(":"))
+    offered = {each.name.lower(): each.name for each in menu}
+    intent = _INTENTS.get(label.lower(), label.lower())
+    is_likely = not reply.logprobs or reply.logprobs[0] > _LIKELY
+    return Kind(intent if intent == "query" else offered.get(intent, ""), lacking, is_likely)
+
+
+def is_change(reply: str) -> bool:
+    """Whether the model wrote a statement that would change the data."""
+    return bool(_CHANGE.match(reply))

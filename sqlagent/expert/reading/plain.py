@@ -1,0 +1,102 @@
+"""Where mentions and small words account for a whole request, code writes the lines that a model would."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
+from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.language.periods import Period
+from sqlagent.metrics.routes import table_named
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.phrases import Phrase, phrases_of
+from sqlagent.question.question import Place, Question
+from sqlagent.sql.quoting import literal
+
+_OWN_DATE = "own_date"  # no column has this name, so the figure's own date stands in for it
+_SIDES = {
+    "": "during {first} to {last}",
+    "not": "outside {first} to {last}",
+    "since": "since {first}",
+    "before": "before {first}",
+    "after": "after {last}",
+    "until": "until {last}",
+}
+
+
+def plain_lines(question: Question, glossary: Glossary, names: Vocabulary) -> list[Line]:
+    """None at all if any phrase could be meant in more than one way."""
+    phrases, writer = phrases_of(question), _Writer(glossary, names)
+    has_two_periods = len(question.periods) > 1
+    if not phrases.are_plain or has_two_periods:
+        return []
+    lines: list[Line] = []
+    for earlier, phrase in zip((None, *phrases.listed), phrases.listed, strict=False):
+        meaning = writer.meaning(phrase, is_ranked=earlier is not None and earlier.link == "top")
+        if not meaning:
+            return []
+        lines.append(Line(phrase.quote, meaning))
+    return lines
+
+
+@dataclass(frozen=True)
+class _Writer:
+    glossary: Glossary
+    names: Vocabulary
+
+    def meaning(self, phrase: Phrase, is_ranked: bool) -> str:
+        """`is_ranked` says that the phrase comes after one like "top 5"."""
+        first = phrase.mentions[0].what
+        match phrase.kind:
+            case "terms":
+                return self._of_terms(phrase)
+            case "values" if phrase.link in ("", "not"):
+                return self._of_values(phrase)
+            case "names" if phrase.link == "by" or (is_ranked and not phrase.link):
+                groups = [self._group(each.what) for each in phrase.mentions]
+                return f"by {', '.join(groups)}" if all(groups) else ""
+            case "grains" if not phrase.link and not phrase.mentions[1:]:
+                return f"by {first}({_OWN_DATE})"
+            case "periods" if phrase.link in _SIDES and not phrase.quote.lower().startswith("from"):
+                return f"when {_OWN_DATE} {_side(phrase.link, first)}"
+            case "numbers" if phrase.link == "top" and float(first).is_integer() and not phrase.mentions[1:]:
+                return f"top {int(first)}"
+        return ""
+
+    def _of_terms(self, phrase: Phrase) -> str:
+        meanings = [self.glossary.meaning(each.what) for each in phrase.mentions]
+        written = ", ".join(plain_name(each.what.name) for each in phrase.mentions)
+        if all(isinstance(each, Figure) for each in meanings) and phrase.link in ("", "by"):
+            return f"{phrase.link or 'show'} {written}"
+        is_one_filter = len(meanings) == 1 and isinstance(meanings[0], Filter)
+        return f"where {phrase.link} {written}" if is_one_filter and phrase.link in ("", "not") else ""
+
+    def _of_values(self, phrase: Phrase) -> str:
+        by_place = defaultdict(list)
+        for match in (match for mention in phrase.mentions for match in mention.what):
+            by_place[Place(match.table, match.column)].append(match)
+        [(place, matches), *others] = by_place.items()
+        if others or not all(match.exact for match in matches):
+            return ""
+        values = ", ".join(literal(match.value, "sqlite") for match in matches)
+        return f"where {self._name(place)} {phrase.link} in ({values})"
+
+    def _group(self, places: tuple[Place, ...]) -> str:
+        """A table's name means its rows, whatever else is called so. An amount is ranked by, and not grouped by."""
+        places = tuple(place for place in places if not place.column) or places
+        table = table_named(self.glossary.catalog, places[0].table)
+        column = table.column(places[0].column)
+        is_amount = column is not None and column.is_numeric and not column.codes
+        return "" if places[1:] or is_amount else self._name(places[0])
+
+    def _name(self, place: Place) -> str:
+        table = table_named(self.glossary.catalog, place.table)
+        column, name = table.column(place.column), self.names.table_name(table.name)
+        return f"{name}.{self.names.column_name(table, column)}" if column else name
+
+
+def _side(link: str, period: Period) -> str:
+    """A period with no year gets one when the line is read."""
+    span = period.span or period.in_any_year
+    assert span
+    return _SIDES[link].format(first=span.first, last=span.last)

@@ -1,0 +1,21 @@
+read_as:
+  en: "Read as: {reading}"
+  zh: 理解为：{reading}
+new_topic:
+  en: This is taken as a new question, with nothing kept from the one before.
+  zh: 这被当作一个新问题，没有沿用上一个问题的条件。
+unchanged:
+  en: This changed nothing in the query before. Say it in another way.
+  zh: 这句话没有改变上一个查询。请换一种说法。
+no_change_read:
+  en: The words could not be read as a change to the query before.
+  zh: 无法把这句话理解为对上一个查询的修改。
+builds_on_doubt:
+  en: This builds on an answer that was in doubt.
+  zh: 这是在一个存疑的回答基础上得出的。
+not_saved:
+  en: A follow-up will not know of this. {error}
+  zh: 之后的追问不会记得这一轮。{error}
+not_learned:
+  en: The correction gave no answer, so it is not kept.
+  zh: 这条更正没有得出回答，因此没有保存。

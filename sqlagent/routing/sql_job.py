@@ -1,0 +1,28 @@
+"""What is to be done with SQL that someone has pasted."""
+
+from collections.abc import Generator
+
+from sqlagent.agents.choosing import choose
+from sqlagent.core.records import Event, Usage
+from sqlagent.language.job_words import SQL_JOBS, says_any
+from sqlagent.llm.chat import ChatModel
+from sqlagent.routing.pasted_sql import Pasted, named_dialects
+
+_RULES = (
+    "A user sent a message with a query, shown here as SQL. Say what they want, in one word. "
+    "query: to run it. fix: it fails or is wrong. optimize: it is slow. explain: to know what it does. "
+    "translate: to have it for another database."
+)
+
+
+def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[str, Usage]]:
+    """The model is asked unless the words name one job. `query` runs the SQL."""
+    if pasted.writes or pasted.is_alone:
+        return "write_request" if pasted.writes else "query", Usage()
+    named = [job for job, names in SQL_JOBS.items() if says_any(pasted.words, names)]
+    if not named and named_dialects(pasted.words)[1]:
+        return "translate", Usage()
+    if len(named) == 1:
+        return named[0], Usage()
+    job, usage = yield from choose(model, _RULES, pasted.words, list(SQL_JOBS), "Reading what to do with the query")
+    return job or "query", usage
