@@ -14,9 +14,9 @@ from sqlagent.core.errors import ModelError, QueryError
 from sqlagent.core.records import Event, Outcome, Rows, Steps, Usage
 from sqlagent.core.words import has_chinese
 from sqlagent.expert.expert import SQLExpert
+from sqlagent.language.messages import say
 from sqlagent.llm.chat import ChatModel, Message, PromptTooLongError, Reply, Request, ToolCall, ToolsUnsupportedError
 from sqlagent.reports.analysis.subject import UnanswerableError
-from sqlagent.reports.analysis.wording import say
 from sqlagent.reports.compared_periods import NoDataError
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.evidence import Evidence
@@ -76,11 +76,13 @@ class Analyst(Agent):
         except ModelError as error:
             if not evidence.sections and not isinstance(error, PromptTooLongError):
                 raise
-            work.notes.append(say(chinese, "stopped", why=error))
+            work.notes.append(say(chinese, "report.stopped", why=error))
         claims, dropped = evidence.borne_out(prose, goal)
         text = ("" if chinese else " ").join(claim.text for claim in claims)
-        summary = [Section(say(chinese, "summary"), text, claims=tuple(claims))] if text and evidence.results else []
-        notes = (*dict.fromkeys(work.notes), *([say(chinese, "dropped")] if dropped else []))
+        summary = (
+            [Section(say(chinese, "report.summary"), text, claims=tuple(claims))] if text and evidence.results else []
+        )
+        notes = (*dict.fromkeys(work.notes), *([say(chinese, "report.dropped")] if dropped else []))
         document = Document(goal, (*summary, *evidence.sections), notes)
         return Outcome(goal, "answered", usage=work.usage, artifact=document)
 

@@ -10,9 +10,9 @@ from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.build import overview_outcomes
 from sqlagent.expert.execution import source_notes
 from sqlagent.expert.team import Team
+from sqlagent.language.messages import say
 from sqlagent.reports.analysis import change
 from sqlagent.reports.analysis.search import search
-from sqlagent.reports.analysis.wording import say
 from sqlagent.reports.analyst import Analyst
 from sqlagent.reports.compared_periods import comparison
 from sqlagent.reports.document import Document, Section
@@ -32,7 +32,7 @@ def report(team: Team, goal: str) -> Steps:
         direction = direction_of(goal)
         outcome = yield from (_open(team, goal) if direction is None else _change(team, goal, direction))
     except QueryError as error:
-        document = Document(goal[:_LONGEST_GOAL], (Section(say(has_chinese(goal), "summary"), str(error)),))
+        document = Document(goal[:_LONGEST_GOAL], (Section(say(has_chinese(goal), "report.summary"), str(error)),))
         outcome = Outcome(goal, "failed", findings=(Finding(error.code, "error", str(error)),), artifact=document)
     return replace(outcome, intent="report", text=outcome.artifact.summary)
 
@@ -75,7 +75,7 @@ def _open(team: Team, goal: str) -> Steps:
         yield Event("plan", "Taking an overview from the catalog")
         found = overview_outcomes(team, goal)
         sections = [Section(each.question, "", each) for each in found if each.status == "answered"]
-        document = Document(goal, (Section(say(chinese, "summary"), say(chinese, "overview")), *sections))
+        document = Document(goal, (Section(say(chinese, "report.summary"), say(chinese, "report.overview")), *sections))
     elif not any(section.text for section in document.sections):
         document = replace(document, sections=tuple(map(partial(captioned, chinese=chinese), document.sections)))
     shown = [section.outcome for section in document.sections if section.outcome]

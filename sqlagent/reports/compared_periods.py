@@ -6,11 +6,11 @@ from itertools import pairwise, product
 
 from sqlagent.core.calendar import Span, iso_month, month_of
 from sqlagent.knowledge.records import FiscalYear
+from sqlagent.language.messages import say
 from sqlagent.language.periods.subjects import YEAR_ON_YEAR, Named, take_periods
 from sqlagent.reports.analysis.comparison import Comparison
 from sqlagent.reports.analysis.coverage import Coverage
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
-from sqlagent.reports.analysis.wording import say
 
 _QUIET_DAYS = timedelta(3)  # the last few days of a whole period may just have had no rows
 
@@ -25,16 +25,16 @@ def comparison(subject: Subject, text: str, direction: int, fiscal: FiscalYear |
         named, yearly = others or named, yearly or bool(others)  # "in March against last year"
     if not named:
         later = _latest_change(subject, direction, yearly)
-        notes = [say(chinese, "unnamed", later=later.label(chinese))]
+        notes = [say(chinese, "report.unnamed", later=later.label(chinese))]
         spans = [later]
     else:
         options = list(product(*(readings(each, covered) for each in named)))
         spans = list(min(options, key=lambda pair: abs(month_of(pair[0].first) - month_of(pair[-1].first))))
         guessed = [(each, span) for each, span in zip(named, spans, strict=True) if each.yearless or span != each.span]
-        notes = [say(chinese, "latest", said=each.said, later=span.label(chinese)) for each, span in guessed]
+        notes = [say(chinese, "report.latest", said=each.said, later=span.label(chinese)) for each, span in guessed]
     earlier, later = sorted(spans) if spans[1:] else (spans[0].back(12) if yearly else spans[0].before(), spans[0])
     if earlier.last >= later.first:
-        raise UnanswerableError(say(chinese, "overlap"))
+        raise UnanswerableError(say(chinese, "report.overlap"))
     return _like_for_like(Comparison(subject, earlier, later, tuple(notes)))
 
 
@@ -62,21 +62,26 @@ class NoDataError(UnanswerableError):
 def _like_for_like(given: Comparison) -> Comparison:
     """An incomplete period is marked, and held against as many days of the other."""
     covered, chinese, earlier, later = given.subject.coverage, given.subject.chinese, given.earlier, given.later
-    runs = say(chinese, "span", first=covered.span.first, last=covered.span.last)
+    runs = say(chinese, "report.span", first=covered.span.first, last=covered.span.last)
     for span in (later, earlier):
         if not covered.has(span):
-            raise NoDataError(say(chinese, "no_data", period=span.label(chinese), span=runs))
+            raise NoDataError(say(chinese, "report.no_data", period=span.label(chinese), span=runs))
     doubts = [
-        say(chinese, "may_be_partial", date=column, span=say(chinese, "span", first=span.first, last=span.last))
+        say(
+            chinese,
+            "report.may_be_partial",
+            date=column,
+            span=say(chinese, "report.span", first=span.first, last=span.last),
+        )
         for column, span in covered.spans.items()
         if span.first > earlier.last or span.last + _QUIET_DAYS < min(later.last, covered.span.last)
     ]
     if given.subject.is_level:
         return _between_ends(replace(given, doubts=tuple(doubts)))
     if earlier.first < covered.span.first:
-        doubts.append(say(chinese, "partial", period=earlier.label(chinese), span=runs))
+        doubts.append(say(chinese, "report.partial", period=earlier.label(chinese), span=runs))
     if later.last > (end := covered.span.last):
-        doubts.append(say(chinese, "ends", later=later.label(chinese), earlier=earlier.label(chinese), day=end))
+        doubts.append(say(chinese, "report.ends", later=later.label(chinese), earlier=earlier.label(chinese), day=end))
         apart, whole = month_of(later.first) - month_of(earlier.first), later.months
         later = Span(later.first, end)
         cut = later.back(apart).last if whole else earlier.first + (end - later.first)
@@ -88,10 +93,10 @@ def _between_ends(given: Comparison) -> Comparison:
     """A balance is held against that at the end of the earlier period, however little of the later one has passed."""
     covered, chinese, later, today = given.subject.coverage, given.subject.chinese, given.later, date.today()
     if later.first <= today < later.last and covered.finest == "day":
-        doubt = say(chinese, "under_way", later=later.label(chinese))
+        doubt = say(chinese, "report.under_way", later=later.label(chinese))
         return replace(given, later=Span(later.first, today), doubts=(*given.doubts, doubt))
     if covered.span.last + _QUIET_DAYS < later.last:
-        doubt = say(chinese, "may_end_early", later=later.label(chinese), day=covered.span.last)
+        doubt = say(chinese, "report.may_end_early", later=later.label(chinese), day=covered.span.last)
         return replace(given, doubts=(*given.doubts, doubt))
     return given
 

@@ -9,7 +9,7 @@ from sqlagent.charts.columns import amount, heading, label_columns, meaning
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import mentions, words
-from sqlagent.reports.analysis.wording import say
+from sqlagent.language.messages import say
 from sqlagent.reports.document import Claim, Section
 
 _REFERENCE = re.compile(r"\{r(\d{1,4})\.(\d{1,6})\.([^{}]+)\}")
@@ -122,7 +122,7 @@ def captioned(section: Section, chinese: bool) -> Section:
         return section
     cells = zip(outcome.result.columns, rows[0], strict=True)
     row = ", ".join(f"{heading(column).lower()} {_shown(outcome, column, cell)}" for column, cell in cells)
-    return replace(section, text=say(chinese, "first_row" if rows[1:] else "only_row", row=row))
+    return replace(section, text=say(chinese, "report.first_row" if rows[1:] else "report.only_row", row=row))
 
 
 def _shown(outcome: Outcome, column: str, cell: Any) -> str:

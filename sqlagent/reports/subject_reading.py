@@ -8,6 +8,7 @@ from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.words import content_stems, has_chinese, mentions, stems, words
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Filter, FiscalYear, Formula, Metric
+from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Names
 from sqlagent.language.periods.subjects import take_periods
 from sqlagent.metrics.categories import parents
@@ -22,7 +23,6 @@ from sqlagent.metrics.routes import table_named
 from sqlagent.metrics.table_figures import money_metric
 from sqlagent.question.glossary.asked import standing_filter
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
-from sqlagent.reports.analysis.wording import say
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal
 from sqlagent.sql.related_rows import opposite, qualified
@@ -90,25 +90,25 @@ def read_subject(expert: SQLExpert, question: str, chinese: bool) -> Subject:
     if not term:
         term, assumed = _main_metric(expert, text), True
     if not term:
-        raise UnanswerableError(say(chinese, "no_measure"))
+        raise UnanswerableError(say(chinese, "report.no_measure"))
     subject = Subject(expert.database, expert.definitions, term, question, chinese)
     valued, text = _values(expert, text, subject)
     for each in (*filters, *valued):
         if not subject.reaches([each.table]):
-            raise UnanswerableError(say(chinese, "unreachable", name=term.name, said=each.name))
+            raise UnanswerableError(say(chinese, "report.unreachable", name=term.name, said=each.name))
         subject = replace(subject, filters=(*subject.filters, each))
     subject, dated_by = _on_named_date(subject, text)
     is_teams = is_defined or term in expert.known.metrics
     scope = ["" if is_teams else term.description, *(each.name for each in subject.filters), dated_by]
     subject = _instructed(expert, replace(subject, scope=", ".join(filter(None, scope))))
 
-    doubts = [say(chinese, "main", name=term.name)] if assumed else []
+    doubts = [say(chinese, "report.main", name=term.name)] if assumed else []
     if unmatched := _unmatched(text, subject, is_defined):
         if assumed:  # it names some other figure, and must not get this one in its place
             raise UnanswerableError(_unknown_figure(subject, unmatched))
-        doubts.append(say(chinese, "unmatched", said=unmatched))
+        doubts.append(say(chinese, "report.unmatched", said=unmatched))
     if not is_teams and _is_summed(subject.parts[0]) and mixes_currencies(subject.data, _home(subject)):
-        doubts.append(say(chinese, "currencies"))
+        doubts.append(say(chinese, "report.currencies"))
     doubts += [warning.message for warning in subject.warnings]
     return replace(subject, doubts=(*subject.doubts, *doubts))
 
@@ -119,9 +119,9 @@ def _unknown_figure(subject: Subject, said: str) -> str:
     holding = [name for name in names if mentions(name, said)]
     near = list(dict.fromkeys([*holding, *nearest_names(said, names)]))[:_MOST_SUGGESTED]
     if not near:
-        return say(subject.chinese, "unknown", said=said, name=subject.term.name)
-    choices = say(subject.chinese, "or").join(f"“{name}”" for name in near)
-    return say(subject.chinese, "unknown_near", said=said, choices=choices)
+        return say(subject.chinese, "report.unknown", said=said, name=subject.term.name)
+    choices = say(subject.chinese, "report.or").join(f"“{name}”" for name in near)
+    return say(subject.chinese, "report.unknown_near", said=said, choices=choices)
 
 
 def _defined_terms(expert: SQLExpert, text: str, chinese: bool) -> tuple[Metric | Formula | None, list[Filter], str]:
@@ -152,9 +152,11 @@ def _instructed(expert: SQLExpert, subject: Subject) -> Subject:
     for instruction in expert.memory.instructions():
         test = standing_filter(expert.glossary, instruction)
         if not test or not subject.data.catalog.table(test.table):
-            subject = replace(subject, doubts=(*subject.doubts, say(subject.chinese, "unmatched", said=instruction)))
+            subject = replace(
+                subject, doubts=(*subject.doubts, say(subject.chinese, "report.unmatched", said=instruction))
+            )
         elif subject.reaches([test.table]):
-            note = say(subject.chinese, "instructed", said=instruction)
+            note = say(subject.chinese, "report.instructed", said=instruction)
             subject = replace(subject, filters=(*subject.filters, test), notes=(*subject.notes, note))
     return subject
 
@@ -227,11 +229,11 @@ def _on_named_date(subject: Subject, text: str) -> tuple[Subject, str]:
     if named:
         table, column = max(named, key=lambda pair: len(words(pair[1].spoken)))
         term = subject.term.model_copy(update={"time": f"{table.name}.{column.name}"})
-        return replace(subject, term=term), say(subject.chinese, "dated_by", date=spoken(table, column))
+        return replace(subject, term=term), say(subject.chinese, "report.dated_by", date=spoken(table, column))
     # The seats of subscriptions in March are not those that started in March.
     has_own_date = any(each.time for each in (subject.term, *subject.parts))
     if dates and not has_own_date and grain(subject.data, _home(subject)).lifespan:
-        return subject, say(subject.chinese, "dated_by", date=spoken(*dates[0]))
+        return subject, say(subject.chinese, "report.dated_by", date=spoken(*dates[0]))
     return subject, ""
 
 

@@ -7,6 +7,8 @@ import yaml
 
 from sqlagent.core.words import has_chinese
 
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the one in C is ten times as fast
+
 
 def say(asked: str | bool, key: str, /, **values: object) -> str:
     """In the language of what was `asked`, or in Chinese if that is true."""
@@ -17,4 +19,4 @@ def say(asked: str | bool, key: str, /, **values: object) -> str:
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
     texts = (file.read_text("utf-8") for file in files(__package__).iterdir() if file.name.endswith(".yaml"))
-    return {key: forms for text in texts for key, forms in yaml.safe_load(text).items()}
+    return {key: forms for text in texts for key, forms in yaml.load(text, _LOADER).items()}

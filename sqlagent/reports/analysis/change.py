@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlagent.charts import Chart
+from sqlagent.charts.columns import capitalised
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome
 from sqlagent.knowledge.records import Filter, Formula
@@ -210,7 +211,8 @@ def _definition(tell: Teller) -> list[str]:
     terms = reversed(subject.plan(span=tell.comparison.later).terms)
     for term in dict.fromkeys(each for each in terms if not isinstance(each, Filter)):
         sql = term.formula if isinstance(term, Formula) else term.sql
-        notes.append(tell("computed", name=term.name, sql=f"{sql} WHERE {term.where}" if term.where else sql))
+        sql += f" WHERE {term.where}" if term.where else ""
+        notes.append(tell("computed", title=capitalised(term.name), sql=sql))
     notes += [tell("filtered", sql=each.sql) for each in subject.filters]
     for root, timing in subject.timings:
         kind = "open_balance" if timing.kind == "balance" and not timing.end else timing.kind

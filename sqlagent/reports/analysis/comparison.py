@@ -12,12 +12,12 @@ from sqlagent.core.calendar import Span
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Outcome
 from sqlagent.core.units import FRACTION, is_percentage
+from sqlagent.language.messages import say
 from sqlagent.metrics.arithmetic import percentage
 from sqlagent.metrics.plan import Aggregate, Figure, Plan, Sort
 from sqlagent.reports.analysis.figures import Figures, in_points, plus
 from sqlagent.reports.analysis.splits import Key, Part, Split
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
-from sqlagent.reports.analysis.wording import say
 
 MOST_SHOWN = 10
 _MOST_GROUPS = 10_000
@@ -78,7 +78,7 @@ class Comparison:
     def whole(self) -> Move:
         row = self.totals.result.rows[0]
         if not all(value is None or is_number(value) for value in row):
-            raise UnanswerableError(say(self.subject.chinese, "no_number", name=self.subject.name))
+            raise UnanswerableError(say(self.subject.chinese, "report.no_number", title=self.subject.title))
         return self._move((), dict(zip(self._plan((), with_mix=False)[1], row, strict=True)))
 
     @cached_property
@@ -91,7 +91,7 @@ class Comparison:
     @property
     def change_unit(self) -> str:
         unit = self.subject.unit
-        return say(self.subject.chinese, "points") if is_percentage(unit) else unit
+        return say(self.subject.chinese, "report.points") if is_percentage(unit) else unit
 
     def breakdown(self, by: Sequence[Split]) -> Breakdown:
         """Whether a ratio's or a distinct count's groups add up is seen in the data: an order has one region."""
@@ -133,7 +133,7 @@ class Comparison:
         }
 
         def add(field: str, sql: exp.Expr, in_unit: str) -> None:
-            columns[field] = Figure(sql, say(chinese, f"{field}_column"), in_unit)
+            columns[field] = Figure(sql, say(chinese, f"report.{field}_column"), in_unit)
 
         if quotient := with_mix and figures.quotient(tree):
             weight_before, weight_after = figures.weights(quotient[1], earlier)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
-from sqlagent.charts.columns import amount
+from sqlagent.charts.columns import amount, capitalised
 from sqlagent.charts.plots import row_names
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.words import mentions
+from sqlagent.language.messages import say
 from sqlagent.reports.analysis.splits import category_splits
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
-from sqlagent.reports.analysis.wording import say
 from sqlagent.reports.document import Section
 
 _FEWEST = 6
@@ -43,15 +43,15 @@ def outliers(subject: Subject, by: str, span: Span | None) -> Section:
     sentences = [
         say(
             chinese,
-            "outlier",
+            "report.outlier",
             part=name,
-            side=say(chinese, "high" if gaps[name] > 0 else "low"),
+            side=say(chinese, "report.high" if gaps[name] > 0 else "report.low"),
             value=amount(points[name], subject.unit),
         )
         for name in far[:_MOST_NAMED]
     ]
-    text = " ".join([*subject.doubts, *(sentences or [say(chinese, "no_outlier")])])
-    return Section(say(chinese, "outliers", name=subject.name, by=by), text, outcome)
+    text = " ".join([*subject.doubts, *(sentences or [say(chinese, "report.no_outlier")])])
+    return Section(say(chinese, "report.outliers", name=subject.name, by=by), text, outcome)
 
 
 def correlation(first: Subject, second: Subject, by: str, span: Span | None) -> Section:
@@ -68,15 +68,15 @@ def correlation(first: Subject, second: Subject, by: str, span: Span | None) -> 
     _require(first, len(rows))
     try:
         value = statistics.correlation([float(row[-2]) for row in rows], [float(row[-1]) for row in rows])
-        text = say(first.chinese, "correlated", value=f"{value:.2f}", count=f"{len(rows):,}")
+        text = say(first.chinese, "report.correlated", value=f"{value:.2f}", count=f"{len(rows):,}")
     except statistics.StatisticsError:
-        text = say(first.chinese, "constant")
+        text = say(first.chinese, "report.constant")
     added = right.result.columns[-1] + "_2" * (right.result.columns[-1] in left.result.columns)
     units = {**left.units, **({added: second.unit} if second.unit else {})}
     roles = {**left.roles, added: right.roles[right.result.columns[-1]]}
     result = Rows([*left.result.columns, added], rows)
     both = replace(left, sql=f"{left.sql};\n\n{right.sql}", result=result, units=units, roles=roles)
-    heading = say(first.chinese, "correlation", name=first.name, other=second.name, by=by)
+    heading = say(first.chinese, "report.correlation", title=first.title, other=second.name, by=by)
     return Section(heading, " ".join([*first.doubts, *second.doubts, text]), both)
 
 
@@ -99,13 +99,13 @@ def projection(subject: Subject, ahead: int) -> Section:
         floor = 0 if min(known.values()) >= 0 else -math.inf
         guesses = (max(intercept + slope * x + step, floor) for step in (0, -reach, reach))
         rows.append((_label(x), None, *(float(f"{guess:.3g}") for guess in guesses)))
-    names = [*history.result.columns, *(say(chinese, key) for key in ("projection", "low", "high"))]
+    names = [*history.result.columns, *(say(chinese, f"report.{key}") for key in ("projection", "low", "high"))]
     value, low, high = (amount(each, subject.unit) for each in rows[-1][2:])
     period = Span.of_months(xs[-1] + ahead).label(chinese)
-    text = say(chinese, "projected", name=subject.name, period=period, value=value, low=low, high=high)
+    text = say(chinese, "report.projected", name=subject.name, period=period, value=value, low=low, high=high)
     units = dict.fromkeys(names[1:], subject.unit) if subject.unit else {}
     outcome = replace(history, result=Rows(names, rows), units=units, roles={})
-    return Section(say(chinese, "projecting", name=subject.name), " ".join([*subject.doubts, text]), outcome)
+    return Section(say(chinese, "report.projecting", name=subject.name), " ".join([*subject.doubts, text]), outcome)
 
 
 def _grouped(subject: Subject, by: str, span: Span | None) -> Outcome:
@@ -119,7 +119,8 @@ def _grouped(subject: Subject, by: str, span: Span | None) -> Outcome:
     named = [each for each in splits if mentions(each.name, by)]
     if not named:
         known_names = ", ".join(["day", "month", "year", *(each.name for each in splits)])
-        raise UnanswerableError(say(subject.chinese, "no_dimension", name=subject.term.name, said=by, by=known_names))
+        title = capitalised(subject.term.name)
+        raise UnanswerableError(say(subject.chinese, "report.no_dimension", title=title, said=by, by=known_names))
     entries = min(named, key=lambda each: len(each.name)).entries
     return replace(subject.fetch(subject.plan(entries, span)), findings=subject.warnings_by(entries, span))
 
@@ -134,7 +135,7 @@ def _whole(span: Span, months: int) -> Span:
 
 def _require(subject: Subject, points: int) -> None:
     if points < _FEWEST:
-        raise UnanswerableError(say(subject.chinese, "too_few", count=_FEWEST))
+        raise UnanswerableError(say(subject.chinese, "report.too_few", count=_FEWEST))
 
 
 def _month(label: str) -> int:

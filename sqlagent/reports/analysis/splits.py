@@ -8,6 +8,7 @@ from sqlagent.core.catalog import Table
 from sqlagent.core.cells import to_text
 from sqlagent.core.words import words
 from sqlagent.language.inflection import singular
+from sqlagent.language.messages import say
 from sqlagent.metrics.breakdowns import read_breakdown
 from sqlagent.metrics.categories import Category, categories, name_columns, role_key
 from sqlagent.metrics.dates import is_calendar
@@ -16,7 +17,6 @@ from sqlagent.metrics.naming import has_word
 from sqlagent.metrics.plan import Dimension
 from sqlagent.metrics.routes import Ref, table_named
 from sqlagent.reports.analysis.subject import Subject
-from sqlagent.reports.analysis.wording import say
 from sqlagent.sql.data import Data
 
 _MOST_CATEGORIES = 10  # for each form of the metric
@@ -39,7 +39,7 @@ class Split:
         named = zip(self.columns[: self.naming], key, strict=False)
         texts = [to_text(c.codes.get(value, value), label=True).strip() for c, value in named if value is not None]
         between = ", " if self.entries[1:] else " "
-        return between.join(texts) or say(chinese, "blank" if texts else "null")
+        return between.join(texts) or say(chinese, "report.blank" if texts else "report.null")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,9 @@ def _rows_of(subject: Subject, table: Table) -> Iterator[Split]:
         naming = list(dict.fromkeys(telling))[:_NAMING_COLUMNS]
         others = [column.name for column in table.columns if column.kind != "other" and column.name not in naming]
         if naming:
-            yield _split(data, say(subject.chinese, "row"), table, _paths(data, table, naming + others), len(naming))
+            yield _split(
+                data, say(subject.chinese, "report.row"), table, _paths(data, table, naming + others), len(naming)
+            )
 
 
 def _of_thing(data: Data, table: Table, thing: Thing) -> Split:

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from sqlglot import exp
 
+from sqlagent.charts.columns import capitalised
 from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.knowledge.records import Filter, Formula, Metric
+from sqlagent.language.messages import say
 from sqlagent.metrics.categories import can_split
 from sqlagent.metrics.definitions import Definitions, as_knowledge, terms_of
 from sqlagent.metrics.plan import Plan, Timing
@@ -17,7 +19,6 @@ from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.running import fetch_plan, plan_warnings
 from sqlagent.reports.analysis.coverage import Coverage, coverage_of
-from sqlagent.reports.analysis.wording import say
 from sqlagent.sql.data import Data
 
 MOST_ROWS = 100_000
@@ -42,6 +43,11 @@ class Subject:
     @property
     def name(self) -> str:
         return f"{self.term.name} ({self.scope})" if self.scope else self.term.name
+
+    @property
+    def title(self) -> str:
+        """Its name at the start of a sentence."""
+        return capitalised(self.name)
 
     @property
     def unit(self) -> str:
@@ -102,14 +108,15 @@ class Subject:
         except QueryError as error:
             if error.code != "no_date":
                 raise
-            raise UnanswerableError(say(self.chinese, "no_date", name=self.term.name), error.code) from None
+            message = say(self.chinese, "report.no_date", title=capitalised(self.term.name))
+            raise UnanswerableError(message, error.code) from None
         return list(dict.fromkeys((each.root, each.timing) for each in aggregates if each.timing))
 
     @cached_property
     def coverage(self) -> Coverage:
         covered = coverage_of(self.data, self.timings)
         if not covered:
-            raise UnanswerableError(say(self.chinese, "unread_dates", date=self.timings[0][1].date.ref))
+            raise UnanswerableError(say(self.chinese, "report.unread_dates", date=self.timings[0][1].date.ref))
         return covered
 
     def reaches(self, tables: Sequence[str]) -> bool:
@@ -129,7 +136,8 @@ class Subject:
         return replace(fetch_plan(plan, self.data, MOST_ROWS), question=self.question)
 
     def series(self, grain: str, span: Span) -> Outcome:
-        return self.fetch(self.plan([f"{grain} AS {say(self.chinese, grain)}"], span))
+        heading = say(self.chinese, f"report.{grain}")
+        return self.fetch(self.plan([f"{grain} AS {heading}"], span))
 
     @cached_property
     def _whole(self) -> Plan:

@@ -7,11 +7,11 @@ from sqlagent.charts.columns import amount
 from sqlagent.core.calendar import Span
 from sqlagent.core.units import FRACTION, is_percentage
 from sqlagent.language.inflection import plural
+from sqlagent.language.messages import say
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.routes import table_named
 from sqlagent.reports.analysis.comparison import Comparison, Move
 from sqlagent.reports.analysis.splits import Part
-from sqlagent.reports.analysis.wording import say
 
 _MANY_TIMES = 3  # "1,200% of the fall" is no share that anyone can picture
 
@@ -25,15 +25,15 @@ class Teller:
     def __call__(self, key: str, **values: object) -> str:
         earlier, later = self.comparison.earlier, self.comparison.later
         known = {
-            "name": self.subject.name,
+            "title": self.subject.title,
             "figure": self.subject.term.name,
             "earlier": earlier.label(self.chinese),
             "later": later.label(self.chinese),
             "then": self._when(earlier),
             "now": self._when(later),
-            "noun": say(self.chinese, "fall" if self.direction < 0 else "rise"),
+            "noun": say(self.chinese, "report.fall" if self.direction < 0 else "report.rise"),
         }
-        return say(self.chinese, key, **(known | values))
+        return say(self.chinese, f"report.{key}", **(known | values))
 
     @property
     def rows(self) -> str:
@@ -46,7 +46,7 @@ class Teller:
         """What a ratio's denominator is called."""
         data, (first, *others) = self.subject.data, self.comparison.denominator
         if others:
-            return say(self.chinese, "denominator")
+            return say(self.chinese, "report.denominator")
         if first.metric != self.subject.term.name:
             return first.metric
         rows = grain(data, table_named(data.catalog, first.root))
@@ -101,9 +101,11 @@ class Teller:
 
     def _when(self, span: Span) -> str:
         if not self.subject.is_level:
-            return say(self.chinese, "in", period=span.label(self.chinese))
+            return say(self.chinese, "report.in", period=span.label(self.chinese))
         is_named = span.label() != f"{span.first} – {span.last}" and span.days > 1
-        return say(self.chinese, "at_end" if is_named else "on", period=span.label(self.chinese), day=span.last)
+        return say(
+            self.chinese, "report.at_end" if is_named else "report.on", period=span.label(self.chinese), day=span.last
+        )
 
 
 def percent(share: float) -> str:
