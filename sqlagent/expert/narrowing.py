@@ -35,22 +35,28 @@ class Narrowing:
     conditions: list[Filter] = field(default_factory=list)  # from the model, each named by the words that it read
     unused: list[str] = field(default_factory=list)  # the phrases that speak of rows, and could not be read
     unknown: list[str] = field(default_factory=list)  # the other words that nothing accounts for
+    asides: tuple[str, ...] = ()  # the phrases that the model took to mean nothing, which it may be wrong about
     usage: Usage = field(default_factory=Usage)
+    error: ModelError | None = None  # why the model could not be asked
 
 
-def narrowing(expert: SQLExpert, text: str, also_idle: Collection[str]) -> Generator[Event, None, Narrowing]:
+def narrowing(
+    expert: SQLExpert, asked: str | Question, also_idle: Collection[str], use_model: bool = True
+) -> Generator[Event, None, Narrowing]:
     """`also_idle` are the words that the job takes for granted. Figures and breakdowns are left to the job."""
-    found = Narrowing(expert.mentions(text))
+    found = Narrowing(expert.mentions(asked) if isinstance(asked, str) else asked)
     phrases = phrases_of(found.question, also_idle)
     narrowing_phrases = [each for each in phrases.listed if _speaks_of_rows(expert, each)]
     waiting = [each for each in narrowing_phrases if not _take_plainly(found, each)]
     read: list[Line] = []
-    if waiting or phrases.unknown:
+    if use_model and (waiting or phrases.unknown):
         try:
-            typist, understood, found.usage = yield from expert.read_phrases(text)
+            typist, understood, found.usage = yield from expert.read_phrases(found.question.text)
+            found.asides = understood.asides
             settled = [mention for each in narrowing_phrases if each not in waiting for mention in each.mentions]
             read = [line for line in understood.drafts if _take_line(found, line, settled, typist, understood)]
         except ModelError as error:
+            found.error = error
             yield Event("fallback", f"No model could read the other words. {error}")
     quoted = {stem for line in read for stem in stems(line.quote)}
     missed = [each for each in waiting if not _is_quoted(found.question, each, quoted)]

@@ -1,6 +1,7 @@
 """One reading of a request: what the model wrote, what came of it, and the signs of whether it is right."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from sqlagent.core.matching import matches
 from sqlagent.expert.tried import Tried
@@ -11,6 +12,8 @@ class Attempt(Tried):
     logprobs: tuple[float, ...] = ()
     guesses: int = 0  # names and values that code had to put right, and lines that it had to ask for
     loose_ends: int = 0  # words that may have been passed over
+    sides: Mapping[str, bool] = field(default_factory=dict)  # by each value that it tests: whether it is left out
+    may_be_turned: bool = False  # it keeps a value whose neighbouring words code does not know
 
     @property
     def logprob(self) -> float | None:

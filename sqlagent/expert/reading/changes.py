@@ -49,7 +49,7 @@ def _key_of(scope: Scope, column: exp.Expr) -> exp.Expr:
 
 def _replaces(scope: Scope, new: exp.Expr, old: exp.Expr) -> bool:
     if is_call(new, WITHIN) and is_call(old, WITHIN):
-        return True
+        return new.expressions[0] == old.expressions[0]
     is_same_subject = set(map(str, scope.meanings(new))) == set(map(str, scope.meanings(old)))
     is_choice = isinstance(new, exp.EQ | exp.In)
     is_same_bound = isinstance(new, exp.GT | exp.GTE | exp.LT | exp.LTE) and type(new) is type(old)

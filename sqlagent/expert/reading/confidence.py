@@ -15,7 +15,7 @@ _HESITANT = -3.0  # below it, SQL is right less often than the phrases
 
 
 def is_sure(attempt: Attempt) -> bool:
-    is_clean = attempt.is_sound and not attempt.guesses and not attempt.loose_ends
+    is_clean = attempt.is_sound and not (attempt.guesses or attempt.loose_ends or attempt.may_be_turned)
     return is_clean and attempt.logprob is not None and attempt.logprob > _SURE
 
 
@@ -32,6 +32,10 @@ def judged(attempts: Sequence[Attempt]) -> Outcome:
 
 def _chosen(attempts: Sequence[Attempt]) -> Attempt:
     first, last = attempts[0], attempts[-1]
+    # A model often passes over a word that rules a value out, and seldom makes one up.
+    turned = [last.sides[value] for value, is_out in first.sides.items() if last.sides.get(value, is_out) != is_out]
+    if turned and first.is_answered and last.is_answered:
+        return last if turned[0] else first
     if _is_hesitant(first) and last.is_sound and not first.agrees_with(last):
         return last
     return min(attempts, key=lambda each: (each.outcome.status == "failed", not each.is_answered, len(each.faults)))

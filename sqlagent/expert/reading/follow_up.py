@@ -1,6 +1,6 @@
 """A request that goes on from the last answer. The parts of that query which it leaves alone stay just as they ran."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from sqlglot import exp
 from sqlagent.core.errors import QueryError
 from sqlagent.core.matching import matches
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import fold
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.reading import notation
 from sqlagent.expert.reading.attempt import Attempt
@@ -122,6 +123,13 @@ class FollowUp(Reading):
             )
         except QueryError as error:
             return failed(error)
+
+    def _with_sides(self, attempt: Attempt, sides: Mapping[str, bool]) -> Attempt:
+        """Much of what a follow-up says is whether to keep a value or leave it out, so that is always read twice."""
+        values = (match.value for mention in self.question.values for match in mention.what)
+        named = {*map(fold, values), *(fold(f"{{{each.what.name}}}") for each in self._terms)}
+        may_be_turned = not self._plain_lines and any(not sides[name] for name in named & sides.keys())
+        return replace(attempt, sides=sides, may_be_turned=may_be_turned)
 
     def _compared(self, attempt: Attempt) -> Attempt:
         if self.may_stay or not attempt.is_answered or not self._is_last(attempt.outcome):

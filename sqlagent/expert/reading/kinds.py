@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from sqlagent.agents.agent import Profile
 from sqlagent.llm.chat import Reply
 
-NEW_TOPIC = "new question"  # what the model replies to a request that does not go on from the last answer
+NEW_TOPIC = "new subject"  # what the model replies to a request that does not go on from the last answer
+SAME_TOPIC = "same subject:"
 _INTENTS = {
     "query": "query",
     "dashboard": "dashboard",

@@ -94,14 +94,15 @@ class Scope:
         self.named = [table.name for table in map(self.table, named) if table]
         self.near = list(dict.fromkeys([*self.named, *self.near]))
 
-    def bound(self, draft: Draft, own_date: Ref | None) -> Draft:
-        """`own_date` stands in where a date is wanted, and the name is none."""
-        return draft.changed(lambda tree: self._bound(tree, own_date))
+    def bound(self, draft: Draft, own_date: Ref | None, is_change: bool) -> Draft:
+        """`own_date` stands in where a date is wanted and the name is none, or in a change, is one that nobody said."""
+        return draft.changed(lambda tree: self._bound(tree, own_date, is_change))
 
-    def _bound(self, tree: exp.Expr, own_date: Ref | None) -> exp.Expr:
+    def _bound(self, tree: exp.Expr, own_date: Ref | None, is_change: bool) -> exp.Expr:
         for node, parts in list(_names(tree)):
             meaning = self._find(parts, self.near, node)
-            if own_date and _wants_date(node) and not self._is_dated(meaning, node):
+            is_unsaid = is_change and isinstance(meaning, Ref) and meaning != own_date and not self.is_named(meaning)
+            if own_date and _wants_date(node) and (is_unsaid or not self._is_dated(meaning, node)):
                 meaning = self._guessed(".".join(parts), own_date)
             is_text = not meaning and isinstance(node.this, exp.Identifier) and node.this.quoted and not parts[1:]
             if not meaning and not is_text:

@@ -1,7 +1,7 @@
 """A query that ran, written as a small model writes one, so that a follow-up can change it."""
 
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 
 from sqlglot import exp
 
@@ -31,7 +31,8 @@ def of_query(query: MetricQuery, data: Data, definitions: Definitions) -> str:
     """As `SELECT month(visit.seen_on), income FROM visit WHERE regular GROUP BY month(visit.seen_on)`."""
     plan = resolve(query, data, definitions)
     dated = next((each.timing.date.ref for each in plan.aggregates if each.timing), None)
-    writer = _Writer(data, definitions, dated.as_path(data.catalog) if dated else "")
+    own_date = dated.as_path(data.catalog) if dated else ""
+    writer = _Writer(data, definitions, own_date)
     figures = [writer.entry(each) for each in query.metrics]
     groups = [column for each in query.by for column in writer.group(each)]
     of_groups = [each for each in query.where if writer.tests_figure(each)]
@@ -42,7 +43,7 @@ def of_query(query: MetricQuery, data: Data, definitions: Definitions) -> str:
     clauses = {
         "SELECT": ", ".join([*groups, *figures]),
         "FROM": " JOIN ".join(map(plain_name, dict.fromkeys(tables))),
-        "WHERE": " AND ".join([*of_rows, *([writer.period(plan.span)] if plan.span else [])]),
+        "WHERE": " AND ".join([*of_rows, *([_period(writer.entry(own_date), plan.span)] if plan.span else [])]),
         "GROUP BY": ", ".join(groups if figures or of_groups else []),
         "HAVING": " AND ".join(writer.entry(each, is_test=True) for each in of_groups),
         "ORDER BY": ", ".join(map(writer.sort, query.order)),
@@ -58,6 +59,8 @@ class _Writer:
 
     def entry(self, entry: str, is_test: bool = False) -> str:
         tree = self._tree(entry).unalias()
+        if days := _days_kept(tree):
+            return _period(*days)
         needs_brackets = is_test and isinstance(tree, exp.Or)
         return (exp.paren(tree) if needs_brackets else tree).sql("sqlite", normalize_functions=False)
 
@@ -73,16 +76,6 @@ class _Writer:
     def sort(self, entry: str) -> str:
         key = self.group(entry.removeprefix("-"))[0]
         return f"{key} DESC" if entry.startswith("-") else key
-
-    def period(self, span: Span) -> str:
-        column = self.entry(self._own_date)
-        if span == Span.of_year(span.first.year):
-            return f"year({column}) = {span.first.year}"
-        if span.last == date.max:
-            return f"{column} >= '{span.first}'"
-        if span.first == date.min:
-            return f"{column} <= '{span.last}'"
-        return f"{column} BETWEEN '{span.first}' AND '{span.last}'"
 
     def tests_figure(self, entry: str) -> bool:
         if self._definitions.find(entry):
@@ -107,8 +100,33 @@ class _Writer:
         is_only_table = len(parts) == 2 and len(self._data.catalog.tables) == 1
         if is_only_table:
             return exp.column(parts[1])
+        if isinstance(node, exp.Cast) and is_aggregate(node.this):  # the compiler never divides whole numbers anyway
+            return node.this
         is_part_of_year = isinstance(node, exp.Year | exp.Quarter | exp.Month | exp.Week | exp.Day)
         return call(node.key, next(node.find_all(exp.Column)).copy()) if is_part_of_year else None
+
+
+def _period(column: str, span: Span) -> str:
+    if span.last == date.max:
+        return f"{column} >= '{span.first}'"
+    if span.first == date.min:
+        return f"{column} <= '{span.last}'"
+    if span == Span.of_year(span.first.year):
+        return f"year({column}) = {span.first.year}"
+    return f"{column} BETWEEN '{span.first}' AND '{span.last}'"
+
+
+def _days_kept(test: exp.Expr) -> tuple[str, Span] | None:
+    """Of `day >= '2021-01-01' AND day < '2022-01-01'`."""
+    start, end = test.args.get("this"), test.args.get("expression")
+    is_range = isinstance(test, exp.And) and isinstance(start, exp.GTE) and isinstance(end, exp.LT)
+    if not is_range or not start or not end or start.this != end.this:
+        return None
+    try:
+        first, after = (date.fromisoformat(each.expression.name) for each in (start, end))
+    except ValueError:
+        return None
+    return start.this.sql("sqlite"), Span(first, after - timedelta(1))
 
 
 def _in_plain_names(tree: exp.Expr) -> exp.Expr:

@@ -21,8 +21,8 @@ _PHRASE_RULES = (
     "Joins are added for you. Add nothing that the request does not say."
 )
 _FOLLOW_UP_RULES = (
-    "You are a SQLite expert in a conversation. Change the earlier SQL as the user now asks, and keep the rest of it. "
-    "If the user starts on another subject, reply: new question"
+    "You are a SQLite expert in a conversation. If what the user now says is a whole question that needs nothing from "
+    "the earlier one, reply: new subject. Otherwise change the earlier SQL as they ask, and keep the rest of it."
 )
 _KIND_RULES = (
     "Say what kind of request each one is, in one word. query: it asks for figures or rows that the tables hold, under "

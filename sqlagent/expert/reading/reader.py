@@ -9,7 +9,7 @@ from sqlagent.core.records import Effort, Event, Outcome, Steps, Usage
 from sqlagent.expert.handoff import no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
-from sqlagent.expert.reading.kinds import BUILT_IN, NEW_TOPIC, Kind, is_change, read_kind
+from sqlagent.expert.reading.kinds import BUILT_IN, NEW_TOPIC, SAME_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
@@ -44,6 +44,7 @@ class Reader:
         if has_own_agents and (yield from self._kind(menu)).intent not in BUILT_IN:
             return self._handed_over()
         reply = yield from self._ask(self.prompt.for_sql(), "Writing the query")
+        reply = replace(reply, text=reply.text.removeprefix(SAME_TOPIC).strip())
         is_query = ARROW in reply.text or bool(_QUERY.search(reply.text))
         if self.prompt.earlier and not is_query:
             return Outcome("", "refused", intent=NEW_TOPIC)

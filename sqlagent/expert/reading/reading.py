@@ -1,6 +1,6 @@
 """One request on one database: its prompt, and each reply to it as an attempt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +23,7 @@ from sqlagent.expert.reading.plain import plain_lines
 from sqlagent.expert.reading.running import run_reading
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.terms import term_findings
-from sqlagent.expert.reading.trees import is_figure
+from sqlagent.expert.reading.trees import is_figure, sides_taken
 from sqlagent.expert.reading.typed import Typist, Understood
 from sqlagent.expert.reading.vocabulary import Vocabulary
 from sqlagent.expert.standing import Standing
@@ -65,7 +65,8 @@ class Reading:
 
     def understood(self, lines: Sequence[Line]) -> tuple[Typist, Understood]:
         typist = self._typist()
-        return typist, typist.understood([line for line in lines if line.is_part_of_query])
+        understood = typist.understood([line for line in lines if line.is_part_of_query])
+        return typist, replace(understood, asides=tuple(line.quote for line in lines if not line.is_part_of_query))
 
     def gaps(self, lines: Sequence[Line]) -> list[Line]:
         """The start of a line on each thing that the reply passed over."""
@@ -143,7 +144,11 @@ class Reading:
         except QueryError as error:
             return failed(error)
         notes = [note for note in dict.fromkeys(scope.notes) if note not in outcome.findings]
-        return self._checked(with_findings(outcome, notes), used_by_draft(scope, draft), len(scope.guesses))
+        attempt = self._checked(with_findings(outcome, notes), used_by_draft(scope, draft), len(scope.guesses))
+        return self._with_sides(attempt, sides_taken(draft.where))
+
+    def _with_sides(self, attempt: Attempt, sides: Mapping[str, bool]) -> Attempt:
+        return replace(attempt, sides=sides)
 
     def _run(self, typist: Typist, draft: Draft) -> Outcome:
         query = typist.query(draft)

@@ -29,6 +29,9 @@ def read_select(sql: str) -> Draft:
     if not isinstance(select, exp.Select) or not clauses <= _CLAUSES or select.find(exp.Window, exp.Exists):
         raise UnreadError("The query is no plain SELECT.")
     tables = _tables(select)
+    for arrow in list(select.find_all(exp.JSONExtract)):  # a key is listed as `vet_id -> vet`, which a model may copy
+        if isinstance(arrow.expression, exp.Column | exp.Dot):
+            arrow.replace(arrow.expression)
     for inner in [each.this for each in select.find_all(exp.Subquery) if each.parent_select is select]:
         inner.replace(call(NESTED, exp.Literal.string(inner.sql("sqlite"))))
     per = read_draft(f"per {within_groups[2]}").per if within_groups else ()

@@ -27,5 +27,7 @@ def _faults(scope: Scope, node: exp.Expr, question: Question) -> Iterator[str]:
         yield "It was read as a value with no column."
     names_a_time = question.periods or re.search(r"\d", question.text)
     is_bound = isinstance(node.parent, exp.Predicate) and isinstance(node, exp.Literal)
-    if is_bound and not names_a_time and re.fullmatch(r"(19|20)\d\d(-.*)?", node.name):
+    is_date = is_bound and re.fullmatch(r"(19|20)\d\d(-.*)?", node.name)
+    is_near_last = is_date and scope.year and abs(int(node.name[:4]) - scope.year) <= 1  # as in "the year before"
+    if is_date and not names_a_time and not is_near_last:
         yield "It was read as a date that the question does not give."

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import reduce
 
 from sqlglot import exp
 
@@ -27,6 +26,7 @@ class Timing:
 
 def timing_of(scope: Scope, draft: Draft) -> tuple[Draft, Timing]:
     """The draft comes back without the tests that the period stands for."""
+    draft = _with_ranges_joined(draft)
     tests = [test for test in draft.where if is_call(test.unnest(), dates.WITHIN)]
     grouped = [each for each in draft.by if is_call(each, *GRAINS)]
     named = dict.fromkeys(each.unnest().expressions[0] for each in (*grouped, *tests))
@@ -34,12 +34,23 @@ def timing_of(scope: Scope, draft: Draft) -> tuple[Draft, Timing]:
     if column is None:
         return draft, Timing()
     own = [test for test in tests if test.unnest().expressions[0] == column]
-    span = reduce(_overlap, (dates.span_of(test.unnest()) for test in own)) if own else None
-    if span and span.first > span.last:
-        raise UnreadError("No day is in all of the query's periods.")
+    span = dates.span_of(own[0].unnest()) if own else None
     return replace(draft, where=tuple(test for test in draft.where if test not in own)), Timing(
         column, _period(span) if span else None
     )
+
+
+def _with_ranges_joined(draft: Draft) -> Draft:
+    """`day >= a AND day < b` is one period."""
+    spans: dict[exp.Expr, Span] = {}
+    tests = [test for test in draft.where if is_call(test.unnest(), dates.WITHIN)]
+    for test in (each.unnest() for each in tests):
+        column, span = test.expressions[0], dates.span_of(test)
+        spans[column] = _overlap(spans.get(column, span), span)
+    if any(span.first > span.last for span in spans.values()):
+        raise UnreadError("No day is in all of the query's periods.")
+    others = (test for test in draft.where if test not in tests)
+    return replace(draft, where=(*others, *(dates.within(column, span) for column, span in spans.items())))
 
 
 def with_period_comparisons(scope: Scope, draft: Draft) -> Draft:

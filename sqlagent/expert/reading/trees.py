@@ -1,10 +1,11 @@
 """Small questions about a draft's trees once their names are looked up, and their text in a typed query."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
+from sqlagent.core.words import fold
 from sqlagent.expert.reading.names import Scope
 from sqlagent.knowledge.records import Figure, Filter, Formula
 from sqlagent.metrics.aggregates import is_aggregate
@@ -72,3 +73,9 @@ def as_entry(scope: Scope, tree: exp.Expr) -> str:
         return exp.var(node.name) if isinstance(node, exp.Placeholder) else node
 
     return tree.transform(spelt).sql(scope.data.catalog.dialect, normalize_functions=False)
+
+
+def sides_taken(tests: Iterable[exp.Expr]) -> dict[str, bool]:
+    """For each text or defined filter in the tests: whether its rows are left out."""
+    named = (node for test in tests for node in test.walk() if node.is_string or node.name.startswith("{"))
+    return {fold(node.name): node.find_ancestor(exp.NEQ, exp.Not) is not None for node in named}

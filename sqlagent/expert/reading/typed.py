@@ -6,8 +6,9 @@ from functools import reduce
 
 from sqlglot import exp
 
+from sqlagent.core.calendar import GRAINS
 from sqlagent.core.errors import QueryError
-from sqlagent.expert.reading.dates import as_sql, in_fiscal_years, with_plain_dates
+from sqlagent.expert.reading.dates import WITHIN, as_sql, in_fiscal_years, with_plain_dates
 from sqlagent.expert.reading.documents import with_documents
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
 from sqlagent.expert.reading.figures import with_plain_figures
@@ -40,6 +41,7 @@ class Understood:
 
     drafts: dict[Line, Draft]
     faults: dict[Line, QueryError]
+    asides: tuple[str, ...] = ()  # the quotes of the lines that mean nothing
 
     @property
     def whole(self) -> Draft:
@@ -68,7 +70,7 @@ class Typist:
         for line in sorted(written, key=lambda each: not (written[each].shown or written[each].order)):
             others = Understood(drafts, faults).whole.plus(before or Draft())
             try:
-                drafts[line] = self._bound(written[line], line.quote, others)
+                drafts[line] = self._bound(written[line], line.quote, others, is_change=before is not None)
             except QueryError as error:
                 faults[line] = error
         return Understood({line: drafts[line] for line in written if line in drafts}, faults)
@@ -102,9 +104,9 @@ class Typist:
         sql = as_entry(self.scope, as_sql(self.scope, test))
         return Filter(name=name, table=finest_table(self.scope.data, tables) or tables[0], sql=sql)
 
-    def _bound(self, draft: Draft, quote: str, others: Draft) -> Draft:
+    def _bound(self, draft: Draft, quote: str, others: Draft, is_change: bool = False) -> Draft:
         scope, periods, quote = self.scope, self._periods_in(quote), quote or self.question.text
-        draft = scope.bound(draft, self._own_date(others))
+        draft = scope.bound(draft, self._own_date(others), is_change)
         if not quote:  # a query that has run needs no mending
             draft = draft.changed(lambda tree: rewritten(tree, lambda node: self._nested(node, others)))
             return draft.changed(lambda tree: with_plain_dates(scope, tree, ()))
@@ -123,6 +125,9 @@ class Typist:
 
     def _own_date(self, draft: Draft) -> Ref | None:
         scope = self.scope
+        dated = (node for tree in draft.expressions for node in tree.walk() if is_call(node, WITHIN, *GRAINS))
+        if used := next(filter(None, (scope.ref(node.expressions[0]) for node in dated)), None):
+            return used
         figures = [each for each in draft.expressions if is_figure(scope, each)]
         for term in (each for figure in figures for each in scope.meanings(figure) if isinstance(each, Figure)):
             if written := term.date or scope.definitions.parts(term)[0].date:
