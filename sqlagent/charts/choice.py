@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from sqlagent.charts.columns import heading, in_language
+from sqlagent.charts.columns import heading
 from sqlagent.charts.limits import objection
 from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.record import KINDS, MOST_BARS, MOST_COLOURS, Chart, Kind
@@ -21,6 +21,7 @@ from sqlagent.charts.rule import by_rule
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.language.chart_words import named_kind
+from sqlagent.language.messages import say
 
 _FIELDS = ("kind", "x", "y", "series")
 
@@ -59,7 +60,7 @@ def _checked(chart: Chart, outcome: Outcome) -> Chart:
     if not (reason := objection(chart, outcome)):
         return chart
     kind = chart.kind.replace("_", " ")
-    message = in_language(outcome, f"The {kind} chart was not drawn: {reason}.", f"无法绘制所要的图表：{reason}。")
+    message = say(outcome.question, "chart_not_drawn", kind=kind, reason=reason)
     return replace(by_rule(outcome), findings=(Finding("chart_not_drawn", "info", message),))
 
 
@@ -118,7 +119,7 @@ def _arranged(kind: Kind, outcome: Outcome) -> Chart:
     room = {"pie": 1, "donut": 1, "funnel": 1, "histogram": 1, "heatmap": 1, "scatter": 2, "bar_line": 2}.get(kind)
     chart = _placed(kind, labels, measures[:room], outcome)
     if left := ", ".join(heading(name, outcome) for name in measures if name not in chart.measures):
-        message = in_language(outcome, f"Not drawn: {left}.", f"未绘制：{left}。")
+        message = say(outcome.question, "chart_left_out", names=left)
         return replace(chart, findings=(Finding("chart_partial", "info", message),))
     return chart
 

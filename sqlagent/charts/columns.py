@@ -14,7 +14,8 @@ from sqlagent.charts.timeline import is_year
 from sqlagent.core.cells import is_number, printable, to_text
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.units import FRACTION, MONEY, is_percentage
-from sqlagent.core.words import has_chinese, is_identifier, words
+from sqlagent.core.words import is_identifier, words
+from sqlagent.language.messages import say
 from sqlagent.sql.reading import listed
 from sqlagent.sql.titles import in_words
 
@@ -123,13 +124,9 @@ def _hundredfold(value: float | Decimal) -> float:
 def meaning(outcome: Outcome, name: str, value: Any) -> str:
     """A label as people know it: a code is shown by what it stands for."""
     if value is None:
-        return in_language(outcome, "(no value)", "（无值）")
+        return say(outcome.question, "no_value")
     known = {str(code): text for code, text in outcome.codes.get(name, {}).items()}
-    return to_text(known.get(str(value), value), label=True).strip() or in_language(outcome, "(blank)", "（空白）")
-
-
-def in_language(outcome: Outcome, english: str, chinese: str) -> str:
-    return chinese if has_chinese(outcome.question) else english
+    return to_text(known.get(str(value), value), label=True).strip() or say(outcome.question, "blank_value")
 
 
 def heading(name: str, outcome: Outcome | None = None) -> str:

@@ -12,7 +12,6 @@ from sqlagent.charts.columns import (
     amount,
     cells,
     heading,
-    in_language,
     in_sentence,
     is_identifier,
     meaning,
@@ -25,6 +24,7 @@ from sqlagent.charts.roles import distinct, time_axis
 from sqlagent.charts.timeline import period_cells
 from sqlagent.core.calendar import MONTH_NAMES, month_number
 from sqlagent.core.records import Outcome
+from sqlagent.language.messages import catalogue, say
 
 _MOST_STEPS = 60
 _CALENDAR = {
@@ -67,7 +67,7 @@ def grid_plot(chart: Chart, outcome: Outcome) -> Plot:
 
 
 def other(outcome: Outcome, count: int) -> str:
-    return in_language(outcome, f"Other ({count:,})", f"其他（{count:,} 项）")
+    return say(outcome.question, "chart_other", count=count)
 
 
 def partial_periods(outcome: Outcome, labels: list[str], in_time: bool = False) -> tuple[tuple[int, ...], list[str]]:
@@ -77,9 +77,7 @@ def partial_periods(outcome: Outcome, labels: list[str], in_time: bool = False) 
     places = tuple(place for place, label in enumerate(labels) if label in named)
     if said and in_time and not places:
         places = (len(labels) - 1,)
-    return places, [
-        in_language(outcome, f"{labels[n]} may be incomplete.", f"{labels[n]} 可能不完整。") for n in places
-    ]
+    return places, [say(outcome.question, "chart_partial_period", period=labels[n]) for n in places]
 
 
 def _marked(plot: Plot, outcome: Outcome) -> Plot:
@@ -97,8 +95,8 @@ def _in_time(chart: Chart, outcome: Outcome) -> Plot | None:
     if undated := [row for row, period in enumerate(periods) if period is None]:
         first = chart.measures[0]
         size = amount(cells(outcome.result, first)[undated[0]], unit_of(outcome, first))
-        which = f"{len(undated):,} rows with no date are" if undated[1:] else f"A row with no date ({size}) is"
-        notes.append(in_language(outcome, f"{which} not drawn.", f"{len(undated):,} 行没有日期，未绘制。"))
+        key = "chart_undated_rows" if undated[1:] else "chart_undated_row"
+        notes.append(say(outcome.question, key, count=len(undated), size=size))
     return Plot(time.labels, series, notes, grain=time.grain, stepped=True)
 
 
@@ -140,16 +138,16 @@ def _ranked(chart: Chart, outcome: Outcome) -> Plot:
 def _cut(plot: Plot, chart: Chart, outcome: Outcome, by: str | None) -> Plot:
     cut, count = MOST_BARS - 1, len(plot.labels)
     shown = _picked(plot, list(range(cut)))
-    which = f"Top {cut} of {count:,} by {in_sentence(heading(by, outcome))}" if by else f"The first {cut} of {count:,}"
-    note = in_language(outcome, f"{which}.", f"共 {count:,} 项，图中为前 {cut} 项。")
+    measure = in_sentence(heading(by, outcome)) if by else ""
+    note = say(outcome.question, "chart_top" if by else "chart_first", shown=cut, count=count, by=measure)
     if chart.kind in ("heatmap", "bar_line") or not shape_of(outcome).additive.issuperset(chart.measures):
         return replace(shown, notes=[note])
     rests = [math.fsum(value or 0 for value in one.values[cut:]) for one in plot.series]
     if len(rests) == 1 and abs(rests[0]) > 8 * peak(shown.series[0].values):  # such a bar would flatten the others
         rest = amount(rests[0], unit_of(outcome, chart.measures[0]))
-        return replace(shown, notes=[note, in_language(outcome, f"The rest add up to {rest}.", f"其余合计 {rest}。")])
+        return replace(shown, notes=[note, say(outcome.question, "chart_rest", rest=rest)])
     series = [replace(one, values=[*one.values, rest]) for one, rest in zip(shown.series, rests, strict=True)]
-    notes = [note, in_language(outcome, "Other is the sum of the rest.", "“其他”为其余各项之和。")]
+    notes = [note, say(outcome.question, "chart_other_is_rest")]
     return Plot([*shown.labels, other(outcome, count - cut)], series, notes, has_other=True)
 
 
@@ -164,8 +162,7 @@ def _in_few_colours(plot: Plot, chart: Chart, outcome: Outcome) -> Plot:
         rest = zip(*(one.values for one in plot.series if one.measure == measure and one not in series), strict=True)
         sums = [math.fsum(known) if (known := [v for v in values if v is not None]) else None for values in rest]
         series.append(Series(measure, other(outcome, len(sizes) - len(kept)), sums))
-    english = f"The {len(kept)} largest of {len(sizes):,} series."
-    note = in_language(outcome, english, f"共 {len(sizes):,} 个系列，图中为最大的 {len(kept)} 个。")
+    note = say(outcome.question, "chart_largest_series", shown=len(kept), count=len(sizes))
     return replace(plot, series=series, notes=[*plot.notes, note])
 
 
@@ -204,7 +201,7 @@ def _steps(columns: tuple[str, ...], labels: list[str]) -> list[float] | None:
     """Each label's place, where labels are ratings, hours, weekdays and the like."""
     if any(map(is_identifier, columns)):
         return None
-    last = dict.fromkeys(("(no value)", "（无值）"), math.inf)
+    last = dict.fromkeys(catalogue()["no_value"].values(), math.inf)
     if all(label.lower() in _CALENDAR | last for label in labels):
         return [(_CALENDAR | last)[label.lower()] for label in labels]
     steps = [last.get(label) or number(label.lstrip("0") or "0") for label in labels]

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any
 from sqlagent.charts.columns import amount
 from sqlagent.core.cells import printable
 from sqlagent.core.records import Finding, Outcome
-from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.summary import change_size, direction, period_words, summarise, verdict
+from sqlagent.language.messages import say
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.writing.layout import Block, Layout
 from sqlagent.reports.writing.svg import as_svg
@@ -32,15 +32,6 @@ _STRONG, _FAINT = "font-size:1.15em;font-weight:600", "font-size:0.9em;opacity:0
 _EDGES = {"error": "#D55E00", "warning": "#E69F00"}
 _ARROWS = {"up": "▲", "down": "▼", "flat": "="}
 _VERDICTS = {"good": " (better)", "bad": " (worse)", "": ""}  # in words, as no colour suits every theme
-_CHINESE = {
-    "Read as: {}": "理解为：{}",
-    "Confidence: {}": "可信度：{}",
-    "Rows": "数据",
-    "verified": "已确认",
-    "high": "高",
-    "medium": "中",
-    "low": "低",
-}
 
 
 class Displayed:
@@ -64,9 +55,6 @@ class Displayed:
 
 
 def answer_parts(outcome: Outcome, all_findings: Sequence[Finding]) -> Parts:
-    def say(words: str) -> str:
-        return _CHINESE[words] if has_chinese(outcome.question) else words
-
     yield from (_line(finding.message, _FAINT) for finding in all_findings if finding.code == "source")
     findings = [each for each in all_findings if each.code != "source" and each.message not in outcome.text]
     if isinstance(outcome.artifact, Displayed):
@@ -83,10 +71,11 @@ def answer_parts(outcome: Outcome, all_findings: Sequence[Finding]) -> Parts:
     if len(outcome.result.rows) > 1 or len(outcome.result.columns) > 1:
         yield _table(block)
     if outcome.reading:
-        yield _line(say("Read as: {}").format(outcome.reading), _FAINT)
+        yield _line(say(outcome.question, "read_as", reading=outcome.reading), _FAINT)
     yield _findings(each for each in findings if each.severity == "info")
     if answered and outcome.sql:
-        yield _line(say("Confidence: {}").format(say(outcome.confidence)), _FAINT)
+        level = say(outcome.question, f"confidence_{outcome.confidence}")
+        yield _line(say(outcome.question, "confidence_is", level=level), _FAINT)
     yield _sql([outcome.sql], unfolded=outcome.intent in ("translate", "fix", "optimize"))
 
 
@@ -117,7 +106,7 @@ def board_parts(board: Board) -> Parts:
         for tile in tiles:
             yield f"<h4>{_text(tile.title)}</h4>{_ignored(tile)}"
             block = _block(title, Section("", outcome=tile.outcome, chart=tile.chart))
-            yield from _result(block, _CHINESE["Rows"] if has_chinese(title) else "Rows")
+            yield from _result(block, say(title, "notebook_rows"))
             yield _sql([tile.outcome.sql])
 
 

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import as_shown, capitalised, heading, in_language, in_sentence, scope
+from sqlagent.charts.columns import as_shown, capitalised, heading, in_sentence, scope
 from sqlagent.charts.figures import axes, numbers, parts
 from sqlagent.charts.figures.style import CLEAR, FONT, GREY, INK, Drawing, text
 from sqlagent.core.records import Outcome
+from sqlagent.language.messages import say
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -43,8 +44,7 @@ def draw(chart: Chart, outcome: Outcome) -> Figure | None:
 
     traces, layout, notes = _DRAWERS[chart.kind](chart, as_shown(outcome))
     if outcome.result.truncated:
-        count = f"{len(outcome.result.rows):,}"
-        cut = in_language(outcome, f"Only the first {count} rows of the result were read.", f"只读取了前 {count} 行。")
+        cut = say(outcome.question, "chart_cut", count=len(outcome.result.rows))
         notes = [cut, *notes]
     subtitle = text(" ".join([*(finding.message for finding in chart.findings), *notes]))
     scope_lines = _scope_lines(outcome)
@@ -81,5 +81,6 @@ def _title(chart: Chart, outcome: Outcome) -> str:
     split = () if chart.kind == "scatter" else chart.labels + chart.series
     first, *rest = (heading(name, outcome) for name in chart.measures)
     by = [in_sentence(heading(name, outcome)) for name in split]
-    english = " and ".join([first, *map(in_sentence, rest)]) + (f" by {' and '.join(by)}" if by else "")
-    return in_language(outcome, english, "、".join([first, *rest]) + (f"（按{'、'.join(by)}）" if by else ""))
+    joint = say(outcome.question, "chart_and")
+    measures = joint.join([first, *map(in_sentence, rest)])
+    return say(outcome.question, "chart_title", measures=measures, labels=joint.join(by)) if by else measures

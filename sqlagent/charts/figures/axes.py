@@ -2,12 +2,13 @@
 
 from sqlagent.charts import Chart
 from sqlagent.charts.choice import asked_kind
-from sqlagent.charts.columns import amount, heading, in_language, unit_of
+from sqlagent.charts.columns import amount, heading, unit_of
 from sqlagent.charts.figures import style
 from sqlagent.charts.figures.style import Drawing, Spec, text
 from sqlagent.charts.plots import Plot, Series, bar_plot, line_plot, peak
 from sqlagent.charts.query_shape import can_be_summed
 from sqlagent.core.records import Outcome
+from sqlagent.language.messages import say
 
 _SCALE_GAP = 10
 _PHONE_LETTERS = 48  # across a phone's screen
@@ -146,7 +147,7 @@ def _trace(plot: Plot, series: Series, outcome: Outcome) -> Spec:
     key = series.group or series.measure
     keys = [one.group or one.measure for one in plot.series]
     name, unit = series.group or heading(series.measure, outcome), unit_of(outcome, series.measure)
-    mark = in_language(outcome, " (incomplete)", "（不完整）")
+    mark = say(outcome.question, "chart_incomplete_mark")
     labels = [label + mark * (place in plot.partial) for place, label in enumerate(plot.labels)]
     pairs = zip(labels, series.values, strict=True)
     return {

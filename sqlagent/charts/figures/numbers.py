@@ -5,13 +5,14 @@ from collections import Counter
 from decimal import Decimal
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import affixes, amount, cells, heading, in_language, label_columns, number, unit_of
+from sqlagent.charts.columns import affixes, amount, cells, heading, label_columns, number, unit_of
 from sqlagent.charts.figures import style
 from sqlagent.charts.figures.style import Drawing, Spec, text
 from sqlagent.charts.plots import Series, other, row_names
 from sqlagent.charts.record import MOST_COLOURS
 from sqlagent.core.records import Outcome
 from sqlagent.core.units import MONEY
+from sqlagent.language.messages import say
 
 
 def headline(chart: Chart, outcome: Outcome) -> Drawing:
@@ -91,7 +92,7 @@ def histogram(chart: Chart, outcome: Outcome) -> Drawing:
     counts = Counter(math.floor(Decimal(repr(value)) / width) for value in known)
     bins = range(min(counts), max(counts) + 1)
     starts, heights = [float(n * width) for n in bins], [counts[n] for n in bins]
-    single, count = whole and width == 1, in_language(outcome, "Count", "数量")
+    single, count = whole and width == 1, say(outcome.question, "chart_count")
 
     def span(n: int) -> str:
         low, high = (amount(float(edge * width), unit) for edge in (n, n + 1))

@@ -3,13 +3,14 @@
 import math
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import amount, cells, heading, in_language, number, unit_of
+from sqlagent.charts.columns import amount, cells, heading, number, unit_of
 from sqlagent.charts.figures import style
 from sqlagent.charts.figures.style import Drawing, Spec, text
 from sqlagent.charts.plots import Series, grid_plot, other, partial_periods, row_names
 from sqlagent.charts.query_shape import can_be_summed, shape_of
 from sqlagent.charts.record import MOST_COLOURS
 from sqlagent.core.records import Outcome
+from sqlagent.language.messages import say
 
 _RISING = ["#DEEBF7", "#6BAED6", "#08589E"]
 _DIVERGING = ["#D55E00", "#F2F2F2", "#0072B2"]
@@ -40,9 +41,9 @@ def pie(chart: Chart, outcome: Outcome) -> Drawing:
     # Hiding a slice would resize the others under their old percentages.
     layout: Spec = {"showlegend": True, "legend": legend | {"itemclick": False, "itemdoubleclick": False}}
     if not summable:
-        notes.append(in_language(outcome, "These values do not add up to a total.", "这些值不能相加。"))
+        notes.append(say(outcome.question, "chart_no_total"))
     elif measure not in shape_of(outcome).additive:
-        notes.append(in_language(outcome, "Shares are of the rows in this result.", "占比以本结果中的行为总体。"))
+        notes.append(say(outcome.question, "chart_shares_of_rows"))
     elif chart.kind == "donut":
         trace["title"] = {"text": text(amount(total, unit)), "position": "middle center", "font": {"size": 15}}
     return [trace], layout | {"height": 440}, notes
@@ -57,7 +58,7 @@ def funnel(chart: Chart, outcome: Outcome) -> Drawing:
     figures = [amount(value, unit) for value in values]
     if values == sorted(values, reverse=True):
         figures[1:] = [f"{amount(value, unit)} · {value / values[0]:.1%}" for value in values[1:]]
-        notes.append(in_language(outcome, "Percentages are of the first stage.", "百分比相对于第一个阶段。"))
+        notes.append(say(outcome.question, "chart_of_first_stage"))
     trace: Spec = {
         "type": "funnel",
         "y": list(map(text, names)),

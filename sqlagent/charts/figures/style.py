@@ -4,12 +4,13 @@ import html
 import textwrap
 from typing import Any
 
-from sqlagent.charts.columns import affixes, heading, in_language, unit_of
+from sqlagent.charts.columns import affixes, heading, unit_of
 from sqlagent.charts.plots import Series, peak
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Outcome
 from sqlagent.core.units import MONEY, is_format
 from sqlagent.core.words import has_chinese
+from sqlagent.language.messages import say
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less the two that vanish on white or on black.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
@@ -107,5 +108,5 @@ def text(words: str) -> str:
 
 
 def lacking(outcome: Outcome, rows: int) -> list[str]:
-    note = in_language(outcome, f"Rows not drawn for lack of a value: {rows:,}.", f"{rows:,} 行缺少数值，未绘制。")
+    note = say(outcome.question, "chart_lacking", count=rows)
     return [note] if rows else []

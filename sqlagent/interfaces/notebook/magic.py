@@ -16,9 +16,9 @@ from sqlagent.core.cancel import Cancel, cancellable
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import SetupError, SqlAgentError
 from sqlagent.core.records import Finding
-from sqlagent.core.words import has_chinese
 from sqlagent.interfaces.notebook.pins import note, pin_of, replay
 from sqlagent.interfaces.notebook.sources import Sources
+from sqlagent.language.messages import say
 from sqlagent.memory.pins import FILE, Pin, read_pins, save_pin
 from sqlagent.results.answer import Answer
 from sqlagent.results.chat import Chat
@@ -63,7 +63,7 @@ class AskMagics(Magics):
             finally:
                 if asked is not source.data and isinstance(asked, Assistant) and not (answer and answer.artifact):
                     asked.close()  # a dashboard goes on using its copy
-        said = f"数据：{source.label}" if has_chinese(question) else f"Data: {source.label}"
+        said = say(question, "notebook_source", source=source.label)
         answer.findings.append(Finding("source", "info", said))
         return answer
 

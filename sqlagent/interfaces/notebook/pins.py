@@ -5,26 +5,15 @@ from dataclasses import replace
 from typing import get_args
 
 from sqlagent.core.records import Confidence, Finding
-from sqlagent.core.words import has_chinese
 from sqlagent.expert.team import Team
+from sqlagent.language.messages import say
 from sqlagent.memory.pins import FILE, Pin
 from sqlagent.results.answer import Answer
 from sqlagent.results.answering import finished_answer
 
-_WORDS = {
-    "pinned": ("Pinned in {}.", "已固定在 {}。"),
-    "replayed": ("The pinned query from {}, run with no model.", "这是 {} 中固定的查询，未使用模型。"),
-    "pinned_doubt": ("This query was doubted when it was pinned: {}.", "固定这个查询时存在疑点：{}。"),
-    "pin_broken": (
-        "The pinned query no longer runs. Mend it in {}, or ask again with --repin.",
-        "固定的查询已无法运行。请在 {} 中修改，或用 --repin 重新提问。",
-    ),
-    "not_pinned": ("Nothing was pinned: only a query that ran can be.", "未固定：只有成功运行的查询才能固定。"),
-}
-
 
 def note(code: str, question: str, about: str = FILE) -> Finding:
-    message = _WORDS[code][has_chinese(question)].format(about)
+    message = say(question, code, about=about)
     if code == "pin_broken":
         return Finding(code, "error", message)
     return Finding(code, "info" if code in ("pinned", "replayed") else "warning", message)

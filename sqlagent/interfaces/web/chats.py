@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from sqlagent.conversation.turn_taking import question_behind
 from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.records import Event, Finding, Outcome, Rows
-from sqlagent.core.words import has_chinese
 from sqlagent.expert.team import Team
+from sqlagent.language.messages import say
 from sqlagent.memory.turns import Turn
 from sqlagent.results.answer import Answer
 from sqlagent.results.chat import Chat, correct_turn
@@ -133,8 +133,4 @@ def _digest(answer: dict[str, Any]) -> str:
 
 
 def _changed(turn: Turn) -> Finding:
-    english, chinese = (
-        "The data has changed since this was asked. This is today's.",
-        "提问之后数据有变化，这是最新的结果。",
-    )
-    return Finding("data_changed", "info", chinese if has_chinese(turn.question) else english)
+    return Finding("data_changed", "info", say(turn.question, "data_changed"))
