@@ -71,6 +71,17 @@ class Usage(Cost):
 
 
 @dataclass(frozen=True)
+class Arrangement:
+    """How a query chose and ordered its rows, by the columns of its result."""
+
+    sorted_by: str = ""  # the first that decides the order, if the result shows it
+    descends: bool = False
+    per: tuple[str, ...] = ()  # the limit holds within each group of these
+    is_sifted: bool = False  # a condition on a figure left rows out
+    running: frozenset[str] = frozenset()  # totals that run on from row to row
+
+
+@dataclass(frozen=True)
 class Outcome:
     """A finished piece of work on one question or query."""
 
@@ -97,6 +108,7 @@ class Outcome:
     roles: Mapping[str, Role] = field(default_factory=dict)
     better: Mapping[str, str] = field(default_factory=dict)  # by result column: "higher" or "lower"
     has_every_group: bool = False  # neither a limit nor a condition on metrics left one out
+    arrangement: Arrangement = Arrangement()
 
 
 Steps = Generator[Event, None, Outcome]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sqlagent.core.errors import QueryError, RefusedError
-from sqlagent.core.records import Finding, Outcome, Role, Rows
+from sqlagent.core.records import Arrangement, Finding, Outcome, Role, Rows
 from sqlagent.metrics.compiler import Compiled, compile_plan
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.findings import data_findings, plan_findings
@@ -80,18 +80,44 @@ def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
 def _described(plan: Plan, compiled: Compiled, data: Data, result: Rows) -> Outcome:
     columns = dict(zip(result.columns, compiled.columns.values(), strict=True))
     figures = {name: part for name, part in columns.items() if isinstance(part, Figure)}
+    units = {name: figure.unit for name, figure in figures.items()}
+    if plan.listed:
+        units = {name: _stored_unit(part, data) for name, part in columns.items() if isinstance(part, Dimension)}
     return Outcome(
         "",
         "answered",
         compiled.sql,
         result,
         confidence="high",
-        units={name: figure.unit for name, figure in figures.items() if figure.unit},
+        units={name: unit for name, unit in units.items() if unit},
         codes={name: part.codes for name, part in columns.items() if isinstance(part, Dimension) and part.codes},
         titles={name: title(part) for name, part in columns.items()},
         roles={name: _role(part, plan, data) for name, part in columns.items() if not plan.listed},
         better={name: figure.better for name, figure in figures.items() if figure.better},
         has_every_group=not (plan.limit or plan.tests),
+        arrangement=_arrangement(plan, columns),
+    )
+
+
+def _stored_unit(column: Dimension, data: Data) -> str:
+    """A listed "list price" of 47,099 must say that it is in cents."""
+    ref = column.expression.only_ref if column.expression else None
+    return ref.found_in(data.catalog)[1].unit if ref else ""
+
+
+def _arrangement(plan: Plan, columns: dict[str, Dimension | Figure]) -> Arrangement:
+    def runs(part: Dimension | Figure) -> bool:
+        if not isinstance(part, Figure) or not part.is_linear:
+            return False
+        return all(plan.operands[number].view.running for number in part.operand_numbers)
+
+    first = plan.order[0] if plan.order else None
+    return Arrangement(
+        sorted_by=next((name for name, part in columns.items() if first and part == first.by), ""),
+        descends=bool(first and first.descending),
+        per=tuple(name for name, part in columns.items() if part in plan.per),
+        is_sifted=bool(plan.tests),
+        running=frozenset(name for name, part in columns.items() if runs(part)),
     )
 
 

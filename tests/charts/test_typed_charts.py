@@ -96,6 +96,5 @@ def test_the_best_months_are_a_ranking_on_every_engine(engine):
         answer = sa.query(["takings", "share(takings)"], by=["month"], order=["-takings"], limit=2)
     bars = answer.figure.data[0]
     assert (bars.type, bars.y, bars.x) == ("bar", ("2024-03", "2024-01"), (384, 96))
-    assert (
-        answer.text == "2024-03 (takings 384, share of takings 75.15%); 2024-01 (takings 96, share of takings 18.79%)."
-    )
+    leader = "March 2024 has the most takings: 384 (share of takings 75.15%)"
+    assert answer.text == f"{leader}, followed by January 2024 (96)."

@@ -21,7 +21,7 @@ def test_a_clean_question_costs_one_call(sa, server):
     server.replies[:] = [COUNT]
     answer = sa.ask(QUESTION)
     assert (answer.status, answer.intent, answer.sql, answer.rows) == ("answered", "query", COUNT, [(4,)])
-    assert (answer.text, answer.reading, answer.findings) == ("4.", "number of books", [])
+    assert (answer.text, answer.reading, answer.findings) == ("Number of books: 4.", "number of books", [])
     assert answer.usage.calls == len(server.requests) == 1
     assert answer.df.iloc[0, 0] == 4
 
@@ -108,7 +108,7 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
     assert "revenue means SUM(orders.total_cents) / 100.0" in prompt
     assert "revenue by customer segment" in prompt
     assert answer.reading == "sum of order total, by country, for 2025 (order date), cancelled orders left out"
-    assert "revenue $" in answer.text
+    assert "has the highest revenue: $" in answer.text
     assert answer.figure.data[0].type == "bar"
 
 

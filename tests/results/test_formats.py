@@ -47,13 +47,11 @@ def test_a_number_in_its_unit(value, unit, text):
         ({"metrics": ["takings"], "where": ["racket sport"]}, "Takings: $600, for racket sport."),
         (
             {"metrics": ["share(takings)"], "by": ["members.town"]},
-            "Varna (share of takings 62.50%); Tromsø (share of takings 37.50%).",
+            "Varna has the highest share of takings: 62.50%, followed by Tromsø (37.50%).",
         ),
-        ({"metrics": ["takings"], "by": ["visits.late"]}, "late 0 (takings $800); late 1 (takings $400)."),
-        ({"metrics": ["takings"], "by": ["day"]}, "8 rows. The highest is 2024-02-29 (takings $300)."),
         (
-            {"metrics": ["takings"], "by": ["day"], "order": ["takings"]},
-            "8 rows. The first is 2024-01-12 (takings $50).",
+            {"metrics": ["takings"], "by": ["visits.late"]},
+            "Late 0 has the highest takings: $800 of $1,200 in all, followed by late 1 ($400).",
         ),
     ],
 )

@@ -115,7 +115,7 @@ def test_a_client_grounds_checks_runs_and_draws_with_no_model_and_then_asks(libr
 
         server.replies[:] = ["SELECT COUNT(*) FROM books"]
         answer = call("ask", question="How many books are there?")
-        assert (answer["rows"], answer["text"], len(server.requests)) == ([[4]], "4.", 1)
+        assert (answer["rows"], answer["text"], len(server.requests)) == ([[4]], "Number of books: 4.", 1)
     assert library.read_bytes() == before
 
 
