@@ -3,27 +3,40 @@
 from sqlagent.core.words import has_chinese, mentions
 
 DASHBOARD = ("dashboard", "看板", "仪表盘")
-_MONEY = ("sales", "revenue", "income", "turnover", "销售额", "销售", "收入", "营收")
+MONEY = ("sales", "revenue", "income", "turnover", "销售额", "销售", "收入", "营收")
 _FIGURES = ("average", "number", "count", "sum", "figure", "business", "平均", "数量", "业务")
 OF_DASHBOARDS = (
-    *DASHBOARD, *_MONEY, *_FIGURES,
+    *DASHBOARD, *MONEY, *_FIGURES,
     "overview", "summary", "report", "board", "page", "performance", "kpi", "metric", "key", "main", "trend", "over",
     "time", "breakdown", "detail", "best", "build", "make", "create", "with", "table", "filter", "across", "company",
-    "between", "to", "做一个", "生成", "总览", "概览",
+    "between", "to", "compare", "i", "want", "need", "做一个", "生成", "总览", "概览", "从", "到", "对比", "名",
 )  # fmt: skip
 
-WHY = ("why", "explain", "drove", "caused", "behind", "happened", "为什么", "为何", "原因")
-FELL = ("fall", "fell", "drop", "dip", "decline", "decrease", "down", "lower", "下降", "下滑", "减少")
+WHY_ITSELF = ("why", "为什么", "为何")
+WHY = (*WHY_ITSELF, "explain", "drive", "drove", "caused", "reason", "behind", "happened", "原因")
+FELL = (
+    "fall", "fell", "fallen", "drop", "dip", "decline", "decrease", "down", "low", "lower", "fewer",
+    "下降", "下滑", "下跌", "降低", "减少",
+)  # fmt: skip
 ROSE = (
-    "rise", "rose", "grow", "grew", "growth", "increase", "jump", "spike", "up", "higher",
-    "上升", "上涨", "增长", "增加",
+    "rise", "rose", "risen", "grow", "grew", "grown", "growth", "increase", "jump", "spike", "up", "high", "higher",
+    "上升", "上涨", "增长", "增加", "提高",
 )  # fmt: skip
 CHANGED = ("change", "happened", "变化", "环比", "同比")
-OF_REPORTS = (
-    *WHY, *FELL, *ROSE, *CHANGED, *_MONEY, *_FIGURES,
-    "did", "does", "has", "have", "go", "went", "so", "to", "between", "compare", "than", "we", "how", "much", "many",
-    "什么", "是", "了", "比", "从", "到",
+MOVED = (*FELL, *ROSE, *CHANGED)
+AVERAGE = ("average", "mean", "avg", "平均")
+COUNT = ("number", "count", "many")
+SUM = ("sum", "amount", "value", "总额")
+OF_CHANGES = (
+    *WHY, "did", "does", "has", "have", "go", "went", "so", "to", "with", "we", "my", "how", "much", "which",
+    "contribute", "analyse", "analyze", "report", "figure", "business", "sharply", "suddenly",
+    "什么", "是", "除了", "了", "分析", "业务", "数量",
 )  # fmt: skip
+OF_TWO_PERIODS = ("between", "compare", "than", "相比", "比", "与", "从", "到")
+ONE_END = ("from", "to")
+PERIOD_BEFORE = ("previous", "prior", "上")
+OF_REPORTS = (*OF_CHANGES, *OF_TWO_PERIODS, *MOVED, *MONEY, *AVERAGE, *COUNT, *SUM)
+NEXT_PART = ("then", "and what", "and which", "and who", "and how", "然后")
 
 OF_CHARTS = ("it", "that", "as", "make", "instead", "换成", "改成")
 SQL_JOBS = {

@@ -45,6 +45,12 @@ class Question:
     def said(self, mention: Mention[Any]) -> str:
         return self.text[mention.start : mention.end]
 
+    def without(self, unwanted: Sequence[Mention[Any]]) -> "Question":
+        """The same text, in which those are plain words."""
+        kinds = (self.periods, self.grains, self.numbers, self.values, self.terms, self.names)
+        kept: list[Any] = [tuple(each for each in kind if each not in unwanted) for kind in kinds]
+        return Question(self.text, *kept)
+
 
 class MentionFinder:
     """For one catalog and one glossary."""

@@ -1,6 +1,5 @@
 """A goal becomes a written report: by code for a change, by the planner for several parts, else by the analyst."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -18,10 +17,10 @@ from sqlagent.reports.compared_periods import comparison
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.evidence import captioned
 from sqlagent.reports.planning import pursue
-from sqlagent.reports.subject_reading import direction_of, fiscal_year, read_subject
+from sqlagent.reports.reading.request import Request, has_several_parts, read_request
+from sqlagent.reports.reading.subject import read_subject
 
 _LONGEST_GOAL = 2_000
-_SEVERAL_PARTS = re.compile(r"\bthen\b|;|\?\s+\w|, and (?:wh|how)|然后|；|？\w", re.I)
 
 
 def report(team: Team, goal: str) -> Steps:
@@ -29,17 +28,19 @@ def report(team: Team, goal: str) -> Steps:
     try:
         if len(goal) > _LONGEST_GOAL:
             raise QueryError(f"The goal has {len(goal):,} characters. Shorten it to {_LONGEST_GOAL:,} or fewer.")
-        direction = direction_of(goal)
-        outcome = yield from (_open(team, goal) if direction is None else _change(team, goal, direction))
+        request = read_request(team.expert, goal)
+        outcome = yield from (_change(team, request) if request.is_about_change else _open(team, goal))
     except QueryError as error:
         document = Document(goal[:_LONGEST_GOAL], (Section(say(has_chinese(goal), "report.summary"), str(error)),))
         outcome = Outcome(goal, "failed", findings=(Finding(error.code, "error", str(error)),), artifact=document)
     return replace(outcome, intent="report", text=outcome.artifact.summary)
 
 
-def _change(team: Team, goal: str, direction: int) -> Steps:
+def _change(team: Team, request: Request) -> Steps:
+    goal, direction = request.goal, request.direction
     yield Event("link", "Finding the figure and the periods")
-    both = comparison(read_subject(team.expert, goal, has_chinese(goal)), goal, direction, fiscal_year(team.expert))
+    read = yield from read_subject(team.expert, request, has_chinese(goal))
+    both = comparison(read.subject, read.periods, direction)
     yield Event("plan", f"Comparing {both.subject.name} in {both.later.label()} with {both.earlier.label()}")
     found = yield from search(both)
     yield Event("present", "Drilling down and writing")
@@ -48,7 +49,7 @@ def _change(team: Team, goal: str, direction: int) -> Steps:
     document = replace(document, notes=(*document.notes, *(note.message for note in notes)))
     is_warned = any(section.outcome and section.outcome.findings for section in document.sections)
     doubted = both.subject.doubts or is_warned or any(note.severity != "info" for note in notes)
-    return Outcome(goal, "answered", confidence="low" if doubted else "high", artifact=document)
+    return Outcome(goal, "answered", confidence="low" if doubted else "high", usage=read.usage, artifact=document)
 
 
 def _planned(team: Team, goal: str) -> Steps:
@@ -69,7 +70,7 @@ def _open(team: Team, goal: str) -> Steps:
     def analyse() -> Steps:
         return Analyst().bind(team.expert).bind(team.model("analyst")).build().analyse(goal, team.query)
 
-    outcome = yield from (_planned(team, goal) if _SEVERAL_PARTS.search(goal) else team.surviving(analyse))
+    outcome = yield from (_planned(team, goal) if has_several_parts(goal) else team.surviving(analyse))
     document, chinese = outcome.artifact, has_chinese(goal)
     if not document.sections:
         yield Event("plan", "Taking an overview from the catalog")

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from itertools import pairwise, product
 
 from sqlagent.core.calendar import Span, iso_month, month_of
-from sqlagent.knowledge.records import FiscalYear
+from sqlagent.language.job_words import PERIOD_BEFORE
 from sqlagent.language.messages import say
-from sqlagent.language.periods.subjects import YEAR_ON_YEAR, Named, take_periods
+from sqlagent.language.periods.subjects import YEAR_ON_YEAR, Named
 from sqlagent.reports.analysis.comparison import Comparison
 from sqlagent.reports.analysis.coverage import Coverage
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError
@@ -15,10 +15,11 @@ from sqlagent.reports.analysis.subject import Subject, UnanswerableError
 _QUIET_DAYS = timedelta(3)  # the last few days of a whole period may just have had no rows
 
 
-def comparison(subject: Subject, text: str, direction: int, fiscal: FiscalYear | None) -> Comparison:
+def comparison(subject: Subject, named: list[Named], direction: int) -> Comparison:
     today, covered, chinese = date.today(), subject.coverage, subject.chinese
-    named = take_periods(text, today, fiscal)[0][:2]
-    yearly = bool(YEAR_ON_YEAR.search(text))
+    yearly = bool(YEAR_ON_YEAR.search(subject.question))
+    if len(named) == 2 and _is_period_before(*named):
+        named = named[:1]
     last_year = [each for each in named if each.recent and each.span == Span.of_year(today.year - 1)]
     if len(named) == 2 and last_year:
         others = [each for each in named if each not in last_year and each.span.months != 12]
@@ -36,6 +37,12 @@ def comparison(subject: Subject, text: str, direction: int, fiscal: FiscalYear |
     if earlier.last >= later.first:
         raise UnanswerableError(say(chinese, "report.overlap"))
     return _like_for_like(Comparison(subject, earlier, later, tuple(notes)))
+
+
+def _is_period_before(first: Named, second: Named) -> bool:
+    """In "March against the previous month", the second is counted from the first and not from today."""
+    is_as_long = first.span.months == second.span.months
+    return second.recent and is_as_long and second.said.lower().startswith(PERIOD_BEFORE)
 
 
 def readings(named: Named, covered: Coverage) -> list[Span]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from typing import Annotated
 
 from pydantic import Field
@@ -12,14 +11,16 @@ from sqlagent.agents.tools import BUILT_IN, BadCallError, Tool
 from sqlagent.core.calendar import Span
 from sqlagent.core.records import Outcome, Steps, drain
 from sqlagent.expert.expert import SQLExpert
-from sqlagent.language.periods.subjects import take_periods
+from sqlagent.language.job_words import OF_REPORTS
+from sqlagent.language.periods.subjects import Named, as_named
+from sqlagent.question.phrases import phrases_of
 from sqlagent.reports.analysis import change, patterns
 from sqlagent.reports.analysis.comparison import Comparison
 from sqlagent.reports.analysis.search import search
-from sqlagent.reports.analysis.subject import Subject
 from sqlagent.reports.compared_periods import comparison, readings
 from sqlagent.reports.document import Document, Section
-from sqlagent.reports.subject_reading import fiscal_year, read_subject
+from sqlagent.reports.reading.request import read_request
+from sqlagent.reports.reading.subject import Read, read_subject
 from sqlagent.sql.quoting import quote, quote_table
 
 _MOST_COLUMNS = 80
@@ -76,28 +77,34 @@ class Toolbox:
 
     def find_outliers(self, measure: str, by: str) -> Section:
         """Find unusual values of a measure by "day", "month" or a category."""
-        subject = self._subject(measure)
-        return patterns.outliers(subject, by, self._span(subject))
+        read = self._read(measure)
+        return patterns.outliers(read.subject, by, _span(read))
 
     def correlate(self, first: str, second: str, by: str = "month") -> Section:
         """Tell how closely two measures move together."""
-        one, other = self._subject(first), self._subject(second)
-        return patterns.correlation(one, other, by, self._span(one) or self._span(other))
+        one, other = self._read(first), self._read(second)
+        return patterns.correlation(one.subject, other.subject, by, _span(one) or _span(other))
 
     def project_trend(self, measure: str, months: Annotated[int, Field(ge=1, le=24)] = 3) -> Section:
         """Project a measure some months ahead."""
-        return patterns.projection(self._subject(measure), months)
+        return patterns.projection(self._read(measure).subject, months)
 
-    def _subject(self, measure: str) -> Subject:
-        return read_subject(self.expert, measure, self.chinese)
-
-    def _span(self, subject: Subject) -> Span | None:
-        named = take_periods(subject.question, date.today(), fiscal_year(self.expert))[0]
-        return readings(named[0], subject.coverage)[0] if named else None
+    def _read(self, measure: str) -> Read:
+        """These are a model's own words. It is told of any that code cannot read, and may try others."""
+        return drain(read_subject(self.expert, read_request(self.expert, measure), self.chinese, use_model=False))
 
     def _comparison(self, measure: str, period: str, against: str) -> Comparison:
-        fiscal = fiscal_year(self.expert)
-        for said in (period, against):
-            if said and not take_periods(said, date.today(), fiscal)[0]:
-                raise BadCallError(f'"{said}" is no period. Write "May 2024", "Q2 2024", "2024" or "last month".')
-        return comparison(self._subject(measure), f"in {period} against {against}", 0, fiscal)
+        named = [each for said in (period, against) if said for each in self._periods(said)]
+        return comparison(self._read(measure).subject, named[:2], 0)
+
+    def _periods(self, said: str) -> list[Named]:
+        question = read_request(self.expert, said).question
+        phrases = phrases_of(question, OF_REPORTS)
+        is_bound = not phrases.are_plain or any(each.link not in ("", "against") for each in phrases.listed)
+        if is_bound or not question.periods:
+            raise BadCallError(f'"{said}" is no period. Write "May 2024", "Q2 2024", "2024" or "last month".')
+        return as_named([each.what for each in question.periods], question.text)
+
+
+def _span(read: Read) -> Span | None:
+    return readings(read.periods[0], read.subject.coverage)[0] if read.periods else None

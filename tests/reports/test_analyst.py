@@ -94,6 +94,7 @@ def test_rows_that_are_not_shared_are_referred_to(analyse, server, share):
         ("find_outliers", {"measure": "revenue", "by": "month"}, "None lies far"),
         ("find_outliers", {"measure": "revenue", "by": "colour"}, "Use one of: day, month, year, region"),
         ("compare_periods", {"measure": "revenue", "period": "soon"}, "is no period"),
+        ("compare_periods", {"measure": "revenue", "period": "since May"}, "is no period"),
         ("project_trend", {"measure": "revenue", "months": 999}, "Error: months"),
         ("run_sql", {"sql": "DELETE FROM sales", "title": "x"}, "Error"),
         ("run_sql", "{not json", "Error: arguments"),

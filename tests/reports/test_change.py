@@ -117,7 +117,6 @@ def test_an_average_is_not_added_up(report):
         ("Why did revenue fall in 2025?", "2025 is incomplete"),
         ("Why did revenue fall in March 2019?", "There is no data for March 2019. The data runs from 2024-01-01"),
         ("为什么3月收入下降了？", "从2025年2月的 280 下降到2025年3月的 155"),
-        ("Why did revenue fall in March for students?", "take no account of “students”"),
         ("Why did profit fall in March?", "No figure in the data is called “profit”"),
         ("What happened in March?", "No known figure was named, so this is about revenue"),
     ],

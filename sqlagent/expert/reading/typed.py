@@ -101,8 +101,18 @@ class Typist:
             raise UnreadError(f"“{name}” is no condition on rows.")
         if isinstance(term := self.scope.meaning(test), Filter):
             return term
-        sql = as_entry(self.scope, as_sql(self.scope, test))
-        return Filter(name=name, table=finest_table(self.scope.data, tables) or tables[0], sql=sql)
+        table = finest_table(self.scope.data, tables) or tables[0]
+        plain = rewritten(as_sql(self.scope, test), lambda node: self._spelt_out(node, table))
+        return Filter(name=name, table=table, sql=as_entry(self.scope, plain))
+
+    def _spelt_out(self, node: exp.Expr, table: str) -> exp.Expr | None:
+        """A filter's SQL cannot name another filter. Never NULL, so that its denial keeps every other row."""
+        term = self.scope.meaning(node)
+        if not isinstance(term, Filter):
+            return None
+        if term.table != table:
+            raise UnreadError(f"“{term.name}” is a condition on another table.")
+        return exp.var(f"COALESCE({term.sql}, FALSE)")
 
     def _bound(self, draft: Draft, quote: str, others: Draft, is_change: bool = False) -> Draft:
         scope, periods, quote = self.scope, self._periods_in(quote), quote or self.question.text

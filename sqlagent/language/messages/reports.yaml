@@ -290,8 +290,8 @@ report.latest:
   en: “{said}” is read as {later}, the latest in the data.
   zh: “{said}”按数据中最近的{later}理解。
 report.unnamed:
-  en: "No period was named, so this is the latest such change: {later}."
-  zh: 问题未指明期间，故取最近一次此类变化：{later}。
+  en: "No period to compare was found, so this is the latest such change: {later}."
+  zh: 未找到可比较的期间，故取最近一次此类变化：{later}。
 report.overlap:
   en: The two periods overlap. Name two that do not.
   zh: 两个期间有重叠。请指定互不重叠的期间。
@@ -369,8 +369,14 @@ report.instructed:
   en: "Your instruction applies: “{said}”."
   zh: 已应用你的指示：“{said}”。
 report.unmatched:
-  en: The figures take no account of “{said}”.
-  zh: 以下数字未考虑“{said}”。
+  en: The figures take no account of {quotes}.
+  zh: 以下数字未考虑{quotes}。
+report.manner:
+  en: The word “{said}” is taken to tell only how the figure moved.
+  zh: “{said}”仅被理解为对变化的描述。
+report.excluding:
+  en: excluding {said}
+  zh: 不含{said}
 report.currencies:
   en: The rows are in several currencies, which are not converted.
   zh: 数据含多种货币，未作换算。
@@ -378,8 +384,8 @@ report.no_measure:
   en: The tables hold nothing to measure.
   zh: 表中没有可度量的数据。
 report.unreachable:
-  en: "{title} cannot be limited to {said} without repeating rows."
-  zh: "{title}无法在不重复计数的情况下限定为{said}。"
+  en: "{title} cannot be limited by {table} without repeating rows, so the figures take no account of “{said}”."
+  zh: "{title}无法在不重复计数的情况下按 {table} 筛选，故以下数字未考虑“{said}”。"
 
 # The analyst's tools
 report.no_dimension:

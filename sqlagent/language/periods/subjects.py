@@ -1,16 +1,20 @@
-"""The periods in the subject of a report or the goal of a dashboard, where "2024" or "Mar" is seldom anything else."""
+"""The periods that a report compares."""
 
 import re
 from dataclasses import dataclass
-from datetime import date
 
-from sqlagent.core.calendar import FiscalYear, Span
-from sqlagent.language.periods.finding import find_periods, joined
+from sqlagent.core.calendar import Span
+from sqlagent.language.periods.finding import joined
 from sqlagent.language.periods.period import Doubt, Period
 
 YEAR_ON_YEAR = re.compile(
     r"\byear[ -](?:over|on)[ -]year\b|\byoy\b|\b(?:a|the) year (?:ago|earlier|before)\b|同比|[去上]年同期"
     r"|\b(?:the )?same \w+ (?:of )?last year\b",
+    re.I,
+)
+_USUAL_COMPARISON = re.compile(
+    r"(?:\b(?:against|versus|vs|than|compared (?:with|to)|from|on) |[与和比较])?"
+    rf"(?:{YEAR_ON_YEAR.pattern}|\bmonth[ -](?:over|on)[ -]month\b|\bthe (?:month|quarter|period) before\b)(?:相比)?",
     re.I,
 )
 
@@ -23,20 +27,15 @@ class Named:
     recent: bool  # "last month" may mean the latest in the data, which "March last year" may not
 
 
-def take_periods(text: str, today: date, fiscal: FiscalYear | None = None) -> tuple[list[Named], str]:
-    """The periods that a text names, and the text with two spaces in the place of each.
+def as_named(periods: list[Period], text: str) -> list[Named]:
+    """Two days with "to" between them are one period."""
+    spans = ((each, each.span or each.in_any_year) for each in joined(periods, text, _are_ends_of_range))
+    return [Named(each.said, span, each.span is None, _is_recent(each)) for each, span in spans if span]
 
-    One that has no days, such as "30 February", stays among the words that were not understood.
-    """
-    text = YEAR_ON_YEAR.sub(" ", text)
-    found = find_periods(text, today, fiscal, despite=~Doubt.CONTEXT)
-    named: list[Named] = []
-    for period in reversed(joined(found, text, _are_ends_of_range)):
-        span = period.span or period.in_any_year
-        if span:
-            named.insert(0, Named(period.said, span, period.span is None, _is_recent(period)))
-            text = f"{text[: period.start]}  {text[period.end :]}"
-    return named, text
+
+def without_usual_comparison(text: str) -> str:
+    """With spaces for "against a year ago" or "month on month", which name no period of their own."""
+    return _USUAL_COMPARISON.sub(lambda found: " " * len(found[0]), text)
 
 
 def _are_ends_of_range(first: Period, gap: str, last: Period) -> bool:

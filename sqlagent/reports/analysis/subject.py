@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from sqlglot import exp
 
 from sqlagent.charts.columns import capitalised
 from sqlagent.core.calendar import ALWAYS, Span
+from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.language.messages import say
-from sqlagent.metrics.categories import can_split
+from sqlagent.metrics.categories import can_split, parents
 from sqlagent.metrics.definitions import Definitions, as_knowledge, terms_of
 from sqlagent.metrics.plan import Plan, Timing
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import table_named
 from sqlagent.metrics.running import fetch_plan, plan_warnings
 from sqlagent.reports.analysis.coverage import Coverage, coverage_of
 from sqlagent.sql.data import Data
@@ -118,6 +121,27 @@ class Subject:
         if not covered:
             raise UnanswerableError(say(self.chinese, "report.unread_dates", date=self.timings[0][1].date.ref))
         return covered
+
+    @property
+    def home(self) -> Table:
+        return table_named(self.data.catalog, self.parts[0].table)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Those whose columns can filter some part of it, the nearest first."""
+        forms = (form for metric in self.parts for form in metric.forms)
+        return list(dict.fromkeys(table for form in forms for table in parents(self.data, form.table)))
+
+    def within(self, scope: str) -> Self:
+        return replace(self, scope=", ".join(filter(None, [self.scope, scope])))
+
+    def doubted(self, *doubts: str) -> Self:
+        return replace(self, doubts=(*self.doubts, *doubts))
+
+    def ignoring(self, phrases: Sequence[str]) -> Self:
+        """With a doubt that names them."""
+        quotes = say(self.chinese, "report.and").join(f"“{each}”" for each in phrases)
+        return self.doubted(say(self.chinese, "report.unmatched", quotes=quotes)) if phrases else self
 
     def reaches(self, tables: Sequence[str]) -> bool:
         """Whether it can be split or filtered by these tables, beside its own filters, and count no row twice."""
