@@ -5,6 +5,7 @@ Code reads each phrase whose words are all known. The model reads the others, an
 
 from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
 from sqlglot import exp
@@ -14,10 +15,12 @@ from sqlagent.core.records import Event, Usage
 from sqlagent.core.words import fold, stems, words
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.expert.reading.dates import WITHIN, span_of
+from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.gaps import used_by_draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.trees import is_call
 from sqlagent.expert.reading.typed import Typist, Understood
+from sqlagent.expert.unused import unused
 from sqlagent.knowledge.records import Filter
 from sqlagent.language.name_finder import Mention
 from sqlagent.language.periods import Period
@@ -91,17 +94,22 @@ def _take_line(
 ) -> bool:
     """A line counts only if it quotes something in the data or a number, since a model may make up the rest."""
     question, tests = found.question, understood.drafts[line].where
+    siblings = [draft for other, draft in understood.drafts.items() if other.quote == line.quote]
     quoted = [each for each in question.mentions if fold(question.said(each)) in fold(line.quote)]
     is_read_already = any(each in settled for each in quoted)
     if not tests or not quoted or is_read_already:
         return False
-    if len(tests) == 1 and is_call(tests[0].unnest(), WITHIN):
-        return _take_period(found, line, quoted, tests[0].unnest())
     values = [each for each in quoted if each in question.values]
-    used = used_by_draft(typist.scope, understood.drafts[line])
+    used = used_by_draft(typist.scope, reduce(Draft.plus, siblings))
     if not all(any(fold(match.value) in used.literals for match in each.what) for each in values):
         return False
-    if values and len(tests) == 1 and isinstance(tests[0], exp.EQ | exp.In):
+    if len(tests) == 1 and is_call(tests[0].unnest(), WITHIN):
+        return _take_period(found, line, quoted, tests[0].unnest())
+    passed_over = unused(question, used, typist.scope.data.catalog, ()).plain
+    if any(each in passed_over for each in (*question.periods, *question.numbers) if each in quoted):
+        return False
+    conditions = [test for draft in siblings for test in draft.where if not is_call(test.unnest(), WITHIN)]
+    if values and len(tests) == len(conditions) == 1 and isinstance(tests[0], exp.EQ | exp.In):
         found.kept += values
         return True
     try:

@@ -41,8 +41,9 @@ def phrases_of(question: Question, also_idle: Collection[str] = ()) -> Phrases:
         lead, (tail, *later) = CLAUSE_END.split(gaps[place])[-1], CLAUSE_END.split(gaps[place + 1])
         before, after = read_gap(lead, also_idle), read_gap(tail, also_idle)
         leads_nowhere = bool(after.link) and (bool(later) or place == len(lists) - 1)
-        # In "without Lyon members" and "not gold Lyon", the denial may reach further than its first mention.
-        may_be_denied = place > 0 and listed[-1].link == "not" and not gaps[place].strip() and kind != "names"
+        # In "not gold Lyon" and "without regulars and Lyon", the denial may reach further than its first mention.
+        goes_on = not gaps[place].strip() or continues_list(gaps[place])
+        may_be_denied = place > 0 and listed[-1].link == "not" and goes_on and kind != "names"
         is_plain = not (before.unknown or after.unknown or leads_nowhere or may_be_denied)
         quote = f"{lead}{text[mentions[0].start : mentions[-1].end]}".strip()
         listed.append(Phrase(quote, kind, tuple(mentions), before.link, is_plain))
