@@ -66,6 +66,11 @@ class Board:
         """The filters' values as they are to be run again, or saved."""
         return {**self.values, **{name: (words,) for name, words in self.rolling.items()}}
 
+    def noted(self, notes: Sequence[str]) -> "Board":
+        """With more notes that are saved. They come before those of this run."""
+        saved, of_this_run = (*self.spec.notes, *notes), self.notes[len(self.spec.notes) :]
+        return replace(self, spec=replace(self.spec, notes=saved), notes=(*saved, *of_this_run))
+
     def with_tiles(self, tiles: Sequence[Tile]) -> "Board":
         """Its spec keeps the definitions that the tiles use. A tile that failed may need any of the old ones."""
         terms = [term for tile in tiles for term in tile.terms]

@@ -1,18 +1,23 @@
 """Change one tile of a dashboard. The others are neither run nor touched."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 
 from sqlagent.charts import named_kind
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Outcome, drain
+from sqlagent.core.records import Event, Outcome, drain
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.running import chart_of, run_board, run_tile
 from sqlagent.dashboards.spec import Display, Spec, TileSpec, new_id
+from sqlagent.expert.changing import changed
+from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
-from sqlagent.memory.turns import Turn
+from sqlagent.language.goal_words import as_heading, capitalised
+from sqlagent.language.messages import say
+from sqlagent.memory.needed_names import names_in_query
+from sqlagent.memory.turns import Topic, Turn
 from sqlagent.metrics.query import MetricQuery
+from sqlagent.sql.query import Query
 
 
 def place_of(board: Board, tile: str | int) -> int:
@@ -33,9 +38,10 @@ def tile_from(outcome: Outcome, others: Iterable[TileSpec], title: str = "") -> 
     if not is_tile(outcome):
         reason = next((f.message for f in outcome.findings if f.severity == "error"), outcome.text)
         raise SetupError(f"Only an answered query can be a tile. {reason or 'Ask for figures from the data.'}")
-    plain = re.sub(r"^(?:what|who) (?:is|are|was|were) the (.+)\?$", r"\1", outcome.question, flags=re.I)
-    plain = plain or outcome.title
-    title = title or (plain[:1].upper() + plain[1:]) or outcome.reading.rstrip(".") or "Query"
+    # The question of a follow-up is like "revenue in France (what about Germany?)".
+    is_follow_up = any(finding.code == "follow_up" for finding in outcome.findings)
+    own = _what_ran(outcome) if is_follow_up or not outcome.question else ""
+    title = title or own or as_heading(outcome.question) or "Query"
     display = Display(outcome.display or named_kind(outcome.question) or "")
     query = MetricQuery.of(outcome.query) if outcome.query else None
     sql = "" if query else (outcome.sql or "").strip()
@@ -51,20 +57,34 @@ def assembled(team: Team, title: str, given: Iterable[Outcome | Turn]) -> Board:
     tiles: dict[object, TileSpec] = {}
     notes = []
     for each in given:
+        heading = ""
         if isinstance(each, Turn):
-            each = Outcome(each.standalone, each.status, each.sql, intent=each.intent, display=each.display)
+            each, heading = _of_turn(team, each)
         if not isinstance(each, Outcome):
             raise SetupError("answers must be a list of answers, or a chat's turns.")
         if not is_tile(each):
-            notes.append(f"Left out, since it has no answered query: “{each.question or each.sql}”")
+            notes.append(say(title, "board_no_query", question=each.question or each.sql))
             continue
-        tile = tile_from(each, tiles.values())
+        tile = tile_from(each, tiles.values(), heading)
         asked = tile.query or tile.sql
         tiles[asked] = replace(tiles.get(asked, tile), display=tile.display)
     if not tiles:
         raise SetupError("None of the answers holds a query that ran. Ask a question about the data first.")
-    board = run_board(team, Spec(title, tuple(tiles.values())))
-    return replace(board, notes=(*board.notes, *notes))
+    return run_board(team, Spec(title, tuple(tiles.values()), notes=tuple(notes)))
+
+
+def _of_turn(team: Team, turn: Turn) -> tuple[Outcome, str]:
+    """With a title, if it is a follow-up. A turn keeps no reading, so its query is run for one."""
+    outcome = Outcome(turn.standalone, turn.status, turn.sql, intent=turn.intent, display=turn.display)
+    outcome = replace(outcome, query=turn.query)
+    if not turn.topic.edits or not is_tile(outcome):
+        return outcome, ""
+    ran = team.expert.run_typed(MetricQuery.of(turn.query)) if turn.query else team.expert.run(turn.sql or "")
+    return outcome, _what_ran(ran)
+
+
+def _what_ran(outcome: Outcome) -> str:
+    return capitalised(outcome.title or outcome.reading.rstrip("."))
 
 
 def asked(team: Team, question: str) -> Outcome:
@@ -118,9 +138,54 @@ def reask(team: Team, board: Board, place: int, question: str = "") -> Board:
     return _swapped(board, place, _working(run_tile(team, board, spec)))
 
 
+def change(team: Team, board: Board, place: int, words: str) -> Generator[Event, None, Board]:
+    """Alter a tile's query, as a follow-up would. The tile is then titled by what it shows."""
+    old = board.tiles[place].spec
+    before = _as_answer(team, board, old)
+    after = yield from changed(team, words, before)
+    if fault := _why_not(team, before, after):
+        why = " ".join(finding.message for finding in after.findings if finding.severity != "info") or after.text
+        raise unchanged(words, say(words, fault, title=old.title, why=why))
+    question = Topic(before.question).then(words).standalone
+    new = tile_from(replace(after, question=words), (), _what_ran(after))
+    spec = replace(new, id=old.id, question=question, compare=old.compare)
+    if len(after.result.columns) == len(before.result.columns) and after.result.columns[0] == before.result.columns[0]:
+        spec = replace(spec, width=old.width, display=Display(new.display.kind or old.display.kind))
+    return _swapped(board, place, _working(run_tile(team, board, spec)))
+
+
+def unchanged(asked: str, reason: str) -> SetupError:
+    return SetupError(say(asked, "board_unchanged", reason=reason).strip())
+
+
+def _as_answer(team: Team, board: Board, tile: TileSpec) -> Outcome:
+    """With no filter set, or their values would be written into the tile."""
+    outcome = _working(run_tile(team, replace(board, values={}), tile)).outcome
+    # A typed query may use terms that only the dashboard defines.
+    is_known = outcome.query and team.expert.run_typed(MetricQuery.of(outcome.query)).sql == outcome.sql
+    return outcome if is_known else replace(outcome, query=None)
+
+
+def _why_not(team: Team, before: Outcome, after: Outcome) -> str:
+    """The key of a message, or nothing if `after` may take the tile's place."""
+    if after.intent == NEW_TOPIC or any(finding.code == "new_topic" for finding in after.findings):
+        return "board_change_is_new"
+    if not is_tile(after):
+        return "board_change_failed"
+    if after.sql == before.sql:
+        return "board_change_is_none"
+    if after.confidence == "low":
+        return "board_change_doubted"
+    return "board_change_is_new" if _tables(team, before).isdisjoint(_tables(team, after)) else ""
+
+
+def _tables(team: Team, outcome: Outcome) -> set[str]:
+    return {table for table, _ in names_in_query(Query(outcome.sql or "", team.database))}
+
+
 def _working(tile: Tile) -> Tile:
     if tile.failed:
-        raise SetupError(f"The dashboard is unchanged. {' '.join(each.message for each in tile.outcome.findings)}")
+        raise unchanged(tile.title, " ".join(each.message for each in tile.outcome.findings))
     return tile
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sqlagent.core.calendar import Span
+from sqlagent.dashboards.chosen_period import ChosenPeriod
 from sqlagent.knowledge.records import Formula, Metric
 
 Place = tuple[str, str]  # a table and its column
@@ -16,18 +16,18 @@ class Scope:
     name: str
     table: str
     where: str  # as a typed query says it
+    said: str  # the goal's words for it
 
 
 @dataclass(frozen=True)
 class Goal:
-    text: str  # without its periods, values and names of charts
+    text: str  # without its periods, its filters' values, its names of charts and its unused phrases
     metrics: tuple[Metric | Formula, ...] = ()  # all that the team has defined
-    scopes: tuple[Scope, ...] = ()  # those that hold for the whole page
+    subject: str = ""  # the words of the text for what is measured
+    scopes: tuple[tuple[Scope, ...], ...] = ()  # for the whole page, one of each: several columns may hold a value
     terms: tuple[Scope, ...] = ()  # those that each want a figure
     values: Mapping[str, Mapping[Place, str]] = field(default_factory=dict)  # by the words: where each is stored
-    period: Span | None = None  # an open end is date.min or date.max
-    yearless: bool = False  # the period is, as in "in March"
-    rolling: str = ""  # the period's words, if it moves with today
+    period: ChosenPeriod | None = None
     grain: str = ""
     top: int = 0
     charts: tuple[tuple[str, str], ...] = ()  # each kind, with the words that it was asked with

@@ -1,6 +1,5 @@
 """The reporter: picks finished results and their place. It is bound to nothing that could write or run SQL."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from sqlagent.charts import choose_chart
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Outcome
 from sqlagent.dashboards.spec import Spec, TileSpec, slug
+from sqlagent.language.goal_words import as_heading
 from sqlagent.metrics.query import MetricQuery
 
 _WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
@@ -17,11 +17,16 @@ _WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
 class Reporter(Agent):
     profile = Profile("reporter", "a report designer", "Lay out finished results so that they read at a glance.")
 
-    def lay_out(self, spec: Spec, shown: Sequence[Outcome], proposed: Sequence[Outcome]) -> tuple[Spec, list[str]]:
-        """The spec with those `proposed` results that are sound and not `shown` yet, and the questions left out."""
+    def lay_out(
+        self, spec: Spec, shown: Sequence[Outcome], proposed: Sequence[Outcome], scopes: str
+    ) -> tuple[Spec, list[str]]:
+        """The spec with those `proposed` results that are sound and not `shown` yet, and the questions left out.
+
+        `scopes` names the conditions that all of them were run under.
+        """
         tiles, seen = list(spec.tiles), [_figures(outcome) for outcome in shown]
         for outcome in filter(_is_sound, proposed):
-            title = _title(outcome.question)
+            title = as_heading(outcome.question) + (f" ({scopes})" if scopes else "")
             if _figures(outcome) not in seen and all(tile.id != slug(title) for tile in tiles):
                 seen.append(_figures(outcome))
                 width = _WIDTHS.get(choose_chart(outcome).kind, "half")
@@ -35,12 +40,6 @@ class Reporter(Agent):
 def _place(tile: TileSpec) -> int:
     """Figures, trends, breakdowns, and last the detail."""
     return 3 if tile.display.kind == "table" and tile.width == "full" else ["quarter", "full", "half"].index(tile.width)
-
-
-def _title(question: str) -> str:
-    """A question such as "What is the revenue by month?" without its opening."""
-    found = re.fullmatch(r"(?:what|who) (?:is|are|was|were) the (.+)\?", question, re.I)
-    return found[1][0].upper() + found[1][1:] if found else question
 
 
 def _is_sound(outcome: Outcome) -> bool:

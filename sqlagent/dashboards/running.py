@@ -24,6 +24,7 @@ from sqlagent.dashboards.tile_filters import Filtered, filtered
 from sqlagent.dashboards.tile_periods import needs_period, over, period_for
 from sqlagent.dashboards.tile_runs import run_tile_query, run_tile_sql, side_by_side, side_rows
 from sqlagent.expert.team import Team
+from sqlagent.language.messages import say
 from sqlagent.metrics.periods import days_held
 
 
@@ -35,7 +36,8 @@ def run_board(team: Team, spec: Spec, values: Mapping[str, Any] | None = None) -
     run = _Run(team, spec, {each.name: filters.as_given(each, given[each.name], fiscal) for each in spec.filters})
     rolling = {each.name: filters.rolling_words(each, given[each.name], fiscal) for each in spec.filters}
     tiles = side_by_side(team, run.tile, spec.tiles)
-    board = Board(spec, (), run.values, run.options, tuple(run.notes), {name: w for name, w in rolling.items() if w})
+    notes = (*spec.notes, *run.notes)
+    board = Board(spec, (), run.values, run.options, notes, {name: w for name, w in rolling.items() if w})
     return board.with_tiles(tiles)
 
 
@@ -75,7 +77,7 @@ class _Run:
         found = {each.name: filters.unset(each, self._database) for each in spec.filters}
         self._broken = {name: reason for name, reason in found.items() if isinstance(reason, str)}
         self._usable = {name: each for name, each in found.items() if not isinstance(each, str)}
-        self.notes = [f"The filter {name} cannot be used: {reason}." for name, reason in self._broken.items()]
+        self.notes = [self._say("board_broken_filter", name=name, reason=why) for name, why in self._broken.items()]
         choices = side_by_side(team, self._options, list(self._usable.values()))
         self.options = dict.fromkeys(self._broken, ()) | dict(zip(self._usable, choices, strict=True))
         self.values = {name: self._stored(name, chosen) for name, chosen in values.items() if chosen}
@@ -97,10 +99,12 @@ class _Run:
             ]
         unit = {outcome.result.columns[-1]: spec.unit} if spec.unit and outcome.result.columns else {}
         chart, outcome = chart_of(spec, replace(outcome, findings=tuple(findings), units={**outcome.units, **unit}))
-        said = "未按{}筛选：{}。" if self._chinese else "Not filtered by {}: {}."
-        reasons = {name: said.format(name, reason) for name, reason in ignored.items()}
+        reasons = {name: self._say("board_not_filtered", name=name, reason=why) for name, why in ignored.items()}
         change = self._change(dated, outcome, chart, ignored) if spec.compare else None
         return Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, change, terms, period)
+
+    def _say(self, key: str, **values: object) -> str:
+        return say(self._chinese, key, **values)
 
     def _dated(self, spec: TileSpec) -> tuple[TileSpec, str]:
         """The tile with a period if it cannot run without one, and that period in words."""
@@ -119,7 +123,7 @@ class _Run:
         try:
             return filters.options_from(restriction, side_rows(self._database, sql, exact=bool(restriction.clock)))
         except QueryError as error:
-            self.notes.append(f"The values of {restriction.column.name} could not be read. {error}")
+            self.notes.append(self._say("board_unread_values", column=restriction.column.name, error=error))
             return ()
 
     def _stored(self, name: str, chosen: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -130,7 +134,8 @@ class _Run:
         for value in stored if 0 < len(choices) < filters.MOST_CHOICES else ():
             if value is not None and value not in choices:
                 close = get_close_matches(str(value), [str(each) for each in choices], n=1)
-                self.notes.append(f"No {name} is {str(value)!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
+                hint = self._say("board_near_value", value=close[0]) if close else ""
+                self.notes.append(self._say("board_no_such_value", name=name, value=str(value)) + hint)
         return stored
 
     def _filtered(self, spec: TileSpec, values: Values) -> Filtered:

@@ -55,6 +55,7 @@ class Spec:
     # The terms that its typed queries use. Where the knowledge base has one of the same name, that one counts.
     definitions: tuple[Term, ...] = ()
     left_out: tuple[tuple[str, str], ...] = ()  # what its goal named and no tile shows, each with why; not saved
+    notes: tuple[str, ...] = ()  # on what was asked for and not used
 
 
 def slug(name: str) -> str:

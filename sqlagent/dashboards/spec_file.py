@@ -21,7 +21,8 @@ from sqlagent.knowledge.yaml_file import YamlFile
 from sqlagent.metrics.definitions import Term, as_knowledge
 from sqlagent.metrics.query import MetricQuery
 
-VERSION = 2
+VERSION = 3
+_VERSION_WITHOUT_NOTES = 2  # a file that needs no more is one that older programs can open
 _TILE_KEYS = ("id", "title", "question", "display", "width", "unit", "compare", "query", "sql")
 _ANY_FISCAL_YEAR = FiscalYear(starts=1)  # a file is read before the knowledge base is at hand
 
@@ -29,7 +30,7 @@ _ANY_FISCAL_YEAR = FiscalYear(starts=1)  # a file is read before the knowledge b
 def read_spec(path: str | os.PathLike[str]) -> Spec:
     file = NodeFile(path, "dashboard")
     file.check_version(VERSION)
-    top = file.pairs(file.root, ("version", "title", "filters", "tiles", "definitions"))
+    top = file.pairs(file.root, ("version", "title", "notes", "filters", "tiles", "definitions"))
     filters: dict[str, FilterSpec] = {}
     for node in items(top.get("filters")):
         found = _filter(file, node)
@@ -45,11 +46,17 @@ def read_spec(path: str | os.PathLike[str]) -> Spec:
         elif any(tile.id == each.id for each in tiles[:place]):
             raise file.error(nodes[place], f"two tiles have the id {tile.id!r}. Change one")
     title = file.text(top.get("title")).strip() or Path(path).stem
-    return Spec(title, tuple(tiles), tuple(filters.values()), _definitions(file, top.get("definitions")))
+    notes = tuple(filter(None, (file.text(node).strip() for node in items(top.get("notes")))))
+    return Spec(title, tuple(tiles), tuple(filters.values()), _definitions(file, top.get("definitions")), notes=notes)
 
 
 def spec_text(spec: Spec) -> str:
-    top = {"version": VERSION, "title": spec.title, "filters": [_filter_fields(each) for each in spec.filters]}
+    top = {
+        "version": VERSION if spec.notes else _VERSION_WITHOUT_NOTES,
+        "title": spec.title,
+        "notes": list(spec.notes),
+        "filters": [_filter_fields(each) for each in spec.filters],
+    }
     tiles = "\n".join(_dump([_tile_fields(tile)]) for tile in spec.tiles)
     text = f"{_dump(_filled(top))}tiles:\n{tiles}"
     if not spec.definitions:

@@ -9,6 +9,7 @@ from sqlagent.charts.columns import amount, cells, meaning, number, unit_of
 from sqlagent.core.units import FRACTION, is_percentage
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Change, Tile
+from sqlagent.language.messages import say
 
 _OVER_TIME = ("line", "area")
 
@@ -27,7 +28,7 @@ def change_size(change: Change, unit: str, chinese: bool = False) -> str:
     """Without its sign; "" where there is none to give. From 20% to 22% is "2.0 points", as "10%" would mislead."""
     if is_percentage(unit):
         points = abs(change.current - change.previous) * (100 if unit == FRACTION else 1)
-        return _tenths(points) + (" 个百分点" if chinese else " points")
+        return say(chinese, "board_points", size=_tenths(points))
     return "" if change.ratio is None else f"{_tenths(abs(change.ratio) * 100)}%"
 
 
@@ -72,18 +73,27 @@ def _is_figure(tile: Tile) -> bool:
 
 def _figure(tile: Tile, chinese: bool) -> str:
     [name] = tile.chart.measures
-    unit, change = unit_of(tile.outcome, name), tile.change
-    text = f"{tile.title}{'：' if chinese else ': '}{amount(cells(tile.outcome.result, name)[0], unit)}"
-    size = change_size(change, unit, chinese) if change else ""
-    if change and size:
-        way, current = direction(change), amount(change.current, unit)
-        if chinese:
-            moved = {"up": f"上升 {size}", "down": f"下降 {size}", "flat": "持平"}[way]
-            text += f"；{change.period} 为 {current}，较 {change.previous_period} {moved}".replace(" to ", " 至 ")
-        else:
-            moved = f"{'level with' if way == 'flat' else f'{way} {size} on'} {period_words(change.previous_period)}"
-            text += f", {moved}" if change.is_figure else f"; {current} in {period_words(change.period)}, {moved}"
-    return text + ("。" if chinese else ".")
+    unit = unit_of(tile.outcome, name)
+    figure = amount(cells(tile.outcome.result, name)[0], unit)
+    change = _change(tile.change, unit, chinese) if tile.change else ""
+    return say(chinese, "board_figure", title=tile.title, figure=figure, change=change)
+
+
+def _change(change: Change, unit: str, chinese: bool) -> str:
+    size = change_size(change, unit, chinese)
+    if not size:
+        return ""
+    moved = say(chinese, f"board_{direction(change)}", size=size, period=_period(change.previous_period, chinese))
+    key = "board_own_change" if change.is_figure else "board_latest_change"
+    return say(chinese, key, current=amount(change.current, unit), period=_period(change.period, chinese), moved=moved)
+
+
+def _period(period: str, chinese: bool) -> str:
+    """Chinese keeps ISO dates."""
+    if not chinese:
+        return period_words(period)
+    first, _, last = period.partition(" to ")
+    return say(chinese, "board_days", first=first, last=last) if last else first
 
 
 def _peaks(tiles: list[Tile], chinese: bool) -> Iterator[str]:
@@ -100,8 +110,4 @@ def _peaks(tiles: list[Tile], chinese: bool) -> Iterator[str]:
         who = " ".join(meaning(outcome, name, label) for name, label in labels)
         who = period_words(who) if chart.kind in _OVER_TIME and not chinese else who
         figure = amount(values[best[1]], unit_of(outcome, chart.measures[0]))
-        yield (
-            f"“{tile.title}”中 {who} 最高，为 {figure}。"
-            if chinese
-            else f"{tile.title}: {who} is highest, at {figure}."
-        )
+        yield say(chinese, "board_highest", title=tile.title, who=who, figure=figure)

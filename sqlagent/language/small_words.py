@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sqlagent.core.words import stem, words
+from sqlagent.language.name_finder import Mention
 
 Link = Literal["", "by", "top", "not", "since", "after", "before", "until", "against"]
 
@@ -55,6 +56,11 @@ def read_gap(text: str, also_idle: Collection[str] = ()) -> Gap:
     if links[1:] or _TURNS_ROUND.search(text):
         return Gap("", tuple(words(text)))
     return Gap(links[0] if links else "", tuple(unknown))  # type: ignore[arg-type]
+
+
+def find_small_words(text: str) -> list[Mention[str]]:
+    """Each with its link, which is empty for one that ties nothing in."""
+    return [Mention(*found.span(), (found.lastgroup or "").rstrip("_")) for found in _SMALL_WORD.finditer(text)]
 
 
 def continues_list(gap: str) -> bool:

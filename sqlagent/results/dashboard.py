@@ -145,7 +145,7 @@ class Dashboard(Displayed):
         return self._changed(lambda board: edits.reask(self._team, board, edits.place_of(board, tile), text))
 
     def edit(self, text: str) -> Self:
-        """Make one change that is asked for in words, such as "move the revenue chart to the top"."""
+        """Make one change that is asked for in words, such as "move the revenue chart to the top" or "only 2025"."""
         text = _text(text, "edit")
         return self._changed(lambda board: worded_edits.edit(self._team, board, text))
 

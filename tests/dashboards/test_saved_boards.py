@@ -54,7 +54,7 @@ def test_sql_and_filters_survive_saving(shop, board):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version: 1", "version: 3", r"x.yaml:1: .*Upgrade"),
+        ("version: 1", "version: 4", r"x.yaml:1: .*Upgrade"),
         ("width: quarter", "widht: quarter", "x.yaml:17: unknown key 'widht'"),
         ("compare: year", "compare: decade", "x.yaml:19: 'decade'"),
         ("'2024-01-01'", "soon", 'x.yaml:8: .*"soon" is not a period'),
@@ -128,7 +128,7 @@ def test_the_model_may_move_a_tile_and_never_removes_one(board, server):
     server.replies[:] = ["top 3"]
     assert ids(board.edit("the notes matter most")) == "memos revenue by-good"
     server.replies[:] = ["remove 1"]
-    for words in ("tidy up", "only show 2025", "make revenue a bit bigger", "remove the profit chart"):
+    for words in ("tidy up", "only the big ones", "make revenue a bit bigger", "remove the profit chart"):
         with pytest.raises(SqlAgentError):
             board.edit(words)
     assert ids(board) == "memos revenue by-good"

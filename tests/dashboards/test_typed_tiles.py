@@ -173,6 +173,13 @@ def test_the_sample_of_version_2_opens_and_saves_as_it_was(connect):
     assert board.save("again.yaml").read_text("utf-8") == SAMPLE.read_text("utf-8")
 
 
+def test_the_sample_of_version_3_opens_and_saves_as_it_was(connect):
+    sample = SAMPLE.parents[1] / "dashboard_v3" / "club.yaml"
+    board = connect(None).open_dashboard(sample)
+    assert (board.tiles[0].rows, board.notes) == ([(2,)], ["No tile or filter was found for: Atlantis."])
+    assert board.save("again.yaml").read_text("utf-8") == sample.read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("tile", "message"),
     [

@@ -1,12 +1,13 @@
 """The figures of an overview: first those that its goal names, then what the team or the data suggests."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from sqlagent.dashboards.goal import Goal, Scope
 from sqlagent.knowledge.records import Formula, Metric
+from sqlagent.language.goal_words import list_items
+from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Names
 from sqlagent.metrics.categories import can_split, parents
 from sqlagent.metrics.definitions import Definitions
@@ -88,19 +89,17 @@ def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: st
     wanted = _distinct([found[0], *named])
     figures = _distinct([*wanted, *found])
     choice = Choice(figures, len(wanted))
-    for scope in goal.scopes:
-        choice = _within(data, choice, scope)
+    for scopes in goal.scopes:
+        nearest_first = sorted(scopes, key=lambda scope: scope.table != figures[0].table)
+        if scope := next((each for each in nearest_first if figures[0].within(data, each)), None):
+            choice = _within(data, choice, scope, goal.text)
     return choice
 
 
-def _within(data: Data, choice: Choice, scope: Scope) -> Choice:
-    """Unchanged if the main figure cannot be narrowed so."""
+def _within(data: Data, choice: Choice, scope: Scope, asked: str) -> Choice:
     within = [figure.within(data, scope) for figure in choice.figures]
-    is_applied = any(scope.name == each.name for each in choice.figures[0].scopes)  # several columns may hold a value
-    if is_applied or not within[0]:
-        return choice
     lost = [figure for figure, kept in zip(choice.figures[: choice.wanted], within, strict=False) if not kept]
-    reason = f"its rows do not each belong to one row of {scope.table}, so “{scope.name}” cannot be applied to it"
+    reason = say(asked, "board_cannot_narrow", table=scope.table, scope=scope.name)
     left_out = (*choice.left_out, *((figure.name, reason) for figure in lost))
     return Choice(list(filter(None, within)), choice.wanted - len(lost), left_out)
 
@@ -142,8 +141,8 @@ def _named(defined: Sequence[PageFigure], text: str) -> list[PageFigure]:
 
 def _listed(data: Data, subject: str) -> list[PageFigure]:
     """The figures of "fees, seats and tickets", which may be of several tables."""
-    items = re.split(r",|\band\b|[，、和]", subject)
-    meanings = (metrics_named(data, item.strip()) for item in items if item.strip() and items[1:])
+    items = list_items(subject)
+    meanings = (metrics_named(data, item) for item in items if items[1:])
     return [PageFigure.proposed(found[0]) for found in meanings if len(found) == 1]
 
 

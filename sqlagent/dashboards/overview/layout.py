@@ -1,24 +1,23 @@
 """Which tiles and filters an overview has, and in what order."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from itertools import islice
 
-from sqlagent.core.calendar import GRAINS, Span
-from sqlagent.core.words import stems, words
+from sqlagent.core.calendar import GRAINS
 from sqlagent.dashboards.goal import Goal, Place
 from sqlagent.dashboards.overview.dating import Dating, find_dating, on_named_date
 from sqlagent.dashboards.overview.figures import PageFigure, choose_figures, without_metric_names
 from sqlagent.dashboards.overview.splits import Split, category_filters, splits, value_filters
 from sqlagent.dashboards.overview.tiles import TileMaker
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
+from sqlagent.language.goal_words import speaks_of_time
+from sqlagent.language.messages import say
 from sqlagent.metrics.categories import Category, can_split, each_row
 from sqlagent.metrics.columns import quantities
 from sqlagent.metrics.definitions import Definitions
-from sqlagent.metrics.naming import is_named, speaks_of_money
+from sqlagent.metrics.naming import is_named
 from sqlagent.metrics.routes import Ref, table_named
 from sqlagent.sql.data import Data
 
@@ -32,7 +31,7 @@ _OVER_TIME = ("line", "area")
 
 
 def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
-    subject = _subject(goal)
+    subject = goal.subject
     choice = choose_figures(data, definitions, goal, subject)
     figures, wanted = choice.figures, choice.wanted
     if not figures:
@@ -45,7 +44,7 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
         spec = plan_overview(data, definitions, replace(goal, metrics=()))
         values = ", ".join(value for values in chosen.values() for value in values)
         named = [each for each in figures[:wanted] if each.is_defined and is_named(goal.text, each.name)]
-        reason = f"{main.name}, as it is defined, has no rows for {values}"
+        reason = say(goal.text, "board_no_rows_for", figure=main.name, values=values)
         return replace(spec, left_out=(*spec.left_out, *((each.name, reason) for each in named)))
     filtered = [table for table, _ in chosen]
     figures[wanted:] = sorted(figures[wanted:], key=lambda figure: not can_split(data, figure.parts, filtered))
@@ -56,19 +55,6 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     by_id = {tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}
     terms = tuple(dict.fromkeys(figure.term for figure in figures))
     return Spec(goal.text, tuple(by_id.values()), filters, terms, (*choice.left_out, *page.unsplit(tiles)))
-
-
-def _subject(goal: Goal) -> str:
-    """The words for what is measured: those before "by", except in "artists by revenue"."""
-    names = [name for metric in goal.metrics for name in (metric.name, *metric.synonyms)]
-    per = "" if any(" per " in name and is_named(goal.text, name) for name in names) else "|per"
-    before, *after = re.split(rf"\b(?:by|across{per})\b|按", goal.text, flags=re.IGNORECASE)
-
-    def is_figure(text: str) -> bool:
-        return any(stems(text) == stems(name) for name in names) or (speaks_of_money(text) and not words(text)[1:])
-
-    measured = is_named(before, "", names) or speaks_of_money(before)
-    return before if measured else next(filter(is_figure, after), before)
 
 
 def _rules_out(maker: TileMaker, figure: PageFigure, chosen: dict[Place, list[str]]) -> bool:
@@ -100,9 +86,8 @@ class _Page:
     def date_filter(self) -> Iterator[FilterSpec]:
         if not self.dating:
             return
-        span = self._period(self.dating)
-        ends = [None if day in (date.min, date.max) else str(day) for day in (span.first, span.last)] if span else []
-        yield FilterSpec("date", "date", self.dating.column, (self.goal.rolling,) if self.goal.rolling else tuple(ends))
+        default = self.goal.period.default(self.dating.span.last) if self.goal.period else ()
+        yield FilterSpec("date", "date", self.dating.column, default)
 
     def headlines(self) -> Iterator[TileSpec]:
         compare = _suiting(self.dating.span.days, _COMPARED, self.dating) if self.dating else ""
@@ -111,8 +96,7 @@ class _Page:
     def trend(self) -> Iterator[TileSpec]:
         if not self.dating:
             return
-        timed = "month year day week quarter trend time monthly yearly daily weekly quarterly"
-        asked = (k for k, said in self.goal.charts if k in _OVER_TIME or set(words(said)) & set(timed.split()))
+        asked = (kind for kind, said in self.goal.charts if kind in _OVER_TIME or speaks_of_time(said))
         kind = next((kind for kind in asked if kind in (*_OVER_TIME, "bar")), "")
         # "Revenue and tickets by month" asks for both over time.
         for figure in self.figures[: self.wanted if self.goal.grain else 1]:
@@ -131,16 +115,18 @@ class _Page:
 
     def unsplit(self, tiles: Sequence[TileSpec]) -> Iterator[tuple[str, str]]:
         """Each figure by a split, both named by the goal, that none of the tiles shows; and why."""
-        queries = [tile.query for tile in tiles if tile.query]
+        queries, asked = [tile.query for tile in tiles if tile.query], self.goal.text
+        if self.goal.top and not any(split.said for split in self.splits):
+            yield f"top {self.goal.top}", say(asked, "board_nothing_to_rank")
         for by in (split.by for split in self.splits if split.said):
             shown = {name for query in queries if self.maker.entry(by) in query.by for name in query.metrics}
             for figure in self.figures[: self.wanted]:
                 if figure.term.name in shown or _counts_itself(figure, by):
                     continue
                 if self._splits(figure, by):
-                    yield f"{figure.name} by {by.name}", "it gives no two groups to compare"
+                    yield f"{figure.name} by {by.name}", say(asked, "board_no_groups")
                 else:
-                    yield f"{figure.name} by {by.name}", f"its rows do not each belong to one {by.name}"
+                    yield f"{figure.name} by {by.name}", say(asked, "board_cannot_split", split=by.name)
 
     def detail(self) -> Iterator[TileSpec]:
         if split := self._detailed():
@@ -203,15 +189,8 @@ class _Page:
     def _splits(self, figure: PageFigure, by: Category) -> bool:
         return can_split(self.data, figure.parts, [by.start])
 
-    def _period(self, dating: Dating) -> Span | None:
-        span = self.goal.period
-        if span and self.goal.yearless:  # the latest one that has begun
-            span = span.back(12 * (span.first.year - dating.span.last.year))
-            return span if span.first <= dating.span.last else span.back(12)
-        return span
-
     def _grain(self, dating: Dating) -> str:
-        span = self._period(dating) or dating.span
+        span = self.goal.period.span(dating.span.last) if self.goal.period else dating.span
         days = (min(span.last, dating.span.last) - max(span.first, dating.span.first)).days
         grain = self.goal.grain or _suiting(days if days > 0 else dating.span.days, _GRAINS, dating)
         return max(grain, dating.finest, key=GRAINS.index)

@@ -121,7 +121,7 @@ def _tile(
     compare: str = "",
     unit: str = "",
 ) -> TileSpec:
-    scopes = [scope.name for scope in figures[-1].scopes]
+    scopes = list(dict.fromkeys(scope.name for scope in figures[-1].scopes))
     name = slug(" ".join([title, *scopes]))
     if asides := ", ".join(filter(None, (*scopes, aside))):
         title += f" ({asides})"

@@ -1,6 +1,5 @@
 """Make a dashboard for an MCP client, with no model, in files whose names the client has no say in."""
 
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
@@ -8,10 +7,11 @@ from secrets import token_hex
 from pydantic import BaseModel, Field
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Status
+from sqlagent.core.records import Status, drain
 from sqlagent.core.settings import home
 from sqlagent.dashboards.board import Board, Tile
-from sqlagent.dashboards.goal_reading import accounted, read_goal
+from sqlagent.dashboards.goal_notes import accounted
+from sqlagent.dashboards.goal_reading import read_goal
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import Spec, TileSpec, new_id
@@ -46,14 +46,13 @@ def make(team: Team, sharing: Sharing, title: str, tiles: list[NewTile] | None) 
     if not (title := title.strip()):
         raise SetupError('The title is empty. Give some text, such as "Sales overview".')
     team.prepare()
-    board, notes = (run_board(team, _written(title, tiles)), []) if tiles else _planned(team, title)
+    board = run_board(team, _written(title, tiles)) if tiles else _planned(team, title)
     told = [_told(tile, sharing, clients_own=bool(tiles)) for tile in board.tiles]
     if tiles and any(tile.failed for tile in board.tiles):
         notes = ["Nothing was written. Mend or drop the tiles that were not answered, and call again."]
         return SavedDashboard(html=None, yaml=None, summary="", tiles=told, notes=notes)
-    dashboard, stem = Dashboard(team, replace(board, notes=(*notes, *board.notes))), _new_stem()
-    if sharing.share != "schema":
-        notes = [*_filtered(board), *dashboard.notes]
+    dashboard, stem = Dashboard(team, board), _new_stem()
+    notes = list(board.spec.notes) if sharing.share == "schema" else [*_filtered(board), *dashboard.notes]
     return SavedDashboard(
         html=str(dashboard.save(stem.with_suffix(".html"))),
         yaml=str(dashboard.save(stem.with_suffix(".yaml"))),
@@ -70,9 +69,9 @@ def _written(title: str, tiles: list[NewTile]) -> Spec:
     return Spec(title, tuple(specs))
 
 
-def _planned(team: Team, goal: str) -> tuple[Board, list[str]]:
-    asked = read_goal(goal, team.expert)
-    spec = plan_overview(team.database, team.expert.definitions, asked)
+def _planned(team: Team, goal: str) -> Board:
+    asked = drain(read_goal(team, goal, use_model=False))
+    spec = plan_overview(team.database, team.expert.definitions, asked.goal)
     if not spec.tiles:
         raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
     return accounted(asked, run_board(team, spec), team.expert)
