@@ -89,7 +89,7 @@ class ScriptedServer:
 class Drafts:
     """Stands where the embedded model does, and writes `drafts` in order; the last one repeats."""
 
-    name, embedded, context = "drafts", True, 4096
+    name, embedded, small, context = "drafts", True, True, 4096
 
     def __init__(self, *drafts):
         self.drafts, self.requests = list(drafts), []
@@ -162,3 +162,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_: object) -> None:
         pass
+
+
+def for_the_model(question):
+    """With a word that code does not know, or code would answer a plain question itself."""
+    return f"Tell me: {question}"

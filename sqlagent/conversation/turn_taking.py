@@ -12,7 +12,7 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
 from sqlagent.expert.clarifying import resolved
 from sqlagent.expert.execution import with_findings
-from sqlagent.expert.reading.kinds import NEW_TOPIC
+from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
 from sqlagent.language.messages import say
 from sqlagent.llm.fallbacks import stays_here

@@ -7,7 +7,7 @@ from sqlagent.core.errors import SetupError
 
 ROLES = ("expert", "planner", "analyst", "reviewer", "router")
 _TEXTS = ("model", "base_url", "api_key", "api_key_env")
-_KEYS = (*_TEXTS, "context", "fallbacks")
+_KEYS = (*_TEXTS, "context", "small", "fallbacks")
 _SMALLEST_CONTEXT = 1024
 
 
@@ -44,6 +44,8 @@ def _check_model(where: str, table: dict[str, Any]) -> None:
     context, fallbacks = table.get("context", _SMALLEST_CONTEXT), table.get("fallbacks", [])
     if not isinstance(context, int) or context < _SMALLEST_CONTEXT:
         raise SetupError(f"{where}: 'context' must be {_SMALLEST_CONTEXT} tokens or more. Write context = 8192.")
+    if not isinstance(table.get("small", False), bool):
+        raise SetupError(f"{where}: 'small' must be true or false. Write small = true.")
     if not isinstance(fallbacks, list) or not all(isinstance(each, str) for each in fallbacks):
         raise SetupError(f"{where}: 'fallbacks' must be a list of names. Write fallbacks = [\"NAME\"].")
     if "api_key" in table and "api_key_env" in table:

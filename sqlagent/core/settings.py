@@ -33,9 +33,10 @@ class ModelSettings:
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
     embedding_model: str | None = None
-    name: str = ""  # of its table in the file, which alone gives the next three
+    name: str = ""  # of its table in the file, which alone gives the next four
     api_key_env: str | None = None
     context: int | None = None
+    small: bool = False
     fallbacks: tuple["ModelSettings", ...] = ()
     roles: Mapping[str, "ModelSettings"] = field(default_factory=dict, hash=False)
 

@@ -18,7 +18,7 @@ from sqlagent.question.restating import Use
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import identifier, table_node
-from sqlagent.sql.related_rows import opposite, through, upward
+from sqlagent.sql.related_rows import through, upward
 from sqlagent.sql.repairs import complete_joins
 from sqlagent.sql.repairs.joining import own_columns
 from sqlagent.sql.repairs.printing import read, survives_printing, write
@@ -190,5 +190,4 @@ def _condition(query: Query, select: exp.Select, use: Use) -> str | None:
         chain = upward(catalog, table.name, goal.name)
         return chain is None, len(chain if chain is not None else catalog.path([table.name], goal.name) or [None] * 99)
 
-    test = through(catalog, min(tables, key=distance), goal, use.meaning.sql)
-    return opposite(test, catalog) if test and use.denied else test
+    return through(catalog, min(tables, key=distance), goal, use.meaning.sql)

@@ -19,10 +19,9 @@ from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
-from sqlagent.expert.reading.prompt import Prompt
+from sqlagent.expert.reading.prose import ProseReader
 from sqlagent.expert.reading.reader import Reader
-from sqlagent.expert.reading.reading import Reading
-from sqlagent.expert.reading.setting import Setting
+from sqlagent.expert.reading.setting import COLUMNS, Lasting, Setting
 from sqlagent.expert.reading.typed import Typist, Understood
 from sqlagent.expert.replies import review_reply
 from sqlagent.expert.reviewer import Reviewer
@@ -43,7 +42,6 @@ from sqlagent.question.values import ValueIndex
 _TRIES = 3
 _LONGEST_QUESTION = 10_000
 _HESITANT = -3.0  # the log of a token's probability: under a twentieth
-_EMBEDDED_COLUMNS = 90
 _FEWEST_COLUMNS = 8
 _PROMPT_CUT = Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
@@ -75,7 +73,7 @@ class SQLExpert(Agent):
         self._linker: Linker | None = None
         self._glossary: Glossary | None = None
         self._known: tuple[Catalog, Knowledge] | None = None
-        self._last_setting: Setting | None = None
+        self._lasting: tuple[Glossary, Lasting] | None = None
         self._definitions: tuple[Glossary, Definitions] | None = None
 
     def build(self) -> Self:
@@ -117,6 +115,7 @@ class SQLExpert(Agent):
 
     def after(self, history: History) -> Self:
         """The expert for one turn of one conversation."""
+        self._setting()  # so that what is gathered for it outlasts the turn
         expert = copy(self)
         expert.history = history
         return expert
@@ -159,14 +158,14 @@ class SQLExpert(Agent):
         return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu)))
 
     def mentions(self, text: str) -> Question:
-        return self._setting.finder.read(text)
+        return self._setting().lasting.finder.read(text)
 
     def read_phrases(self, text: str) -> Generator[Event, None, tuple[Typist, Understood, Usage]]:
         """What the model takes each phrase to mean. No query is run."""
         model = standing(self.model)
         yield Event("load", f"Using {model.name}")
         model.load()
-        reader = Reader(model, *self._prepared(text, _EMBEDDED_COLUMNS, False, self._shares_values(model)), "fast")
+        reader = Reader(model, *self._setting(model).prepared(text, execute=False), "fast")
         lines = yield from reader.phrases()
         return *reader.reading.understood(lines), reader.usage
 
@@ -175,23 +174,25 @@ class SQLExpert(Agent):
 
     def _plainly(self, question: str, execute: bool) -> Outcome | None:
         may_be_plain = self.history or self.glossary.find(question)
-        if not may_be_plain or not self._setting.is_plain(question):
+        if not may_be_plain or not self._setting().is_plain(question):
             return None
-        _, reading = self._prepared(question, _EMBEDDED_COLUMNS, execute)
+        _, reading = self._setting().prepared(question, execute, self._last)
         attempt = reading.of_plain_words()
         return self._noted(replace(attempt.outcome, question=question)) if attempt else None
 
-    def _prepared(self, question: str, room: int, execute: bool, shares_values: bool = True) -> tuple[Prompt, Reading]:
-        last = self.history.last if self.history else None
-        return self._setting.prepared(question, self.memory, room, execute, last, shares_values)
+    @property
+    def _last(self) -> Outcome | None:
+        return self.history.last if self.history else None
 
     def _write(
         self, model: ChatModel, question: str, given: Candidate | None, execute: bool, menu: tuple[Profile, ...]
     ) -> Steps:
         yield Event("link", "Finding the tables")
-        if model.embedded and not given:
+        # Only the prompt for a capable model has placeholders for the values in earlier turns.
+        would_show_values = not model.embedded and self.history and self.history.withheld
+        if model.small and not given and not would_show_values:
             return (yield from self._read(model, question, execute, menu))
-        room = _EMBEDDED_COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
+        room = COLUMNS if model.embedded else model.context // _TOKENS_PER_COLUMN
         brief, notices = self._brief(model, question, room), list[Finding]()
         yield Event("load", f"Using {model.name}")
         model.load()
@@ -209,22 +210,24 @@ class SQLExpert(Agent):
     def _read(self, model: ChatModel, question: str, execute: bool, menu: tuple[Profile, ...]) -> Steps:
         yield Event("load", f"Using {model.name}")
         model.load()
-        room, notices = _EMBEDDED_COLUMNS, list[Finding]()
+        setting, notices = self._setting(model), list[Finding]()
         while True:
-            reader = Reader(model, *self._prepared(question, room, execute), self.policy.effort)
             try:
-                outcome = yield from reader.answer(() if self.history else menu)
-                return self._noted(with_findings(replace(outcome, question=question), notices))
+                prose = ProseReader(model, setting)
+                prepared = (yield from prose.setting_for(question, execute)).prepared(question, execute, self._last)
+                outcome = yield from Reader(model, *prepared, self.policy.effort).answer(() if self._last else menu)
+                return self._noted(with_findings(replace(prose.noted(outcome), question=question), notices))
             except PromptTooLongError:
-                if room < _FEWEST_COLUMNS:
+                if setting.room < _FEWEST_COLUMNS:
                     raise
-                room, notices = room // 3, [_PROMPT_CUT]
+                setting, notices = replace(setting, room=setting.room // 3), [_PROMPT_CUT]
 
-    @property
-    def _setting(self) -> Setting:
-        if self._last_setting is None or self._last_setting.glossary is not self.glossary:
-            self._last_setting = Setting(self.database, self.linker, self.glossary, self.definitions)
-        return self._last_setting
+    def _setting(self, model: ChatModel | None = None) -> Setting:
+        glossary = self.glossary
+        if self._lasting is None or self._lasting[0] is not glossary:
+            self._lasting = glossary, Lasting(self.database, self.linker, glossary)
+        shares_values = model is None or self._shares_values(model)
+        return Setting(self._lasting[1], glossary, self.definitions, self.memory, shares_values=shares_values)
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
         brief = gather(question, self.linker, self.glossary, self.memory, room, self._shares_values(model))
@@ -248,7 +251,7 @@ class SQLExpert(Agent):
         planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
         while planned or self._is_doubted(tried, model.embedded):
             if given and model.embedded:
-                prompt, _ = self._setting.prepared(brief.asked, self.memory, room, brief.execute)
+                prompt, _ = replace(self._setting(), room=room).prepared(brief.asked, brief.execute)
                 path = mending(given, prompt, brief, self.database)
             else:
                 path = planned.pop(0) if planned else paths.retry(tried)

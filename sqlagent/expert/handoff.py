@@ -10,6 +10,7 @@ from sqlagent.expert.clarifying import asking
 from sqlagent.llm.chat import Reply
 from sqlagent.sql.extract import without_thinking
 
+NEW_TOPIC = "new subject"  # what a model says of a request that does not go on from the last answer
 _ASSUMPTION = re.compile(r"^[ \t]*--[ \t]*assum\w+:[ \t]*(\S.*)", re.I | re.M)
 
 

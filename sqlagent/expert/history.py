@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlagent.core.cells import to_text
 from sqlagent.core.records import Outcome, Rows, Share
-from sqlagent.expert.reading.kinds import NEW_TOPIC
+from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.llm.chat import Message
 from sqlagent.memory.turns import Turn
 

@@ -10,9 +10,8 @@ from sqlagent.expert.coverage import accounts_for_question, uncovered
 from sqlagent.expert.definition_checks import UNCONFIRMED, definition_findings, uncompiled
 from sqlagent.expert.definition_expansion import standing_terms
 from sqlagent.expert.execution import mend_and_run, with_findings
-from sqlagent.expert.handoff import assumptions, no_query
+from sqlagent.expert.handoff import NEW_TOPIC, assumptions, no_query
 from sqlagent.expert.lifting import lifted
-from sqlagent.expert.reading.kinds import NEW_TOPIC
 from sqlagent.expert.reading.running import only_checked
 from sqlagent.expert.shape_checks import shape_findings
 from sqlagent.expert.voting import Candidate

@@ -8,8 +8,9 @@ from sqlagent.core.catalog import Table
 from sqlagent.core.records import Finding
 from sqlagent.core.words import content_stems
 from sqlagent.knowledge.records import Filter
+from sqlagent.language.cues import cues
 from sqlagent.question.glossary import Glossary
-from sqlagent.question.glossary.asked import standing_filter
+from sqlagent.question.glossary.instructions import standing_filter
 from sqlagent.sql.related_rows import upward
 
 
@@ -33,9 +34,11 @@ def standing(instructions: Sequence[str], question: str, glossary: Glossary, tab
 
 
 def _is_unread(instruction: str, glossary: Glossary, tables: Sequence[Table]) -> bool:
-    if not re.search(r"(?i)\b(exclude|leave out|ignore|only|never|do not|don't)\b|排除|只|不要", instruction):
-        return False
+    """One that names no rows, such as "round to cents", cannot narrow any."""
     named = [noun.what.name for noun in glossary.nouns(instruction)]
+    named += [match.table for match in glossary.values.find(instruction, frozenset()) if match.exact]
+    if not named and not glossary.find(instruction) and "negation" not in cues(instruction):
+        return False
     concerned = not named or any(upward(glossary.catalog, t.name, name) is not None for t in tables for name in named)
     return concerned and standing_filter(glossary, instruction) is None
 

@@ -28,6 +28,8 @@ _LEADS = tuple(
         rf"{_OPENING}{_BARE}{_ALIASES}(?:{_MEANS}|{_PARTS})",
     )
 )
+# As in "… is known as a **bundle**."
+_INTRODUCED = re.compile(r"\b(?:an?|the|as|says?|called) (\*\*|__)(?=\S)(?P<term>[^*_]{1,50}?)\1(?=\s*[.,:(]|$)")
 _ASIDES = frozenset(
     ("note", "notes", "nb", "todo", "warning", "important", "example", "tip", "see", "注意", "备注", "注")
 )
@@ -135,7 +137,7 @@ def _cells(row: SyntaxTreeNode) -> list[str]:
 
 
 def _lead_term(text: str) -> str:
-    found = next(filter(None, (lead.match(text) for lead in _LEADS)), None)
+    found = next(filter(None, (lead.match(text) for lead in _LEADS)), None) or _INTRODUCED.search(text)
     term = found["term"].strip(" :：.`*") if found else ""
     # Without marks around it, a long opening is a sentence.
     too_long = found and found.re is _LEADS[-1] and len(term.split()) > _MOST_WORDS

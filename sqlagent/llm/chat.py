@@ -80,7 +80,11 @@ class ChatModel(Protocol):
 
     @property
     def embedded(self) -> bool:
-        """Whether it runs here: it is then small, and nothing leaves the machine."""
+        """Whether it runs here, so that nothing leaves the machine."""
+
+    @property
+    def small(self) -> bool:
+        """Whether it needs lessons and a narrow form. The embedded model does."""
 
     @property
     def context(self) -> int:

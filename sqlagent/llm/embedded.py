@@ -22,7 +22,7 @@ _children: dict[tuple[Path, int], Child] = {}
 
 
 class EmbeddedModel:
-    embedded = True
+    embedded = small = True
     context = 4096
 
     def __init__(self, name: str | None, context: int | None = None) -> None:

@@ -54,6 +54,10 @@ class Fallbacks:
         return self._in_turn()[0].name
 
     @property
+    def small(self) -> bool:
+        return self._in_turn()[0].model.small
+
+    @property
     def context(self) -> int:
         return self._in_turn()[0].model.context
 

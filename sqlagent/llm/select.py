@@ -19,7 +19,7 @@ def select_model(settings: ModelSettings) -> ChatModel:
         if settings.api_key_env and not settings.api_key:
             raise SetupError(f"The variable {settings.api_key_env} is not set. Put the model's key in it.")
         if settings.base_url:
-            return ServerModel(settings.base_url, settings.model, settings.api_key, settings.context)
+            return ServerModel(settings.base_url, settings.model, settings.api_key, settings.context, settings.small)
         if not settings.model or names_weights(settings.model):
             return EmbeddedModel(settings.model or None, settings.context)
         if not settings.api_key:
@@ -27,7 +27,7 @@ def select_model(settings: ModelSettings) -> ChatModel:
                 f"The model '{settings.model}' needs a server. Set OPENAI_API_KEY for OpenAI or OPENAI_BASE_URL for "
                 "another, or name a .gguf file or a Hugging Face owner/repo to run here."
             )
-        return ServerModel(_OPENAI, settings.model, settings.api_key, settings.context)
+        return ServerModel(_OPENAI, settings.model, settings.api_key, settings.context, settings.small)
 
 
 def select_models(settings: ModelSettings) -> tuple[ChatModel, dict[str, ChatModel]]:

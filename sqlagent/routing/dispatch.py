@@ -11,7 +11,7 @@ from sqlagent.core.records import Event, Outcome, Steps
 from sqlagent.dashboards.build import dashboard
 from sqlagent.expert import sql_jobs
 from sqlagent.expert.execution import run_sql
-from sqlagent.expert.reading.kinds import NEW_TOPIC
+from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
 from sqlagent.language import job_words
 from sqlagent.question.phrases import phrases_of

@@ -1,5 +1,8 @@
+"""A follow-up changes the query that ran."""
+
 import json
 
+import gym
 import pytest
 from scripted import Drafts
 
@@ -9,7 +12,7 @@ from sqlagent.assistant import assemble
 BY_GENRE = "SELECT genre, SUM(pages) AS pages_in_all FROM books GROUP BY genre"
 BORROWERS = (
     "SELECT members.name, COUNT(*) AS loans FROM members JOIN loans ON loans.member_id = members.id "
-    "GROUP BY members.id, members.name ORDER BY loans DESC, members.id"
+    "GROUP BY members.id, members.name ORDER BY loans DESC"
 )
 
 
@@ -24,121 +27,107 @@ def local(library, model):
         yield assistant
 
 
-@pytest.mark.parametrize(
-    ("said", "standalone"),
-    [
-        (["How many loans were made in 2024?", "and 2025?"], "How many loans were made in 2025?"),
-        (["How many loans were made in 2024?", "and the year before?"], "How many loans were made in 2023?"),
-        (["How many loans were made in 2024?", "and in March?"], "How many loans were made in March 2024?"),
-        (["How many loans were made in H1 2024?", "and H2?"], "How many loans were made in H2 2024?"),
-        (["How many loans were made in Q1 FY25?", "and Q2?"], "How many loans were made in Q2 FY25?"),
-        (["How many loans were made in 2024?", "and Mar 2025?"], "How many loans were made in Mar 2025?"),
-        (["How many loans were made in 2024?", "and yesterday?"], "How many loans were made yesterday?"),
-        (["How many loans were made in 2024?", "since 2025"], "How many loans were made since 2025?"),
-        (["How many loans were made in 2024?", "remove the filter"], "How many loans were made?"),
-        (["How many members live in Lyon?", "what about Bergen?"], "How many members live in Bergen?"),
-        (["How many members live in Lyon?", "and Bergen too"], "How many members live in Lyon or Bergen?"),
-        (["How many members live in Lyon?", "same for branches"], "How many branches live in Lyon?"),
-        (["How many members by plan?", "without Bergen"], "How many members by plan excluding Bergen?"),
-        (["How many members?", "without Lyon and Bergen"], "How many members excluding Lyon excluding Bergen?"),
-        (["How many members?", "which plan has the most?"], "How many members for each plan? (most)"),
-        (["How many members by plan?", "now by city"], "How many members by city?"),
-        (["How many members by plan?", "also by city"], "How many members by plan and city?"),
-        (["How many members by plan?", "only Bergen", "Lyon?"], "How many members by plan in Lyon?"),
-        (["How many members live in Lyon?", "Now, how many books are there?"], "Now, how many books are there?"),
-        (["How many members live in Lyon?", "List members and their loans"], "List members and their loans"),
-    ],
-)
-def test_a_follow_up_becomes_one_question(local, said, standalone):
-    chat = local.chat()
-    for text in said:
-        chat.ask(text)
-    assert chat.turns[-1].standalone == standalone
+@pytest.fixture
+def club(make_db, model):
+    with assemble(make_db(gym.SCRIPT, "gym.db"), gym.knowledge(), model) as assistant:
+        yield assistant
+
+
+def warnings(answer):
+    return [finding.code for finding in answer.findings if finding.severity != "info"]
 
 
 @pytest.mark.parametrize(
     ("said", "rows"),
     [
-        (["top 2"], [("Science Fiction", 450), ("History", 320)]),
-        (["只看前2个"], [("Science Fiction", 450), ("History", 320)]),
-        (["top 2", "the bottom 1 instead"], [("Fiction", 305)]),
-        (["top 2", "the lowest of those"], [("History", 320)]),
-        (["top 2", "sort by name"], [("History", 320), ("Science Fiction", 450)]),
-        (["top 2", "the first of those"], [("Science Fiction", 450)]),
-        (["top 2", "and the total?"], [(770,)]),
-        (["top 2", "and the average?"], [(385,)]),
-        (["top 1", "and the second?"], [("History", 320)]),
-        (["without History and Science Fiction"], [("Fiction", 305)]),
-        (["how many is that?"], [(3,)]),
+        (["only yoga"], [("Varna", 300), ("Tromsø", 100)]),
+        (["only yoga", "what about swimming?"], [("Varna", 200)]),
+        (["without yoga and swimming"], [("Tromsø", 350), ("Varna", 250)]),
+        (["in January 2024", "and March?"], [("Varna", 450)]),
+        (["since March 2024", "by sport"], [("squash", 250), ("swimming", 200)]),
+        (["by sport", "top 1"], [("squash", 600)]),
+        (["by sport", "只看前2"], [("squash", 600), ("yoga", 400)]),
+        (["top 1", "not racket sports", "by month"], [("2024-01", 100), ("2024-02", 300), ("2024-03", 200)]),
     ],
 )
-def test_code_edits_the_last_query(local, model, said, rows):
+def test_plain_words_need_no_model(club, model, said, rows):
+    chat = club.chat()
+    answer = [chat.ask(text) for text in ("takings by town", *said)][-1]
+    assert (answer.rows, answer.confidence, model.requests) == (rows, "high", [])
+    assert answer.query["metrics"] == ["takings"]
+    assert answer.question == " ".join(["takings by town", *(f"({each})" for each in said)])
+
+
+@pytest.mark.parametrize("text", ["not only yoga", "yoga not", "yoga excluded", "from February 2024", "yoga or Varna"])
+def test_words_that_could_mean_something_else_go_to_the_model(club, model, text):
+    chat = club.chat()
+    chat.ask("takings by town")
+    chat.ask(text)
+    assert text in model.requests[0].messages[-1]["content"]
+
+
+def test_the_model_is_shown_what_ran_and_not_what_it_wrote(club, model):
+    chat = club.chat()
+    model.drafts = ["SELECT SUM(paid) FROM visits WHERE month(came_on) = '2020-02' AND sport = 'YOGA'"]
+    chat.ask("What was paid for yoga in February 2024?")
+    shown = "visits.sport = 'yoga' AND visits.came_on BETWEEN '2024-02-01' AND '2024-02-29'"
+    model.drafts, model.requests = [f"same subject: SELECT SUM(visits.tip) FROM visits WHERE {shown}"], []
+    assert chat.ask("and how much was tipped?").rows == [(4,)]
+    assert shown in model.requests[0].messages[-1]["content"]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT genre, SUM(pages) FROM books WHERE price > 10 AND title <> 'Z' GROUP BY genre",
+        "WITH b AS (SELECT * FROM books WHERE price > 10 AND title <> 'Z') SELECT genre, SUM(pages) FROM b GROUP BY 1",
+    ],
+)
+def test_sql_that_was_written_by_hand_keeps_its_conditions(local, sql):
     chat = local.chat()
-    chat.run(BY_GENRE)
-    assert [chat.ask(text) for text in said][-1].rows == rows
-    assert not model.requests
+    chat.run(sql)
+    answer = chat.ask("only Fiction")
+    assert (answer.rows, "'Z'" in answer.sql) == ([("Fiction", 210)], True)
 
 
-def test_a_value_is_swapped_with_no_model(sa, server):
-    server.replies = ["SELECT COUNT(*) FROM books WHERE genre = 'History'"]
-    chat = sa.chat()
-    chat.ask("How many books are in History?")
-    answer = chat.ask("what about Fiction?")
-    assert (answer.rows, answer.usage.calls) == ([(2,)], 0)
-
-
-def test_a_ranking_outlives_a_new_condition(local, model):
-    model.drafts = [BY_GENRE]
+@pytest.mark.parametrize(
+    ("last", "test", "loans"),
+    [
+        (f"{BORROWERS} LIMIT 1", "those", 3),  # and not those of the other Ana Ruiz
+        (BORROWERS, "those(1)", 3),
+        (f"{BORROWERS} LIMIT 1", "NOT those", 3),
+        ("SELECT name FROM members WHERE age > 30", "those", 4),
+    ],
+)
+def test_those_are_the_things_of_the_last_answer(local, model, last, test, loans):
     chat = local.chat()
-    chat.ask("What is the total of pages by genre?")
-    chat.ask("top 1")
-    model.drafts = ["SELECT genre, SUM(pages) FROM books WHERE genre <> 'Science Fiction' GROUP BY genre"]
-    assert chat.ask("without Science Fiction").rows == [("History", 320)]
+    chat.run(last)
+    model.drafts = [f"SELECT COUNT(*) FROM loans WHERE {test}"]
+    assert chat.ask("How many loans do they have?").rows == [(loans,)]
 
 
-def test_every_grouping_is_shown(local, model):
-    model.drafts = ["SELECT plan, COUNT(*) FROM members GROUP BY plan"]
-    chat = local.chat()
-    chat.ask("How many members by plan?")
-    model.drafts = ["SELECT plan, COUNT(*) FROM members GROUP BY plan, city"]
-    assert {"plan", "city"} <= set(chat.ask("also by city").columns)
+def test_a_value_that_one_reading_keeps_and_the_other_leaves_out_is_left_out_and_doubted(club, model):
+    chat = club.chat()
+    chat.ask("takings")
+    model.drafts = ["SELECT takings FROM visits WHERE sport = 'yoga'", "scrap yoga => where sport <> 'yoga'"]
+    answer = chat.ask("scrap yoga")
+    assert (answer.rows, warnings(answer)) == ([(800,)], ["readings_differ"])
 
 
-def test_a_column_is_added_to_the_same_rows(local):
-    chat = local.chat()
-    chat.run(f"{BORROWERS} LIMIT 1")
-    assert chat.ask("add their card").rows == [("Ana Ruiz", 3, "LIB-1040")]
-
-
-def test_a_name_that_two_rows_share_is_resolved_by_key(local):
-    chat = local.chat()
-    chat.run(BORROWERS)
-    chat.ask("How many loans does the third one have?")
-    assert chat.turns[-1].standalone == "How many loans does the member with id 3 have?"
-
-
-def test_they_are_the_whole_set(local, model):
-    chat = local.chat()
-    chat.run(f"{BORROWERS} LIMIT 2")
-    model.drafts = ["SELECT SUM(fee) FROM loans"]
-    assert chat.ask("What is the fee of loans that they had in total?").rows == [(3.5,)]
-
-
-def test_one_of_several_is_asked_about(local):
-    chat = local.chat()
-    chat.run("SELECT title FROM books ORDER BY title")
-    assert chat.ask("How many reviews does that book have?").status == "needs_input"
-    chat.ask("2")
-    assert chat.turns[-1].standalone == 'How many reviews does the book "Salt Roads" have?'
-
-
-def test_words_with_no_place_are_kept_and_doubted(local, model):
+def test_words_that_change_nothing_are_doubted_and_so_is_what_builds_on_them(local):
     chat = local.chat()
     chat.ask("How many members are there?")
-    answer = chat.ask("only the cheerful ones")
-    assert answer.confidence == "low"
-    assert "unsure_follow_up" in [finding.code for finding in answer.findings]
-    assert "cheerful" in model.requests[-1].messages[-1]["content"]
+    assert warnings(chat.ask("only the cheerful ones")) == ["unsure_follow_up"]
+    assert warnings(chat.ask("only Bergen by plan")) == ["unsure_follow_up"]
+
+
+def test_a_new_subject_starts_clean(local, model):
+    chat = local.chat()
+    chat.run("SELECT COUNT(*) FROM books WHERE genre = 'History'")
+    model.drafts = ["new subject", "SELECT MAX(pages) FROM books"]
+    answer = chat.ask("How long is the longest book?")
+    assert (answer.rows, answer.question, answer.usage.calls) == ([(450,)], "How long is the longest book?", 2)
+    assert (chat.turns[-1].follows, "History" in model.requests[-1].messages[-1]["content"]) == (False, False)
 
 
 @pytest.mark.parametrize(("text", "kind"), [("as a pie", "pie"), ("换成饼图", "pie"), ("make it a bar chart", "bar")])
@@ -151,14 +140,21 @@ def test_a_result_is_redrawn_without_a_query(local, model, make_db, text, kind):
     assert chat.ask("as a table").figure is None
 
 
-def test_confirmed_pairs_are_found_by_the_whole_question(sa, server):
-    sa.remember("by city", "SELECT 7")
-    sa.remember("How many members by city?", "SELECT city, COUNT(*) FROM members GROUP BY city")
+def test_a_confirmed_follow_up_is_found_by_its_whole_question(sa, server):
+    sa.remember("How many members by plan? (the grown-ups)", "SELECT 4")
     server.replies = ["SELECT plan, COUNT(*) FROM members GROUP BY plan"]
     chat = sa.chat()
     chat.ask("How many members by plan?")
-    answer = chat.ask("by city")
-    assert (answer.confidence, answer.columns[0]) == ("verified", "city")
+    answer = chat.ask("the grown-ups")
+    assert (answer.confidence, answer.rows) == ("verified", [(4,)])
+
+
+def test_a_value_is_swapped_with_no_call_to_a_server(sa, server):
+    server.replies = ["SELECT COUNT(*) FROM books WHERE genre = 'History'"]
+    chat = sa.chat()
+    chat.ask("How many books are in History?")
+    answer = chat.ask("what about Fiction?")
+    assert (answer.rows, answer.usage.calls) == ([(2,)], 0)
 
 
 def test_a_server_gets_the_topic_in_its_one_call(sa, server):
@@ -168,8 +164,15 @@ def test_a_server_gets_the_topic_in_its_one_call(sa, server):
     assert chat.ask("only those that cost over 10").usage.calls == 1
     sent = [message["content"] for message in server.requests[-1]["messages"]]
     assert sent[-3:-1] == ["What is the total of pages by genre?", BY_GENRE]
-    server.replies = ["SELECT COUNT(*) FROM members"]
-    chat.ask("How many members are there?")
+
+
+@pytest.mark.parametrize("reply", ["SELECT name FROM members ORDER BY age", "-- new subject\nSELECT title FROM books"])
+def test_on_a_server_a_new_question_keeps_its_own_words_and_ends_the_topic(sa, server, reply):
+    server.replies[:] = [BY_GENRE, reply]
+    chat = sa.chat()
+    chat.ask("What is the total of pages by genre?")
+    assert (chat.ask("List them all by name").question, chat.turns[-1].follows) == ("List them all by name", False)
+    chat.ask("the other way round")
     assert BY_GENRE not in json.dumps(server.requests[-1])
 
 
@@ -178,8 +181,8 @@ def test_a_stored_value_goes_to_a_server_as_a_placeholder(library, server):
     with sqlagent.connect(library, share="schema", **server.settings) as private:
         chat = private.chat()
         chat.run("SELECT COUNT(*) FROM members WHERE city = 'Bergen'")
-        assert chat.ask("now by plan").rows == [("basic", 2)]
-    assert "Bergen" not in json.dumps(server.requests)
+        assert chat.ask("split that by plan").rows == [("basic", 2)]
+    assert server.requests and "Bergen" not in json.dumps(server.requests)
 
 
 @pytest.mark.parametrize(("share", "sent"), [("values", False), ("rows", True)])
@@ -187,30 +190,5 @@ def test_rows_go_to_a_server_only_when_they_may(library, server, share, sent):
     with sqlagent.connect(library, share=share, **server.settings) as assistant:
         chat = assistant.chat()
         chat.run("SELECT SUM(pages) * 1000 + 7 FROM books")
-        chat.ask("now by genre")
+        chat.ask("split that by genre")
     assert ("1075007" in json.dumps(server.requests).replace(",", "")) == sent
-
-
-def test_the_words_that_rule_a_value_out_are_no_value(make_db, library):
-    make_db("INSERT INTO books (id, title, genre) VALUES (9, 'Leave', 'History')")
-    chat = assemble(library, None, Drafts("SELECT genre, COUNT(*) FROM books GROUP BY genre"), effort="fast").chat()
-    chat.ask("How many books by genre?")
-    assert sorted(chat.ask("leave out History").rows) == [("Fiction", 2), ("Science Fiction", 1)]
-
-
-@pytest.mark.parametrize(
-    ("said", "standalone"), [("now price", "Total price by genre?"), ("price by title", "Total price by title?")]
-)
-def test_another_amount_replaces_the_figure(local, model, said, standalone):
-    model.drafts = [BY_GENRE]
-    chat = local.chat()
-    chat.ask("Total pages by genre")
-    assert chat.ask(said).question == standalone
-
-
-def test_on_a_server_a_question_about_other_tables_keeps_its_own_words(sa, server):
-    server.replies[:] = ["SELECT genre, COUNT(*) FROM books GROUP BY genre", "SELECT name FROM members ORDER BY age"]
-    chat = sa.chat()
-    chat.ask("How many books are there by genre?")
-    answer = chat.ask("Who is the youngest?")
-    assert (answer.question, chat.turns[-1].follows) == ("Who is the youngest?", False)

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import sqlagent
 from sqlagent.interfaces.cli.app import app
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "conversation_v1" / "store.sql"
+FORMATS = Path(__file__).parents[1] / "formats"
 BOOKS = "SELECT title, pages FROM books"
 
 
@@ -50,7 +50,7 @@ def test_conversations_in_threads_never_mix(sa):
     def talk(n):
         chat = sa.chat()
         chat.run(f"{BOOKS} WHERE id <= {n % 4 + 1}")
-        return chat.ask("how many is that?").rows[0][0], len(chat.turns)
+        return len(chat.ask("top 9").rows), len(chat.turns)
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(talk, range(8))) == [(n % 4 + 1, 2) for n in range(8)]
@@ -67,16 +67,18 @@ def test_a_writer_that_dies_loses_no_turn(sa, home):
     assert [turn.sql for turn in chat.turns] == [BOOKS]
 
 
-def test_the_first_format_is_read_and_a_newer_one_is_left_alone(sa, home):
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_is_read_and_a_newer_one_is_left_alone(sa, home, version):
     sa.chat().run(BOOKS)
     (file,) = home.iterdir()
     file.unlink()
     with closing(sqlite3.connect(file)) as db:
-        db.executescript(SAMPLE.read_text("utf-8"))
+        db.executescript((FORMATS / f"conversation_v{version}" / "store.sql").read_text("utf-8"))
         chat = sa.chat("00112233445566ff")
         assert chat.turns[-1].standalone == "List the title and pages of books (top 2)"
-        assert chat.ask("and the total?").rows == [(770,)]
-        db.execute("PRAGMA user_version = 2")
+        assert chat.ask("only History").rows == [("Salt Roads", 320)]
+        assert len(chat.turns) == 3
+        db.execute("PRAGMA user_version = 3")
     before = file.read_bytes()
     for use in (sa.chats, lambda: sa.chat().ask("How many books?"), chat.delete):
         with pytest.raises(sqlagent.SqlAgentError, match="Upgrade"):
@@ -89,7 +91,7 @@ def test_a_turn_about_something_hidden_is_not_shown_or_sent(sa, library, server)
     chat.run("SELECT name FROM members WHERE card = 'LIB-1040'")
     with sqlagent.connect(library, exclude=["members.card"], **server.settings) as narrow:
         assert (narrow.chats(), narrow.chat(chat.id).turns) == ([], [])
-        narrow.chat(chat.id).ask("now by city")
+        narrow.chat(chat.id).ask("split that by city")
     assert "LIB-1040" not in json.dumps(server.requests)
     assert chat.turns[0].sql.endswith("'LIB-1040'")
 
@@ -104,7 +106,7 @@ def test_the_command_reads_piped_lines_and_resumes(sa, library, server, monkeypa
     assert "There is no command /what" in first.output
     assert "Orbit,450" in Path("top.csv").read_text("utf-8")
     assert sa.ask("List the title and pages of books (top 2)").confidence == "verified"
-    assert "770" in CliRunner().invoke(app, [*command, "--resume", "last"], input="and the total?\n").stdout
+    assert "320" in CliRunner().invoke(app, [*command, "--resume", "last"], input="only History\n").stdout
     fixed = CliRunner().invoke(app, command, input="How many books?\n/wrong SELECT COUNT(*) + 90 FROM books\n/save\n")
     assert ("94" in fixed.stdout, fixed.exit_code) == (True, 2)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from scripted import Drafts, ScriptedServer
+from scripted import Drafts, ScriptedServer, for_the_model
 
 import sqlagent
 from sqlagent.assistant import assemble
@@ -33,7 +33,7 @@ def ask(stall):
 
         def asked(question, sql):
             server.replies[:] = [sql]
-            return sa.ask(question)
+            return sa.ask(for_the_model(question))
 
         yield asked
 
@@ -64,7 +64,7 @@ def test_a_sum_that_a_join_repeats_is_not_the_metric(ask):
 
 def test_a_wrong_formula_is_tried_again_with_the_definition(stall, server):
     server.replies[:] = ["SELECT AVG(kilos) FROM items", SPELLINGS["What is the bag weight?"]["computed"][0]]
-    answer = sqlagent.connect(stall, TERMS, **server.settings).ask("What is the bag weight?")
+    answer = sqlagent.connect(stall, TERMS, **server.settings).ask(for_the_model("What is the bag weight?"))
     assert (answer.rows, verdict(answer)) == ([(pytest.approx(59 / 6),)], "computed")
     assert "ignores a definition: bag weight means" in json.dumps(server.requests[1])
 
@@ -111,6 +111,6 @@ def test_a_condition_that_the_question_lifts_is_not_claimed(ask):
     ],
 )
 def test_what_code_writes_is_used(stall, question, reply, terms):
-    answer = assemble(stall, TERMS, Drafts(reply), effort="fast").ask(question)
+    answer = assemble(stall, TERMS, Drafts(reply), effort="fast").ask(for_the_model(question))
     said = [each.code for each in answer.findings if "definition" in each.code]
     assert said == ["definition"] * terms, answer.sql

@@ -2,7 +2,7 @@ import json
 from datetime import date
 
 import pytest
-from scripted import Fails, Says
+from scripted import Fails, Says, for_the_model
 
 import sqlagent
 from sqlagent.dashboards.reporter import Reporter
@@ -102,7 +102,7 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
         "JOIN customers c ON c.id = o.customer_id "
         "WHERE o.status <> 9 AND o.ordered_at >= '2025-01-01' AND o.ordered_at < '2026-01-01' GROUP BY 1"
     ]
-    answer = sqlagent.connect(**server.settings).ask("What was the revenue by country in 2025?")
+    answer = sqlagent.connect(**server.settings).ask(for_the_model("What was the revenue by country in 2025?"))
     prompt = json.dumps(server.requests[0]["messages"])
     assert "9 = cancelled" in prompt
     assert "revenue means SUM(orders.total_cents) / 100.0" in prompt
@@ -123,7 +123,7 @@ def test_knowledge_reaches_the_prompt_and_the_answer(server):
 )
 def test_a_servers_query_is_held_against_the_knowledge_but_not_rewritten(server, question, sql, found):
     server.replies[:] = [sql]
-    answer = sqlagent.connect(**server.settings).ask(question)
+    answer = sqlagent.connect(**server.settings).ask(for_the_model(question))
     assert (answer.sql, [code for code in codes(answer) if code != "definition"]) == (sql, found)
 
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from scripted import Drafts
+from scripted import Drafts, for_the_model
 
 import sqlagent
 from sqlagent.assistant import assemble
@@ -103,7 +103,7 @@ def said(answer):
 )
 def test_the_embedded_models_reply_is_compiled(gym, terms, question, reply, rows):
     sa = assemble(gym, terms, Drafts(reply), effort="fast")
-    answer = sa.ask(question)
+    answer = sa.ask(for_the_model(question))
     assert (answer.rows, said(answer)) == (rows, {"definition"}), answer.sql
     assert answer.confidence != "low", answer.findings
     assert sa.query(**answer.query).rows == rows
@@ -111,7 +111,7 @@ def test_the_embedded_models_reply_is_compiled(gym, terms, question, reply, rows
 
 def test_the_embedded_models_metric_is_counted_on_its_own_date(gym, terms):
     model = Drafts("SELECT cash FROM bills WHERE year(issued_on) = 2024")
-    answer = assemble(gym, terms, model, effort="fast").ask("What was the cash in 2024?")
+    answer = assemble(gym, terms, model, effort="fast").ask(for_the_model("What was the cash in 2024?"))
     assert answer.rows == [(300,)], answer.sql
 
 
@@ -149,7 +149,7 @@ def test_the_embedded_models_metric_is_counted_on_its_own_date(gym, terms):
 )
 def test_a_servers_query_is_compiled(served, server, question, sql, rows):
     server.replies[:] = [sql]
-    answer = served.ask(question)
+    answer = served.ask(for_the_model(question))
     assert (answer.rows, said(answer)) == (rows, {"definition"}), answer.findings
     assert served.query(**answer.query).rows == rows
 
@@ -209,7 +209,7 @@ def test_a_servers_query_is_compiled(served, server, question, sql, rows):
 )
 def test_what_cannot_be_compiled_is_said(served, server, question, sql, status):
     server.replies[:] = [sql]
-    answer = served.ask(question)
+    answer = served.ask(for_the_model(question))
     assert (answer.status, answer.confidence, answer.query) == (status, "low", None)
     assert said(answer) == {"uncompiled_definition"}
 
@@ -231,7 +231,7 @@ def test_what_cannot_be_compiled_is_said(served, server, question, sql, status):
     ],
 )
 def test_a_balance_is_shared_out_and_ranked(gym, terms, question, reply, rows):
-    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(question)
+    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(for_the_model(question))
     assert answer.rows == rows, answer.sql
 
 
@@ -249,20 +249,22 @@ def test_a_balance_is_shared_out_and_ranked(gym, terms, question, reply, rows):
     ],
 )
 def test_a_reply_that_goes_round_a_term_is_doubted(gym, terms, question, reply, missed):
-    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(question)
+    answer = assemble(gym, terms, Drafts(reply), effort="fast").ask(for_the_model(question))
     assert answer.confidence == "low", answer.sql
     assert f"“{missed}”" in " ".join(each.message for each in answer.findings if each.severity != "info")
 
 
 def test_prose_does_not_build_on_a_balance(gym, terms):
     (terms / "words.md").write_text("- **Yield**: dues per club.\n")
-    answer = assemble(gym, terms, Drafts("SELECT SUM(price) FROM passes"), effort="fast").ask("What is the yield?")
+    answer = assemble(gym, terms, Drafts("SELECT SUM(price) FROM passes"), effort="fast").ask(
+        for_the_model("What is the yield?")
+    )
     assert said(answer) == {"unchecked_definition"}
 
 
 def test_a_server_is_told_the_whole_definition_and_how_to_write_it(gym, terms, server):
     server.replies[:] = ["SELECT SUM(amount) FROM bills", "SELECT SUM(cover) FROM bills"]
-    answer = sqlagent.connect(gym, terms, **server.settings).ask("What is the cover?")
+    answer = sqlagent.connect(gym, terms, **server.settings).ask(for_the_model("What is the cover?"))
     assert (answer.rows, answer.query) == ([(pytest.approx(700 / 90),)], {"metrics": ["cover"]})
     sent = json.dumps(server.requests[0])
     for words in ("{cash} / {dues}", "counted on the date bills.paid_on", "as a balance", "write SUM(cover)"):
@@ -271,12 +273,13 @@ def test_a_server_is_told_the_whole_definition_and_how_to_write_it(gym, terms, s
 
 def test_a_query_that_is_only_checked_is_compiled_too(served, server):
     server.replies[:] = ["SELECT SUM(dues) FROM passes"]
-    answer = served.ask("What are the dues?", execute=False)
+    answer = served.ask(for_the_model("What are the dues?"), execute=False)
     assert (answer.rows, served.run(answer.sql).rows) == ([], [(90,)])
 
 
 def test_a_formula_is_a_term(served, server):
     assert served.link("What is the cover?").terms == ["cover"]
+    server.replies[:] = ['{"intent": "schema_question"}']
     assert "dues means SUM(passes.price), as a balance" in served.ask("What does cover mean?").text
     assert "only the last date of each period" in served.ask("What does linen mean?").text
     assert server.requests == []
@@ -286,16 +289,16 @@ def test_periods_are_lifted_on_every_engine(engine, terms, server):
     engine.run(GYM.replace("DATE '", "'") if engine.name == "sqlite" else GYM.replace(" PRIMARY KEY", ""))
     model = Drafts("SELECT month(paid_on), cash FROM bills WHERE year(paid_on) = 2024 GROUP BY 1")
     with assemble(engine.url, terms, model, effort="fast") as sa:
-        answer = sa.ask("What was the cash by month in 2024?")
+        answer = sa.ask(for_the_model("What was the cash by month in 2024?"))
         assert answer.rows == [("2024-01", 100), ("2024-12", 200)]
         assert (answer.query["by"], answer.query["period"]) == (["month"], "2024")
         model.drafts = ["SELECT dues FROM passes WHERE started_on BETWEEN '2024-02-01' AND '2024-02-29'"]
-        assert sa.ask("What were the dues in February 2024?").rows == [(70,)]
+        assert sa.ask(for_the_model("What were the dues in February 2024?")).rows == [(70,)]
     forms = {"sqlite": "strftime('%Y', counted_on)", "mysql": "YEAR(counted_on)"}
     year = forms.get(engine.name, "DATE_TRUNC('year', counted_on)")
     server.replies[:] = [f"SELECT {year} AS y, SUM(linen) FROM shelves GROUP BY 1 ORDER BY y"]
     with sqlagent.connect(engine.url, terms, **server.settings) as sa:
-        assert sa.ask("What was the linen by year?").rows == [("2024", 8), ("2025", 2)]
+        assert sa.ask(for_the_model("What was the linen by year?")).rows == [("2024", 8), ("2025", 2)]
 
 
 def test_rows_with_no_parent_do_not_win_a_ranking_of_parents(make_db, terms, server):
@@ -305,4 +308,4 @@ def test_rows_with_no_parent_do_not_win_a_ranking_of_parents(make_db, terms, ser
         "SELECT town, SUM(cash) AS x FROM bills b JOIN clubs c ON c.id = b.club_id GROUP BY 1 ORDER BY x DESC LIMIT 1"
     ]
     with sqlagent.connect(gym, terms, effort="fast", **server.settings) as sa:
-        assert sa.ask("Which town has the most cash?").rows == [("Porto", 400)]
+        assert sa.ask(for_the_model("Which town has the most cash?")).rows == [("Porto", 400)]

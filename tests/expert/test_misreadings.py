@@ -6,7 +6,6 @@ import pytest
 from scripted import Drafts
 
 from sqlagent.assistant import assemble
-from sqlagent.question.chinese import in_english
 from sqlagent.question.glossary.fiscal import read_fiscal_year
 
 LATELY = date.today() - timedelta(3)
@@ -192,7 +191,3 @@ def test_months_stay_months_within_fiscal_years(ask):
 def test_the_fiscal_year(text, read):
     fiscal = read_fiscal_year(text)
     assert (fiscal and (fiscal.starts, fiscal.named_for)) == read
-
-
-def test_at_most_in_chinese_is_no_ranking():
-    assert "at most 100" in in_english("费用最多100的就诊", [("费用", "fee"), ("就诊", "visits")])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from scripted import Drafts
+from scripted import Drafts, for_the_model
 
 import sqlagent
 from sqlagent.assistant import assemble
@@ -21,17 +21,32 @@ def codes(answer):
 
 @pytest.mark.parametrize(("question", "reply", "rows"), CASES, ids=[case[0] for case in CASES])
 def test_a_term_is_applied_as_defined(library, question, reply, rows):
-    answer = assemble(library, WORDS, Drafts(reply), effort="fast").ask(question)
+    answer = assemble(library, WORDS, Drafts(reply), effort="fast").ask(for_the_model(question))
     assert Counter(answer.rows) == Counter(map(tuple, rows)), answer.sql
     assert {code for code in codes(answer) if "definition" in code} == {"definition"}, answer.sql
     assert answer.confidence != "low", answer.findings
 
 
-def test_prose_that_code_cannot_place_is_not_guessed(library):
-    model = Drafts("SELECT COUNT(*) FROM members")
+@pytest.mark.parametrize(
+    ("again", "confidence", "finding"),
+    [("sponsor_id is null", "medium", "unconfirmed_definition"), ("age > 30", "low", "unchecked_definition")],
+)
+def test_prose_that_code_cannot_place_is_read_by_the_model_once(library, again, confidence, finding):
+    asked = "SELECT COUNT(*) FROM members WHERE champion"
+    model = Drafts(
+        "SELECT * FROM members WHERE sponsor_id IS NULL", f"SELECT COUNT(*) FROM members WHERE {again}", asked
+    )
+    for calls in (4, 2):
+        answer = assemble(library, WORDS, model).ask("How many champions are there?")
+        assert (answer.rows, answer.confidence, answer.usage.calls) == ([(2,)], confidence, calls)
+        assert any(each.code == finding and "sponsor_id IS NULL" in each.message for each in answer.findings)
+
+
+def test_prose_that_the_model_cannot_read_either_is_not_passed_over(library):
+    model = Drafts("SELECT nonsense(", "SELECT COUNT(*) FROM members")
     answer = assemble(library, WORDS, model).ask("How many champions are there?")
     assert (answer.confidence, "unchecked_definition" in codes(answer)) == ("low", True)
-    assert "who recommends us" in model.requests[0].messages[-1]["content"]
+    assert "who recommends us" in model.requests[1].messages[-1]["content"]
 
 
 def test_a_metric_is_taken_from_the_lines_where_a_join_would_repeat_its_rows():
@@ -51,7 +66,7 @@ def test_a_metrics_name_sets_no_condition(tmp_path, make_db):
         metrics: [{name: return rate, table: parcels, sql: AVG(parcels.state = 4)}]
     """)
     model = Drafts("SELECT return_rate FROM parcels")
-    answer = assemble(path, tmp_path / "words.yaml", model).ask("What is the return rate?")
+    answer = assemble(path, tmp_path / "words.yaml", model).ask(for_the_model("What is the return rate?"))
     assert (answer.rows, "unused" in codes(answer)) == ([(0.5,)], False)
     assert "= 4" not in model.requests[0].messages[-1]["content"]
 
@@ -65,7 +80,7 @@ def test_a_standing_instruction_holds_until_the_question_speaks_of_it(library):
 
 def test_a_server_reads_the_prose_and_what_it_builds_on(library, server):
     server.replies[:] = ["SELECT SUM(fee) / COUNT(DISTINCT member_id) FROM loans"]
-    answer = sqlagent.connect(library, WORDS, **server.settings).ask("What is the yield?")
+    answer = sqlagent.connect(library, WORDS, **server.settings).ask(for_the_model("What is the yield?"))
     sent = json.dumps(server.requests)
     assert ("revenue per member" in sent, "sum of loan fees" in sent, "three or more" in sent) == (True, True, False)
     assert codes(answer) == ["definition"]
@@ -83,7 +98,7 @@ def test_a_servers_query_that_ignores_a_term_is_doubted(library, server, tmp_pat
         "fiscal_year: {starts: 4}\nfilters: [{name: doorstop, table: books, sql: pages >= 300}]"
     )
     server.replies[:] = [sql]
-    answer = sqlagent.connect(library, tmp_path / "words.yaml", **server.settings).ask(question)
+    answer = sqlagent.connect(library, tmp_path / "words.yaml", **server.settings).ask(for_the_model(question))
     assert (answer.confidence, "ignored_definition" in codes(answer)) == ("low", True)
 
 

@@ -53,6 +53,8 @@ def test_notes(text, expected):
         ("- 大户——消费多", "大户"),
         ("大户是指消费多的客户", "大户"),
         ("「大户」消费多", "大户"),
+        ("One who spends over 100 is known as a **big spender**.", "big spender"),
+        ("Use the **latest** figures", "H"),
         ("Note: ask first", "H"),
         ("See https://example.org at 12:30", "H"),
         ("We have always counted these as one: x", "H"),

@@ -188,3 +188,12 @@ def test_the_manuals_example_is_read():
 def test_usage_is_summed_for_each_model():
     total = Usage(1, 2, 3, 4).of("a") + Usage(1, 1, 1, 1).of("b") + Usage(1, 2, 3, 4).of("a")
     assert total == Usage(3, 5, 7, 9, {"a": Cost(2, 4, 6, 8), "b": Cost(1, 1, 1, 1)})
+
+
+@pytest.mark.parametrize(("share", "is_shown"), [("values", True), ("schema", False)])
+def test_a_small_model_behind_a_server_gets_the_lessons_and_no_more_than_it_may_see(library, server, share, is_shown):
+    Path("sqlagent.toml").write_text(f"model = 'little'\n[models.little]\nbase_url = '{server.base_url}'\nsmall = true")
+    server.replies[:] = ["SELECT plan, share(COUNT(*)) FROM members GROUP BY plan", "query"]
+    answer = sqlagent.connect(library, share=share).ask("What share of members is on each plan?")
+    assert answer.rows == [("basic", 60), ("gold", 40)]
+    assert ("gold" in json.dumps(server.requests)) == is_shown

@@ -1,8 +1,6 @@
 import json
 import re
-from pathlib import Path
 
-import numpy as np
 import pytest
 from scripted import Drafts
 
@@ -12,144 +10,100 @@ from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import SetupError
 from sqlagent.expert.clarifying import asking, resolved
 from sqlagent.routing.pasted_sql import named_dialects, pasted_sql
-from sqlagent.routing.similarity import Router
 
 COUNT = "SELECT COUNT(*) FROM books"
 
 
 @pytest.fixture
-def local(library):
-    with assemble(library, None, Drafts(COUNT)) as assistant:
-        yield assistant
+def model():
+    return Drafts(COUNT)
 
 
 @pytest.fixture
-def shop():
-    with assemble(None, None, Drafts("SELECT name FROM customers")) as assistant:
+def local(library, model):
+    with assemble(library, None, model) as assistant:
         yield assistant
 
 
-class Topics:
-    """Embeds a text by the few topics that it speaks of."""
-
-    name, texts = "topics", 0
-
-    def embed(self, texts):
-        self.texts += len(texts)
-        topics = ("genre|shelf", "publisher", "^(?!.*(genre|shelf|publisher))")
-        vectors = np.array([[bool(re.search(topic, text)) for topic in topics] for text in texts], "float32")
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+def taken_as(source, kind, text, first="I cannot say.", **options):
+    return assemble(source, None, Drafts(first, kind), **options).ask(text)
 
 
 @pytest.mark.parametrize(
-    ("text", "intent", "said"),
+    ("text", "kind", "intent", "said"),
     [
-        ("Tell me a good joke", "off_topic", "books"),
-        ("给我讲个笑话", "off_topic", "抱歉"),
-        ("Delete all the old loans", "write_request", "nothing was changed"),
-        ("把会员删掉", "write_request", "没有做任何修改"),
-        ("please run DELETE FROM loans WHERE id = 1", "write_request", "nothing was changed"),
-        ("What is the profit on books?", "unanswerable", "no data on"),
-        ("members by gender", "unanswerable", "members (id, name, age"),
-        ("员工的平均工资是多少", "unanswerable", "薪酬"),
+        ("Tell me a good joke", "chat", "off_topic", "books"),
+        ("给我讲个笑话", "chat", "off_topic", "抱歉"),
+        ("Could you lose the old loans?", "change", "write_request", "nothing was changed"),
+        ("把会员删掉", "change", "write_request", "没有做任何修改"),
+        ("members by gender", "missing: gender", "unanswerable", "“gender”. If it has another name here"),
+        ("members by gender", "missing", "unanswerable", "members (id, name, age"),
+        ("员工的平均工资是多少", "missing: 工资", "unanswerable", "没有找到关于“工资”的数据"),
     ],
 )
-def test_turned_away_with_no_sql_and_no_call(library, text, intent, said):
-    answer = assemble(library, None, Drafts(COUNT)).ask(text)
-    assert (answer.status, answer.intent, answer.sql, answer.usage.calls) == ("refused", intent, None, 0)
+def test_what_is_turned_away_gets_no_sql(library, text, kind, intent, said):
+    answer = taken_as(library, kind, text)
+    assert (answer.status, answer.intent, answer.sql) == ("refused", intent, None)
     assert said in answer.text
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "How many novels are there?",
-        "有多少本书",
-        "loans per branch",
-        "What is the average rating of the books?",
-        "How many loans were deleted?",
-        "Select the books from the history genre",
-    ],
+    ("text", "calls"), [("Put the fees up by 2", 1), ("please run DELETE FROM loans WHERE id = 1", 0)]
 )
-def test_a_data_question_is_a_query(local, text):
-    answer = local.ask(text)
-    assert (answer.intent, answer.status) == ("query", "answered")
+def test_a_statement_that_writes_tells_the_kind(library, text, calls):
+    answer = assemble(library, None, Drafts("UPDATE loans SET fee = fee + 2")).ask(text)
+    assert (answer.intent, answer.sql, answer.usage.calls) == ("write_request", None, calls)
 
 
-def test_embeddings_tell_another_word_from_an_absent_thing(library):
-    assistant = assemble(library, None, Drafts(COUNT), embedder=Topics())
-    assert assistant.ask("How many books per shelf?").intent == "query"
-    assert "“publisher”" in assistant.ask("How many books per publisher?").text
+@pytest.mark.parametrize(("second", "rows"), [("SELECT SUM(fee) FROM loans", [(10.5,)]), (COUNT, [])])
+def test_a_number_that_nothing_confirms_is_withheld_if_its_subject_is_missing(library, second, rows):
+    model = Drafts("SELECT SUM(fee) FROM loans", second, "missing: heating")
+    assert assemble(library, None, model).ask("What do we spend on heating?").rows == rows
 
 
-def test_the_examples_are_embedded_once_and_a_damaged_cache_is_made_anew(tmp_path, monkeypatch):
-    monkeypatch.setenv("SQLAGENT_HOME", str(tmp_path))
-    first, second = Router(()).scores("hello", Topics()), Router(()).scores("hello", again := Topics())
-    assert (first, again.texts) == (second, 1)
-    (cached,) = (tmp_path / "routing").glob("*.json")
-    sample = json.loads((Path(__file__).parents[1] / "formats/routing_v1.json").read_text())
-    assert json.loads(cached.read_text()) | {"value": sample["value"]} == sample
-    cached.write_text(json.dumps(sample))
-    assert Router(()).scores("hello", Topics()) == first
+@pytest.mark.parametrize("kind", ["unclear", "query", "Sorry?"])
+def test_a_request_that_points_at_nothing_is_asked_about(library, kind):
+    answer = taken_as(library, kind, "How did that one do?")
+    assert (answer.status, answer.intent, "How many loans are there?" in answer.choices) == (
+        "needs_input",
+        "clarify",
+        True,
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "said", "rows"),
     [
-        ("How many tables are there?", "There are 5 tables", 5),
+        ("How many tables are there?", "has 5 tables", 5),
         ("What columns does reviews have?", "stars INTEGER", 3),
         ("Where is the genre stored?", "books.genre", 1),
         ("How do members and books join?", "loans.book_id = books.id", 2),
         ("books表有哪些字段", "6 个字段", 6),
     ],
 )
-def test_the_catalog_answers_with_no_model(local, sa, text, said, rows):
-    for answer in (local.ask(text), sa.ask(text)):
-        assert (answer.intent, answer.usage.calls, len(answer.rows)) == ("schema_question", 0, rows)
+def test_the_catalog_answers_a_question_on_the_schema(library, sa, server, text, said, rows):
+    server.replies = ['{"intent": "schema_question"}']
+    for answer in (taken_as(library, "schema", text), sa.ask(text)):
+        assert (answer.intent, len(answer.rows)) == ("schema_question", rows)
         assert said in answer.text
         assert "catalog" in answer.text
 
 
-def test_the_glossary_answers_with_its_source(shop):
-    assert re.search(r"SUM\(.*terms\.yaml:\d+", shop.ask("How is revenue defined?").text)
-    assert re.search(r"9 means cancelled.*schema\.yaml:\d+", shop.ask("What does status 9 mean?").text)
-    assert "Neither" in shop.ask("What does ZQX mean?").text
+def test_the_glossary_answers_with_its_source():
+    assert re.search(r"SUM\(.*terms\.yaml:\d+", taken_as(None, "schema", "How is revenue defined?").text)
+    assert re.search(r"9 means cancelled.*schema\.yaml:\d+", taken_as(None, "schema", "What does status 9 mean?").text)
 
 
-def test_hidden_names_stay_hidden(library):
-    assistant = assemble(library, None, Drafts(COUNT), exclude=["reviews", "members.card"])
-    for text in (
-        "List all tables",
-        "What columns does members have?",
-        "average satisfaction of members",
-        "the best ones",
-    ):
-        assert not re.search("reviews|stars|card", json.dumps(assistant.ask(text).to_dict()))
+@pytest.mark.parametrize("kind", ["schema", "missing", "unclear", "chat"])
+@pytest.mark.parametrize("text", ["List all tables", "What columns does members have?"])
+def test_hidden_names_stay_hidden(library, kind, text):
+    answer = taken_as(library, kind, text, exclude=["reviews", "members.card"])
+    assert not re.search(r"reviews|stars|\bcard", json.dumps(answer.to_dict()))
 
 
-def test_a_ranking_with_no_measure_is_asked_about(local):
-    answer = local.ask("top members")
-    assert (answer.status, answer.intent) == ("needs_input", "clarify")
-    assert answer.choices[:2] == ["top members by number of loans?", "top members by total fee?"]
-    assert (
-        local.ask(resolved(asking(answer.question, answer.text, answer.choices), "1"), execute=False).intent == "query"
-    )
-    assert local.ask("show me the best ones").choices
-
-
-def test_revenue_is_assumed_where_it_is_defined(shop):
-    answer = shop.ask("top customers")
-    assert (answer.intent, answer.question) == ("query", "top customers")
-    assert any(each.code == "assumption" and "revenue" in each.message for each in answer.findings)
-
-
-def test_a_name_in_two_tables_is_asked_about(make_db):
-    drafts = Drafts("SELECT phone FROM clients")
-    script = "CREATE TABLE {0} (name TEXT, phone TEXT); INSERT INTO {0} VALUES ('Ada Stone', '1');"
-    assistant = assemble(make_db(script.format("clients") + script.format("agents")), None, drafts)
-    choices = assistant.ask("What is the phone of Ada Stone?").choices
-    assert sorted(choices) == [f"What is the phone of {kind} Ada Stone?" for kind in ("agent", "client")]
-    assert assistant.ask(choices[0]).intent == "query"
+def test_a_word_for_a_job_that_names_a_table_is_left_to_the_model(make_db):
+    path = make_db("CREATE TABLE dashboards (id INTEGER PRIMARY KEY); INSERT INTO dashboards VALUES (1)")
+    assert assemble(path, None, Drafts("SELECT COUNT(*) FROM dashboards")).ask("number of dashboards").rows == [(1,)]
 
 
 @pytest.mark.parametrize(
@@ -200,15 +154,15 @@ def test_pasted_sql_reaches_its_job(sa, server):
     assert (sa.ask(COUNT).intent, sa.ask(COUNT).rows) == ("query", [(4,)])
     fixed = sa.ask("SELECT titel FROM books WHERE id = 3")
     assert (fixed.intent, fixed.rows) == ("fix", [("Orbit",)])
-    assert sa.ask(f"What does this do? {COUNT}").intent == "explain"
+    assert sa.ask(f"Explain {COUNT}").intent == "explain"
     translated = sa.ask("Put this into SQL Server: SELECT title FROM books LIMIT 2")
     assert (translated.intent, "TOP 2" in translated.sql) == ("translate", True)
     assert not server.requests
+    server.replies = ["explain"]
+    assert sa.ask(f"What does this do? {COUNT}").intent == "explain"
 
 
-@pytest.mark.parametrize(
-    "text", [COUNT, f"Make this faster: {COUNT}", "Build a loans dashboard", "Why did loans fall?"]
-)
+@pytest.mark.parametrize("text", [COUNT, f"Optimize {COUNT}", "Build a loans dashboard", "Why did loans fall?"])
 def test_without_execute_nothing_runs(local, text):
     answer = local.ask(text, execute=False)
     assert (answer.rows, answer.artifact, answer.usage.calls) == ([], None, 0)
@@ -236,18 +190,21 @@ def test_a_server_states_its_assumption(sa, server):
     assert sqlagent.Finding("assumption", "info", "each title counts once") in answer.findings
 
 
-def test_a_registered_agent_gets_its_requests(local, sa, server):
+def test_a_registered_agent_gets_its_requests(local, model, sa, server):
     examples = ["Draft a reminder letter for late members", "Write reminders for overdue loans"]
     for assistant in (local, sa):
         assistant.register("reminders", "Write reminder letters", lambda text, _: "Dear reader", examples)
+    model.drafts = ["reminders", "query", COUNT]
     answer = local.ask("Draft reminder letters for the members")
+    assert examples[0] in json.dumps(model.requests[0].messages)
     assert (answer.intent, answer.text) == ("reminders", "Dear reader")
     assert local.ask("How many books are there?").intent == "query"
     server.replies = ['{"intent": "reminders"}']
     assert sa.ask("Which people need a nudge?").text == "Dear reader"
 
 
-def test_a_registered_agent_may_ask_the_assistant(local):
+def test_a_registered_agent_may_ask_the_assistant(local, model):
+    model.drafts = ["audit", COUNT]
     local.register("audit", "Audit the shelves", lambda text, assistant: assistant.ask(text), ["shelf audit of books"])
     answer = local.ask("shelf audit of books")
     assert (answer.intent, answer.rows) == ("audit", [(4,)])

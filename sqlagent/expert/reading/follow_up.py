@@ -1,6 +1,6 @@
 """A request that goes on from the last answer. The parts of that query which it leaves alone stay just as they ran."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -49,7 +49,7 @@ class FollowUp(Reading):
     @cached_property
     def _last_draft(self) -> Draft | None:
         """None unless reading it back gives the last answer again."""
-        typist = self._without_words(super()._typist())
+        typist = self._without_words(super().typist())
         with suppress(QueryError):
             draft = read_select(self.last_written)
             query = typist.query(typist.of_select(draft))
@@ -75,7 +75,7 @@ class FollowUp(Reading):
 
     def of_lines(self, lines: Sequence[Line]) -> Attempt:
         """Lines can narrow, split and rank. They cannot say whether a figure is to be added or swapped."""
-        typist = self._typist()
+        typist = self.typist()
         last = self._bound_last(typist) if self._last_draft else None
         understood = typist.understood([line for line in lines if line.is_part_of_query], last)
         change = understood.whole
@@ -146,9 +146,9 @@ class FollowUp(Reading):
         assert self._last_draft
         return self._without_words(typist).of_select(self._last_draft)
 
-    def _typist(self) -> Typist:
+    def typist(self) -> Typist:
         """After a question on 2024, "March" is that year's."""
-        typist = super()._typist()
+        typist = super().typist()
         tests = self._bound_last(typist).where if self._last_draft else ()
         spans = [span_of(part) for test in tests for part in conjuncts(test) if is_call(part, WITHIN)]
         typist.scope.year = next((each.first.year for each in spans if each.first.year == each.last.year), None)
@@ -156,6 +156,10 @@ class FollowUp(Reading):
 
     def _without_words(self, typist: Typist) -> Typist:
         return replace(typist, question=Question(""), fiscal=None)
+
+    @property
+    def _at_hand(self) -> Collection[str]:
+        return {place.table for place in self._used_before.places}
 
     @property
     def _said(self) -> str:
@@ -169,7 +173,7 @@ class FollowUp(Reading):
     def _used_before(self) -> Used:
         if self._last_draft is None:
             return used_by_sql(Query(self.last.sql or "", self.data))
-        typist = self._typist()
+        typist = self.typist()
         return used_by_draft(typist.scope, self._bound_last(typist))
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from sqlagent.agents.agent import Profile
 from sqlagent.llm.chat import Reply
 
-NEW_TOPIC = "new subject"  # what the model replies to a request that does not go on from the last answer
-SAME_TOPIC = "same subject:"
+SAME_TOPIC = "same subject:"  # how the reply to a follow-up starts
 _INTENTS = {
     "query": "query",
     "dashboard": "dashboard",

@@ -17,6 +17,13 @@ def notes(question: Question, glossary: Glossary, names: Vocabulary, shown: Sequ
     return "; ".join(dict.fromkeys([*_terms(question, glossary, names), *_values(question, names, shown)]))
 
 
+def notes_on_definition(question: Question, glossary: Glossary, names: Vocabulary, shown: Sequence[Table]) -> str:
+    """With the SQL of each term that it builds on."""
+    known = (each.what for each in question.terms if isinstance(glossary.meaning(each.what), Figure | Filter))
+    spelt_out = (f"{plain_name(entry.name)} is {glossary.definition(entry)}" for entry in known)
+    return "; ".join(dict.fromkeys([*spelt_out, *_values(question, names, shown)]))
+
+
 def _terms(question: Question, glossary: Glossary, names: Vocabulary) -> Iterator[str]:
     for mention in question.terms:
         entry, said = mention.what, question.said(mention)

@@ -1,6 +1,7 @@
 """Where mentions and small words account for a whole request, code writes the lines that a model would."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlagent.expert.reading.lines import Line
@@ -24,9 +25,9 @@ _SIDES = {
 }
 
 
-def plain_lines(question: Question, glossary: Glossary, names: Vocabulary) -> list[Line]:
-    """None at all if any phrase could be meant in more than one way."""
-    phrases, writer = phrases_of(question), _Writer(glossary, names)
+def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_hand: Collection[str]) -> list[Line]:
+    """None at all if any phrase could be meant in more than one way. A column of a table `at_hand` wins over others."""
+    phrases, writer = phrases_of(question), _Writer(glossary, names, at_hand)
     has_two_periods = len(question.periods) > 1
     if not phrases.are_plain or has_two_periods:
         return []
@@ -43,6 +44,7 @@ def plain_lines(question: Question, glossary: Glossary, names: Vocabulary) -> li
 class _Writer:
     glossary: Glossary
     names: Vocabulary
+    at_hand: Collection[str]
 
     def meaning(self, phrase: Phrase, is_ranked: bool) -> str:
         """`is_ranked` says that the phrase comes after one like "top 5"."""
@@ -75,19 +77,24 @@ class _Writer:
         by_place = defaultdict(list)
         for match in (match for mention in phrase.mentions for match in mention.what):
             by_place[Place(match.table, match.column)].append(match)
-        [(place, matches), *others] = by_place.items()
-        if others or not all(match.exact for match in matches):
+        place, *others = self._likeliest(by_place)
+        matches = by_place[place]
+        holds_all = all(any(match in matches for match in mention.what) for mention in phrase.mentions)
+        if others or not holds_all or not all(match.exact for match in matches):
             return ""
         values = ", ".join(literal(match.value, "sqlite") for match in matches)
         return f"where {self._name(place)} {phrase.link} in ({values})"
 
     def _group(self, places: tuple[Place, ...]) -> str:
         """A table's name means its rows, whatever else is called so. An amount is ranked by, and not grouped by."""
-        places = tuple(place for place in places if not place.column) or places
+        places = tuple(place for place in places if not place.column) or self._likeliest(places)
         table = table_named(self.glossary.catalog, places[0].table)
         column = table.column(places[0].column)
         is_amount = column is not None and column.is_numeric and not column.codes
         return "" if places[1:] or is_amount else self._name(places[0])
+
+    def _likeliest(self, places: Collection[Place]) -> tuple[Place, ...]:
+        return tuple(place for place in places if place.table in self.at_hand) or tuple(places)
 
     def _name(self, place: Place) -> str:
         table = table_named(self.glossary.catalog, place.table)

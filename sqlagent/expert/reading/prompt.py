@@ -31,6 +31,10 @@ _KIND_RULES = (
     "code means. change: it wants data added, changed or deleted. unclear: it does not say what it is about. chat: it "
     "has nothing to do with the data."
 )
+_DEFINITION_RULES = (
+    "You are a SQLite expert. Write each of a team's definitions as one SELECT statement: a figure as one number, and "
+    "a kind of thing as all of its rows."
+)
 _LONGEST_KIND = 12
 _LONGEST_REPLY = 160
 _LONGEST_LINE = 40
@@ -61,6 +65,9 @@ class Prompt:
     def for_phrases(self) -> Request:
         own = [(lesson.request, "\n".join(map(str, lesson.lines))) for lesson in self.own_lessons]
         return self._request(_lessons("phrase_lessons.yaml", _PHRASE_RULES), own, ())
+
+    def for_definition(self) -> Request:
+        return replace(self._request(_lessons("definition_lessons.yaml", _DEFINITION_RULES), (), ()), prefill="SELECT")
 
     def for_kind(self, agents: Sequence[Profile]) -> Request:
         """`agents` are the user's own."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from sqlagent.agents.agent import Profile, call
 from sqlagent.core.records import Effort, Event, Outcome, Steps, Usage
-from sqlagent.expert.handoff import no_query
+from sqlagent.expert.handoff import NEW_TOPIC, no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
-from sqlagent.expert.reading.kinds import BUILT_IN, NEW_TOPIC, SAME_TOPIC, Kind, is_change, read_kind
+from sqlagent.expert.reading.kinds import BUILT_IN, SAME_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
@@ -56,8 +56,7 @@ class Reader:
         if self._needs_second(attempts[0]):
             for fault in attempts[0].faults[:1]:
                 yield Event("verify", fault.message)
-            reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
-            attempts.append((yield from self._of_reply(reply)))
+            attempts.append((yield from self.by_phrases()))
         outcome = judged(attempts)
         is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
@@ -73,7 +72,8 @@ class Reader:
 
     def _is_other(self, kind: Kind, tried: Outcome | None) -> bool:
         """A query that ran gives way only to a likely kind, or to the word that its subject is missing."""
-        names_nothing = not self.reading.question.mentions
+        question = self.reading.question
+        names_nothing = len(question.mentions) == len(question.numbers)  # the "one" of "that one" is a number
         if tried is None or tried.status == "failed":
             return kind.intent not in ("query", "") or (tried is None and names_nothing)
         return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or kind.intent == "unanswerable")
@@ -93,6 +93,15 @@ class Reader:
         if self.effort == "fast" or first.outcome.status == "refused":
             return first.outcome.status == "failed"
         return self.effort == "thorough" or not is_sure(first)
+
+    def definition(self) -> Generator[Event, None, str]:
+        """The SQL for a request that is a team's definition."""
+        reply = yield from self._ask(self.prompt.for_definition(), "Reading a definition")
+        return "" if reply.cut_off else extract_sql(reply.text, "sqlite") or ""
+
+    def by_phrases(self) -> Generator[Event, None, Attempt]:
+        reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
+        return (yield from self._of_reply(reply))
 
     def phrases(self) -> Generator[Event, None, list[Line]]:
         """For a request whose figures and breakdowns are read elsewhere."""

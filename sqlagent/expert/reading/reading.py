@@ -1,6 +1,6 @@
 """One request on one database: its prompt, and each reply to it as an attempt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -61,10 +61,14 @@ class Reading:
 
     @cached_property
     def _plain_lines(self) -> list[Line]:
-        return plain_lines(self.question, self.glossary, self.names)
+        return plain_lines(self.question, self.glossary, self.names, self._at_hand)
+
+    @property
+    def _at_hand(self) -> Collection[str]:
+        return ()
 
     def understood(self, lines: Sequence[Line]) -> tuple[Typist, Understood]:
-        typist = self._typist()
+        typist = self.typist()
         understood = typist.understood([line for line in lines if line.is_part_of_query])
         return typist, replace(understood, asides=tuple(line.quote for line in lines if not line.is_part_of_query))
 
@@ -86,7 +90,7 @@ class Reading:
 
     def without_inventions(self, lines: Sequence[Line]) -> list[Line]:
         """A model may make up a condition for "of all products", or a definition in place of a term's name."""
-        typist = self._typist()
+        typist = self.typist()
         drafts = typist.understood(lines).drafts
         used = {
             meaning
@@ -122,7 +126,7 @@ class Reading:
 
     def of_sql(self, sql: str) -> Attempt:
         """Through the compiler where the SQL is plain enough, and else as it is written."""
-        typist = self._typist()
+        typist = self.typist()
         try:
             typed = self._typed(typist, self._of_select(typist, read_select(sql)))
         except QueryError:
@@ -201,7 +205,7 @@ class Reading:
     def _said(self) -> str:
         return self.question.text
 
-    def _typist(self) -> Typist:
+    def typist(self) -> Typist:
         near = [table.name for table in self.tables]
         scope = Scope(self.data, self.names, self.definitions, near, self._said)
         meanings = (self.glossary.meaning(mention.what) for mention in self.question.terms)

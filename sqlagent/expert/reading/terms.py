@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.records import Finding
-from sqlagent.core.words import stems
 from sqlagent.expert.definition_checks import defined_as
 from sqlagent.expert.unused import Used, unused_finding
 from sqlagent.knowledge.records import FiscalYear
@@ -16,11 +15,10 @@ BY_FISCAL_YEAR = "fiscal_year"  # among the grains that a query uses
 
 
 def term_findings(question: Question, glossary: Glossary, used: Used) -> Iterator[Finding]:
-    table_names = {stems(table.bare_name) for table in glossary.catalog.tables}
     for mention in question.terms:
         entry, meaning = mention.what, glossary.meaning(mention.what)
         said = defined_as(Use(entry.name, meaning, entry))
-        if meaning is None and stems(entry.name) not in table_names:  # prose under a table's name defines nothing
+        if glossary.is_unread(entry):
             message = f"Code could not turn this definition into SQL, so check the query against it. {said}"
             yield Finding("unchecked_definition", "warning", message)
         elif isinstance(meaning, FiscalYear) and BY_FISCAL_YEAR not in used.grains:

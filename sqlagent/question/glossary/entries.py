@@ -11,7 +11,7 @@ from sqlagent.metrics.definitions import Term, terms_of
 FISCAL_NAMES = ("fiscal year", "financial year", "fiscal", "FY", "财年", "财政年度")
 _BRACKET = re.compile(r"\s*[(（]([^()（）]*)[)）]")
 _ALSO = re.compile(r"^(?:a\.?k\.?a\.?|also(?: known as| called)?|or)\s+", re.I)
-_VERB = re.compile(r"^[\s:：=–—-]*(?:(?:means?|is|are|refers? to)\b(?: defined as)?)?[\s:]*", re.I)
+_VERB = re.compile(r"^[\s\"”*_:：=–—-]*(?:(?:means?|is|are|refers? to)\b(?: defined as)?)?[\s:]*", re.I)
 _CALL = r"(?:SUM|AVG|MIN|MAX|COUNT)\((?:[^()`]|\([^()`]*\))*\)"
 _BARE_FORMULA = re.compile(rf"(`[^`]*`)|(?<=^){_CALL}(?: ?[-+*/] ?(?:{_CALL}|\d+(?:\.\d+)?))*(?! ?[-+*/(])")
 _RULE = re.compile(r"\b(?:exclud\w+|except|left out|only|must|counts?|counted|now)\b", re.I)

@@ -2,7 +2,9 @@
 
 import re
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -14,7 +16,6 @@ from sqlagent.knowledge.records import Figure, Filter, FiscalYear, Formula, Know
 from sqlagent.language.cues import cues
 from sqlagent.language.name_finder import Mention, Names, name_key
 from sqlagent.metrics.definitions import Definitions, Term
-from sqlagent.question.glossary.asked import implied_income, made_up, never_sold, units_sold
 from sqlagent.question.glossary.conditions import read_filter
 from sqlagent.question.glossary.entries import FISCAL_NAMES, Entry, entries
 from sqlagent.question.glossary.figures import read_metric
@@ -47,6 +48,7 @@ class Glossary:
         self.entries = list(entries(knowledge, lessons))
         self.definitions = Definitions(knowledge)
         self._meanings: dict[tuple[Entry, date], Meaning | None] = {}  # "the last 90 days" move
+        self.supposed: Mapping[Entry, Meaning] = {}
         self._reading = threading.RLock()  # another thread must not take a definition that is being read for unreadable
 
     @cached_property
@@ -87,17 +89,9 @@ class Glossary:
         spans = [
             (at := question.find(v.phrase), at + len(v.phrase)) for v in values if v.exact and not v.phrase.islower()
         ]
-        found = [
+        return [
             each for each in found if not any(each.overlaps(*s) and s[1] - s[0] > each.end - each.start for s in spans)
         ]
-        made = [new for each in found for new in made_up(self, question, each)]
-        made += [
-            *units_sold(self, question, found),
-            *implied_income(self, question, found),
-            *never_sold(self, question),
-        ]
-        kept = [each for each in found if not any(each.overlaps(new.start, new.end) for new in made)]
-        return sorted([*kept, *made], key=lambda each: each.start)
 
     def meant(self, question: str) -> list[Mention[Entry]]:
         """The terms that a question names, apart from those that it uses as plain words."""
@@ -124,7 +118,18 @@ class Glossary:
                 self._meanings[key] = None  # a definition may lead back to itself
                 with suppress(QueryError):
                     self._meanings[key] = self._read(entry, entry.source)
-            return self._meanings[key]
+            return self._meanings[key] or self.supposed.get(entry)
+
+    def supposing(self, meanings: Mapping[Entry, Meaning]) -> "Glossary":
+        """A glossary in which some prose that code cannot read has these meanings."""
+        other = copy(self)
+        other.supposed = {**self.supposed, **meanings}
+        return other
+
+    def is_unread(self, entry: Entry) -> bool:
+        """Prose under a table's name defines nothing."""
+        is_table = any(stems(entry.name) == stems(table.bare_name) for table in self.catalog.tables)
+        return self.meaning(entry) is None and not is_table
 
     def definition(self, entry: Entry) -> str:
         """As SQL where it is known, and otherwise in the team's words."""

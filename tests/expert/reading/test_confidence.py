@@ -8,6 +8,7 @@ from sqlagent.llm.chat import Completion, Reply
 
 QUESTION = "How many books are there apart from history?"
 RIGHT, TURNED_ROUND = (f"SELECT COUNT(*) FROM books WHERE genre {sign} 'History'" for sign in ("<>", "="))
+OF_PAGES = RIGHT.replace("COUNT(*)", "SUM(pages)")
 IN_PHRASES = "How many books => show count(books)\napart from history => where genre <> 'History'"
 BROKEN = "SELECT nonsense("
 
@@ -15,7 +16,7 @@ BROKEN = "SELECT nonsense("
 class Model:
     """Gives each reply with the log of its probability."""
 
-    name, embedded, context = "scripted", True, 4096
+    name, embedded, small, context = "scripted", True, True, 4096
 
     def __init__(self, *replies):
         self.replies = list(replies)
@@ -37,12 +38,13 @@ class Model:
         ([(RIGHT, -5), (BROKEN, -2)], "low", "unsure", True),
         ([(BROKEN, -1), (IN_PHRASES, -2)], "low", "unsure", True),
         ([(TURNED_ROUND, -5), (IN_PHRASES, -5)], "low", "readings_differ", True),
-        ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", False),
+        ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", True),
+        ([(OF_PAGES, -2), (IN_PHRASES, -5)], "low", "readings_differ", False),
     ],
 )
 def test_confidence_follows_the_evidence(library, replies, confidence, reason, is_right):
-    with assemble(library, None, Model(*replies)) as sa:
+    with assemble(library, None, Model(*replies, ("query", -0.1))) as sa:
         answer, right = sa.ask(QUESTION), sa.run("SELECT COUNT(*) FROM books WHERE genre IS NOT 'History'")
     warnings = [finding.code for finding in answer.findings if finding.severity != "info"]
     assert (answer.confidence, warnings) == (confidence, [reason] if reason else [])
-    assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies))
+    assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies) + (confidence != "high"))

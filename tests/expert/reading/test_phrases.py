@@ -2,7 +2,7 @@
 
 import gym
 import pytest
-from scripted import Drafts
+from scripted import Drafts, for_the_model
 
 from sqlagent.assistant import assemble
 
@@ -16,7 +16,7 @@ def ask(make_db):
         lines = [line.strip() for line in request.split("|")]
         question = " ".join(line.partition(" =>")[0] for line in lines)
         with assemble(path, gym.knowledge(), Drafts("\n".join(lines), *more), effort="fast") as sa:
-            return sa.ask(question)
+            return sa.ask(for_the_model(question))
 
     return asked
 
@@ -145,7 +145,7 @@ def test_a_sheet_of_lines_with_awkward_headings(make_db, question, reply, rows):
         INSERT INTO sales VALUES ('A', '2024-01-01', 'pen', 10, 0), ('A', '2024-01-01', 'ink', 20, 5),
             ('B', '2024-01-02', 'pen', 40, 20), ('B', '2024-01-02', 'pad', 50, 25);
     """)
-    assert assemble(path, None, Drafts(reply), effort="fast").ask(question).rows == rows
+    assert assemble(path, None, Drafts(reply), effort="fast").ask(for_the_model(question)).rows == rows
 
 
 @pytest.mark.parametrize(
