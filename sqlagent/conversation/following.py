@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlagent.core.records import Finding, Outcome, Rows, Steps, Usage
+from sqlagent.core.records import Finding, Option, Outcome, Rows, Steps, Usage
 from sqlagent.expert.changing import after_turns
+from sqlagent.expert.clarifying import picked
 from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.team import Team
 from sqlagent.language.chart_words import named_kind, without_chart_words
@@ -24,12 +25,25 @@ def redrawn(team: Team, text: str, last: Turn, shown: Outcome | None, execute: b
     if not kind or (rest != text and read_gap(rest, OF_CHARTS).unknown):
         return None
     if shown and execute:
-        outcome = replace(shown, usage=Usage())
-    elif last.query and execute:
-        outcome = team.expert.run_typed(MetricQuery.of(last.query))
-    else:
-        outcome = run_sql(last.sql or "", team.database, team.expert.known.metrics, execute=execute)
-    return replace(outcome if shown else _no_surer(outcome, last), question=last.standalone, display=kind)
+        return replace(shown, usage=Usage(), display=kind)
+    outcome = _no_surer(_run(team, Option(last.sql or "", last.query), execute), last)
+    return replace(outcome, question=last.standalone, display=kind)
+
+
+def chosen_reading(team: Team, text: str, last: Turn, execute: bool) -> Outcome | None:
+    """Where the text picks one of the last answer's readings."""
+    choice = picked(last.choices, text) if last.options else None
+    if not choice:
+        return None
+    outcome = _run(team, last.options[last.choices.index(choice)], execute)
+    confidence = "medium" if outcome.confidence == "high" else outcome.confidence
+    return replace(outcome, question=last.standalone, confidence=confidence)
+
+
+def _run(team: Team, option: Option, execute: bool) -> Outcome:
+    if option.query and execute:
+        return team.expert.run_typed(MetricQuery.of(option.query))
+    return run_sql(option.sql, team.database, team.expert.known.metrics, execute=execute)
 
 
 def follow(team: Team, text: str, thread: Sequence[Turn], execute: bool, rows: Rows) -> Steps:

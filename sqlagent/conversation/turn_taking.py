@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from sqlagent.conversation import correcting
-from sqlagent.conversation.following import follow, redrawn
+from sqlagent.conversation.following import chosen_reading, follow, redrawn
 from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
 from sqlagent.expert.clarifying import resolved
@@ -33,6 +33,8 @@ def converse(team: Team, id: str, text: str, execute: bool, shown: Outcome | Non
         outcome = yield from handle(team, completed or text, execute)
         return keep(team, id, text, Topic(completed or text), outcome, follows=False)
     last = thread[-1]
+    if chosen := chosen_reading(team, text, last, execute):
+        return keep(team, id, last.question, last.topic, chosen, last.follows)
     shown = shown if shown and shown.sql == last.sql and shown.ran else None
     if outcome_again := redrawn(team, text, last, shown, execute):
         return keep(team, id, text, last.topic, outcome_again, follows=True)
@@ -89,7 +91,7 @@ def keep(team: Team, id: str, text: str, topic: Topic, outcome: Outcome, follows
     turn = Turn(
         text, standalone, outcome.sql, words, outcome.status, outcome.intent, outcome.display,
         datetime.now().astimezone().replace(microsecond=0), outcome.choices, topic, tuple(dict.fromkeys(names)),
-        follows, outcome.confidence, outcome.query,
+        follows, outcome.confidence, outcome.query, outcome.options,
     )  # fmt: skip
     try:
         team.conversations.add(id, turn)

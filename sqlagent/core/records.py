@@ -82,6 +82,14 @@ class Arrangement:
 
 
 @dataclass(frozen=True)
+class Option:
+    """One way to read a question, ready to run."""
+
+    sql: str
+    query: dict[str, Any] | None = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
 class Outcome:
     """A finished piece of work on one question or query."""
 
@@ -98,7 +106,8 @@ class Outcome:
     ran: bool = True  # False where the SQL was only checked
     intent: str = "query"
     text: str = ""  # the answer in words, where they are not made from the rows
-    choices: tuple[str, ...] = ()  # of a clarifying question
+    choices: tuple[str, ...] = ()  # of a clarifying question, or the readings of a question that has two
+    options: tuple[Option, ...] = ()  # one for each such reading
     artifact: Any = None  # the dashboard or report that was asked for
     display: str = ""  # the kind of chart that was asked for apart from the question, as in "as a pie"
     titles: Mapping[str, str] = field(default_factory=dict)  # by result column: its name in people's words

@@ -41,7 +41,8 @@ def resolved(asked: Outcome, reply: str) -> str | None:
     return f"{question} {'by ' if ranks and 'by' not in reply.lower().split() else ''}{reply}"
 
 
-def _chosen(choices: tuple[str, ...], reply: str) -> str | None:
+def picked(choices: tuple[str, ...], reply: str) -> str | None:
+    """The choice that a reply repeats, or gives the number of."""
     if same := [choice for choice in choices if fold(choice).strip("?.") == fold(reply).strip("?.")]:
         return same[0]
     if said := _NUMBERED.fullmatch(reply.lower()):
@@ -50,6 +51,12 @@ def _chosen(choices: tuple[str, ...], reply: str) -> str | None:
             return choices[-1] if choices else None
         index = int(digit) - 1 if digit else _ORDINALS.index(word) if word else "一二三四五六".index(chinese)
         return choices[index] if 0 <= index < len(choices) else None
+    return None
+
+
+def _chosen(choices: tuple[str, ...], reply: str) -> str | None:
+    if _NUMBERED.fullmatch(reply.lower()) or picked(choices, reply):
+        return picked(choices, reply)
     terms = set(content_stems(re.sub(r"(?i)\b(?:I meant?|one)\b|^按", "", reply)))
     holding = [choice for choice in choices if terms and terms <= set(content_stems(choice))]
     return holding[0] if len(holding) == 1 and not _REQUEST.search(reply) else None

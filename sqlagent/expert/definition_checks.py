@@ -40,6 +40,14 @@ def definition_findings(
     return [_finding(verdict, use, query, brief) for verdict, use in worst.values()]
 
 
+def ignored_metrics(query: Query, brief: Brief) -> list[str]:
+    """A metric that needs a typed query cannot be held against SQL."""
+    plain = (
+        use for use in brief.uses if isinstance(use.meaning, Metric) and not needs_compiler(use.meaning, query.catalog)
+    )
+    return [use.name for use in plain if _verdict(query, brief, use) == Verdict.IGNORED]
+
+
 def unchecked_definitions(brief: Brief) -> list[Finding]:
     """What code could not read, whatever the query is. Another try would not mend these."""
     uses = {use.name: use for use in brief.uses}.values()

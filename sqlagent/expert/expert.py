@@ -14,7 +14,7 @@ from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps,
 from sqlagent.db.database import Database
 from sqlagent.expert.attempts import ServerPaths, mending
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.definition_checks import unchecked_definitions
+from sqlagent.expert.definition_checks import ignored_metrics, unchecked_definitions
 from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_findings
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
@@ -28,6 +28,7 @@ from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
 from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
+from sqlagent.language.messages import say
 from sqlagent.linking.linker import Linker
 from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
@@ -38,6 +39,7 @@ from sqlagent.metrics.running import run_query
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.question import Question
 from sqlagent.question.values import ValueIndex
+from sqlagent.sql.query import Query
 
 _TRIES = 3
 _LONGEST_QUESTION = 10_000
@@ -243,7 +245,18 @@ class SQLExpert(Agent):
         outcome = run_sql(pair.sql, self.database, self.known.metrics, question, execute) if pair else None
         if not outcome or outcome.status != "answered":
             return None
-        return replace(self._noted(outcome), confidence="verified")
+        return with_findings(replace(self._noted(outcome), confidence="verified"), self._contradictions(outcome))
+
+    def _contradictions(self, confirmed: Outcome) -> list[Finding]:
+        """The defined metrics that a confirmed query plainly computes in another way."""
+        question = confirmed.question
+        if not self.glossary.find(question):
+            return []
+        brief = gather(question, self.linker, self.glossary, self.memory, COLUMNS, shares_values=False)
+        names = ignored_metrics(Query(confirmed.sql or "", self.database), brief)
+        return [
+            Finding("ignored_definition", "warning", say(question, "confirmed_differs", name=each)) for each in names
+        ]
 
     def _search(self, model: ChatModel, brief: Brief, given: Candidate | None, room: int) -> Steps:
         paths = ServerPaths(self.profile, brief, self.database)

@@ -12,6 +12,7 @@ from sqlagent.core.calendar import GRAINS
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, stem, stems
+from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
 from sqlagent.language.periods import Period
 from sqlagent.question.question import Place, Question
@@ -61,8 +62,8 @@ def used_by_sql(query: Query) -> Used:
     return Used(frozenset(places), literals_of([query.tree]), frozenset(GRAINS if is_by_period else ["day"]))
 
 
-def unused_finding(said: str, reason: str = "") -> Finding:
-    return Finding("unused", "warning", f"The query does not use “{said}”. {reason}".rstrip())
+def unused_finding(asked: str, said: str, reason: str = "") -> Finding:
+    return Finding("unused", "warning", f"{say(asked, 'unused', said=said)} {reason}".rstrip())
 
 
 def literals_of(trees: Iterable[exp.Expr]) -> frozenset[str]:

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlagent.core.errors import SetupError
-from sqlagent.core.records import Outcome
+from sqlagent.core.records import Option, Outcome
 from sqlagent.core.settings import home
 from sqlagent.db.database import Database
 from sqlagent.memory.needed_names import missing
@@ -94,6 +94,7 @@ def _turn(text: str) -> Turn:
         saved = _from_format_1(saved)
     topic = Topic(**saved["topic"] | {"edits": tuple(saved["topic"]["edits"])})
     saved |= {"when": datetime.fromisoformat(saved["when"]), "choices": tuple(saved["choices"])}
+    saved["options"] = tuple(Option(**each) for each in saved.get("options", ()))
     return Turn(**saved | {"topic": topic, "names": tuple(map(tuple, saved["names"]))})
 
 

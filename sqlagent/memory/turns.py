@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from sqlagent.core.records import Confidence, Status
+from sqlagent.core.records import Confidence, Option, Status
 from sqlagent.memory.needed_names import Names
 
 
@@ -40,6 +40,7 @@ class Turn:
     follows: bool = False  # whether it went on from the turn before
     confidence: Confidence = "low"
     query: dict[str, Any] | None = field(default=None, repr=False, hash=False)  # as `Answer.query`
+    options: tuple[Option, ...] = field(default=(), repr=False)  # what each of its choices would run
 
 
 @dataclass(frozen=True)

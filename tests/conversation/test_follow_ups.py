@@ -114,6 +114,24 @@ def test_a_value_that_one_reading_keeps_and_the_other_leaves_out_is_left_out_and
     assert (answer.rows, warnings(answer)) == ([(800,)], ["readings_differ"])
 
 
+@pytest.mark.parametrize(("reply", "rows"), [("1", [(1200,)]), ("the second", [(8,)]), ("Sum of tip.", [(8,)])])
+def test_two_readings_are_offered_as_choices(club, model, reply, rows):
+    chat = club.chat()
+    model.drafts = ["SELECT SUM(paid) FROM visits", "what came in => show sum(tip)", "query"]
+    first = chat.ask("what came in?")
+    assert (first.confidence, first.choices) == ("low", ["Sum of paid.", "Sum of tip."])
+    answer = club.chat(chat.id).ask(reply)
+    assert (answer.rows, answer.question, answer.confidence, answer.usage.calls) == (rows, "what came in?", "medium", 0)
+
+
+def test_two_joins_are_offered_in_plain_words(club, model):
+    chat = club.chat()
+    model.drafts = ["matches => show count(matches)\nby town => by members.town"]
+    assert sorted(chat.ask("matches by town").choices) == ["matches loser town", "matches winner town"]
+    model.drafts = ["SELECT members.town, COUNT(*) FROM matches JOIN members GROUP BY 1"]
+    assert sorted(chat.ask("the loser's").rows) == [("Tromsø", 2), ("Varna", 1)]
+
+
 def test_words_that_change_nothing_are_doubted_and_so_is_what_builds_on_them(local):
     chat = local.chat()
     chat.ask("How many members are there?")

@@ -114,3 +114,13 @@ def test_what_code_writes_is_used(stall, question, reply, terms):
     answer = assemble(stall, TERMS, Drafts(reply), effort="fast").ask(for_the_model(question))
     said = [each.code for each in answer.findings if "definition" in each.code]
     assert said == ["definition"] * terms, answer.sql
+
+
+@pytest.mark.parametrize(("sql", "confidence"), [(f"{TAKINGS} WHERE state <> 7", "verified"), (TAKINGS, "low")])
+def test_a_confirmed_query_that_contradicts_a_metric_is_doubted(stall, sql, confidence):
+    with assemble(stall, TERMS, Drafts("")) as sa:
+        kept = sa.remember("What did we have in takings?", sql)
+        answer = sa.ask("What did we have in takings?")
+        sa.forget(kept.id)
+    assert (answer.sql, answer.confidence) == (sql, confidence)
+    assert (verdict(answer) == "ignored") == (confidence == "low")

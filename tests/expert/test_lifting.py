@@ -256,7 +256,7 @@ def test_a_reply_that_goes_round_a_term_is_doubted(gym, terms, question, reply, 
 
 def test_prose_does_not_build_on_a_balance(gym, terms):
     (terms / "words.md").write_text("- **Yield**: dues per club.\n")
-    answer = assemble(gym, terms, Drafts("SELECT SUM(price) FROM passes"), effort="fast").ask(
+    answer = assemble(gym, terms, Drafts("I cannot say.", "SELECT SUM(price) FROM passes"), effort="fast").ask(
         for_the_model("What is the yield?")
     )
     assert said(answer) == {"unchecked_definition"}

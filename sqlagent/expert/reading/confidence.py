@@ -6,9 +6,10 @@ The bounds are on the log of a whole reply's probability. docs/benchmarks.md say
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.records import Finding, Option, Outcome
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.reading.attempt import Attempt
+from sqlagent.language.messages import say
 
 _SURE = -0.6  # above it, a second reading adds nothing
 _HESITANT = -3.0  # below it, SQL is right less often than the phrases
@@ -19,15 +20,21 @@ def is_sure(attempt: Attempt) -> bool:
     return is_clean and attempt.logprob is not None and attempt.logprob > _SURE
 
 
-def judged(attempts: Sequence[Attempt]) -> Outcome:
+def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
     chosen = _chosen(attempts)
     others = [each for each in attempts if each is not chosen]
     if not chosen.is_answered or chosen.faults:
         return replace(chosen.outcome, confidence="low")
     if is_sure(chosen) or any(map(chosen.agrees_with, others)):
         return replace(chosen.outcome, confidence="high")
-    doubt = _doubt(chosen, others, is_first=chosen is attempts[0])
-    return with_findings(replace(chosen.outcome, confidence="medium"), [doubt] if doubt else [])
+    outcome = replace(chosen.outcome, confidence="medium")
+    if rival := next((each.outcome for each in others if each.is_sound), None):
+        return _with_rival(outcome, rival, asked)
+    if others and chosen is not attempts[0]:
+        return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
+    if _is_hesitant(chosen):
+        return with_findings(outcome, [Finding("unsure", "warning", say(asked, "was_unsure"))])
+    return outcome
 
 
 def _chosen(attempts: Sequence[Attempt]) -> Attempt:
@@ -45,12 +52,10 @@ def _is_hesitant(attempt: Attempt) -> bool:
     return attempt.logprob is not None and attempt.logprob < _HESITANT
 
 
-def _doubt(chosen: Attempt, others: Sequence[Attempt], is_first: bool) -> Finding | None:
-    if rival := next((each for each in others if each.is_sound), None):
-        message = f"The question was also read in another way, which gives other rows: {rival.outcome.reading}."
-        return Finding("readings_differ", "warning", message)
-    if others and not is_first:
-        return Finding("unsure", "warning", "The model's first query was faulty, and nothing confirms its second.")
-    if _is_hesitant(chosen):
-        return Finding("unsure", "warning", "The model was unsure of its query, and nothing confirms it.")
-    return None
+def _with_rival(outcome: Outcome, rival: Outcome, asked: str) -> Outcome:
+    """Both readings are offered, unless they cannot be told apart in words."""
+    doubt = Finding("readings_differ", "warning", say(asked, "readings_differ", reading=rival.reading.rstrip(".")))
+    if outcome.reading != rival.reading:
+        options = tuple(Option(each.sql or "", each.query) for each in (outcome, rival))
+        outcome = replace(outcome, choices=(outcome.reading, rival.reading), options=options)
+    return with_findings(outcome, [doubt])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from sqlagent.core.caches import cache_path, digest, read_cache, write_cache
 from sqlagent.core.errors import QueryError
 from sqlagent.core.matching import matches
-from sqlagent.core.records import Event, Finding, Outcome, Usage
+from sqlagent.core.records import Event, Finding, Option, Outcome, Usage
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.reading.defining import term_of
 from sqlagent.expert.reading.notes import notes_on_definition
@@ -51,8 +51,9 @@ class ProseReader:
         if not self.terms or outcome.status != "answered":
             return outcome
         confidence = "medium" if outcome.confidence == "high" else outcome.confidence
+        options = tuple(Option(each.sql) for each in outcome.options)
         findings = [self._finding(entry, outcome.question) for entry in self.terms]
-        return with_findings(replace(outcome, query=None, confidence=confidence), findings)
+        return with_findings(replace(outcome, query=None, options=options, confidence=confidence), findings)
 
     def _finding(self, entry: Entry, asked: str) -> Finding:
         sql = self.setting.supposing(self.terms).glossary.definition(entry)

@@ -57,7 +57,7 @@ class Reader:
             for fault in attempts[0].faults[:1]:
                 yield Event("verify", fault.message)
             attempts.append((yield from self.by_phrases()))
-        outcome = judged(attempts)
+        outcome = judged(attempts, self.reading.question.text)
         is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
             return self._handed_over()

@@ -9,7 +9,7 @@ from typing import Any
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Finding, Outcome
-from sqlagent.core.words import content_stems, mentions, stems
+from sqlagent.core.words import content_stems, mentions, stems, words
 from sqlagent.db.database import Database
 from sqlagent.expert.definition_expansion import apply_filters
 from sqlagent.expert.execution import mend_and_run, with_findings
@@ -29,6 +29,7 @@ from sqlagent.expert.reading.vocabulary import Vocabulary
 from sqlagent.expert.standing import Standing
 from sqlagent.expert.unused import Unused, Used, unused, unused_finding, used_by_sql
 from sqlagent.knowledge.records import Figure, Filter, FiscalYear
+from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.definitions import Definitions, Term
 from sqlagent.metrics.routes import AmbiguousError
@@ -120,7 +121,10 @@ class Reading:
     def of_lines(self, lines: Sequence[Line]) -> Attempt:
         typist, understood = self.understood(lines)
         attempt = self._typed(typist, understood.whole)
-        unread = [unused_finding(line.quote or line.meaning, str(error)) for line, error in understood.faults.items()]
+        unread = [
+            unused_finding(self.question.text, line.quote or line.meaning, str(error))
+            for line, error in understood.faults.items()
+        ]
         loose_ends = attempt.loose_ends + len(unquoted(self.question, lines))
         return replace(attempt, outcome=with_findings(attempt.outcome, unread), loose_ends=loose_ends)
 
@@ -144,7 +148,8 @@ class Reading:
         try:
             outcome = self._run(typist, draft)
         except AmbiguousError as error:
-            return Attempt(Outcome("", "needs_input", text=str(error), choices=tuple(error.choices)))
+            choices = tuple(map(_in_plain_words, error.choices))
+            return Attempt(Outcome("", "needs_input", text=say(self.question.text, "which_one"), choices=choices))
         except QueryError as error:
             return failed(error)
         notes = [note for note in dict.fromkeys(scope.notes) if note not in outcome.findings]
@@ -180,7 +185,7 @@ class Reading:
         if outcome.status != "answered":
             return Attempt(outcome)
         missed = self._unused(used)
-        findings = [unused_finding(self.question.said(each)) for each in missed.plain]
+        findings = [unused_finding(self.question.text, self.question.said(each)) for each in missed.plain]
         findings += [*term_findings(self.question, self.glossary, used), *self.standing.findings()]
         return Attempt(with_findings(outcome, findings), guesses=guesses, loose_ends=len(missed.loose))
 
@@ -215,3 +220,8 @@ class Reading:
 
 def failed(error: QueryError) -> Attempt:
     return Attempt(Outcome("", "failed", findings=(Finding(error.code, "error", str(error)),)))
+
+
+def _in_plain_words(path: str) -> str:
+    """`flights.origin_id.city` is "flights origin city"."""
+    return " ".join(word for word in words(path) if word != "id")

@@ -104,9 +104,11 @@ class _Loop:
         from sqlagent.results.answer import outcome_of
 
         if answer.status == "needs_input":
-            say("\n".join([answer.text, *(f"  {n}. {choice}" for n, choice in enumerate(answer.choices, 1))]))
-            return
-        show_answer(answer)
+            say(answer.text)
+        else:
+            show_answer(answer)
+        for number, choice in enumerate(answer.choices, 1):
+            say(f"  {number}. {choice}")
         if answer.status == "answered":
             self.answer = answer
             if outcome_of(answer).display not in ("", "table"):

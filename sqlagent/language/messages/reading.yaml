@@ -4,3 +4,24 @@ prose_read:
 prose_read_twice:
   en: The model took “{name}” to mean {sql}. A second reading of its definition gave the same figure.
   zh: 模型把“{name}”理解为 {sql}。再次解读其定义得到了相同的数字。
+prose_unread:
+  en: This definition could not be turned into SQL, so check the query against it. {definition}
+  zh: 无法把这个定义转成 SQL，请对照它核对查询。{definition}
+unused:
+  en: The query does not use “{said}”.
+  zh: 查询没有用到“{said}”。
+readings_differ:
+  en: "The question was also read in another way, which gives other rows: {reading}."
+  zh: 这个问题还有另一种理解，结果不同：{reading}。
+first_was_faulty:
+  en: The model's first query was faulty, and nothing confirms its second.
+  zh: 模型的第一个查询有误，第二个查询也没有得到印证。
+was_unsure:
+  en: The model was unsure of its query, and nothing confirms it.
+  zh: 模型对这个查询没有把握，也没有得到印证。
+which_one:
+  en: That could mean more than one thing. Which do you mean?
+  zh: 这可能有多种含义。你指的是哪一个？
+confirmed_differs:
+  en: The confirmed query for this question does not compute “{name}” as it is defined. Correct or forget one of them.
+  zh: 这个问题已确认的查询与“{name}”的定义不一致。请更正或删除其中之一。
