@@ -1,5 +1,7 @@
 """One phrase means one thing in a question, a follow-up, a correction, a dashboard and a report."""
 
+import re
+
 import gym
 import pytest
 
@@ -21,7 +23,7 @@ PHRASES = [
     ("with yoga taken out", "where visits.sport <> 'yoga'", 800, 150),
     ("counting yoga alone", "where visits.sport = 'yoga'", 400, 300),
     ("ignoring racket sports", "where not racket_sport", 600, 300),
-    ("where the tip was over 2", "where visits.tip > 2", 350, 300),
+    ("where over 200 was paid", "where visits.paid > 200", 550, 300),
     ("up to the end of February 2024", "when visits.came_on until 2024-02", 750, None),
 ]
 WHOLE = "What are the takings?"
@@ -65,4 +67,4 @@ def test_a_phrase_means_the_same_everywhere(club, phrase, takings, in_february):
     assert (board.tiles[0].rows, board.notes) == ([(takings,)], [])
     if in_february:
         report = club.report(f"Why did takings change in February 2024, {phrase}?")
-        assert f"to ${in_february} in February 2024" in report.text.replace(".00", "")
+        assert re.search(rf"(to |2月的 )\${in_february}\b", report.text)

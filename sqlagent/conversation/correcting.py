@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from sqlagent.conversation.lessons import reflect
 from sqlagent.core.records import Finding, Outcome, Steps
-from sqlagent.expert.changing import changed
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.team import Team
 from sqlagent.language.messages import say
@@ -37,7 +36,7 @@ def _in_words(team: Team, answer: Outcome, words: str) -> Steps:
     defines_a_word = any(entry.kind == "lesson" for entry in entries)
     outcome = Outcome(question, "failed")
     if wrong and answer.status == "answered" and not defines_a_word:
-        outcome = yield from changed(trying, words, answer)
+        outcome = yield from trying.changed(words, answer)
     if outcome.status != "answered":
         afresh = yield from trying.query(question)
         outcome = replace(afresh, usage=outcome.usage + afresh.usage)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlagent.core.records import Finding, Option, Outcome, Rows, Steps, Usage
-from sqlagent.expert.changing import after_turns
 from sqlagent.expert.clarifying import picked
 from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.team import Team
 from sqlagent.language.chart_words import named_kind, without_chart_words
 from sqlagent.language.job_words import OF_CHARTS
 from sqlagent.language.messages import say
-from sqlagent.language.small_words import read_gap
+from sqlagent.language.small_words import Gap, read_gap
 from sqlagent.memory.needed_names import names_in_query
 from sqlagent.memory.turns import Turn
 from sqlagent.metrics.query import MetricQuery
@@ -22,7 +21,8 @@ from sqlagent.sql.query import Query
 def redrawn(team: Team, text: str, last: Turn, shown: Outcome | None, execute: bool) -> Outcome | None:
     """The last answer, where the text only names a kind of chart. `shown` is that answer, if it is still held."""
     kind, rest = named_kind(text), without_chart_words(text)
-    if not kind or (rest != text and read_gap(rest, OF_CHARTS).unknown):
+    says_more = rest != text and read_gap(rest, OF_CHARTS) != Gap("", ())
+    if not kind or says_more:
         return None
     if shown and execute:
         return replace(shown, usage=Usage(), display=kind)
@@ -49,7 +49,7 @@ def _run(team: Team, option: Option, execute: bool) -> Outcome:
 def follow(team: Team, text: str, thread: Sequence[Turn], execute: bool, rows: Rows) -> Steps:
     """The outcome keeps the text as its question only if it does not go on from the thread."""
     last = thread[-1]
-    outcome = yield from handle(after_turns(team, text, thread, rows), text, execute)
+    outcome = yield from handle(team.after(text, thread, rows), text, execute)
     if outcome.intent != "query" or _is_new_topic(team, outcome, last):
         return outcome
     outcome = replace(outcome, question=last.topic.then(text).standalone, display=named_kind(text))

@@ -12,6 +12,7 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
 from sqlagent.expert.clarifying import resolved
 from sqlagent.expert.execution import with_findings
+from sqlagent.expert.gather_brief import without_values
 from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
 from sqlagent.language.messages import say
@@ -51,7 +52,10 @@ def run_as_turn(team: Team, id: str, sql: str) -> Steps:
     team.conversations.turns(id)  # a store that cannot be read is reported before any work
     yield Event("review", "Checking and running the query")
     outcome = team.expert.run(sql)
-    return keep(team, id, sql, Topic(outcome.reading or sql), outcome, follows=True)
+    # A topic counts as the asker's own words, which a server may be sent.
+    hides_values = team.policy.share == "schema" and not stays_here(team.expert.model)
+    topic = Topic(without_values(sql, "") if hides_values else outcome.reading or sql)
+    return keep(team, id, sql, topic, outcome, follows=True)
 
 
 def correct_last(team: Team, id: str, correction: str) -> Steps:

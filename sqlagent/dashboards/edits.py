@@ -9,7 +9,6 @@ from sqlagent.core.records import Event, Outcome, drain
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.running import chart_of, run_board, run_tile
 from sqlagent.dashboards.spec import Display, Spec, TileSpec, new_id
-from sqlagent.expert.changing import changed
 from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
 from sqlagent.language.goal_words import as_heading, capitalised
@@ -142,7 +141,7 @@ def change(team: Team, board: Board, place: int, words: str) -> Generator[Event,
     """Alter a tile's query, as a follow-up would. The tile is then titled by what it shows."""
     old = board.tiles[place].spec
     before = _as_answer(team, board, old)
-    after = yield from changed(team, words, before)
+    after = yield from team.changed(words, before)
     if fault := _why_not(team, before, after):
         why = " ".join(finding.message for finding in after.findings if finding.severity != "info") or after.text
         raise unchanged(words, say(words, fault, title=old.title, why=why))

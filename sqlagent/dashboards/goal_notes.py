@@ -10,9 +10,11 @@ from sqlagent.dashboards.chosen_rows import is_idle
 from sqlagent.dashboards.goal_reading import GoalReading
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Figure, Filter
-from sqlagent.language.goal_words import capitalised
+from sqlagent.language.goal_words import capitalised, places_of
+from sqlagent.language.job_words import AVERAGE, says_any
 from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
+from sqlagent.question.question import Question
 
 
 def accounted(reading: GoalReading, board: Board, expert: SQLExpert) -> Board:
@@ -55,8 +57,15 @@ def _unapplied(reading: GoalReading, board: Board) -> Iterator[str]:
     yield from (question.said(each) for each in question.grains if each.what not in splits)
     ranks = [phrase for phrase in reading.rows.phrases.listed if phrase.kind == "numbers" and phrase.link == "top"]
     yield from (question.said(each) for phrase in ranks for each in phrase.mentions if each.what != goal.top)
+    has_average = any("AVG(" in (tile.outcome.sql or "") or says_any(tile.title, AVERAGE) for tile in board.tiles)
+    said_outside = (word for word in AVERAGE for place in places_of(question.text, word) if _is_free(question, place))
+    yield from () if has_average else said_outside
     kinds = {"headline", *(tile.display.kind for tile in spec.tiles)}
     yield from (kind.replace("_", " ") for kind, _ in goal.charts if kind not in kinds)
+
+
+def _is_free(question: Question, place: Mention[str]) -> bool:
+    return not any(each.overlaps(place.start, place.end) for each in question.mentions)
 
 
 def _unshown(reading: GoalReading, board: Board, expert: SQLExpert) -> Iterator[str]:

@@ -50,7 +50,10 @@ def narrowing(
     found = Narrowing(expert.mentions(asked) if isinstance(asked, str) else asked)
     phrases = phrases_of(found.question, also_idle)
     narrowing_phrases = [each for each in phrases.listed if _speaks_of_rows(expert, each)]
-    waiting = [each for each in narrowing_phrases if not _take_plainly(found, each)]
+    rivals = [
+        each for each in narrowing_phrases if each.link == "against" and each.kind != "periods"
+    ]  # not to be added
+    waiting = [each for each in narrowing_phrases if each not in rivals and not _take_plainly(found, each)]
     read: list[Line] = []
     if use_model and (waiting or phrases.unknown):
         try:
@@ -62,7 +65,7 @@ def narrowing(
             found.error = error
             yield Event("fallback", f"No model could read the other words. {error}")
     quoted = {stem for line in read for stem in stems(line.quote)}
-    missed = [each for each in waiting if not _is_quoted(found.question, each, quoted)]
+    missed = [*rivals, *(each for each in waiting if not _is_quoted(found.question, each, quoted))]
     found.unused = [each.quote for each in missed]
     named = {*quoted, *(stem for each in missed for stem in stems(each.quote))}
     found.unknown = [word for word in phrases.unknown if not (words(word) and named.issuperset(stems(word)))]
@@ -82,7 +85,7 @@ def _take_plainly(found: Narrowing, phrase: Phrase) -> bool:
         found.periods += [(phrase.link, each.what) for each in phrase.mentions]
     elif phrase.link == "not":
         found.left_out += phrase.mentions
-    elif phrase.link in ("", "against"):
+    elif not phrase.link:
         found.kept += phrase.mentions
     else:
         return False

@@ -1,20 +1,24 @@
 """The agents that work on one database, and what they share."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.planner import Planner
-from sqlagent.core.records import Event, Outcome, Steps
+from sqlagent.core.records import Event, Outcome, Rows, Steps
 from sqlagent.db.database import Database
 from sqlagent.expert.expert import Policy, SQLExpert
+from sqlagent.expert.history import history_of
 from sqlagent.llm.chat import ChatModel, OutageError
 from sqlagent.llm.embeddings import Embedder
 from sqlagent.llm.fallbacks import standing
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory
+from sqlagent.memory.needed_names import names_in_words
+from sqlagent.memory.turns import Topic, Turn
 
 _T = TypeVar("_T")
 
@@ -58,5 +62,27 @@ class Team:
 
     def query(self, question: str, execute: bool = True, menu: tuple[Profile, ...] = ()) -> Steps:
         """Put a question to the expert, with what its asker has noted on it before."""
-        noted = " ".join([question, *(f"({note})" for note in self.memory.notes(question))])
+        notes = self.memory.notes(question)
+        if notes and self.model("expert").small:  # it reads one change at a time far better
+            outcome = yield from self.expert.answer(question, execute=execute)
+            for note in notes:
+                if outcome.status != "answered":
+                    break
+                after = yield from self.changed(note, outcome, execute)
+                outcome = replace(after, question=question, usage=outcome.usage + after.usage)
+            if outcome.status == "answered":
+                return outcome
+        noted = " ".join([question, *(f"({note})" for note in notes)])
         return replace((yield from self.expert.answer(noted, execute=execute, menu=menu)), question=question)
+
+    def after(self, words: str, turns: Sequence[Turn], rows: Rows) -> "Team":
+        """The team for a request that may go on from the last of the turns, whose result began with `rows`."""
+        history = history_of(words, turns, self.policy.share, self.expert.model.context // 2, rows)
+        return replace(self, expert=self.expert.after(history))
+
+    def changed(self, words: str, answer: Outcome, execute: bool = True) -> Steps:
+        """An answer's query, changed as a follow-up would change it."""
+        question, names = answer.question, names_in_words(answer.sql or "", self.database.catalog)
+        turn = Turn(question, question, answer.sql, "", "answered", "query", "", datetime.now())
+        turn = replace(turn, topic=Topic(question), names=names, query=answer.query)
+        return (yield from self.after(words, [turn], Rows()).expert.answer(words, execute=execute))

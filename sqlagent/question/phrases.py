@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sqlagent.language.name_finder import Mention
-from sqlagent.language.small_words import CLAUSE_END, Link, continues_list, read_gap
+from sqlagent.language.small_words import CLAUSE_END, Link, continues_list, leaves_an_end_open, read_gap
 from sqlagent.question.question import Question
 
 Kind = Literal["periods", "grains", "numbers", "values", "terms", "names"]
@@ -44,7 +44,8 @@ def phrases_of(question: Question, also_idle: Collection[str] = ()) -> Phrases:
         # In "not gold Lyon" and "without regulars and Lyon", the denial may reach further than its first mention.
         goes_on = not gaps[place].strip() or continues_list(gaps[place])
         may_be_denied = place > 0 and listed[-1].link == "not" and goes_on and kind != "names"
-        is_plain = not (before.unknown or after.unknown or leads_nowhere or may_be_denied)
+        is_open = kind == "periods" and len(question.periods) == 1 and leaves_an_end_open(lead)
+        is_plain = not (before.unknown or after.unknown or leads_nowhere or may_be_denied or is_open)
         quote = f"{lead}{text[mentions[0].start : mentions[-1].end]}".strip()
         listed.append(Phrase(quote, kind, tuple(mentions), before.link, is_plain))
     clauses = (clause for gap in gaps for clause in CLAUSE_END.split(gap))

@@ -45,9 +45,10 @@ def warnings(answer):
         (["without yoga and swimming"], [("Tromsø", 350), ("Varna", 250)]),
         (["in January 2024", "and March?"], [("Varna", 450)]),
         (["since March 2024", "by sport"], [("squash", 250), ("swimming", 200)]),
+        (["since February 2024", "until February 2024"], [("Varna", 300), ("Tromsø", 150)]),
         (["by sport", "top 1"], [("squash", 600)]),
         (["by sport", "只看前2"], [("squash", 600), ("yoga", 400)]),
-        (["top 1", "not racket sports", "by month"], [("2024-01", 100), ("2024-02", 300), ("2024-03", 200)]),
+        (["not racket sports", "by month"], [("2024-01", 100), ("2024-02", 300), ("2024-03", 200)]),
     ],
 )
 def test_plain_words_need_no_model(club, model, said, rows):
@@ -58,12 +59,56 @@ def test_plain_words_need_no_model(club, model, said, rows):
     assert answer.question == " ".join(["takings by town", *(f"({each})" for each in said)])
 
 
-@pytest.mark.parametrize("text", ["not only yoga", "yoga not", "yoga excluded", "from February 2024", "yoga or Varna"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not only yoga",
+        "yoga not",
+        "yoga excluded",
+        "from February 2024",
+        "yoga or Varna",
+        "-yoga",
+        "2024 on",
+    ],
+)
 def test_words_that_could_mean_something_else_go_to_the_model(club, model, text):
     chat = club.chat()
     chat.ask("takings by town")
     chat.ask(text)
     assert text in model.requests[0].messages[-1]["content"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["takings for yoga and tips for squash"],
+        ["takings in Varna and in Tromsø"],
+        ["takings in 2024 and total takings"],
+        ["top 1 sport by takings for each town"],
+        ["takings per visit count"],
+        ["takings per member"],
+        ["top 2 takings"],
+        ["takings / tips"],
+        ["takings excluding yoga", "and squash"],
+        ["takings for yoga", "not yoga"],
+        ["top 1 sport by takings", "for each town"],
+    ],
+)
+def test_known_words_in_an_order_that_could_mislead_go_to_the_model(club, model, said):
+    chat = club.chat()
+    *first, last = [chat.ask(text).usage.calls for text in said]
+    assert last and not any(first)
+
+
+def test_a_follow_up_counts_what_was_counted(local):
+    chat = local.chat()
+    chat.run("SELECT COUNT(*) FROM members")
+    assert chat.ask("only RETURNED").rows == [(2,)]
+
+
+def test_a_correction_is_the_same_change_when_the_question_comes_again(club):
+    corrected = club.correct(club.ask("takings in Varna"), "Tromsø")
+    assert corrected.rows == club.ask("takings in Varna").rows == [(450,)]
 
 
 def test_the_model_is_shown_what_ran_and_not_what_it_wrote(club, model):
@@ -114,12 +159,12 @@ def test_a_value_that_one_reading_keeps_and_the_other_leaves_out_is_left_out_and
     assert (answer.rows, warnings(answer)) == ([(800,)], ["readings_differ"])
 
 
-@pytest.mark.parametrize(("reply", "rows"), [("1", [(1200,)]), ("the second", [(8,)]), ("Sum of tip.", [(8,)])])
+@pytest.mark.parametrize(("reply", "rows"), [("1", [(1200,)]), ("the second", [(8,)]), ("total tip", [(8,)])])
 def test_two_readings_are_offered_as_choices(club, model, reply, rows):
     chat = club.chat()
     model.drafts = ["SELECT SUM(paid) FROM visits", "what came in => show sum(tip)", "query"]
     first = chat.ask("what came in?")
-    assert (first.confidence, first.choices) == ("low", ["Sum of paid.", "Sum of tip."])
+    assert (first.confidence, first.choices) == ("low", ["total paid", "total tip"])
     answer = club.chat(chat.id).ask(reply)
     assert (answer.rows, answer.question, answer.confidence, answer.usage.calls) == (rows, "what came in?", "medium", 0)
 
@@ -130,6 +175,15 @@ def test_two_joins_are_offered_in_plain_words(club, model):
     assert sorted(chat.ask("matches by town").choices) == ["matches loser town", "matches winner town"]
     model.drafts = ["SELECT members.town, COUNT(*) FROM matches JOIN members GROUP BY 1"]
     assert sorted(chat.ask("the loser's").rows) == [("Tromsø", 2), ("Varna", 1)]
+
+
+@pytest.mark.parametrize(("rest", "doubts"), [("", []), ("WHERE year(came_on) = 2024", ["unsure_follow_up"])])
+def test_a_condition_that_is_dropped_beside_another_change_is_named(club, model, rest, doubts):
+    chat = club.chat()
+    chat.ask("takings for yoga")
+    model.drafts = [f"SELECT takings FROM visits {rest}"]
+    answer = chat.ask("the whole of 2024" if rest else "the whole lot")
+    assert (answer.rows, warnings(answer)) == ([(1200,)], doubts)
 
 
 def test_words_that_change_nothing_are_doubted_and_so_is_what_builds_on_them(local):
@@ -192,6 +246,15 @@ def test_on_a_server_a_new_question_keeps_its_own_words_and_ends_the_topic(sa, s
     assert (chat.ask("List them all by name").question, chat.turns[-1].follows) == ("List them all by name", False)
     chat.ask("the other way round")
     assert BY_GENRE not in json.dumps(server.requests[-1])
+
+
+def test_a_correction_sends_no_value_of_sql_that_was_written_by_hand(library, server):
+    with sqlagent.connect(library, share="schema", **server.settings) as private:
+        chat = private.chat()
+        chat.run("SELECT COUNT(*) FROM loans WHERE status = 'RETURNED'")
+        chat.ask("in 2024")
+        chat.correct("split it somehow")
+    assert server.requests and "RETURNED" not in json.dumps(server.requests)
 
 
 def test_a_stored_value_goes_to_a_server_as_a_placeholder(library, server):

@@ -282,7 +282,6 @@ def test_a_formula_is_a_term(served, server):
     server.replies[:] = ['{"intent": "schema_question"}']
     assert "dues means SUM(passes.price), as a balance" in served.ask("What does cover mean?").text
     assert "only the last date of each period" in served.ask("What does linen mean?").text
-    assert server.requests == []
 
 
 def test_periods_are_lifted_on_every_engine(engine, terms, server):

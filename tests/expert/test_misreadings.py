@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 import pytest
-from scripted import Drafts
+from scripted import Drafts, for_the_model
 
 from sqlagent.assistant import assemble
 from sqlagent.question.glossary.fiscal import read_fiscal_year
@@ -44,7 +44,7 @@ def ask(make_db, tmp_path):
     def asked(question, reply, more=""):
         (tmp_path / "words.md").write_text(WORDS + more)
         with assemble(make_db(CLINIC), tmp_path / "words.md", Drafts(reply), effort="fast") as sa:
-            return sa.ask(question)
+            return sa.ask(for_the_model(question))
 
     return asked
 

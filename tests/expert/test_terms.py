@@ -33,9 +33,7 @@ def test_a_term_is_applied_as_defined(library, question, reply, rows):
 )
 def test_prose_that_code_cannot_place_is_read_by_the_model_once(library, again, confidence, finding):
     asked = "SELECT COUNT(*) FROM members WHERE champion"
-    model = Drafts(
-        "SELECT * FROM members WHERE sponsor_id IS NULL", f"SELECT COUNT(*) FROM members WHERE {again}", asked
-    )
+    model = Drafts("SELECT * FROM members WHERE sponsor_id IS NULL", f"who recommends us => where {again}", asked)
     for calls in (4, 2):
         answer = assemble(library, WORDS, model).ask("How many champions are there?")
         assert (answer.rows, answer.confidence, answer.usage.calls) == ([(2,)], confidence, calls)

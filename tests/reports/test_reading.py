@@ -125,7 +125,7 @@ def test_a_tested_column_is_not_the_figure(report):
         ("except in 2023", "“except in 2023”"),
         ("per order", "“per order”"),
         ("without a country", "“without a country”"),
-        ("on average", "“average”"),
+        ("on average", "“on average”"),
         ("top 2", "“top 2”"),
     ],
 )

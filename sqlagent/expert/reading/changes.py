@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 
 from sqlglot import exp
 
 from sqlagent.core.calendar import GRAINS
-from sqlagent.expert.reading.dates import WITHIN
+from sqlagent.expert.reading.dates import WITHIN, span_of
 from sqlagent.expert.reading.draft import Draft, UnreadError
 from sqlagent.expert.reading.groups import is_quantity
 from sqlagent.expert.reading.names import Scope, label_columns
-from sqlagent.expert.reading.trees import is_call, is_figure
+from sqlagent.expert.reading.trees import is_call, is_figure, sides_taken
 from sqlagent.metrics.routes import Ref, table_named
 
 
 def with_change(scope: Scope, last: Draft, change: Draft) -> Draft:
     """A value, a period, a breakdown or a ranking takes the place of one of its own kind. All else stays."""
+    if change.where and any(each.find(exp.Var) for each in last.shown):
+        raise UnreadError("A nested query would not get the new condition.")
     kept = [old for old in last.where if not any(_replaces(scope, new, old) for new in change.where)]
     draft = replace(last, where=(*kept, *change.where), tables=())
     if change.by:
@@ -48,12 +51,19 @@ def _key_of(scope: Scope, column: exp.Expr) -> exp.Expr:
 
 
 def _replaces(scope: Scope, new: exp.Expr, old: exp.Expr) -> bool:
+    if set(map(str, scope.meanings(new))) != set(map(str, scope.meanings(old))):
+        return False
     if is_call(new, WITHIN) and is_call(old, WITHIN):
-        return new.expressions[0] == old.expressions[0]
-    is_same_subject = set(map(str, scope.meanings(new))) == set(map(str, scope.meanings(old)))
+        return _open_ends(new) in ((False, False), _open_ends(old))  # "until March" keeps "since January"
+    if set(sides_taken([new]).values()) != set(sides_taken([old]).values()):
+        raise UnreadError("One of two conditions on a column keeps a value, and the other leaves one out.")
     is_choice = isinstance(new, exp.EQ | exp.In)
-    is_same_bound = isinstance(new, exp.GT | exp.GTE | exp.LT | exp.LTE) and type(new) is type(old)
-    return is_same_subject and (is_choice or is_same_bound)
+    return is_choice or (isinstance(new, exp.GT | exp.GTE | exp.LT | exp.LTE) and type(new) is type(old))
+
+
+def _open_ends(test: exp.Expr) -> tuple[bool, bool]:
+    span = span_of(test)
+    return span.first == date.min, span.last == date.max
 
 
 def _regrouped(scope: Scope, draft: Draft, change: Draft) -> Draft:
@@ -72,5 +82,5 @@ def _ranking(scope: Scope, draft: Draft) -> tuple[exp.Ordered, ...]:
         return is_figure(scope, tree) or is_quantity(scope, tree)
 
     amount = next(filter(is_amount, draft.shown), None)
-    is_ranked = any(is_amount(each.this) for each in draft.order[:1])
+    is_ranked = any(draft.limit or is_amount(each.this) for each in draft.order[:1])
     return draft.order if is_ranked or amount is None else (exp.Ordered(this=amount.copy(), desc=True),)

@@ -32,7 +32,7 @@ def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
         return _with_rival(outcome, rival, asked)
     if others and chosen is not attempts[0]:
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
-    if _is_hesitant(chosen):
+    if is_hesitant(chosen.logprob):
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "was_unsure"))])
     return outcome
 
@@ -43,13 +43,17 @@ def _chosen(attempts: Sequence[Attempt]) -> Attempt:
     turned = [last.sides[value] for value, is_out in first.sides.items() if last.sides.get(value, is_out) != is_out]
     if turned and first.is_answered and last.is_answered:
         return last if turned[0] else first
-    if _is_hesitant(first) and last.is_sound and not first.agrees_with(last):
+    if is_hesitant(first.logprob) and last.is_sound and not first.agrees_with(last):
         return last
-    return min(attempts, key=lambda each: (each.outcome.status == "failed", not each.is_answered, len(each.faults)))
+    return min(attempts, key=lambda each: (each.outcome.status == "failed", not each.is_answered, _flaws(each)))
 
 
-def _is_hesitant(attempt: Attempt) -> bool:
-    return attempt.logprob is not None and attempt.logprob < _HESITANT
+def _flaws(attempt: Attempt) -> int:
+    return len(attempt.faults) + attempt.is_empty
+
+
+def is_hesitant(logprob: float | None) -> bool:
+    return logprob is not None and logprob < _HESITANT
 
 
 def _with_rival(outcome: Outcome, rival: Outcome, asked: str) -> Outcome:

@@ -1,5 +1,6 @@
-"""The term that a model's SELECT defines."""
+"""The term that a model's reading of a definition comes to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -7,7 +8,9 @@ from sqlglot import exp
 from sqlagent.expert.reading.changes import rows_of
 from sqlagent.expert.reading.dates import as_sql
 from sqlagent.expert.reading.draft import Draft, UnreadError
+from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.reading import Reading
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.trees import as_entry, is_figure, rewritten, tables_of
 from sqlagent.expert.reading.typed import Typist
@@ -16,13 +19,26 @@ from sqlagent.metrics.aggregates import finest_table
 from sqlagent.metrics.routes import Ref, table_named
 
 
-def term_of(typist: Typist, name: str, sql: str) -> Metric | Filter:
+def term_of_sql(reading: Reading, name: str, sql: str) -> Metric | Filter:
     """`SELECT SUM(fee) FROM …` defines a metric, and `SELECT * FROM pet WHERE …` a filter."""
-    scope, draft = typist.scope, typist.of_select(read_select(sql))
+    typist = reading.typist()
+    draft = typist.of_select(read_select(sql))
+    is_metric = len(draft.shown) == 1 and is_figure(typist.scope, draft.shown[0]) and not draft.by
     if draft.limit or not draft.tables:
         raise UnreadError("A definition is no ranking.")
-    is_metric = len(draft.shown) == 1 and is_figure(scope, draft.shown[0]) and not draft.by
-    return _metric(scope, name, draft) if is_metric else _filter(typist, name, draft)
+    return _metric(typist.scope, name, draft) if is_metric else _filter(typist, name, draft)
+
+
+def term_of_lines(reading: Reading, name: str, lines: Sequence[Line], rows: str) -> Metric | Filter:
+    """A filter on the table `rows`, or without one a metric. A phrase that cannot be read is taken for a comment."""
+    typist, understood = reading.understood(lines)
+    draft = understood.whole
+    if rows:
+        return _filter(typist, name, Draft((exp.Star(),), where=draft.where, tables=(rows,)))
+    figures = [each for each in draft.shown if is_figure(typist.scope, each)]
+    if len(figures) != 1:
+        raise UnreadError("A metric is one figure.")
+    return _metric(typist.scope, name, Draft((figures[0],), where=draft.where))
 
 
 def _metric(scope: Scope, name: str, draft: Draft) -> Metric:

@@ -60,6 +60,9 @@ class _Figures:
             return share
         if is_call(node, ONLY) and is_figure(self._scope, node.expressions[0]):
             return self._part(*node.expressions)
+        if is_call(node, "share") and len(node.expressions) == 2 and is_figure(self._scope, node.expressions[1]):
+            first, second = (each.copy() for each in node.expressions)
+            return call("share", second, first) if not is_figure(self._scope, first) else None
         if is_call(node, "share", "percent", "percentage") and len(node.expressions) == 1:
             return self._share(node.expressions[0])
         return None

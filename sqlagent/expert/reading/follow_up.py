@@ -10,15 +10,16 @@ from sqlglot import exp
 from sqlagent.core.errors import QueryError
 from sqlagent.core.matching import matches
 from sqlagent.core.records import Finding, Outcome
-from sqlagent.core.words import fold
+from sqlagent.core.words import fold, phrase
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.reading import notation
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.changes import rows_of, with_change
 from sqlagent.expert.reading.dates import WITHIN, span_of
-from sqlagent.expert.reading.draft import Draft
+from sqlagent.expert.reading.draft import Draft, UnreadError
 from sqlagent.expert.reading.gaps import used_by_draft
 from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.reading import Reading, failed
 from sqlagent.expert.reading.running import only_checked
 from sqlagent.expert.reading.selects import read_select
@@ -27,6 +28,7 @@ from sqlagent.expert.reading.typed import Typist
 from sqlagent.expert.unused import Unused, Used, used_by_sql
 from sqlagent.language.messages import say
 from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.routes import Ref
 from sqlagent.question.question import Question
 from sqlagent.sql.query import Query, conjuncts
 
@@ -40,21 +42,27 @@ class FollowUp(Reading):
 
     @cached_property
     def last_written(self) -> str:
-        """The last query as the model is shown it."""
+        """The last query as the model is shown it. A typed one says what it counts, which `COUNT(*)` does not."""
+        as_sql = notation.of_sql(self.last.sql or "", self.data)
         with suppress(QueryError):
-            if self.last.query:
-                return notation.of_query(MetricQuery.of(self.last.query), self.data, self.definitions)
-        return notation.of_sql(self.last.sql or "", self.data)
+            query = MetricQuery.of(self.last.query) if self.last.query else self._read_back(as_sql)
+            return notation.of_query(query, self.data, self.definitions)
+        return as_sql
 
     @cached_property
     def _last_draft(self) -> Draft | None:
-        """None unless reading it back gives the last answer again."""
-        typist = self._without_words(super().typist())
         with suppress(QueryError):
-            draft = read_select(self.last_written)
-            query = typist.query(typist.of_select(draft))
-            return draft if self._gives_last_rows(only_checked(query, self.data, self.definitions).sql or "") else None
+            self._read_back(self.last_written)
+            return read_select(self.last_written)
         return None
+
+    def _read_back(self, written: str) -> MetricQuery:
+        """Raises unless it gives the last answer again."""
+        typist = self._without_words(super().typist())
+        query = typist.query(typist.of_select(read_select(written)))
+        if not self._gives_last_rows(only_checked(query, self.data, self.definitions).sql or ""):
+            raise UnreadError("The query says more than a typed one can.")
+        return query
 
     def _gives_last_rows(self, sql: str) -> bool:
         if sql == self.last.sql or not self.execute:
@@ -65,7 +73,11 @@ class FollowUp(Reading):
     def of_plain_words(self) -> Attempt | None:
         """With a figure of its own, it may as well be a new question."""
         lines = self._plain_lines
-        if not lines or any(line.meaning.startswith("show") for line in lines):
+        # After a ranking, "for each town" may ask for the best of each.
+        splits_ranking = (
+            self._last_draft and self._last_draft.limit and any(each.meaning.startswith("by") for each in lines)
+        )
+        if not lines or splits_ranking or any(line.meaning.startswith("show") for line in lines):
             return None
         attempt = self.of_lines(lines)
         return attempt if attempt.is_answered else None
@@ -105,7 +117,19 @@ class FollowUp(Reading):
         kept += [each for test in pointers for each in self._pointed_at(typist, last, test)]
         new = tuple(test for test in draft.where if test not in as_they_ran and test not in pointers)
         tables = tuple(name for name in draft.tables if name != _THOSE)
-        return typist.of_select(replace(draft, where=new, tables=tables), Draft(where=tuple(kept)))
+        bound = typist.of_select(replace(draft, where=new, tables=tables), Draft(where=tuple(kept)))
+        changes_more = new or set(draft.by) != set(self._last_draft.by)
+        if changes_more and not pointers:
+            typist.scope.notes += self._lost(typist.scope, last, bound)
+        return bound
+
+    def _lost(self, scope: Scope, last: Draft, changed: Draft) -> list[Finding]:
+        """A model that adds one thing may forget another. To drop a condition is seldom asked for on the side."""
+        still_used = {meaning for tree in changed.where for meaning in scope.meanings(tree)}
+        lost = [test for test in last.where if still_used.isdisjoint(scope.meanings(test))]
+        names = {each.column if isinstance(each, Ref) else each.name for test in lost for each in scope.meanings(test)}
+        messages = (say(self.question.text, "condition_lost", name=phrase(name)) for name in sorted(names))
+        return [Finding("unsure_follow_up", "warning", message) for message in messages]
 
     def _pointed_at(self, typist: Typist, last: Draft, test: exp.Expr) -> list[exp.Expr]:
         pointer = _pointer(test)
@@ -118,9 +142,8 @@ class FollowUp(Reading):
         try:
             if not change.where or change != Draft(where=change.where):
                 raise QueryError(say(self.question.text, "no_change_read"), "unread")
-            return self._run_sql(
-                self.last.sql or "", [typist.as_filter(test, self.question.text) for test in change.where]
-            )
+            filters = [typist.as_filter(test, self.question.text) for test in change.where]
+            return self._run_sql(self.last.sql or "", [*filters, *self.standing.filters])
         except QueryError as error:
             return failed(error)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlagent.agents.agent import Profile
+from sqlagent.core.catalog import Catalog
+from sqlagent.core.words import content_stems
 from sqlagent.llm.chat import Reply
 
 SAME_TOPIC = "same subject:"  # how the reply to a follow-up starts
@@ -30,10 +32,12 @@ class Kind:
     is_likely: bool = True
 
 
-def read_kind(reply: Reply, menu: Sequence[Profile]) -> Kind:
+def read_kind(reply: Reply, menu: Sequence[Profile], catalog: Catalog) -> Kind:
     label, _, lacking = (part.strip(" .") for part in reply.text.strip().partition(":"))
     offered = {each.name.lower(): each.name for each in menu}
     intent = _INTENTS.get(label.lower(), label.lower())
+    if lacking and any(table.terms.issuperset(content_stems(lacking)) for table in catalog.tables):
+        return Kind("query")  # what it calls missing is there
     is_likely = not reply.logprobs or reply.logprobs[0] > _LIKELY
     return Kind(intent if intent == "query" else offered.get(intent, ""), lacking, is_likely)
 

@@ -6,16 +6,20 @@
 A small model translates a phrase far better than it writes a whole query, and the quotes show what it passed over.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 ARROW = "=>"
 NOTHING = "nothing"  # what a greeting or an aside means
+_KEYWORD_BEFORE_CHINESE = re.compile(r"\b(SELECT|DISTINCT|FROM|WHERE|AND|OR|BY|JOIN|AS)(?=[\u3400-\u9fff])")
+_NUMBER_OF_DAYS = re.compile(r"(?<=[<>=] )(\d+) days\b")
 
 
 @dataclass(frozen=True)
 class Line:
     quote: str
     meaning: str
+    term: str = field(default="", compare=False)  # of a line that is only begun: the defined name that must end it
 
     @property
     def is_part_of_query(self) -> bool:
@@ -33,3 +37,8 @@ def read_lines(reply: str) -> list[Line]:
         if meaning.strip():
             lines.append(Line(quote.strip() if arrow or not lines else lines[-1].quote, meaning.strip()))
     return list(dict.fromkeys(lines))
+
+
+def tidied(reply: str) -> str:
+    """Without two slips that no parser takes: `SELECT门店`, and `< 90 days`."""
+    return _NUMBER_OF_DAYS.sub(r"\1", _KEYWORD_BEFORE_CHINESE.sub(r"\1 ", reply))

@@ -44,7 +44,11 @@ class _Nester:
         if not clashing or not (draft.by or draft.shown):
             return draft
         rows = exp.Count(this=self.scope.node(self._table(clashing[0])))
-        tests = (call("part", rows.copy(), test.copy()) > 0 for test in clashing)
+        tests = [call("part", rows.copy(), test.copy()) > 0 for test in clashing]
+        is_about_things = all(isinstance(each, exp.Count) and each != rows for each in draft.shown)
+        if not is_about_things or clashing[0].this in draft.by:  # the fees of cats and dogs are those of either
+            columns = dict.fromkeys(test.this for test in clashing)
+            tests = [column.isin(*(test.expression for test in clashing if test.this == column)) for column in columns]
         return replace(draft, where=(*(test for test in draft.where if test not in clashing), *tests))
 
     def with_benchmarks(self, draft: Draft) -> Draft:

@@ -1,9 +1,10 @@
 """Where mentions and small words account for a whole request, code writes the lines that a model would."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from sqlagent.core.words import words
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
 from sqlagent.knowledge.records import Figure, Filter
@@ -28,8 +29,7 @@ _SIDES = {
 def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_hand: Collection[str]) -> list[Line]:
     """None at all if any phrase could be meant in more than one way. A column of a table `at_hand` wins over others."""
     phrases, writer = phrases_of(question), _Writer(glossary, names, at_hand)
-    has_two_periods = len(question.periods) > 1
-    if not phrases.are_plain or has_two_periods:
+    if not phrases.are_plain or _has_two_of_a_kind(phrases.listed, glossary):
         return []
     lines: list[Line] = []
     for earlier, phrase in zip((None, *phrases.listed), phrases.listed, strict=False):
@@ -37,7 +37,28 @@ def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_ha
         if not meaning:
             return []
         lines.append(Line(phrase.quote, meaning))
-    return lines
+    return lines if _is_whole_ranking(phrases.listed, lines) else []
+
+
+def _has_two_of_a_kind(phrases: Sequence[Phrase], glossary: Glossary) -> bool:
+    """As in "fees for cats and visits for dogs", where a condition may hold for only one of the figures."""
+    kinds: list[object] = []
+    for phrase in phrases:
+        if phrase.kind == "values":
+            kinds += {Place(match.table, match.column) for mention in phrase.mentions for match in mention.what}
+        elif phrase.kind == "periods":
+            kinds += ["period" for _ in phrase.mentions]
+        elif phrase.kind == "terms" and isinstance(glossary.meaning(phrase.mentions[0].what), Figure):
+            kinds.append("figure")
+    return len(set(kinds)) < len(kinds)
+
+
+def _is_whole_ranking(phrases: Sequence[Phrase], lines: Sequence[Line]) -> bool:
+    """The only ones that are plain are "top 5 vets by income" and a bare "top 5". No other words rank by a figure."""
+    shape = [phrase.kind for phrase, line in zip(phrases, lines, strict=True) if line.meaning.startswith(("top", "by"))]
+    shows = any(line.meaning.startswith("show") for line in lines)
+    is_ranking = shape == ["numbers", "names", "terms"] or (shape == ["numbers"] and not shows)
+    return is_ranking or {"numbers", "terms"}.isdisjoint(shape)
 
 
 @dataclass(frozen=True)
@@ -55,15 +76,21 @@ class _Writer:
             case "values" if phrase.link in ("", "not"):
                 return self._of_values(phrase)
             case "names" if phrase.link == "by" or (is_ranked and not phrase.link):
-                groups = [self._group(each.what) for each in phrase.mentions]
-                return f"by {', '.join(groups)}" if all(groups) else ""
+                return self._of_groups(phrase, is_ranked)
             case "grains" if not phrase.link and not phrase.mentions[1:]:
                 return f"by {first}({_OWN_DATE})"
-            case "periods" if phrase.link in _SIDES and not phrase.quote.lower().startswith("from"):
+            case "periods" if phrase.link in _SIDES:
                 return f"when {_OWN_DATE} {_side(phrase.link, first)}"
             case "numbers" if phrase.link == "top" and float(first).is_integer() and not phrase.mentions[1:]:
                 return f"top {int(first)}"
         return ""
+
+    def _of_groups(self, phrase: Phrase, is_ranked: bool) -> str:
+        groups = [self._group(each.what) for each in phrase.mentions]
+        names_rows = any("." not in group for group in groups)
+        may_be_average = names_rows and words(phrase.quote)[:1] == ["per"]  # as in "income per visit"
+        is_plain = all(groups) and not may_be_average and not (is_ranked and groups[1:])
+        return f"by {', '.join(groups)}" if is_plain else ""
 
     def _of_terms(self, phrase: Phrase) -> str:
         meanings = [self.glossary.meaning(each.what) for each in phrase.mentions]

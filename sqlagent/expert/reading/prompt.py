@@ -35,6 +35,7 @@ _DEFINITION_RULES = (
     "You are a SQLite expert. Write each of a team's definitions as one SELECT statement: a figure as one number, and "
     "a kind of thing as all of its rows."
 )
+_LONGEST_DEFINITION = 90
 _LONGEST_KIND = 12
 _LONGEST_REPLY = 160
 _LONGEST_LINE = 40
@@ -67,7 +68,11 @@ class Prompt:
         return self._request(_lessons("phrase_lessons.yaml", _PHRASE_RULES), own, ())
 
     def for_definition(self) -> Request:
-        return replace(self._request(_lessons("definition_lessons.yaml", _DEFINITION_RULES), (), ()), prefill="SELECT")
+        return replace(
+            self._request(_lessons("definition_lessons.yaml", _DEFINITION_RULES), (), ()),
+            prefill="SELECT",
+            max_tokens=_LONGEST_DEFINITION,
+        )
 
     def for_kind(self, agents: Sequence[Profile]) -> Request:
         """`agents` are the user's own."""
@@ -76,9 +81,10 @@ class Prompt:
         request = self._request(_lessons("kind_lessons.yaml", _KIND_RULES), (), shown)
         return replace(request, max_tokens=_LONGEST_KIND, stop=("\n",))
 
-    def for_rest_of_line(self, start: str) -> Request:
-        """`start` is the beginning of a reply in phrases."""
-        return replace(self.for_phrases(), prefill=start, max_tokens=_LONGEST_LINE, stop=("\n",))
+    def for_rest_of_line(self, start: str, condition: str) -> Request:
+        """`start` begins a reply in phrases. Left free, a model makes up its own test for a defined `condition`."""
+        grammar = f'root ::= " not"? " {condition}"' if condition else ""
+        return replace(self.for_phrases(), grammar=grammar, prefill=start, max_tokens=_LONGEST_LINE, stop=("\n",))
 
     def _request(self, lessons: Sequence[Message], own: Sequence[tuple[str, str]], more: Sequence[Message]) -> Request:
         known = [*lessons, *_tables(self.tables)]

@@ -1,15 +1,17 @@
 """The model turns the prose that code cannot read into SQL, once for each definition."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from sqlagent.core.caches import cache_path, digest, read_cache, write_cache
 from sqlagent.core.errors import QueryError
 from sqlagent.core.matching import matches
 from sqlagent.core.records import Event, Finding, Option, Outcome, Usage
 from sqlagent.expert.execution import with_findings
-from sqlagent.expert.reading.defining import term_of
+from sqlagent.expert.reading.confidence import is_hesitant
+from sqlagent.expert.reading.defining import term_of_lines, term_of_sql
 from sqlagent.expert.reading.notes import notes_on_definition
 from sqlagent.expert.reading.reader import Reader
 from sqlagent.expert.reading.reading import Reading
@@ -69,43 +71,59 @@ class ProseReader:
                 yield from self._read(entry)
 
     def _read(self, entry: Entry) -> Generator[Event, None, None]:
+        """A definition is read as SQL and phrase by phrase, as a question is."""
         words = " ".join(entry.sentences)[:_LONGEST]
-        reader = self._reader(f"{entry.name}: {words}")
-        reading = reader.reading
-        shown = reading.data.catalog.tables if self.setting.shares_values else ()
-        notes = notes_on_definition(reading.question, reading.glossary, reading.names, shown)
-        reader.prompt = replace(reader.prompt, notes=notes)
-        path = cache_path("definitions", reading.data.identity, self.model.name, entry.name)
-        key = digest(reader.prompt.for_definition().messages)
-        saved = read_cache(path, _FORMAT, key)
-        sql = saved["sql"] if saved else (yield from reader.definition())
-        self.usage += reader.usage
-        is_confirmed = bool(saved and saved["confirmed"])
-        with suppress(QueryError):
-            term = term_of(reading.typist(), entry.name, sql)
-            if figure := _figure(term, reading):
-                is_confirmed = is_confirmed if saved else (yield from self._gives_again(term, words, figure))
-                self.terms[entry] = term
-        self.confirmed |= {entry} if is_confirmed else set()
-        if not saved:
-            write_cache(path, _FORMAT, key, {"sql": sql, "confirmed": is_confirmed})
+        as_sql = self._reader(f"{entry.name}: {words}")
+        path = cache_path("definitions", as_sql.reading.data.identity, self.model.name, entry.name)
+        key = digest(as_sql.prompt.for_definition().messages)
+        if saved := read_cache(path, _FORMAT, key):
+            self._keep(entry, saved)
+            return
+        reply = yield from as_sql.definition()
+        first = _tried(lambda: term_of_sql(as_sql.reading, entry.name, reply.text), as_sql.reading)
+        rows = first.term.table if first and isinstance(first.term, Filter) else ""
+        # Given the term's own name, the model would only repeat it.
+        nameless = words.replace(entry.name, "it")
+        as_lines = self._reader(f"How many {rows}? {nameless}" if rows else nameless)
+        lines = yield from as_lines.phrases()
+        second = _tried(lambda: term_of_lines(as_lines.reading, entry.name, lines, rows), as_lines.reading)
+        self.usage += as_sql.usage + as_lines.usage
+        found = _as_saved(first, second, is_hesitant(sum(reply.logprobs)))
+        write_cache(path, _FORMAT, key, found)
+        self._keep(entry, found)
 
-    def _gives_again(self, term: Metric | Filter, words: str, figure: object) -> Generator[Event, None, bool]:
-        """The term's own name is left out of the request, or the model would only repeat it."""
-        words = words.replace(term.name, "it")
-        reader = self._reader(f"How many {term.table}? {words}" if isinstance(term, Filter) else words)
-        attempt = yield from reader.by_phrases()
-        self.usage += reader.usage
-        return attempt.is_answered and matches(attempt.outcome.result.rows, [(figure,)], ordered=False)
+    def _keep(self, entry: Entry, saved: dict[str, Any]) -> None:
+        if saved["term"]:
+            self.terms[entry] = (Filter if saved["is_filter"] else Metric).model_validate(saved["term"])
+        if saved["is_confirmed"]:
+            self.confirmed.add(entry)
 
     def _reader(self, text: str) -> Reader:
-        setting = self.setting.supposing(self.terms)
-        return Reader(self.model, *setting.prepared(text, execute=True), "fast")
+        prompt, reading = self.setting.supposing(self.terms).prepared(text, execute=True)
+        shown = reading.data.catalog.tables if self.setting.shares_values else ()
+        notes = notes_on_definition(reading.question, reading.glossary, reading.names, shown)
+        return Reader(self.model, replace(prompt, notes=notes), reading, "fast")
 
 
-def _figure(term: Metric | Filter, reading: Reading) -> object:
-    """A metric's value, or the number of rows that a filter keeps."""
-    data = reading.data
-    rows = f"COUNT({quote_table(table_named(data.catalog, term.table), data.catalog.dialect)}.*)"
-    query = MetricQuery((rows,), where=(term.name,)) if isinstance(term, Filter) else MetricQuery((term.name,))
-    return fetch_query(query, data, Definitions(as_knowledge([term]))).result.rows[0][0]
+class _Tried(NamedTuple):
+    term: Metric | Filter
+    figure: object  # a metric's value, or the number of rows that a filter keeps
+
+
+def _tried(read: Callable[[], Metric | Filter], reading: Reading) -> _Tried | None:
+    """None unless the term can be read, runs, and finds something."""
+    with suppress(QueryError):
+        term, data = read(), reading.data
+        rows = f"COUNT({quote_table(table_named(data.catalog, term.table), data.catalog.dialect)}.*)"
+        query = MetricQuery((rows,), where=(term.name,)) if isinstance(term, Filter) else MetricQuery((term.name,))
+        [(figure,)] = fetch_query(query, data, Definitions(as_knowledge([term]))).result.rows
+        return _Tried(term, figure) if figure else None
+    return None
+
+
+def _as_saved(first: _Tried | None, second: _Tried | None, prefers_second: bool) -> dict[str, Any]:
+    is_confirmed = bool(first and second and matches([(first.figure,)], [(second.figure,)], ordered=False))
+    chosen = (second or first) if prefers_second and not is_confirmed else (first or second)
+    term = chosen.term if chosen else None
+    written = term.model_dump(exclude_defaults=True) if term else None
+    return {"term": written, "is_filter": isinstance(term, Filter), "is_confirmed": is_confirmed}

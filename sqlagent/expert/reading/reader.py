@@ -10,7 +10,7 @@ from sqlagent.expert.handoff import NEW_TOPIC, no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
 from sqlagent.expert.reading.kinds import BUILT_IN, SAME_TOPIC, Kind, is_change, read_kind
-from sqlagent.expert.reading.lines import ARROW, Line, read_lines
+from sqlagent.expert.reading.lines import ARROW, Line, read_lines, tidied
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
 from sqlagent.language.messages import say
@@ -56,7 +56,8 @@ class Reader:
         if self._needs_second(attempts[0]):
             for fault in attempts[0].faults[:1]:
                 yield Event("verify", fault.message)
-            attempts.append((yield from self.by_phrases()))
+            reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
+            attempts.append((yield from self._of_reply(reply)))
         outcome = judged(attempts, self.reading.question.text)
         is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
@@ -67,7 +68,7 @@ class Reader:
         if not self.kind:
             agents = [each for each in menu if each.name not in BUILT_IN]
             reply = yield from self._ask(self.prompt.for_kind(agents), "Telling what kind of request this is")
-            self.kind = read_kind(reply, menu)
+            self.kind = read_kind(reply, menu, self.reading.data.catalog)
         return self.kind
 
     def _is_other(self, kind: Kind, tried: Outcome | None) -> bool:
@@ -76,7 +77,8 @@ class Reader:
         names_nothing = len(question.mentions) == len(question.numbers)  # the "one" of "that one" is a number
         if tried is None or tried.status == "failed":
             return kind.intent not in ("query", "") or (tried is None and names_nothing)
-        return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or kind.intent == "unanswerable")
+        is_missing = kind.intent == "unanswerable" and tried.status == "answered"
+        return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or is_missing)
 
     def _handed_over(self) -> Outcome:
         assert self.kind
@@ -94,14 +96,9 @@ class Reader:
             return first.outcome.status == "failed"
         return self.effort == "thorough" or not is_sure(first)
 
-    def definition(self) -> Generator[Event, None, str]:
-        """The SQL for a request that is a team's definition."""
-        reply = yield from self._ask(self.prompt.for_definition(), "Reading a definition")
-        return "" if reply.cut_off else extract_sql(reply.text, "sqlite") or ""
-
-    def by_phrases(self) -> Generator[Event, None, Attempt]:
-        reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
-        return (yield from self._of_reply(reply))
+    def definition(self) -> Generator[Event, None, Reply]:
+        """For a request that is a team's definition."""
+        return (yield from self._ask(self.prompt.for_definition(), "Reading a definition"))
 
     def phrases(self) -> Generator[Event, None, list[Line]]:
         """For a request whose figures and breakdowns are read elsewhere."""
@@ -128,7 +125,7 @@ class Reader:
         while len(asked) < most and (gap := next((each for each in gaps(lines) if each not in asked), None)):
             asked.append(gap)
             start = "\n".join(map(str, (*lines, gap))).rstrip()
-            more = yield from self._ask(self.prompt.for_rest_of_line(start), f"Reading “{gap.quote}”")
+            more = yield from self._ask(self.prompt.for_rest_of_line(start, gap.term), f"Reading “{gap.quote}”")
             lines += [] if more.cut_off else [line for line in read_lines(more.text)[-1:] if line not in lines]
         return lines, len(asked)
 
@@ -151,4 +148,5 @@ class Reader:
             error.spent = self.usage
             raise
         self.usage += completion.usage
-        return replace(completion.replies[0], text=without_thinking(completion.replies[0].text))
+        reply = completion.replies[0]
+        return replace(reply, text=tidied(without_thinking(reply.text)))

@@ -148,10 +148,12 @@ class Reading:
         try:
             outcome = self._run(typist, draft)
         except AmbiguousError as error:
-            choices = tuple(map(_in_plain_words, error.choices))
-            return Attempt(Outcome("", "needs_input", text=say(self.question.text, "which_one"), choices=choices))
+            outcome = Outcome("", "needs_input", choices=tuple(error.choices))
         except QueryError as error:
             return failed(error)
+        if outcome.status == "needs_input":
+            choices = tuple(map(_in_plain_words, outcome.choices))
+            return Attempt(Outcome("", "needs_input", text=say(self.question.text, "which_one"), choices=choices))
         notes = [note for note in dict.fromkeys(scope.notes) if note not in outcome.findings]
         attempt = self._checked(with_findings(outcome, notes), used_by_draft(scope, draft), len(scope.guesses))
         return self._with_sides(attempt, sides_taken(draft.where))

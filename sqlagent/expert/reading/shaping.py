@@ -29,6 +29,7 @@ def shaped(scope: Scope, draft: Draft, subquery: Subquery, is_nested: bool) -> M
     if not is_nested:
         draft = with_names(scope, _with_reasons(scope, draft))
     draft, timing = timing_of(scope, _with_sorted_columns(scope, draft))
+    draft = _without_undated(scope, draft, timing)
     entries = _Entries(scope, timing)
     order = draft.order or _implied_order(draft)
     return MetricQuery(
@@ -48,6 +49,15 @@ def _with_reasons(scope: Scope, draft: Draft) -> Draft:
     tested = [test.this for test in draft.where if isinstance(test, exp.GT | exp.GTE | exp.LT | exp.LTE)]
     reasons = [each for each in (*keys, *tested) if is_figure(scope, each) and each not in draft.shown]
     return replace(draft, shown=(*draft.shown, *reasons)) if draft.by else draft
+
+
+def _without_undated(scope: Scope, draft: Draft, timing: Timing) -> Draft:
+    """Those who never left belong to no year of leaving."""
+    columns = [
+        each.expressions[0] for each in draft.by if is_call(each, *GRAINS) and each.expressions[0] != timing.date
+    ]
+    blank = [each for each in columns if (ref := scope.ref(each)) and scope.data.profile(ref.table, ref.column).nulls]
+    return replace(draft, where=(*draft.where, *(each.is_(exp.null()).not_() for each in blank)))
 
 
 def _with_sorted_columns(scope: Scope, draft: Draft) -> Draft:

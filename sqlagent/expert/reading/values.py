@@ -10,6 +10,7 @@ from sqlagent.core.cells import is_number
 from sqlagent.core.words import fold
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.trees import rewritten
+from sqlagent.language.units import unit_ratio
 from sqlagent.metrics.routes import Ref
 from sqlagent.question.question import Question
 from sqlagent.question.values import ValueIndex, ValueMatch
@@ -19,17 +20,21 @@ _FLAGS = ({"y", "yes", "t", "true", "1", "是"}, {"n", "no", "f", "false", "0", 
 
 def with_stored_values(scope: Scope, tree: exp.Expr, index: ValueIndex, question: Question) -> exp.Expr:
     named = [match for mention in question.values for match in mention.what]
-    tree = rewritten(tree, lambda node: _in_stored_unit(scope, node, [each.what for each in question.numbers]))
+    tree = rewritten(tree, lambda node: _in_stored_unit(scope, node, question))
     tree = rewritten(tree, lambda node: _Values(scope, index, named).stored(node))
     return rewritten(tree, lambda node: _keeping_blanks(scope, node))
 
 
-def _in_stored_unit(scope: Scope, bound: exp.Expr, said: Sequence[float]) -> exp.Expr | None:
-    """20% may be stored as 20 or as 0.2, and a price in cents."""
+def _in_stored_unit(scope: Scope, bound: exp.Expr, question: Question) -> exp.Expr | None:
+    """20% may be stored as 20 or as 0.2, a price in cents, and 15 tonnes in kilograms."""
     ref = scope.ref(bound.parent.this) if bound.is_number and isinstance(bound.parent, exp.Predicate) else None
     if not ref:
         return None
     number, column = float(bound.name), ref.found_in(scope.data.catalog)[1]
+    said = {each.what: question.text[each.end :] for each in question.numbers}
+    if number in said and (ratio := unit_ratio(said[number], column)):
+        converted = number * float(ratio)
+        return exp.convert(int(converted) if converted.is_integer() else converted)
     stored = [abs(float(each)) for each in scope.data.profile(ref.table, ref.column).common if is_number(each)]
     are_fractions = bool(stored) and max(stored) <= 1 and not set(stored) <= {0, 1}
     if number in said and column.in_cents and not scope.says("cents"):

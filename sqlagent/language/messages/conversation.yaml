@@ -19,3 +19,6 @@ not_saved:
 not_learned:
   en: The correction gave no answer, so it is not kept.
   zh: 这条更正没有得出回答，因此没有保存。
+condition_lost:
+  en: The earlier condition on “{name}” no longer holds. Say it again if you want to keep it.
+  zh: 之前关于“{name}”的条件已不再适用。如需保留，请再说一次。

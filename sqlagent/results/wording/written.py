@@ -33,7 +33,14 @@ def as_written(outcome: Outcome) -> Written:
     is_spelt_out = not query.is_star and len(query.selects) == len(columns)
     selected = dict(zip(columns, query.selects, strict=True)) if is_spelt_out else {}
     arrangement = _arrangement(query, selected, outcome)
-    is_comparable = not query.find(exp.Rollup, exp.Cube, exp.GroupingSets, exp.SetOperation, exp.Offset)
+    groups = query.args["group"].expressions if query.args.get("group") else []
+    labels = [item for item in query.selects if not item.find(exp.AggFunc)]
+    hides_a_group = len(groups) > len(labels) and len({row[0] for row in outcome.result.rows}) < len(
+        outcome.result.rows
+    )
+    is_comparable = not hides_a_group and not query.find(
+        exp.Rollup, exp.Cube, exp.GroupingSets, exp.SetOperation, exp.Offset
+    )
     is_grouped = bool(query.args.get("group")) or _reads_figures(query, query)
     is_partial = arrangement.is_sifted or bool(query.find(exp.Limit, exp.Fetch))
     return Written(
