@@ -186,6 +186,20 @@ def test_a_condition_that_is_dropped_beside_another_change_is_named(club, model,
     assert (answer.rows, warnings(answer)) == ([(1200,)], doubts)
 
 
+@pytest.mark.parametrize(
+    ("words", "test", "side", "takings"),
+    [("bar yoga", "sport = 'yoga'", "excluded", 800), ("February 2024 onwards", "came_on = '2024-02'", "since", 900)],
+)
+def test_a_word_that_the_phrases_pass_over_is_asked_about_alone(club, model, words, test, side, takings):
+    board_reply = [f"{words} => where {test}", side, ""]
+    model.drafts = list(board_reply)
+    assert club.dashboard(f"Takings {words}").tiles[0].rows == [(takings,)]
+    chat = club.chat()
+    chat.ask("takings")
+    model.drafts = ["SELECT nonsense FROM visits", *board_reply]
+    assert chat.ask(words).rows == [(takings,)]
+
+
 def test_words_that_change_nothing_are_doubted_and_so_is_what_builds_on_them(local):
     chat = local.chat()
     chat.ask("How many members are there?")

@@ -32,7 +32,7 @@ def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
         return _with_rival(outcome, rival, asked)
     if others and chosen is not attempts[0]:
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
-    if is_hesitant(chosen.logprob):
+    if is_hesitant(chosen.logprob) or (others and chosen.may_be_turned):
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "was_unsure"))])
     return outcome
 

@@ -16,7 +16,7 @@ from sqlagent.expert.reading.terms import BY_FISCAL_YEAR
 from sqlagent.expert.reading.trees import is_call
 from sqlagent.expert.reading.vocabulary import plain_name
 from sqlagent.expert.unused import Used, literals_of
-from sqlagent.knowledge.records import Filter, Formula, Metric
+from sqlagent.knowledge.records import Figure, Filter, Formula, Metric
 from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.routes import Ref
 from sqlagent.question.question import Place, Question
@@ -64,8 +64,8 @@ def start_for(question: Question, mention: Mention[Any], clause: str) -> Line:
     earlier = max((each.end for each in question.mentions if each.end <= mention.start), default=0)
     before = re.split(r"[,;:.?!，。；]", question.text[earlier : mention.start])[-1]
     lead = " ".join(before.split(" ")[-_WORDS_BEFORE - 1 :])
-    condition = plain_name(mention.what.name) if isinstance(mention.what, Filter) else ""
-    return Line(f"{lead}{question.said(mention)}".strip(), clause, condition)
+    term = plain_name(mention.what.name) if isinstance(mention.what, Filter | Figure) else ""
+    return Line(f"{lead}{question.said(mention)}".strip(), clause, term)
 
 
 def unquoted(question: Question, lines: Sequence[Line]) -> list[str]:

@@ -28,7 +28,7 @@ _SIDES = {
 
 def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_hand: Collection[str]) -> list[Line]:
     """None at all if any phrase could be meant in more than one way. A column of a table `at_hand` wins over others."""
-    phrases, writer = phrases_of(question), _Writer(glossary, names, at_hand)
+    phrases, writer = phrases_of(question), PhraseWriter(glossary, names, at_hand)
     if not phrases.are_plain or _has_two_of_a_kind(phrases.listed, glossary):
         return []
     lines: list[Line] = []
@@ -62,7 +62,7 @@ def _is_whole_ranking(phrases: Sequence[Phrase], lines: Sequence[Line]) -> bool:
 
 
 @dataclass(frozen=True)
-class _Writer:
+class PhraseWriter:
     glossary: Glossary
     names: Vocabulary
     at_hand: Collection[str]

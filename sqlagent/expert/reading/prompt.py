@@ -35,6 +35,11 @@ _DEFINITION_RULES = (
     "You are a SQLite expert. Write each of a team's definitions as one SELECT statement: a figure as one number, and "
     "a kind of thing as all of its rows."
 )
+_LINK_RULES = (
+    "Each request is followed by a bar and one thing that it names. Say in one word how the request treats that thing. "
+    "For a value: included or excluded. For a period: during, since, after, before, until or excluded."
+)
+_LONGEST_LINK = 3
 _LONGEST_DEFINITION = 90
 _LONGEST_KIND = 12
 _LONGEST_REPLY = 160
@@ -74,6 +79,12 @@ class Prompt:
             max_tokens=_LONGEST_DEFINITION,
         )
 
+    def for_link(self, subject: str) -> Request:
+        lessons = _lessons("link_lessons.yaml", _LINK_RULES)
+        return Request(
+            (*lessons, _asked(f"{self.text} | {subject}")), _LONGEST_LINK, logprobs=True, stable=len(lessons)
+        )
+
     def for_kind(self, agents: Sequence[Profile]) -> Request:
         """`agents` are the user's own."""
         asks = ((text, agent.name) for agent in agents for text in (agent.goal, *agent.examples[:_MOST_EXAMPLES]))
@@ -103,7 +114,7 @@ class Prompt:
 def _lessons(file: str, rules: str) -> tuple[Message, ...]:
     messages: list[Message] = [{"role": "system", "content": rules}]
     for lesson in yaml.safe_load(files(__package__).joinpath(file).read_text("utf-8")):
-        messages += _tables(lesson["tables"].strip())
+        messages += _tables(lesson["tables"].strip()) if "tables" in lesson else []
         for turn in lesson["turns"]:
             earlier = earlier_turn(turn["earlier"], turn["sql"]) if "earlier" in turn else ""
             messages += _turn(_asked(turn["ask"], turn.get("notes", ""), earlier), turn["reply"].strip())

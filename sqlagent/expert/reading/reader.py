@@ -11,6 +11,7 @@ from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
 from sqlagent.expert.reading.kinds import BUILT_IN, SAME_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines, tidied
+from sqlagent.expert.reading.links import subject_of, with_link
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
 from sqlagent.language.messages import say
@@ -107,10 +108,20 @@ class Reader:
             return [start for start in self.reading.mention_gaps(lines) if start.meaning in ("where", "when")]
 
         reply = yield from self._ask(self.prompt.for_phrases(), "Reading the words phrase by phrase")
-        return (yield from self._completed(reply, gaps))[0]
+        lines, _ = yield from self._completed(reply, gaps)
+        return (yield from self._with_links(lines))
+
+    def _with_links(self, lines: list[Line]) -> Generator[Event, None, list[Line]]:
+        for phrase in self.reading.open_phrases[:_MOST_GAPS] if self.model.small else ():
+            subject = subject_of(self.reading.question, phrase)
+            reply = yield from self._ask(self.prompt.for_link(subject), f"Reading the words around “{subject}”")
+            lines = with_link(lines, phrase, subject, reply, self.reading.writer)
+        return lines
 
     def _of_lines(self, reply: Reply) -> Generator[Event, None, Attempt]:
         lines, gaps = yield from self._completed(reply, self.reading.gaps)
+        if self.prompt.earlier or self.reading.is_brief:
+            lines = yield from self._with_links(lines)
         yield self._reviewing()
         attempt = self.reading.of_lines(lines)
         return replace(attempt, logprobs=reply.logprobs, guesses=attempt.guesses + gaps + reply.cut_off)
@@ -124,6 +135,9 @@ class Reader:
         most = _MOST_GAPS if self.model.embedded else 0  # a server cannot be given the start of its reply
         while len(asked) < most and (gap := next((each for each in gaps(lines) if each not in asked), None)):
             asked.append(gap)
+            if gap.term and gap.meaning == "show":
+                lines.append(Line(gap.quote, f"show {gap.term}"))
+                continue
             start = "\n".join(map(str, (*lines, gap))).rstrip()
             more = yield from self._ask(self.prompt.for_rest_of_line(start, gap.term), f"Reading “{gap.quote}”")
             lines += [] if more.cut_off else [line for line in read_lines(more.text)[-1:] if line not in lines]

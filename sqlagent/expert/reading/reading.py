@@ -19,7 +19,7 @@ from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope
-from sqlagent.expert.reading.plain import plain_lines
+from sqlagent.expert.reading.plain import PhraseWriter, plain_lines
 from sqlagent.expert.reading.running import run_reading
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.terms import term_findings
@@ -34,6 +34,7 @@ from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.definitions import Definitions, Term
 from sqlagent.metrics.routes import AmbiguousError
 from sqlagent.question.glossary import Glossary
+from sqlagent.question.phrases import Phrase, phrases_of
 from sqlagent.question.question import Question
 from sqlagent.question.restating import Use
 from sqlagent.sql.query import Query
@@ -65,6 +66,24 @@ class Reading:
         return plain_lines(self.question, self.glossary, self.names, self._at_hand)
 
     @property
+    def is_brief(self) -> bool:
+        """Whether one phrase on rows is all that is open, as in "income bar the farms"."""
+        return len(self.open_phrases) == 1 and any(isinstance(each.what, Figure) for each in self._terms)
+
+    @property
+    def writer(self) -> PhraseWriter:
+        return PhraseWriter(self.glossary, self.names, self._at_hand)
+
+    @property
+    def open_phrases(self) -> list[Phrase]:
+        """Those on rows whose neighbouring words code does not know."""
+        filters = [each.start for each in self._terms if isinstance(each.what, Filter)]
+        phrases = (each for each in phrases_of(self.question).listed if not each.is_plain)
+        has_one_period = len(self.question.periods) == 1
+        kinds = ("values", "periods") if has_one_period else ("values",)
+        return [each for each in phrases if each.kind in kinds or each.mentions[0].start in filters]
+
+    @property
     def _at_hand(self) -> Collection[str]:
         return ()
 
@@ -78,6 +97,8 @@ class Reading:
         typist, understood = self.understood(lines)
         draft, starts = understood.whole, self.mention_gaps(lines)
         rest = max(unquoted(self.question, lines), key=len, default="")
+        if any(start.term and start.meaning == "show" for start in starts):
+            return starts
         if not draft.shown:
             starts.insert(0, Line(rest or self.question.text.rstrip("?？.。"), "show"))
         elif draft.limit and not (draft.by or draft.per) and all(is_figure(typist.scope, each) for each in draft.shown):

@@ -213,7 +213,8 @@ def test_bad_input_and_outages_are_errors_that_the_client_can_read(sa, server):
 
 
 def test_with_share_values_the_client_gets_values_but_no_results(library):
-    with in_process(assemble(library, None, Drafts("SELECT SUM(budget) FROM branches"), "values")) as call:
+    model = Drafts("SELECT SUM(budget) FROM branches")
+    with in_process(assemble(library, None, model, "values")) as call:
         assert "'Bergen'" in call("describe_table", name="branches")["table"]
         assert "'Bergen'" in str(call("check_sql", sql="SELECT * FROM branches WHERE city = 'Bergn'"))
         total = {"title": "Budget", "sql": "SELECT SUM(budget) AS total FROM branches"}
@@ -225,6 +226,7 @@ def test_with_share_values_the_client_gets_values_but_no_results(library):
         ):
             assert not re.search("4,?500", str(result)) and "share=values" in result["notes"][-1]
             assert result.get("tiles", [result])[0]["row_count"] == 1
+        model.drafts = ["schema"]
         assert "members" in call("ask", question="What tables are there?")["text"]
 
 

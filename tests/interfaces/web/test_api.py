@@ -156,7 +156,7 @@ def test_a_correction_in_words_reaches_the_model(site, server):
 def test_a_dashboard_or_report_that_was_asked_for_can_be_opened_later(serve, server):
     site, server.replies = serve(), ["Sorry, I cannot help."]
     chat = start(site)
-    for question in ("Make a dashboard of sales", "Write a report on why revenue fell in March 2025"):
+    for question in ("Make a dashboard of sales", "Why did revenue fall in March 2025?"):
         site.post(f"{chat}/ask", question=question)
     site.restart()
     board, report = (turn["answer"]["artifact"] for turn in site.get(chat)["turns"])

@@ -164,7 +164,7 @@ def test_a_dashboard_is_made_filtered_edited_and_exported(visit, server):
 
 def test_a_report_opens_with_its_charts_and_queries(visit):
     page = visit()
-    ask(page, "Write a report on why sales fell in April 2024").get_by_role("link").click()
+    ask(page, "Why did sales fall in April 2024?").get_by_role("link").click()
     expect(page.locator(".report .trace").first).to_be_attached()
     page.locator(".report a").first.click()
     expect(page.locator(".report details[open] pre")).to_contain_text("SELECT")

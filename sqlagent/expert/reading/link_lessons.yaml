@@ -1,0 +1,18 @@
+# What a small model is shown before it says how some words tie in one value or period, as earlier turns.
+- turns:
+    - {ask: "Fees with the horses knocked off | horses", reply: excluded}
+    - {ask: "I only care about Hull | Hull", reply: included}
+    - {ask: "Visits starting with March 2021 | March 2021", reply: since}
+    - {ask: "Why did fees drop, farms aside? | farms", reply: excluded}
+    - {ask: "charges throughout 2020 | 2020", reply: during}
+    - {ask: "Income less the Quay | Quay", reply: excluded}
+    - {ask: "everything as far as the close of Q2 2021 | Q2 2021", reply: until}
+    - {ask: "nothing but drills | drills", reply: included}
+    - {ask: "hires earlier than 2022 | 2022", reply: before}
+    - {ask: "anything but cats | cats", reply: excluded}
+    - {ask: "once 2020 was over | 2020", reply: after}
+    - {ask: "换成Mill看看 | Mill", reply: included}
+    - {ask: "all years save 2021 | 2021", reply: excluded}
+    - {ask: "Why did hires jump in May 2021, for the board? | May 2021", reply: during}
+    - {ask: "把农场去掉 | 农场", reply: excluded}
+    - {ask: "same again for dogs | dogs", reply: included}
