@@ -40,6 +40,7 @@ def warnings(answer):
 @pytest.mark.parametrize(
     ("said", "rows"),
     [
+        (["by visit sport", "by member town", "only yoga"], [("Varna", 300), ("Tromsø", 100)]),
         (["only yoga"], [("Varna", 300), ("Tromsø", 100)]),
         (["only yoga", "what about swimming?"], [("Varna", 200)]),
         (["without yoga and swimming"], [("Tromsø", 350), ("Varna", 250)]),
@@ -205,6 +206,14 @@ def test_words_that_change_nothing_are_doubted_and_so_is_what_builds_on_them(loc
     chat.ask("How many members are there?")
     assert warnings(chat.ask("only the cheerful ones")) == ["unsure_follow_up"]
     assert warnings(chat.ask("only Bergen by plan")) == ["unsure_follow_up"]
+
+
+def test_a_query_that_keeps_nothing_is_a_new_subject_whatever_the_model_calls_it(club, model):
+    chat = club.chat()
+    chat.ask("takings by sport in Varna")
+    model.drafts = ["same subject: SELECT COUNT(*) FROM members", "SELECT COUNT(*) FROM members"]
+    answer = chat.ask("How many members do we have?")
+    assert (answer.rows, answer.question, warnings(answer)) == ([(4,)], "How many members do we have?", [])
 
 
 def test_a_new_subject_starts_clean(local, model):

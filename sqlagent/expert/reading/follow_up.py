@@ -119,9 +119,20 @@ class FollowUp(Reading):
         tables = tuple(name for name in draft.tables if name != _THOSE)
         bound = typist.of_select(replace(draft, where=new, tables=tables), Draft(where=tuple(kept)))
         changes_more = new or set(draft.by) != set(self._last_draft.by)
-        if changes_more and not pointers:
+        if not pointers and self._starts_afresh(typist.scope, last, bound):
+            typist.scope.notes.append(Finding("new_topic", "info", say(self.question.text, "new_topic")))
+        elif changes_more and not pointers:
             typist.scope.notes += self._lost(typist.scope, last, bound)
         return bound
+
+    def _starts_afresh(self, scope: Scope, last: Draft, draft: Draft) -> bool:
+        """A model may call it the same subject, and yet keep nothing, or only a condition that fits the words badly."""
+        names_a_table = any(not place.column for mention in self.question.names for place in mention.what)
+        names_a_subject = names_a_table or bool(self._terms)
+        had_more_than_a_list = bool(last.where or last.by)
+        passes_over_words = bool(self._unused(used_by_draft(scope, draft)).plain)
+        before = (*last.shown, *last.by) if passes_over_words else last.expressions
+        return names_a_subject and had_more_than_a_list and set(draft.expressions).isdisjoint(before)
 
     def _lost(self, scope: Scope, last: Draft, changed: Draft) -> list[Finding]:
         """A model that adds one thing may forget another. To drop a condition is seldom asked for on the side."""

@@ -26,6 +26,18 @@ def _read_link(reply: Reply, phrase: Phrase) -> Link:
     return "not" if said == "excluded" else ""
 
 
+def _is_unsure(reply: Reply) -> bool:
+    return bool(reply.logprobs) and reply.logprobs[0] < _SURE
+
+
+def line_on_filter(start: Line, reply: Reply) -> list[Line]:
+    """The whole line for a defined filter, or none if the reply leaves its side open."""
+    said = reply.text.strip().lower()
+    if said == "included":
+        return [Line(start.quote, f"where {start.term}")]
+    return [Line(start.quote, f"where not {start.term}")] if said == "excluded" and not _is_unsure(reply) else []
+
+
 def subject_of(question: Question, phrase: Phrase) -> str:
     return question.text[phrase.mentions[0].start : phrase.mentions[-1].end]
 
@@ -43,7 +55,7 @@ def with_link(lines: Sequence[Line], phrase: Phrase, subject: str, reply: Reply,
     if not link or is_denied_already or says_more or not meaning:
         return list(lines)
     others = [line for line in lines if line not in (tests or own)]
-    if link == "not" and reply.logprobs and reply.logprobs[0] < _SURE:
+    if link == "not" and _is_unsure(reply):
         return others
     quote = max([phrase.quote, *(line.quote for line in tests)], key=len)
     return [*others, Line(quote, meaning)]

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlagent.core.words import words
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
 from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.language.name_finder import Mention
 from sqlagent.language.periods import Period
 from sqlagent.metrics.routes import table_named
 from sqlagent.question.glossary import Glossary
@@ -28,7 +29,7 @@ _SIDES = {
 
 def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_hand: Collection[str]) -> list[Line]:
     """None at all if any phrase could be meant in more than one way. A column of a table `at_hand` wins over others."""
-    phrases, writer = phrases_of(question), PhraseWriter(glossary, names, at_hand)
+    phrases, writer = phrases_of(_with_whole_names(question)), PhraseWriter(glossary, names, at_hand)
     if not phrases.are_plain or _has_two_of_a_kind(phrases.listed, glossary):
         return []
     lines: list[Line] = []
@@ -38,6 +39,16 @@ def plain_lines(question: Question, glossary: Glossary, names: Vocabulary, at_ha
             return []
         lines.append(Line(phrase.quote, meaning))
     return lines if _is_whole_ranking(phrases.listed, lines) else []
+
+
+def _with_whole_names(question: Question) -> Question:
+    """In "by owner town", the table says whose column is meant."""
+    names: list[Mention[tuple[Place, ...]]] = []
+    for name in question.names:
+        follows = bool(names) and question.text[names[-1].end : name.start] == " "
+        own = tuple(place for place in name.what if follows and place.column and Place(place.table) in names[-1].what)
+        names.append(Mention(names.pop().start, name.end, own) if own else name)
+    return replace(question, names=tuple(names))
 
 
 def _has_two_of_a_kind(phrases: Sequence[Phrase], glossary: Glossary) -> bool:

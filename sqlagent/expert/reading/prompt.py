@@ -92,10 +92,9 @@ class Prompt:
         request = self._request(_lessons("kind_lessons.yaml", _KIND_RULES), (), shown)
         return replace(request, max_tokens=_LONGEST_KIND, stop=("\n",))
 
-    def for_rest_of_line(self, start: str, condition: str) -> Request:
-        """`start` begins a reply in phrases. Left free, a model makes up its own test for a defined `condition`."""
-        grammar = f'root ::= " not"? " {condition}"' if condition else ""
-        return replace(self.for_phrases(), grammar=grammar, prefill=start, max_tokens=_LONGEST_LINE, stop=("\n",))
+    def for_rest_of_line(self, start: str) -> Request:
+        """`start` is the beginning of a reply in phrases."""
+        return replace(self.for_phrases(), prefill=start, max_tokens=_LONGEST_LINE, stop=("\n",))
 
     def _request(self, lessons: Sequence[Message], own: Sequence[tuple[str, str]], more: Sequence[Message]) -> Request:
         known = [*lessons, *_tables(self.tables)]

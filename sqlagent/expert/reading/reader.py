@@ -11,7 +11,7 @@ from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
 from sqlagent.expert.reading.kinds import BUILT_IN, SAME_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines, tidied
-from sqlagent.expert.reading.links import subject_of, with_link
+from sqlagent.expert.reading.links import line_on_filter, subject_of, with_link
 from sqlagent.expert.reading.prompt import Prompt
 from sqlagent.expert.reading.reading import Reading
 from sqlagent.language.messages import say
@@ -54,6 +54,8 @@ class Reader:
         if menu and not is_query and self._is_other((yield from self._kind(menu)), None):
             return self._handed_over()
         attempts = [(yield from self._of_reply(reply))]
+        if any(finding.code == "new_topic" for finding in attempts[0].outcome.findings):
+            return Outcome("", "refused", intent=NEW_TOPIC)
         if self._needs_second(attempts[0]):
             for fault in attempts[0].faults[:1]:
                 yield Event("verify", fault.message)
@@ -135,13 +137,21 @@ class Reader:
         most = _MOST_GAPS if self.model.embedded else 0  # a server cannot be given the start of its reply
         while len(asked) < most and (gap := next((each for each in gaps(lines) if each not in asked), None)):
             asked.append(gap)
-            if gap.term and gap.meaning == "show":
-                lines.append(Line(gap.quote, f"show {gap.term}"))
+            if gap.term:
+                lines += yield from self._on_term(gap)
                 continue
             start = "\n".join(map(str, (*lines, gap))).rstrip()
-            more = yield from self._ask(self.prompt.for_rest_of_line(start, gap.term), f"Reading “{gap.quote}”")
+            more = yield from self._ask(self.prompt.for_rest_of_line(start), f"Reading “{gap.quote}”")
             lines += [] if more.cut_off else [line for line in read_lines(more.text)[-1:] if line not in lines]
         return lines, len(asked)
+
+    def _on_term(self, gap: Line) -> Generator[Event, None, list[Line]]:
+        """Left to finish the line, a model makes up a definition of its own."""
+        if gap.meaning == "show":
+            return [Line(gap.quote, f"show {gap.term}")]
+        subject = gap.term.replace("_", " ")
+        reply = yield from self._ask(self.prompt.for_link(subject), f"Reading the words around “{subject}”")
+        return line_on_filter(gap, reply)
 
     def _of_sql(self, reply: Reply) -> Generator[Event, None, Attempt]:
         sql = extract_sql(reply.text, "sqlite")

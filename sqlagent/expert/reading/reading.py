@@ -132,7 +132,9 @@ class Reading:
         return [line for line in lines if not is_invention(line)]
 
     def _says_nothing(self, quote: str) -> bool:
-        """But the names of tables."""
+        """But the names of tables, or words that the request does not have."""
+        if stems(quote) and set(content_stems(quote) or stems(quote)).isdisjoint(stems(self.question.text)):
+            return True
         names = (
             self.question.said(each) for each in self.question.names if not all(place.column for place in each.what)
         )

@@ -116,14 +116,12 @@ def test_what_the_query_does_not_use_is_named(ask, request_, said):
 
 
 def test_the_model_is_asked_for_what_it_passed_over(ask):
-    answer = ask("takings apart from yoga => show takings", "apart from yoga => where sport <> 'yoga'")
-    assert (answer.rows, warnings(answer), answer.usage.calls) == ([(800,)], [], 2)
+    answer = ask("takings apart from yoga => show takings", "apart from yoga => where sport <> 'yoga'", "excluded")
+    assert (answer.rows, warnings(answer), answer.usage.calls) == ([(800,)], [], 3)
 
 
 def test_a_definition_that_the_model_makes_up_is_not_used(ask):
-    answer = ask(
-        "takings => show takings | of racket sports => where sport = 'yoga'", "racket sports => where racket_sport"
-    )
+    answer = ask("takings => show takings | of racket sports => where sport = 'yoga'", "included")
     assert (answer.rows, warnings(answer)) == ([(600,)], [])
 
 

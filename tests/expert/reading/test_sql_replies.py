@@ -39,3 +39,26 @@ def test_a_query_that_code_cannot_mend_is_shown_to_the_model_with_its_fault(libr
     asked, shown, fault = (message["content"] for message in model.requests[0].messages[-3:])
     assert (asked, shown) == ("How many books have over 200 pages?", broken)
     assert "There is no column thickness" in fault
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "rows"),
+    [
+        ("How many loads weigh over 2 tonnes?", "SELECT COUNT(*) FROM loads WHERE weight_kg > 2", [(1,)]),
+        ("How many loads came in each year?", "SELECT year(came_on), COUNT(*) FROM loads GROUP BY 1", [("2024", 2)]),
+        ("How many loads came in under 5 days?", "SELECT COUNT(*) FROM loads WHERE came_on - sent_on < 5 days", [(1,)]),
+        ("有哪些仓库？", "SELECT DISTINCT仓库 FROM loads WHERE weight_kg > 2000", [("北", 1)]),
+        (
+            "What do 北区 and 南区 weigh?",
+            "SELECT SUM(weight_kg) FROM loads WHERE 仓库 = '北' AND 仓库 = '南'",
+            [(3400,)],
+        ),
+    ],
+)
+def test_a_small_models_slip_is_read_as_it_was_meant(make_db, question, reply, rows):
+    path = make_db(
+        "CREATE TABLE loads (id INTEGER PRIMARY KEY, sent_on DATE, came_on DATE, weight_kg INTEGER, 仓库 TEXT);"
+        "INSERT INTO loads VALUES (1, '2024-01-01', '2024-01-03', 2500, '北'),"
+        "(2, '2024-02-01', '2024-02-20', 900, '南'), (3, '2024-03-01', NULL, 50, '西')"
+    )
+    assert assemble(path, None, Drafts(reply), effort="fast").ask(question).rows == rows
