@@ -47,7 +47,7 @@ def test_a_query_that_code_cannot_mend_is_shown_to_the_model_with_its_fault(libr
         ("How many loads weigh over 2 tonnes?", "SELECT COUNT(*) FROM loads WHERE weight_kg > 2", [(1,)]),
         ("How many loads came in each year?", "SELECT year(came_on), COUNT(*) FROM loads GROUP BY 1", [("2024", 2)]),
         ("How many loads came in under 5 days?", "SELECT COUNT(*) FROM loads WHERE came_on - sent_on < 5 days", [(1,)]),
-        ("有哪些仓库？", "SELECT DISTINCT仓库 FROM loads WHERE weight_kg > 2000", [("北", 1)]),
+        ("有哪些仓库？", "SELECT DISTINCT仓库 FROM loads WHERE weight_kg > 2000", [("北",)]),
         (
             "What do 北区 and 南区 weigh?",
             "SELECT SUM(weight_kg) FROM loads WHERE 仓库 = '北' AND 仓库 = '南'",
