@@ -14,7 +14,7 @@ from sqlagent.charts.timeline import is_year
 from sqlagent.core.cells import is_number, printable, to_text
 from sqlagent.core.records import Outcome, Rows
 from sqlagent.core.units import FRACTION, MONEY, is_percentage
-from sqlagent.core.words import is_identifier, words
+from sqlagent.core.words import capitalised, is_identifier, words
 from sqlagent.language.messages import say
 from sqlagent.sql.reading import listed
 from sqlagent.sql.titles import in_words
@@ -146,10 +146,6 @@ def scope(outcome: Outcome) -> str:
     figures = [outcome.titles.get(name, name) for name, role in outcome.roles.items() if role != "group"]
     columns = " by ".join(listed(names) for names in (figures, groups) if names)
     return printable(outcome.reading.removeprefix(f"{columns}, "))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def in_sentence(title: str) -> str:

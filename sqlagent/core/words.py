@@ -72,3 +72,7 @@ def mentions(text: str, name: str) -> bool:
 def content_stems(text: str) -> tuple[str, ...]:
     """The terms that carry a text's subject. "Return" asks, but "returns" and "returned" are subjects."""
     return stems(" ".join(word for word in words(text) if word not in _FILLER))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

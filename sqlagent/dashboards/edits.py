@@ -6,12 +6,13 @@ from dataclasses import replace
 from sqlagent.charts import named_kind
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome, drain
+from sqlagent.core.words import capitalised
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.running import chart_of, run_board, run_tile
 from sqlagent.dashboards.spec import Display, Spec, TileSpec, new_id
 from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
-from sqlagent.language.goal_words import as_heading, capitalised
+from sqlagent.language.goal_words import as_heading
 from sqlagent.language.messages import say
 from sqlagent.memory.needed_names import names_in_query
 from sqlagent.memory.turns import Topic, Turn

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from sqlagent.core.words import content_stems, stems
+from sqlagent.core.words import capitalised, content_stems, stems
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.chosen_rows import is_idle
 from sqlagent.dashboards.goal_reading import GoalReading
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Figure, Filter
-from sqlagent.language.goal_words import capitalised, places_of
+from sqlagent.language.goal_words import places_of
 from sqlagent.language.job_words import AVERAGE, says_any
 from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention

@@ -76,7 +76,7 @@ def unused(question: Question, used: Used, catalog: Catalog, terms: Iterable[Men
     loose: list[Mention[Any]] = []
     for period in question.periods:
         if not _has_period(used, period.what):
-            (loose if _may_be_an_aside(question, period.what) else plain).append(period)
+            (loose if _may_be_an_aside(period.what) else plain).append(period)
     for number in question.numbers:
         if not _has_number(used, number.what):
             (plain if number.what > 1 else loose).append(number)
@@ -102,12 +102,9 @@ def _has_period(used: Used, period: Period) -> bool:
     return counts_from_today or (has_year and (period.span.months == 12 or has_more))
 
 
-def _may_be_an_aside(question: Question, period: Period) -> bool:
-    """As in "for next week's meeting", "today's workforce", or "I'm busy this week. How many…?"."""
-    if not period.relative or not period.span:
-        return False
-    is_before_question = ". " in question.text[period.end :] and question.text.endswith("?")
-    return period.span.first >= date.today() or (is_before_question and period.span.last >= date.today())
+def _may_be_an_aside(period: Period) -> bool:
+    """As in "for next week's meeting", or "today's workforce"."""
+    return period.relative and period.span is not None and period.span.first >= date.today()
 
 
 def _has_number(used: Used, number: float) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlagent.core.words import has_chinese, words
+from sqlagent.core.words import capitalised, has_chinese, words
 from sqlagent.language.chart_words import named_kind, without_chart_words
 from sqlagent.language.job_words import says_any
 from sqlagent.language.name_finder import Mention
@@ -114,7 +114,3 @@ def as_heading(question: str) -> str:
     """A question such as "What is the revenue by month?" without its opening."""
     found = re.fullmatch(r"(?:what|who) (?:is|are|was|were) the (.+)\?", question, re.I)
     return capitalised(found[1] if found else question)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

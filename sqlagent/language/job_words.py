@@ -33,7 +33,6 @@ OF_CHANGES = (
     "什么", "是", "除了", "了", "分析", "业务", "数量",
 )  # fmt: skip
 OF_TWO_PERIODS = ("between", "compare", "than", "相比", "比", "与", "从", "到")
-ONE_END = ("from", "to")
 PERIOD_BEFORE = ("previous", "prior", "上")
 OF_REPORTS = (*OF_CHANGES, *OF_TWO_PERIODS, *MOVED, *MONEY, *AVERAGE, *COUNT, *SUM)
 NEXT_PART = ("then", "and what", "and which", "and who", "and how", "然后")

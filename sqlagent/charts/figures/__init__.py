@@ -7,10 +7,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import as_shown, capitalised, heading, in_sentence, scope
+from sqlagent.charts.columns import as_shown, heading, in_sentence, scope
 from sqlagent.charts.figures import axes, numbers, parts
 from sqlagent.charts.figures.style import CLEAR, FONT, GREY, INK, Drawing, text
 from sqlagent.core.records import Outcome
+from sqlagent.core.words import capitalised
 from sqlagent.language.messages import say
 
 if TYPE_CHECKING:

@@ -40,5 +40,5 @@ def read_lines(reply: str) -> list[Line]:
 
 
 def tidied(reply: str) -> str:
-    """Without two slips that no parser takes: `SELECT门店`, and `< 90 days`."""
+    """Without two slips that no parser takes: no space before a Chinese name, and a unit after a number of days."""
     return _NUMBER_OF_DAYS.sub(r"\1", _KEYWORD_BEFORE_CHINESE.sub(r"\1 ", reply))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlagent.charts import Chart
-from sqlagent.charts.columns import capitalised
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome
+from sqlagent.core.words import capitalised
 from sqlagent.knowledge.records import Filter, Formula
 from sqlagent.reports.analysis import contributors, summary, unusual
 from sqlagent.reports.analysis.comparison import MOST_SHOWN, Breakdown, Comparison, Move

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
-from sqlagent.charts.columns import amount, capitalised
+from sqlagent.charts.columns import amount
 from sqlagent.charts.plots import row_names
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome, Rows
-from sqlagent.core.words import mentions
+from sqlagent.core.words import capitalised, mentions
 from sqlagent.language.messages import say
 from sqlagent.reports.analysis.splits import category_splits
 from sqlagent.reports.analysis.subject import Subject, UnanswerableError

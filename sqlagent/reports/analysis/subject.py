@@ -7,11 +7,11 @@ from typing import Self
 
 from sqlglot import exp
 
-from sqlagent.charts.columns import capitalised
 from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import capitalised
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.language.messages import say
 from sqlagent.metrics.categories import can_split, parents

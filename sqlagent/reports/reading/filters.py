@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlagent.charts.columns import capitalised
 from sqlagent.core.catalog import Table
+from sqlagent.core.words import capitalised
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.expert.narrowing import Narrowing
 from sqlagent.expert.standing import standing

@@ -4,10 +4,9 @@ from datetime import date
 
 from sqlagent.core.words import fold
 from sqlagent.expert.narrowing import Narrowing
-from sqlagent.language import job_words
 from sqlagent.language.periods import Period
 from sqlagent.language.periods.subjects import Named, as_named
-from sqlagent.language.small_words import Link
+from sqlagent.language.small_words import Link, leaves_an_end_open
 from sqlagent.question.phrases import phrases_of
 from sqlagent.question.question import Question
 
@@ -35,8 +34,8 @@ def _is_bound(question: Question, link: Link, period: Period) -> bool:
     if is_open or link not in ("", "against"):
         return True
     # "From March" and "against March" give only one end of a comparison.
-    lead = question.text[: period.start].rstrip().lower()
-    return len(question.periods) == 1 and (link == "against" or lead.endswith(job_words.ONE_END))
+    lead = question.text[: period.start]
+    return len(question.periods) == 1 and (link == "against" or leaves_an_end_open(lead))
 
 
 def _as_said(question: Question, period: Period) -> list[Period]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from sqlagent.charts.columns import amount, capitalised, heading, in_sentence, meaning, naming_columns
+from sqlagent.charts.columns import amount, heading, in_sentence, meaning, naming_columns
 from sqlagent.charts.roles import Names
 from sqlagent.charts.timeline import is_year
 from sqlagent.core.calendar import Span
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome
-from sqlagent.core.words import has_chinese, is_identifier, words
+from sqlagent.core.words import capitalised, has_chinese, is_identifier, words
 from sqlagent.language.messages import say
 from sqlagent.results.wording.outline import NAMES
 
