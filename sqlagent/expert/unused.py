@@ -75,7 +75,8 @@ def unused(question: Question, used: Used, catalog: Catalog, terms: Iterable[Men
     plain: list[Mention[Any]] = [each for each in terms if not used.terms.issuperset(stems(each.what.name))]
     loose: list[Mention[Any]] = []
     for period in question.periods:
-        if not _has_period(used, period.what):
+        is_a_name = any(stems(place.column) == stems(question.said(period)) for place in used.places)  # `last_year`
+        if not is_a_name and not _has_period(used, period.what):
             (loose if _may_be_an_aside(period.what) else plain).append(period)
     for number in question.numbers:
         if not _has_number(used, number.what):

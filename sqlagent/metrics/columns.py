@@ -36,6 +36,7 @@ class Quantity:
     is_product: bool = False  # of two other columns, as an amount is of price and quantity
     in_mixed_units: bool = False
     document: str = ""  # what it belongs to, where each line of that repeats it
+    size: float = 0  # its total over a sample of rows, where it adds up
 
 
 def quantities(data: Data, table: Table) -> list[Column]:
@@ -76,7 +77,8 @@ def judged_quantities(data: Data, table: Table) -> dict[str, Quantity]:
             return Quantity(column, False, caveat, document=owners[name] if owners[name] in documents else "")
         if _is_level(table, column, sample, rows):
             return Quantity(column, False, "not summed, as each period states it again", is_level=True)
-        return Quantity(column, not has_word(name, _BALANCES), is_product=name in products)
+        size = abs(sum(float(value) for value in sample.filled(name) if is_number(value)))
+        return Quantity(column, not has_word(name, _BALANCES), is_product=name in products, size=size)
 
     return {column.name: judged(column) for column in columns}
 

@@ -100,9 +100,9 @@ def found_in(table: Table, things: str) -> str:
 def money_metric(data: Data, table: Table) -> Metric | None:
     """The table's main amount, or else price × quantity."""
     judged = [each for each in _seen(data, table) if not has_word(each.column.name, PARTS)]
-    amounts = [each.column for each in judged if each.adds_up and _is_amount(each)]
+    amounts = [each for each in judged if each.adds_up and _is_amount(each)]
     if amounts:
-        return summed(data, table, min(amounts, key=_amount_rank))
+        return summed(data, table, min(amounts, key=_amount_rank).column)
     prices = [each for each in judged if has_word(each.column.name, PRICES) and not each.in_mixed_units]
     prices = [each for each in prices if not has_word(each.column.name, "total")]
     quantity = _units(data, table)
@@ -193,11 +193,11 @@ def _is_amount(quantity: Quantity) -> bool:
     return not is_count and (quantity.is_product or has_word(name, AMOUNTS))
 
 
-def _amount_rank(column: Column) -> tuple[int, int]:
-    """The likelier word first, then the plainer name: `Sales` before `Gross Sales`."""
-    likely = AMOUNTS.split()
+def _amount_rank(amount: Quantity) -> tuple[int, int, float]:
+    """The likelier word first, then the plainer name, as `Sales` before `Gross Sales`, and then the larger sum."""
+    likely, column = AMOUNTS.split(), amount.column
     place = next((place for place, word in enumerate(likely) if has_word(column.name, word)), len(likely))
-    return place, len(words(column.name))
+    return place, len(words(column.name)), -amount.size
 
 
 def _is_flag(data: Data, table: Table, column: Column) -> bool:

@@ -124,12 +124,14 @@ def _in_force(scope: Scope, test: exp.Expr, said: Sequence[Period]) -> exp.Expr 
     """`cover active 2020` keeps the rows that have started, and not ended, on that period's last day."""
     if not isinstance(test, exp.Glob):
         return None
-    table = table_named(scope.data.catalog, tables_of(scope, test.this)[0])
-    if not (lifespan := grain(scope.data, table).lifespan):
-        raise UnreadError(f"The rows of {table.name} have no start and end.")
-    start, end = (scope.node(Ref(table.name, (), name)) for name in lifespan)
     spans = [each.span for each in said if each.span] or [_span_or_today(scope, test.expression)]
-    day = min(spans[-1].last, date.today())
+    return in_force_on(scope, tables_of(scope, test.this)[0], min(spans[-1].last, date.today()))
+
+
+def in_force_on(scope: Scope, table: str, day: date) -> exp.Expr:
+    if not (lifespan := grain(scope.data, table_named(scope.data.catalog, table)).lifespan):
+        raise UnreadError(f"The rows of {table} have no start and end.")
+    start, end = (scope.node(Ref(table, (), name)) for name in lifespan)
     goes_on = exp.or_(end.is_(exp.null()), within(end, Span(day + timedelta(1), date.max)))
     return exp.and_(call(STARTED, start, *within(start, Span(date.min, day)).expressions[1:]), goes_on)
 

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
 )
 _RELATIONS = {"during": "in", "since": ">=", "before": "<", "after": ">", "until": "<=", "outside": "not in"}
 _RELATIONS |= {"active": "glob"}  # any operator that nothing else uses
+_MEMBERSHIPS = {"=": ["in"], "in": ["in"], "<>": ["not", "in"], "!=": ["not", "in"]}
 _AFTER_A_PERIOD = ("and", "or", "to", ")", ",", "by", "where", "order", "top", "show", "per")
 _CLAUSES = {
     **dict.fromkeys(("show", "select"), "show"),
@@ -63,6 +64,7 @@ class Draft:
     per: tuple[exp.Expr, ...] = ()
     distinct: bool = False
     tables: tuple[str, ...] = ()  # those that it says it reads
+    keys: tuple[str, ...] = ()  # the columns that it joins them by
 
     @property
     def expressions(self) -> tuple[exp.Expr, ...]:
@@ -102,7 +104,7 @@ def _tokens(reply: str) -> Tokens:
         tokens = ["where", *("between" if token.lower() == "from" else token for token in tokens[1:])]
     # The tables are listed as `seen_on date`, which a model may copy.
     copied = [place for place in range(2, len(tokens)) if tokens[place] == "date" and _is_name(tokens[place - 1])]
-    return _with_periods([token for place, token in enumerate(tokens) if place not in copied])
+    return _with_lists(_with_periods([token for place, token in enumerate(tokens) if place not in copied]))
 
 
 def _plain(token: str) -> str:
@@ -114,6 +116,22 @@ def _plain(token: str) -> str:
 def _is_name(token: str) -> bool:
     is_keyword = token.lower() in (*_CLAUSES, "and", "or", "not", "if", "as", "distinct")
     return not is_keyword and token.replace(".", "_").isidentifier()
+
+
+def _with_lists(tokens: Tokens) -> Tokens:
+    """`= 'cat' or 'dog'` becomes an IN, and so does `'cat'|'dog'`, which is how the tables list values."""
+    written, rest = list[str](), list(tokens)
+    while rest:
+        values = [rest.pop(0)]
+        while values[0][0] == "'" and rest[1:] and rest[0].lower() in ("or", "|") and rest[1][0] == "'":
+            values.append(rest[1])
+            del rest[:2]
+        listed = [token for value in values for token in (",", value)][1:]
+        if values[1:] and written and written[-1].lower() in _MEMBERSHIPS:
+            written[-1:] = [*_MEMBERSHIPS[written[-1].lower()], "(", *listed, ")"]
+        else:
+            written += listed
+    return written
 
 
 def _with_periods(tokens: Tokens) -> Tokens:

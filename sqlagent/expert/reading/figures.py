@@ -9,6 +9,7 @@ from sqlagent.expert.reading.trees import call, is_call, is_figure, is_test, rew
 from sqlagent.knowledge.records import Figure, Filter
 from sqlagent.metrics.aggregates import finest_table, is_aggregate
 from sqlagent.metrics.grain import grain
+from sqlagent.metrics.naming import is_quantity_name
 from sqlagent.metrics.routes import Ref, table_named
 from sqlagent.metrics.row_times import is_date
 from sqlagent.sql.data import Data
@@ -54,6 +55,8 @@ class _Figures:
             return call("part", node.this, node.expression.this)
         if is_aggregate(node) and isinstance(node.this, exp.Expr):
             return self._aggregate(node)
+        if isinstance(node, exp.EQ) and isinstance(self._scope.meaning(node.expression), Filter):
+            return node.expression.copy()  # `kind = regular`
         if isinstance(node, exp.Div) and node.this == node.expression and is_figure(self._scope, node):
             return call("share", node.this.copy())
         if isinstance(node, exp.Mul) and (share := _scaled_share(node)):
@@ -92,14 +95,16 @@ class _Figures:
             and is_date(self._scope.data, *meaning.found_in(self._scope.data.catalog))
         ):
             return exp.Count(this=inner.copy())
+        if isinstance(meaning, Table) and isinstance(node, exp.Count | exp.Sum):
+            return count_of(self._scope, meaning)
         if not isinstance(node, exp.Count):
             return self._in_whole_units(node, meaning)
         if isinstance(inner, exp.Star | exp.Literal):
-            return exp.Count(this=self._scope.node(self._finest(self._tables)))
-        if isinstance(meaning, Table):
-            return count_of(self._scope, meaning)
+            return exp.Count(this=self._scope.node(self._joined_rows()))
         if isinstance(meaning, Figure):
             return inner.copy()
+        if isinstance(meaning, Ref) and not is_distinct and self._holds_units(meaning):
+            return exp.Sum(this=inner.copy())
         return count_different(inner) if isinstance(meaning, Ref) and self._names_things(meaning) else None
 
     def _of_case(self, case: exp.Expr) -> exp.Expr | None:
@@ -117,6 +122,10 @@ class _Figures:
         in_cents = isinstance(meaning, Ref) and meaning.found_in(self._scope.data.catalog)[1].in_cents
         is_converted = any(each.to_py() == 100 for each in node.root().find_all(exp.Literal) if each.is_number)
         return node.copy() / 100.0 if in_cents and not is_converted and not self._scope.says("cents") else None
+
+    def _holds_units(self, ref: Ref) -> bool:
+        """To count a quantity that every row has is to ask how many units there are."""
+        return is_quantity_name(ref.column) and not self._scope.data.profile(ref.table, ref.column).nulls
 
     def _names_things(self, ref: Ref) -> bool:
         """As a sheet's order numbers or customers, each of which is on several rows."""
@@ -155,6 +164,12 @@ class _Figures:
         meaning = self._scope.meaning(test.unnest())
         tables = [meaning.table] if isinstance(meaning, Filter) else tables_of(self._scope, test)
         return count_of(self._scope, self._finest(tables))
+
+    def _joined_rows(self) -> Table:
+        """Of a one-to-one pair, the child has the rows that are in both."""
+        finest, catalog = self._finest(self._tables), self._scope.data.catalog
+        children = (key.table for key in catalog.keys_of(finest.name) if key.target == finest.name)
+        return table_named(catalog, next((name for name in children if name in self._tables), finest.name))
 
     def _finest(self, tables: list[str]) -> Table:
         name = finest_table(self._scope.data, tables) if tables else None

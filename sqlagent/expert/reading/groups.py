@@ -39,12 +39,19 @@ def with_names(scope: Scope, draft: Draft) -> Draft:
     named: dict[exp.Expr, tuple[exp.Expr, ...]] = {}
     for ref in filter(None, map(scope.ref, draft.by)):
         namesakes = _rows_named_by(scope, ref, draft) if is_grouped and counted != {ref.table} else None
-        if rows := namesakes or _rows_keyed_by(scope, ref):
+        is_beside_name = not is_grouped and _is_beside_name(scope, ref, draft)
+        if not is_beside_name and (rows := namesakes or _rows_keyed_by(scope, ref)):
             column = scope.node(ref)
             is_asked_for = scope.says(words(ref.column)[-1]) or any(each.this == column for each in draft.order)
             named[column] = (column, rows) if is_asked_for else (rows,)
     by, per = (tuple(new for each in part for new in named.get(each, (each,))) for part in (draft.by, draft.per))
     return replace(draft, by=by, per=per)
+
+
+def _is_beside_name(scope: Scope, ref: Ref, draft: Draft) -> bool:
+    table = table_named(scope.data.catalog, ref.table)
+    names = (scope.node(Ref(ref.start, ref.route, name)) for name in name_columns(scope.data, table))
+    return table.primary_key == (ref.column,) and any(name in draft.by for name in names)
 
 
 def _ranked_by_figure(scope: Scope, draft: Draft) -> Draft:

@@ -33,7 +33,7 @@ def _is_unsure(reply: Reply) -> bool:
 def line_on_filter(start: Line, reply: Reply) -> list[Line]:
     """The whole line for a defined filter, or none if the reply leaves its side open."""
     said = reply.text.strip().lower()
-    if said == "included":
+    if said in ("included", "during"):
         return [Line(start.quote, f"where {start.term}")]
     return [Line(start.quote, f"where not {start.term}")] if said == "excluded" and not _is_unsure(reply) else []
 

@@ -184,10 +184,10 @@ class Scope:
 
     def _in_table(self, start: str, route: Route, name: str, exact: bool) -> Ref | None:
         table = table_named(self.data.catalog, route[-1].target if route else start)
-        column = self._column(table, name) if exact else self._like_column(table, name)
+        column = self.column(table, name) if exact else self._like_column(table, name)
         return Ref(start, route, column.name) if column else None
 
-    def _column(self, table: Table, name: str) -> Column | None:
+    def column(self, table: Table, name: str) -> Column | None:
         listed = (each for each in table.columns if self._vocabulary.column_name(table, each) == name.lower())
         alike = (each for each in table.columns if name_key(name) in map(name_key, (each.name, *each.synonyms)))
         return next(listed, None) or next(alike, None)
@@ -199,6 +199,8 @@ class Scope:
         wanted = set(stems(name)) - own
         if wanted == {"name"} and (naming := label_columns(self.data, table)):
             return table.column(naming[-1])
+        if wanted == {"name"} and (namesake := self.column(table, table.bare_name)):
+            return namesake
         if wanted == {"id"} and len(table.primary_key) == 1:
             return table.column(table.primary_key[0])
         same = [each for each in table.columns if set(stems(each.name)) - own == wanted]

@@ -39,16 +39,16 @@ class _Nester:
 
     def with_both(self, draft: Draft) -> Draft:
         """No row is both a cat and a dog, so `species = 'cat' and species = 'dog'` asks for owners who have each."""
-        equalities = [test for test in draft.where if isinstance(test, exp.EQ) and self.scope.ref(test.this)]
-        clashing = [test for test in equalities if any(each.this == test.this and each != test for each in equalities)]
+        on_columns = [test for test in draft.where if self.scope.ref(test.this)]
+        clashing = [test for test in on_columns if any(_clash(test, each) or _clash(each, test) for each in on_columns)]
         if not clashing or not (draft.by or draft.shown):
             return draft
         rows = exp.Count(this=self.scope.node(self._table(clashing[0])))
         tests = [call("part", rows.copy(), test.copy()) > 0 for test in clashing]
-        is_about_things = all(isinstance(each, exp.Count) and each != rows for each in draft.shown)
+        is_about_things = draft.distinct or all(isinstance(each, exp.Count) and each != rows for each in draft.shown)
         if not is_about_things or clashing[0].this in draft.by:  # the fees of cats and dogs are those of either
             columns = dict.fromkeys(test.this for test in clashing)
-            tests = [column.isin(*(test.expression for test in clashing if test.this == column)) for column in columns]
+            tests = [_either([test for test in clashing if test.this == column]) for column in columns]
         return replace(draft, where=(*(test for test in draft.where if test not in clashing), *tests))
 
     def with_benchmarks(self, draft: Draft) -> Draft:
@@ -186,6 +186,23 @@ class _Nester:
         if not tables:
             raise UnreadError("A part of the query names no table.")
         return table_named(self.scope.data.catalog, tables[0])
+
+
+def _clash(one: exp.Expr, other: exp.Expr) -> bool:
+    """Whether no value passes both tests."""
+    if one.this != other.this:
+        return False
+    if isinstance(one, exp.EQ) and isinstance(other, exp.EQ):
+        return one != other
+    are_bounds = isinstance(one, exp.GT | exp.GTE) and isinstance(other, exp.LT | exp.LTE)
+    are_numbers = are_bounds and one.expression.is_number and other.expression.is_number
+    return are_numbers and one.expression.to_py() > other.expression.to_py()
+
+
+def _either(tests: list[exp.Expr]) -> exp.Expr:
+    if all(isinstance(test, exp.EQ) for test in tests):
+        return tests[0].this.isin(*(test.expression for test in tests))
+    return exp.or_(*tests)
 
 
 def _holds_for_none(test: exp.Expr) -> bool:

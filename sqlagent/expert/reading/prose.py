@@ -26,7 +26,7 @@ from sqlagent.metrics.running import fetch_query
 from sqlagent.question.glossary import Entry
 from sqlagent.sql.quoting import quote_table
 
-_FORMAT = 1
+_FORMAT = 2
 _LONGEST = 600  # characters of a definition
 _DEEPEST = 2  # definitions that build on others
 

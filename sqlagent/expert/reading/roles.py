@@ -6,15 +6,17 @@ from sqlagent.core.words import stems
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.trees import rewritten
+from sqlagent.language.name_finder import name_key
 from sqlagent.metrics.routes import Ref, step_along
 
 
 def with_roles(scope: Scope, draft: Draft, quote: str) -> Draft:
-    """Where the phrase names neither key, or both, the compiler will ask."""
-    return draft.changed(lambda tree: rewritten(tree, lambda node: _by_role(scope, node, set(stems(quote)))))
+    """Where neither the phrase nor the draft's own joins name one key, the compiler will ask."""
+    said = set(stems(quote))
+    return draft.changed(lambda tree: rewritten(tree, lambda node: _by_role(scope, node, said, draft.keys)))
 
 
-def _by_role(scope: Scope, node: exp.Expr, said: set[str]) -> exp.Expr | None:
+def _by_role(scope: Scope, node: exp.Expr, said: set[str], joined_by: tuple[str, ...]) -> exp.Expr | None:
     ref = scope.ref(node)
     if not ref or ref.route:
         return None
@@ -27,6 +29,8 @@ def _by_role(scope: Scope, node: exp.Expr, said: set[str]) -> exp.Expr | None:
     roles = {key: set(stems(key.columns[0])) for key in rivals}
     shared = set.intersection(*roles.values()) if roles else set()
     named = [key for key, role in roles.items() if (role - shared - set(stems(ref.column))) & said]
+    joined = [key for key in rivals if name_key(key.columns[0]) in map(name_key, joined_by)]
+    named = joined if len(joined) == 1 and len(named) != 1 else named
     if len(named) != 1:
         return None
     return scope.node(Ref(named[0].table, (step_along(scope.data, named[0], upward=True),), ref.column))

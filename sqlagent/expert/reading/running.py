@@ -7,9 +7,11 @@ from sqlagent.expert.execution import with_findings
 from sqlagent.metrics.compiler import compile_plan
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.findings import plan_findings
+from sqlagent.metrics.plan import Plan
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.reading import read_plan
 from sqlagent.metrics.resolving import resolve
+from sqlagent.metrics.routes import Ref, reaches_one
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
 
@@ -18,11 +20,11 @@ def run_reading(query: MetricQuery, data: Data, definitions: Definitions, execut
     if not execute:
         return only_checked(query, data, definitions)
     outcome = run_query(query, data, definitions)
-    blank = _blank_winners(query, outcome, data, definitions)
+    blank = _blank_groups(query, outcome, data, definitions)
     if not blank:
         return outcome
     named = replace(query, where=(*query.where, *(f"{path} IS NOT NULL" for path in blank)))
-    said = Finding("blank_rows", "info", f"The rows with no {' or '.join(blank)} are left out of the ranking.")
+    said = Finding("blank_rows", "info", f"The rows with no {' or '.join(blank)} are left out.")
     return with_findings(run_query(named, data, definitions), [said])
 
 
@@ -33,11 +35,18 @@ def only_checked(query: MetricQuery, data: Data, definitions: Definitions) -> Ou
     return with_findings(checked, plan_findings(plan, data))
 
 
-def _blank_winners(query: MetricQuery, outcome: Outcome, data: Data, definitions: Definitions) -> list[str]:
-    """The rows that belong to nobody are not the top customer."""
-    if not (query.limit or query.per) or not query.metrics or outcome.status != "answered":
+def _blank_groups(query: MetricQuery, outcome: Outcome, data: Data, definitions: Definitions) -> list[str]:
+    """The rows that belong to nobody are not the top customer, nor one who passes a test, nor anybody's boss."""
+    if not query.metrics or outcome.status != "answered" or not any(None in row for row in outcome.result.rows):
         return []
-    groups = [each for each in resolve(query, data, definitions).dimensions if each.shown]
-    refs = [each.expression and each.expression.only_ref for each in groups]
+    plan = resolve(query, data, definitions)
+    is_selection = bool(query.limit or query.per or plan.tests)
+    refs = [each.expression and each.expression.only_ref for each in plan.dimensions if each.shown]
     blank = [ref for place, ref in enumerate(refs) if ref and any(row[place] is None for row in outcome.result.rows)]
-    return [ref.as_path(data.catalog) for ref in blank]
+    return [ref.as_path(data.catalog) for ref in blank if is_selection or not _is_part_of_whole(ref, plan, data)]
+
+
+def _is_part_of_whole(group: Ref, plan: Plan, data: Data) -> bool:
+    """Whether the groups, with the blank one, add up to a total that people know."""
+    is_hierarchy = any(step.key.table == step.key.target for step in group.route)
+    return not is_hierarchy and all(reaches_one(data, each.root, group.table) for each in plan.aggregates)

@@ -32,6 +32,8 @@ def read_select(sql: str) -> Draft:
     for arrow in list(select.find_all(exp.JSONExtract)):  # a key is listed as `vet_id -> vet`, which a model may copy
         if isinstance(arrow.expression, exp.Column | exp.Dot):
             arrow.replace(arrow.expression)
+    for extreme in [each for each in select.find_all(exp.Subquery) if _is_extreme_of_groups(each)]:
+        extreme.replace(type(extreme.this.expressions[0].unalias())(this=extreme.parent.this.copy()))
     for inner in [each.this for each in select.find_all(exp.Subquery) if each.parent_select is select]:
         inner.replace(call(NESTED, exp.Literal.string(inner.sql("sqlite"))))
     per = read_draft(f"per {within_groups[2]}").per if within_groups else ()
@@ -42,16 +44,26 @@ def read_select(sql: str) -> Draft:
     tests = [*links, *conjuncts(select.args.get("where")), *conjuncts(select.args.get("having"))]
     groups = select.args["group"].expressions if select.args.get("group") else []
     order = select.args["order"].expressions if select.args.get("order") else []
+    shown = tuple(each.unalias().copy() for each in select.expressions)
+    by = tuple(_expanded(each, select) for each in groups)
     return Draft(
-        shown=tuple(each.unalias().copy() for each in select.expressions),
-        by=tuple(_expanded(each, select) for each in groups),
+        shown=shown,
+        by=by,
         where=tuple(_expanded(test, select) for test in tests if not _is_link(test, links) and test != exp.true()),
         order=tuple(exp.Ordered(this=_expanded(each.this, select), desc=bool(each.args.get("desc"))) for each in order),
         limit=_limit(select),
         per=per,
-        distinct=bool(select.args.get("distinct")),
+        distinct=bool(select.args.get("distinct")) or shown == by,
         tables=tuple(tables.values()),
+        keys=tuple(side.name for test in tests if _is_link(test, links) for side in test.iter_expressions()),
     )
+
+
+def _is_extreme_of_groups(nested: exp.Subquery) -> bool:
+    """`COUNT(*) = (SELECT MAX(COUNT(*)) …)`, which no engine runs."""
+    output = nested.this.expressions[0].unalias() if isinstance(nested.this, exp.Select) else None
+    is_of_figure = isinstance(output, exp.Max | exp.Min) and isinstance(output.this, exp.AggFunc)
+    return is_of_figure and isinstance(nested.parent, exp.EQ) and isinstance(nested.parent.this, exp.AggFunc)
 
 
 def _of_groups(outer: exp.Expr, inner: exp.Expr) -> Draft:
@@ -77,10 +89,18 @@ def _tables(select: exp.Select) -> dict[str, str]:
     start, joins = select.args.get("from_"), select.args.get("joins") or []
     sources = [each.this for each in (start, *joins) if each]
     tables = {source.alias_or_name.lower(): source.name for source in sources if isinstance(source, exp.Table)}
-    has_outer_test = any(join.side and len(conjuncts(join.args.get("on"))) > 1 for join in joins)
-    if len(set(tables.values())) < len(sources) or has_outer_test:
+    if len(set(tables.values())) < len(sources) or any(_keeps_unmatched(join, select) for join in joins):
         raise UnreadError("The query's joins say more than its keys do.")
     return tables
+
+
+def _keeps_unmatched(join: exp.Join, select: exp.Select) -> bool:
+    """An outer join that has a test of its own, that finds the rows with no match, or that counts 0 for them."""
+    if not join.side:
+        return False
+    far = (column for column in select.find_all(exp.Column) if column.table.lower() == join.alias_or_name.lower())
+    is_looked_for = any(isinstance(each.parent, exp.Is) or each.find_ancestor(exp.AggFunc) for each in far)
+    return is_looked_for or len(conjuncts(join.args.get("on"))) > 1
 
 
 def _is_link(test: exp.Expr, links: list[exp.Expr]) -> bool:

@@ -13,11 +13,13 @@ from sqlagent.expert.reading.documents import with_documents
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
 from sqlagent.expert.reading.figures import with_plain_figures
 from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.memberships import with_linking_key
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.roles import with_roles
 from sqlagent.expert.reading.selects import read_select
 from sqlagent.expert.reading.sense import check_sense
 from sqlagent.expert.reading.shaping import shaped
+from sqlagent.expert.reading.sides import with_sides_as_said
 from sqlagent.expert.reading.trees import as_entry, is_call, is_figure, rewritten, tables_of
 from sqlagent.expert.reading.values import with_stored_values
 from sqlagent.knowledge.records import Figure, Filter, FiscalYear
@@ -92,6 +94,7 @@ class Typist:
         return replace(bound, tables=tuple(joined))
 
     def query(self, draft: Draft) -> MetricQuery:
+        draft = with_sides_as_said(self.scope, self._plain(draft), self.question)
         return shaped(self.scope, self._plain(draft), self.subquery, is_nested=False)
 
     def as_filter(self, test: exp.Expr, name: str) -> Filter:
@@ -153,15 +156,19 @@ class Typist:
     def _nested(self, node: exp.Expr, others: Draft) -> exp.Expr | None:
         if not is_call(node, NESTED):
             return None
-        draft = self._plain(self._nested_draft(node.expressions[0].name, others))
-        if isinstance(node.parent, exp.In) and self.scope.ref(draft.shown[0]):  # or NOT IN would hold for no row
+        test = node.parent.parent if isinstance(node.parent, exp.Subquery) else node.parent
+        tested = self.scope.ref(test.this) if isinstance(test, exp.In) else None
+        draft = self._plain(self._nested_draft(node.expressions[0].name, others, tested))
+        listed = self.scope.ref(draft.shown[0]) if isinstance(test, exp.In) else None
+        if listed and self.scope.may_be_blank(listed):  # or NOT IN would hold for no row
             draft = replace(draft, where=(*draft.where, draft.shown[0].is_(exp.null()).not_()))
         return exp.var(self._sql(draft))
 
-    def _nested_draft(self, text: str, others: Draft) -> Draft:
+    def _nested_draft(self, text: str, others: Draft, tested: Ref | None) -> Draft:
         if text.lower().startswith("show"):
             return self._bound(read_draft(text), "", others)
-        outer, draft = self.scope.near, self.of_select(read_select(text))
+        outer, written = self.scope.near, read_select(text)
+        draft = self.of_select(with_linking_key(self.scope, written, tested) if tested else written)
         self.scope.near = outer
         if not {table for tree in draft.where for table in tables_of(self.scope, tree)} <= set(draft.tables):
             raise UnreadError("A nested query reads the rows of the one around it.")

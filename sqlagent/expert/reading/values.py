@@ -52,6 +52,9 @@ class _Values:
     def stored(self, test: exp.Expr) -> exp.Expr | None:
         if isinstance(test, exp.Like) and self._scope.data.catalog.dialect not in ("sqlite", "mysql"):
             return exp.ILike(**test.args)
+        if isinstance(test, exp.EQ | exp.NEQ) and isinstance(test.expression, exp.Null):
+            is_blank = test.this.is_(exp.null())
+            return is_blank if isinstance(test, exp.EQ) else is_blank.not_()
         if not isinstance(test, exp.EQ | exp.NEQ | exp.In | exp.Is):
             return None
         subject, *values = test.iter_expressions()

@@ -52,3 +52,33 @@
 - question: Which members have never bought?
   reply: SELECT name FROM members WHERE id NOT IN (SELECT member_id FROM loans)
   rows: [[Chen Wei]]
+- question: Which books has nobody reviewed?
+  reply: SELECT title FROM books WHERE id NOT IN (SELECT id FROM reviews)
+  rows: [[Salt Roads], [Small Hours]]
+- question: Which members never borrowed?
+  reply: SELECT name FROM members WHERE id NOT IN (SELECT book_id FROM loans)
+  rows: [[Chen Wei]]
+- question: Which books were never lent?
+  reply: SELECT b.title FROM books b LEFT JOIN loans l ON l.book_id = b.id WHERE l.id IS NULL
+  rows: [[Small Hours]]
+- question: How many reviews has each title, if any?
+  reply: SELECT b.title, COUNT(r.id) FROM books b LEFT JOIN reviews r ON r.book_id = b.id GROUP BY b.title
+  rows: [[Salt Roads, 0], [The Glass Orchard, 2], [Orbit, 1], [Small Hours, 0]]
+- question: Which plans do members under 50 have?
+  reply: SELECT plan FROM members WHERE age < 50 GROUP BY 1
+  rows: [[basic, 2], [gold, 2]]
+- question: Which genre has books of over 200 pages as well as under 100?
+  reply: SELECT genre FROM books WHERE pages > 200 AND pages < 100
+  rows: [[Fiction, 1, 1]]
+- question: What are the loans' fees over 3.5 and under 1.5, in all?
+  reply: SELECT SUM(fee) FROM loans WHERE fee > 3.5 AND fee < 1.5
+  rows: [[5]]
+- question: Which plan is the commonest?
+  reply: SELECT plan FROM members GROUP BY plan HAVING COUNT(*) = (SELECT MAX(COUNT(*)) FROM members GROUP BY plan)
+  rows: [[basic]]
+- question: Tell me all about the branches in Lyon.
+  reply: SELECT * FROM branches WHERE city = 'Lyon'
+  rows: [[2, Old Town, Lyon, 3000]]
+- question: How many members has each sponsor brought?
+  reply: SELECT sponsor_id, COUNT(*) FROM members GROUP BY 1
+  rows: [[Ana Ruiz, 2], [Ana Ruiz, 1]]

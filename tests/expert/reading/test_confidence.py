@@ -39,7 +39,8 @@ class Model:
         ([(BROKEN, -1), (IN_PHRASES, -2)], "low", "unsure", True),
         ([(TURNED_ROUND, -5), (IN_PHRASES, -5)], "low", "readings_differ", True),
         ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", True),
-        ([(OF_PAGES, -2), (IN_PHRASES, -5)], "low", "readings_differ", False),
+        ([(OF_PAGES, -2), (IN_PHRASES, -3)], "low", "readings_differ", False),
+        ([(RIGHT, -1), (IN_PHRASES.replace("count(books)", "sum(pages)"), -5)], "medium", None, True),
     ],
 )
 def test_confidence_follows_the_evidence(library, replies, confidence, reason, is_right):

@@ -39,6 +39,8 @@ def warnings(answer):
         ("from January to February 2024 => when came_on from 2024-01 to 2024-02", 750),
         ("but not in February 2024 => when came_on outside 2024-02", 750),
         ("apart from yoga => where sport <> 'Yoga'", 800),
+        ("in Varna or Tromsø => where visits.town = 'Varna' or 'Tromsø'", 1200),
+        ("for racket sports => where sport = racket_sport", 600),
         ("in Varna => where visits.town = 'varna'", 750),
         ("from Cy => where sport = 'Cy'", 550),
         ("for racket sports => where racket_sport", 600),
@@ -169,3 +171,8 @@ def test_on_every_engine(engine, reply, rows):
     with assemble(engine.url, None, Drafts(reply), effort="fast") as sa:
         answer = sa.ask("What do the loans show?")
     assert sorted(row[: len(rows[0])] for row in answer.rows) == rows and answer.query, answer.findings
+
+
+def test_values_may_be_listed_as_the_tables_list_them(library):
+    model = Drafts("How many books => show count(books)\nof history or fiction => where genre in 'History'|'Fiction'")
+    assert assemble(library, None, model, effort="fast").ask("How many books of history or fiction?").rows == [(3,)]
