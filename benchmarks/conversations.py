@@ -1,9 +1,8 @@
-"""How many turns of a suite's conversations come out right.
+"""How many turns of a suite's conversations come out right, and how many of its requests reach the right job.
 
-    python benchmarks/conversations.py SUITE [--replies FILE] [--verbose]
+    python benchmarks/conversations.py SUITE [--replies FILE]
 
-SUITE holds conversations.jsonl (lines of id, db and turns, each with a question and its SQL), databases/<db>.sqlite
-and, where there is one, knowledge/<db>. A conversation with no db is about the sample shop.
+SUITE is a folder that benchmarks/questions/suites.py has made.
 """
 
 import argparse
@@ -12,8 +11,10 @@ import os
 import re
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from sqlagent import Assistant
 from sqlagent.assistant import assemble
 from sqlagent.core.matching import matches
 from sqlagent.core.settings import model_settings
@@ -21,31 +22,43 @@ from sqlagent.evaluation.replies import RecordedModel
 from sqlagent.llm.select import select_model
 
 
+def cases(suite: Path, kind: str, model: RecordedModel) -> Iterator[tuple[dict, Assistant]]:
+    for line in (suite / f"{kind}.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        source, knowledge = suite / "databases" / f"{case['db']}.sqlite", suite / "knowledge" / case["db"]
+        with assemble(source, knowledge if knowledge.exists() else None, model) as assistant:
+            yield case, assistant
+
+
+def turns(suite: Path, model: RecordedModel) -> Iterator[tuple[str, bool]]:
+    for case, assistant in cases(suite, "conversations", model):
+        chat, follows_right_answer = assistant.chat(), False
+        for place, turn in enumerate(case["turns"]):
+            model.start_case()
+            answer, gold = chat.ask(turn["question"]), assistant.run(turn["sql"])
+            ordered = bool(re.search(r"(?i)\border by\b[^)]*$", turn["sql"]))
+            right = answer.status == gold.status == "answered" and matches(answer.rows, gold.rows, ordered)
+            level = answer.confidence if answer.status == "answered" else "low"
+            kinds = ["follow-ups", f"follow-ups marked {level}"] if place else ["opening questions"]
+            kinds += ["follow-ups to a right answer"] if follows_right_answer else []
+            yield from ((kind, right) for kind in kinds)
+            follows_right_answer = right
+
+
+def requests(suite: Path, model: RecordedModel) -> Iterator[tuple[str, bool]]:
+    for case, assistant in cases(suite, "requests", model):
+        model.start_case()
+        yield "requests", assistant.ask(case["text"], execute=False).intent == case["intent"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path)
     parser.add_argument("--replies", type=Path, help="record the model's replies here, and replay them")
-    parser.add_argument("--verbose", action="store_true", help="show how each wrong turn was read")
     given = parser.parse_args()
-    model, tally = RecordedModel(select_model(model_settings(None, None, None)), given.replies), Counter()
-    for line in (given.suite / "conversations.jsonl").read_text("utf-8").splitlines():
-        case = json.loads(line)
-        source = given.suite / "databases" / f"{case['db']}.sqlite" if case.get("db") else None
-        knowledge = given.suite / "knowledge" / case["db"] if source else None
-        with assemble(source, knowledge if knowledge and knowledge.exists() else None, model) as assistant:
-            chat = assistant.chat()
-            for place, turn in enumerate(case["turns"]):
-                model.start_case()
-                answer, gold = chat.ask(turn["question"]), assistant.run(turn["sql"])
-                ordered = bool(re.search(r"(?i)\border by\b[^)]*$", turn["sql"]))
-                right = answer.status == gold.status == "answered" and matches(answer.rows, gold.rows, ordered)
-                kinds = ["turns", "follow-ups" if place else "opening questions"]
-                kinds += ["confident turns"] if answer.status == "answered" and answer.confidence != "low" else []
-                tally.update((kind, right) for kind in kinds)
-                print(case["id"], place + 1, "right" if right else "wrong", answer.confidence, flush=True)
-                if given.verbose and not right:
-                    print(f"  {turn['question']}\n  {chat.turns[-1].standalone}\n  {answer.sql or answer.text}")
-    for kind in ("turns", "opening questions", "follow-ups", "confident turns"):
+    model = RecordedModel(select_model(model_settings(None, None, None)), given.replies)
+    tally = Counter([*turns(given.suite, model), *requests(given.suite, model)])
+    for kind in sorted({kind for kind, _ in tally}):
         print(f"{kind}: {tally[kind, True]} of {tally[kind, True] + tally[kind, False]} right")
 
 

@@ -31,13 +31,14 @@ def database(name: str, folder: Path) -> Path:
 def write_suite(name: str, folder: Path) -> None:
     (folder / "databases").mkdir(parents=True, exist_ok=True)
     shutil.copytree(HERE / "knowledge", folder / "knowledge", dirs_exist_ok=True)
-    questions, conversations = [], []
+    questions, conversations, requests = [], [], []
     for file in sorted((HERE / "sets" / name).glob("*.yaml")):
         cases, db = yaml.safe_load(file.read_text("utf-8")), file.stem
         database(db, folder / "databases")
         questions += [{"id": f"{db}-{n}", "db": db, **case} for n, case in enumerate(cases["questions"], 1)]
         conversations += [{"id": f"{db}-{n}", "db": db, "turns": t} for n, t in enumerate(cases["conversations"], 1)]
-    for kind, lines in (("questions", questions), ("conversations", conversations)):
+        requests += [{"id": f"{db}-{n}", "db": db, **case} for n, case in enumerate(cases["requests"], 1)]
+    for kind, lines in (("questions", questions), ("conversations", conversations), ("requests", requests)):
         text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
         (folder / f"{kind}.jsonl").write_text(text, "utf-8")
 

@@ -9,18 +9,18 @@ from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.chosen_rows import is_idle
 from sqlagent.dashboards.goal_reading import GoalReading
 from sqlagent.expert.expert import SQLExpert
-from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.knowledge.records import Figure, Filter, Metric
 from sqlagent.language.goal_words import places_of
 from sqlagent.language.job_words import AVERAGE, says_any
 from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
-from sqlagent.question.question import Question
+from sqlagent.question.question import Place, Question
 
 
 def accounted(reading: GoalReading, board: Board, expert: SQLExpert) -> Board:
     """Without its failed tiles."""
     rows, asked = reading.rows, reading.rows.question.text
-    unmet = [*_unapplied(reading, board), *_unshown(reading, board, expert)]
+    unmet = [*_unapplied(reading, board), *_unshown(reading, board, expert), *_undivided(reading, board, expert)]
     strange = _not_in_titles(reading, board)
     missed = dict.fromkeys([*rows.unused, *unmet, *(word for word in rows.unknown if word in strange)])
     left_out = list(board.spec.left_out)
@@ -82,6 +82,16 @@ def _unshown(reading: GoalReading, board: Board, expert: SQLExpert) -> Iterator[
         said = question.said(mention)
         if mention not in reading.gone and not is_idle(said) and not known.issuperset(content_stems(said)):
             yield said
+
+
+def _undivided(reading: GoalReading, board: Board, expert: SQLExpert) -> Iterator[str]:
+    """In "takings per visit" the takings are of visits, so they are to be divided by those and not split."""
+    meanings = (expert.glossary.meaning(each.what) for each in reading.rows.question.terms)
+    own_rows = {Place(each.table) for each in meanings if isinstance(each, Metric)}
+    for phrase in reading.rows.phrases.listed:
+        is_per_row = phrase.kind == "names" and phrase.is_per and not own_rows.isdisjoint(phrase.mentions[0].what)
+        if is_per_row and not any(phrase.quote.lower() in tile.title.lower() for tile in board.tiles):
+            yield phrase.quote
 
 
 def _not_in_titles(reading: GoalReading, board: Board) -> list[str]:

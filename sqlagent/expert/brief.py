@@ -15,13 +15,14 @@ from sqlagent.metrics.definitions import Term
 from sqlagent.question.focus import says
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.glossary.wording import spelt_out
+from sqlagent.question.question import Question
 from sqlagent.question.restating import Use
 from sqlagent.sql.query import Field
 
 
 @dataclass(frozen=True)
 class Brief:
-    asked: str
+    question: Question
     uses: list[Use]
     grounding: Grounding
     glossary: Glossary
@@ -33,6 +34,10 @@ class Brief:
     execute: bool = True
     menu: tuple[Profile, ...] = ()  # the agents that a server's model may name in place of SQL
     history: History | None = None
+
+    @property
+    def asked(self) -> str:
+        return self.question.text
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -1,17 +1,15 @@
 """Parts of a question that its query does not cover, and filters that nobody asked for."""
 
-import re
 from collections.abc import Callable, Iterator
-from datetime import date
 
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, phrase, stems
 from sqlagent.expert.brief import Brief
+from sqlagent.expert.unused import unused, used_by_sql
 from sqlagent.language.cues import cues, is_english, quoted
-from sqlagent.language.periods import periods
-from sqlagent.language.quantities import quantities
+from sqlagent.language.messages import say
 from sqlagent.question.focus import says
 from sqlagent.sql.query import Query
 
@@ -34,9 +32,8 @@ _ANSWERED_BY: dict[str, tuple[tuple[type[exp.Expr], ...], str]] = {
 def uncovered(query: Query, brief: Brief) -> list[Finding]:
     rules: tuple[Callable[[Query, Brief], Iterator[str]], ...] = (
         _operations,
-        _numbers,
+        _mentions,
         _cents,
-        _values,
         _unasked_filters,
     )
     return [Finding("uncovered", "warning", message) for rule in rules for message in rule(query, brief)]
@@ -60,41 +57,24 @@ def _operations(query: Query, brief: Brief) -> Iterator[str]:
             yield message
 
 
-def _numbers(query: Query, brief: Brief) -> Iterator[str]:
-    written = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", query.sql)}
-    dated = periods(brief.asked, date.today())
-    tests = (node for node in query.tree.find_all(exp.Predicate) if not node.find_ancestor(exp.Join))
-    if dated and not any(re.search(r"\d|now|current|like", query.text(node), re.I) for node in tests):
-        yield f"The question says “{brief.asked[dated[0].start : dated[0].end]}”, but the query tests no date."
-    for quantity in (each for each in quantities(brief.asked) if all(p.start != each.start for p in dated)):
-        for text in filter(None, (quantity.value, quantity.upper)):
-            number = abs(float(text[:4] if quantity.is_date else text))
-            # Other units, and the next whole number after a strict comparison.
-            forms = {
-                number * factor for factor in (1, 100, 0.01, 1000, 60, 7, 12, 3600, 60_000, 3_600_000, 10**6, 10**9)
-            } | {number - 1, number + 1}
-            plain = not quantity.spelt and number > 1 and not re.match(r" ?decimal", quantity.after)
-            if plain and not any(abs(form - each) < 1e-9 for form in forms for each in written):
-                yield f"The question gives the number {text}, but the query does not use it."
+def _mentions(query: Query, brief: Brief) -> Iterator[str]:
+    """A name is not looked for: a capable model knows better than code when a word is one."""
+    question = brief.question
+    missed = unused(question, used_by_sql(query), query.catalog, ()).plain
+    values = () if brief.terms or brief.notes else question.values  # a definition may stand for one
+    said = [question.said(each) for each in missed if each in (*question.periods, *question.numbers, *values)]
+    known = [question.said(each) for each in question.mentions]
+    not_stored = (text for text in quoted(brief.asked) if not any(each in text for each in known))
+    said += [text for text in not_stored if fold(text) not in fold(query.sql)]
+    yield from (say(brief.asked, "unused", said=each) for each in said)
 
 
 def _cents(query: Query, brief: Brief) -> Iterator[str]:
-    given = {each.value for each in quantities(brief.asked)} - {"0"}
+    given = {each.what for each in brief.question.numbers} - {0}
     for node in _literals(query) if "cent" not in brief.asked.lower() else []:
         field = query.field(node.parent.this) if isinstance(node.parent, exp.Predicate) else None
-        if field and field.column.in_cents and node.name in given:
+        if field and field.column.in_cents and node.is_number and float(node.name) in given:
             yield f"{field} is in cents, but the query compares it with {node.name} as the question gives it."
-
-
-def _values(query: Query, brief: Brief) -> Iterator[str]:
-    texts = [fold(node.name).strip("%") for node in _literals(query) if node.name.strip("% ")]
-    names = fold(" ".join(phrase(node.name) for node in query.tree.find_all(exp.Column, exp.Table)))
-    stressed = [m.phrase for m in brief.grounding.values if m.exact and not m.phrase.islower()]
-    for said in dict.fromkeys([*quoted(brief.asked), *stressed]):
-        forms = [fold(said), *(fold(match.value) for match in brief.grounding.values if match.phrase in said)]
-        used = any(form in text or text in form for form in forms for text in texts) or fold(said) in names
-        if not used and not brief.terms and not brief.notes:
-            yield f"The question names “{said}”, but the query does not use it."
 
 
 def _unasked_filters(query: Query, brief: Brief) -> Iterator[str]:

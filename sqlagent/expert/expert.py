@@ -162,6 +162,9 @@ class SQLExpert(Agent):
     def mentions(self, text: str) -> Question:
         return self._setting().lasting.finder.read(text)
 
+    def brief(self, question: str, room: int, shares_values: bool) -> Brief:
+        return gather(self.mentions(question), self.linker, self.glossary, self.memory, room, shares_values)
+
     def read_phrases(self, text: str) -> Generator[Event, None, tuple[Typist, Understood, Usage]]:
         """What the model takes each phrase to mean. No query is run."""
         model = standing(self.model)
@@ -232,7 +235,7 @@ class SQLExpert(Agent):
         return Setting(self._lasting[1], glossary, self.definitions, self.memory, shares_values=shares_values)
 
     def _brief(self, model: ChatModel, question: str, room: int) -> Brief:
-        brief = gather(question, self.linker, self.glossary, self.memory, room, self._shares_values(model))
+        brief = self.brief(question, room, self._shares_values(model))
         if not self.history:
             return brief
         catalog = self.database.catalog
@@ -252,7 +255,7 @@ class SQLExpert(Agent):
         question = confirmed.question
         if not self.glossary.find(question):
             return []
-        brief = gather(question, self.linker, self.glossary, self.memory, COLUMNS, shares_values=False)
+        brief = self.brief(question, COLUMNS, shares_values=False)
         names = ignored_metrics(Query(confirmed.sql or "", self.database), brief)
         return [
             Finding("ignored_definition", "warning", say(question, "confirmed_differs", name=each)) for each in names

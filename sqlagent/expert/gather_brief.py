@@ -9,12 +9,14 @@ from sqlagent.knowledge.records import Example, Filter, Formula, Metric, Note
 from sqlagent.linking.linker import Linker
 from sqlagent.memory.memory import Memory
 from sqlagent.question.glossary import Glossary
+from sqlagent.question.question import Question
 from sqlagent.question.restating import Use, term_uses
 
 _MOST_NOTES = 8
 
 
-def gather(question: str, linker: Linker, glossary: Glossary, memory: Memory, room: int, shares_values: bool) -> Brief:
+def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, room: int, shares_values: bool) -> Brief:
+    question = read.text
     uses = term_uses(question, glossary)
     terms = [use.meaning for use in uses if isinstance(use.meaning, Metric | Filter)]
     formulas = [use.meaning for use in uses if isinstance(use.meaning, Formula)]
@@ -30,7 +32,7 @@ def gather(question: str, linker: Linker, glossary: Glossary, memory: Memory, ro
     ]
     tables = fitting_tables(linker.catalog, [*grounding.focus.tables, *grounding.tables], room)
     examples = [each if shares_values else _without_values(each) for each in memory.recall(question, 2)]
-    return Brief(question, uses, grounding, glossary, notes, instructions, tables, examples, shares_values)
+    return Brief(read, uses, grounding, glossary, notes, instructions, tables, examples, shares_values)
 
 
 def without_values(sql: str, said: str) -> str:

@@ -11,9 +11,8 @@ from sqlagent.expert.coverage import accounts_for_question
 from sqlagent.expert.reading.documents import named_document_key
 from sqlagent.expert.unused import is_part_of_a_name, used_by_sql
 from sqlagent.language.cues import cues
-from sqlagent.language.periods.grains import find_grains
 from sqlagent.metrics.columns import adds_up
-from sqlagent.question.question import Place
+from sqlagent.question.question import Place, Question
 from sqlagent.sql.query import Query
 
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Nullif, exp.Coalesce)
@@ -22,7 +21,7 @@ _WRAPPERS = (exp.Paren, exp.Cast, exp.Nullif, exp.Coalesce)
 def shape_findings(query: Query, result: Rows, brief: Brief) -> list[Finding]:
     faults = [
         *_divided_by_itself(query),
-        *_without_periods(query, brief.asked),
+        *_without_periods(query, brief.question),
         *_rows_for_a_total(query, result, brief),
         *_grouped_by_amount(query, brief),
         *_lines_as_documents(query, brief.asked),
@@ -44,10 +43,10 @@ def _bare(node: exp.Expr) -> exp.Expr:
     return _bare(node.expression) if isinstance(node, exp.Mul) and node.this.is_number else node
 
 
-def _without_periods(query: Query, question: str) -> Iterator[str]:
+def _without_periods(query: Query, question: Question) -> Iterator[str]:
     used = used_by_sql(query)
-    for grain in find_grains(question):
-        said = question[grain.start : grain.end]
+    for grain in question.grains:
+        said = question.said(grain)
         is_used = grain.what in used.grains or stem(grain.what) in used.words or stem(said.lower()) in used.words
         is_rate = query.tree.find(exp.Div) is not None  # as in "orders per week"
         if not (is_used or is_rate or is_part_of_a_name(said, query.catalog)):

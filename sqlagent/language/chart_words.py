@@ -2,6 +2,8 @@
 
 import re
 
+from sqlagent.language.small_words import CLAUSE_END, read_gap
+
 _NOUN = r"[- ]?(?:chart|graph|plot|diagram)s?"
 _BARS = r"(?:bar|column)s?"
 _OVERLAY = r"(?:and|with|plus|\+|&)(?: an?)?"
@@ -73,8 +75,13 @@ _REMOVALS = (
 
 def named_kind(text: str) -> str:
     """The kind of chart that the words name, or "". "Order lines" and "sales area" name none."""
-    found = re.search(_NAMED, re.sub(_QUOTED, "''", text), re.I)
-    return (found.lastgroup or "") if found else ""
+    unquoted = re.sub(_QUOTED, "''", text)
+    for found in re.finditer(_NAMED, unquoted, re.I):
+        lead = read_gap(CLAUSE_END.split(unquoted[: found.start()])[-1])
+        is_refused = lead.link == "not" and not lead.unknown
+        if not is_refused:
+            return found.lastgroup or ""
+    return ""
 
 
 def without_chart_words(question: str) -> str:

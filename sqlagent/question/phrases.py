@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sqlagent.core.words import words
 from sqlagent.language.name_finder import Mention
 from sqlagent.language.small_words import CLAUSE_END, Link, continues_list, leaves_an_end_open, read_gap
 from sqlagent.question.question import Question
@@ -19,6 +20,11 @@ class Phrase:
     mentions: tuple[Mention[Any], ...]
     link: Link
     is_plain: bool  # no unknown word beside it could turn its meaning
+
+    @property
+    def is_per(self) -> bool:
+        """Unlike "by", it may ask for an average."""
+        return words(self.quote)[:1] == ["per"]
 
 
 @dataclass(frozen=True)

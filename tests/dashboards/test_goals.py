@@ -111,6 +111,7 @@ def test_the_model_reads_the_other_words(nursery, server, goal, reading, title, 
         ("Sales against 2023", "against 2023"),
         ("Sales without plants", "without plants"),
         ("Sales over 30", "over 30"),
+        ("Sales per order", "per order"),
     ],
 )
 def test_what_cannot_be_read_is_named_and_neither_applied_nor_claimed(nursery, goal, unused):

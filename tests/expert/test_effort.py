@@ -40,7 +40,7 @@ def test_a_hesitant_reply_is_asked_for_again(ask):
 @pytest.mark.parametrize(
     ("question", "sql", "said"),
     [
-        (QUESTION, FORGETFUL, "number 200"),
+        (QUESTION, FORGETFUL, "“200”"),
         ("How many members live in Bergen?", "SELECT COUNT(*) FROM members", "Bergen"),
         ("Which books have no reviews?", "SELECT title FROM books", "rules something out"),
         ("What is the average price of books?", "SELECT SUM(price) FROM books", "average"),

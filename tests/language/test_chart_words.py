@@ -50,3 +50,11 @@ def test_chart_words_are_read_and_removed(question, kind, plain):
 )
 def test_subjects_are_left_alone(question):
     assert (named_kind(question), without_chart_words(question)) == ("", question)
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [("not a pie chart", ""), ("Not a pie chart, a bar chart", "bar"), ("sales not in Peru as a pie chart", "pie")],
+)
+def test_a_chart_that_is_refused_is_not_named(said, kind):
+    assert named_kind(said) == kind

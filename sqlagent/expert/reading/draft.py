@@ -210,9 +210,27 @@ def _table(item: Tokens) -> str:
 
 def _parsed(tokens: Tokens) -> exp.Expr:
     try:
-        return _grouped_as_meant(parse_one(_as_sql(tokens), dialect="sqlite"))
+        return _grouped_as_meant(with_whole_calls(parse_one(_as_sql(tokens), dialect="sqlite")))
     except (SqlglotError, RecursionError):
         raise UnreadError(f"“{' '.join(tokens)[:200]}” cannot be read.") from None
+
+
+def with_whole_calls(tree: exp.Expr) -> exp.Expr:
+    """`count()` counts rows. Anything else that lacks a part means nothing."""
+    for node in tree.find_all(exp.AggFunc, exp.Anonymous, exp.Distinct, exp.Select):
+        parts = node.expressions if isinstance(node, exp.Select) else list(node.iter_expressions())
+        if isinstance(node, exp.Count) and not parts:
+            node.set("this", exp.Star())
+        elif len(parts) < _fewest_parts(node):
+            raise UnreadError(f"“{node.sql()}” is not complete.")
+    return tree
+
+
+def _fewest_parts(node: exp.Expr) -> int:
+    is_keyword = isinstance(node.parent, exp.Select) and isinstance(node, exp.Distinct)
+    if is_keyword or node.name.lower() in ("now", "those"):
+        return 0
+    return 2 if node.name == ONLY else 1
 
 
 def _grouped_as_meant(tree: exp.Expr) -> exp.Expr:

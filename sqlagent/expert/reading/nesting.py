@@ -44,7 +44,7 @@ class _Nester:
         if not clashing or not (draft.by or draft.shown):
             return draft
         rows = exp.Count(this=self.scope.node(self._table(clashing[0])))
-        tests = [call("part", rows.copy(), test.copy()) > 0 for test in clashing]
+        tests: list[exp.Expr] = [call("part", rows.copy(), test.copy()) > 0 for test in clashing]
         is_about_things = draft.distinct or all(isinstance(each, exp.Count) and each != rows for each in draft.shown)
         if not is_about_things or clashing[0].this in draft.by:  # the fees of cats and dogs are those of either
             columns = dict.fromkeys(test.this for test in clashing)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from sqlagent.core.words import words
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
 from sqlagent.knowledge.records import Figure, Filter
@@ -99,7 +98,7 @@ class PhraseWriter:
     def _of_groups(self, phrase: Phrase, is_ranked: bool) -> str:
         groups = [self._group(each.what) for each in phrase.mentions]
         names_rows = any("." not in group for group in groups)
-        may_be_average = names_rows and words(phrase.quote)[:1] == ["per"]  # as in "income per visit"
+        may_be_average = names_rows and phrase.is_per  # as in "income per visit"
         is_plain = all(groups) and not may_be_average and not (is_ranked and groups[1:])
         return f"by {', '.join(groups)}" if is_plain else ""
 

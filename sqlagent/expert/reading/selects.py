@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
-from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
+from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft, with_whole_calls
 from sqlagent.expert.reading.trees import call, rewritten
 from sqlagent.sql.guard import guard
 from sqlagent.sql.query import conjuncts
@@ -19,7 +19,7 @@ def read_select(sql: str) -> Draft:
     """Raises if a part of it has no sure place in a draft."""
     within_groups = _PER.fullmatch(sql)
     try:
-        select = guard(within_groups[1] if within_groups else sql, "sqlite")
+        select = with_whole_calls(guard(within_groups[1] if within_groups else sql, "sqlite"))
     except QueryError as error:
         raise UnreadError(str(error)) from None
     source = select.args["from_"].this if select.args.get("from_") else None
@@ -32,8 +32,9 @@ def read_select(sql: str) -> Draft:
     for arrow in list(select.find_all(exp.JSONExtract)):  # a key is listed as `vet_id -> vet`, which a model may copy
         if isinstance(arrow.expression, exp.Column | exp.Dot):
             arrow.replace(arrow.expression)
-    for extreme in [each for each in select.find_all(exp.Subquery) if _is_extreme_of_groups(each)]:
-        extreme.replace(type(extreme.this.expressions[0].unalias())(this=extreme.parent.this.copy()))
+    for test in [each for each in select.find_all(exp.EQ) if _is_against_extreme(each)]:
+        extreme = type(test.expression.unnest().expressions[0].unalias())
+        test.expression.replace(extreme(this=test.this.copy()))
     for inner in [each.this for each in select.find_all(exp.Subquery) if each.parent_select is select]:
         inner.replace(call(NESTED, exp.Literal.string(inner.sql("sqlite"))))
     per = read_draft(f"per {within_groups[2]}").per if within_groups else ()
@@ -59,11 +60,12 @@ def read_select(sql: str) -> Draft:
     )
 
 
-def _is_extreme_of_groups(nested: exp.Subquery) -> bool:
+def _is_against_extreme(test: exp.EQ) -> bool:
     """`COUNT(*) = (SELECT MAX(COUNT(*)) …)`, which no engine runs."""
-    output = nested.this.expressions[0].unalias() if isinstance(nested.this, exp.Select) else None
+    nested = test.expression.unnest()
+    output = nested.expressions[0].unalias() if isinstance(nested, exp.Select) else None
     is_of_figure = isinstance(output, exp.Max | exp.Min) and isinstance(output.this, exp.AggFunc)
-    return is_of_figure and isinstance(nested.parent, exp.EQ) and isinstance(nested.parent.this, exp.AggFunc)
+    return is_of_figure and isinstance(test.this, exp.AggFunc)
 
 
 def _of_groups(outer: exp.Expr, inner: exp.Expr) -> Draft:

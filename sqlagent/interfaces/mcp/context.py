@@ -9,7 +9,6 @@ from sqlagent.agents.schema_text import create_table, fitting_tables
 from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import SetupError
-from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.prompts import definition_lines
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.results import ROOM, Sharing, clipped, fitting
@@ -50,7 +49,7 @@ class TableText(BaseModel):
 def find(assistant: Assistant, sharing: Sharing, question: str) -> Context:
     links, team, shares_values = assistant.link(question), team_of(assistant), sharing.share != "schema"
     catalog, expert, notes = team.database.catalog, team.expert, sharing.notes
-    brief = gather(question, expert.linker, expert.glossary, team.memory, _MOST_COLUMNS, shares_values)
+    brief = expert.brief(question, _MOST_COLUMNS, shares_values)
     linked = [*brief.grounding.focus.tables, *filter(None, map(catalog.table, links.tables))]
     chosen = dict.fromkeys(table.name for table in fitting_tables(catalog, linked, _MOST_COLUMNS))
     best_first = {table.name: table for table in (*linked, *catalog.tables) if table.name in chosen}
