@@ -80,6 +80,8 @@ class Reader:
         names_nothing = len(question.mentions) == len(question.numbers)  # the "one" of "that one" is a number
         if tried is None or tried.status == "failed":
             return kind.intent not in ("query", "") or (tried is None and names_nothing)
+        if kind.intent == "schema_question" and tried.status == "answered" and question.values:
+            return False  # a stored value is in the rows, and in no description of the tables
         is_missing = kind.intent == "unanswerable" and tried.status == "answered"
         return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or is_missing)
 

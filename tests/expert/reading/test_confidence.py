@@ -49,3 +49,9 @@ def test_confidence_follows_the_evidence(library, replies, confidence, reason, i
     warnings = [finding.code for finding in answer.findings if finding.severity != "info"]
     assert (answer.confidence, warnings) == (confidence, [reason] if reason else [])
     assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies) + (confidence != "high"))
+
+
+def test_a_query_on_a_stored_value_does_not_give_way_to_a_description_of_the_tables(library):
+    with assemble(library, None, Model((RIGHT, -2), (BROKEN, -2), ("schema", -0.1))) as sa:
+        answer = sa.ask(QUESTION)
+    assert (answer.intent, answer.rows) == ("query", [(3,)])
