@@ -14,6 +14,7 @@ from sqlagent.metrics.grain import grain
 from sqlagent.metrics.routes import Ref, table_named
 from sqlagent.question.phrases import phrases_of
 from sqlagent.question.question import Question
+from sqlagent.sql.query import conjuncts
 
 
 def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
@@ -42,4 +43,4 @@ def _goes_on(scope: Scope, draft: Draft, ref: Ref) -> exp.Expr | None:
 
 
 def _replaced(draft: Draft, old: list[exp.Expr], new: exp.Expr) -> Draft:
-    return replace(draft, where=(*(each for each in draft.where if each not in old), new))
+    return replace(draft, where=(*(each for each in draft.where if each not in old), *conjuncts(new)))

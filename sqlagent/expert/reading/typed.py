@@ -95,7 +95,7 @@ class Typist:
 
     def query(self, draft: Draft) -> MetricQuery:
         draft = with_sides_as_said(self.scope, self._plain(draft), self.question)
-        return shaped(self.scope, self._plain(draft), self.subquery, is_nested=False)
+        return shaped(self.scope, draft, self.subquery, is_nested=False)
 
     def as_filter(self, test: exp.Expr, name: str) -> Filter:
         """A test of rows, on the finest of the tables that it reads."""
