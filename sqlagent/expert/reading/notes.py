@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from sqlagent.core.catalog import Table
-from sqlagent.core.words import mentions
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
 from sqlagent.knowledge.records import Figure, Filter, FiscalYear
-from sqlagent.metrics.columns import judged_quantities
-from sqlagent.metrics.naming import MONEY, speaks_of_money
 from sqlagent.question.glossary import Glossary
-from sqlagent.question.phrases import phrases_of
 from sqlagent.question.question import Question
 from sqlagent.sql.quoting import literal
 
@@ -18,7 +14,7 @@ _LONGEST_PROSE = 400
 
 
 def notes(question: Question, glossary: Glossary, names: Vocabulary, shown: Sequence[Table]) -> str:
-    found = [*_terms(question, glossary, names), *_money(question, glossary, names), *_values(question, names, shown)]
+    found = [*_terms(question, glossary, names), *_values(question, names, shown)]
     return "; ".join(dict.fromkeys(found))
 
 
@@ -44,19 +40,6 @@ def _terms(question: Question, glossary: Glossary, names: Vocabulary) -> Iterato
             yield f"{said} means: {' '.join(entry.sentences)[:_LONGEST_PROSE]}"
 
 
-def _money(question: Question, glossary: Glossary, names: Vocabulary) -> Iterator[str]:
-    """Of a sheet's amounts, a small model takes the profit for the sales as readily as any. Those are the largest."""
-    tables, unknown = glossary.catalog.tables, " ".join(phrases_of(question).unknown)
-    said = next((word for word in MONEY.split() if mentions(unknown, word)), "")
-    if not said or len(tables) != 1:
-        return
-    amounts = [each for each in judged_quantities(glossary.data, tables[0]).values() if each.adds_up]
-    is_named = any(speaks_of_money(each.column.name) for each in amounts)
-    if amounts[1:] and not is_named:
-        largest = max(amounts, key=lambda each: each.size)
-        yield f"{said} is likely in {names.column_name(tables[0], largest.column)}"
-
-
 def _values(question: Question, names: Vocabulary, shown: Sequence[Table]) -> Iterator[str]:
     tables = {table.name: table for table in shown}
     for mention in question.values:
@@ -67,4 +50,4 @@ def _values(question: Question, names: Vocabulary, shown: Sequence[Table]) -> It
                 holder = f"{names.table_name(table.name)}." if len(tables) > 1 else ""
                 tests.append(f"{holder}{names.column_name(table, column)} = {literal(match.value, 'sqlite')}")
         if tests:
-            yield ", ".join(tests[:_MOST_PLACES])
+            yield " or ".join(tests[:_MOST_PLACES])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlagent.core.catalog import Column, Table
 from sqlagent.expert.reading.vocabulary import Vocabulary
+from sqlagent.metrics.columns import judged_quantities
 from sqlagent.metrics.grain import document_of
 from sqlagent.metrics.row_times import is_date
 from sqlagent.sql.data import Data
@@ -19,6 +20,9 @@ def outline(tables: Sequence[Table], data: Data, names: Vocabulary, shares_value
         columns = (_column(table, column, data, names, shares_values) for column in table.columns)
         lines.append(f"{names.table_name(table.name)}({', '.join(columns)})")
     lines += [note for table in tables for note in _grain_notes(table, data, names)]
+    is_one_sheet = len(data.catalog.tables) == 1
+    if is_one_sheet and shares_values:
+        lines += _size_notes(tables[0], data, names)
     return "\n".join(lines)
 
 
@@ -47,3 +51,11 @@ def _grain_notes(table: Table, data: Data, names: Vocabulary) -> Iterator[str]:
     document = document_of(data, table)
     if document and not table.is_key(document.column) and (column := table.column(document.column)):
         yield f"A row of {names.table_name(table.name)} is one line of a {names.column_name(table, column)}."
+
+
+def _size_notes(sheet: Table, data: Data, names: Vocabulary) -> Iterator[str]:
+    """From the headings alone, a small model takes the profit for the sales as readily as any other amount."""
+    amounts = [each for each in judged_quantities(data, sheet).values() if each.adds_up]
+    if len(amounts) > 1:
+        largest = max(amounts, key=lambda each: each.size)
+        yield f"The largest amount is {names.column_name(sheet, largest.column)}."

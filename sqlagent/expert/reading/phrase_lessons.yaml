@@ -2,6 +2,7 @@
 - tables: |
     hire(contract_no, hired_on date, hirer, branch 'Quay'|'Mill'|'Heath', tool, tool_group, units, charge, margin)
     A row of hire is one line of a contract_no.
+    The largest amount is charge.
   turns:
     - ask: how many contracts did we write before 2022
       reply: |

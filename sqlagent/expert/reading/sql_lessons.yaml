@@ -2,6 +2,7 @@
 - tables: |
     hire(contract_no, hired_on date, hirer, branch 'Quay'|'Mill'|'Heath', tool, tool_group, units, charge, margin)
     A row of hire is one line of a contract_no.
+    The largest amount is charge.
   turns:
     - ask: I need a figure for the board - what is a typical contract worth, anywhere but the Quay?
       notes: branch = 'Quay'
@@ -73,6 +74,9 @@
         SELECT AVG(days(visit.seen_on, visit.paid_on)) FROM visit JOIN pet JOIN owner WHERE owner.kind = 'farm'
     - ask: Which pets have never been seen?
       reply: SELECT name FROM pet WHERE id NOT IN (SELECT pet_id FROM visit)
+    - ask: In which towns are the owners who do not keep a horse?
+      notes: pet.species = 'horse'
+      reply: SELECT town FROM owner WHERE id NOT IN (SELECT owner_id FROM pet WHERE species = 'horse')
     - ask: Which pets weigh more than the average?
       reply: SELECT name FROM pet WHERE weight > (SELECT AVG(weight) FROM pet)
     - ask: Who keeps both a cat and a dog?

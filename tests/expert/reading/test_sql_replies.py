@@ -116,5 +116,5 @@ def test_the_model_is_told_which_of_a_sheets_amounts_is_the_largest(make_db):
     path = make_db(f"CREATE TABLE till (kept REAL, rung_up REAL, qty INTEGER); INSERT INTO till VALUES {rows}")
     model = Drafts("SELECT COUNT(qty) FROM till")
     answer = assemble(path, None, model, effort="fast").ask("How many cups make up our turnover?")
-    assert "turnover is likely in rung_up" in model.requests[0].messages[-1]["content"]
+    assert any("The largest amount is rung_up." in each["content"] for each in model.requests[0].messages)
     assert answer.rows == [(39,)]
