@@ -45,6 +45,7 @@ SQL_JOBS = {
     "explain": ("explain", "解释"),
     "query": ("run", "运行"),
 }
+OF_RUNNING = (*SQL_JOBS["query"], "sql", "query", "this", "it")
 
 
 def says_any(text: str, words: tuple[str, ...]) -> bool:

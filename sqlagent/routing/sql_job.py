@@ -4,7 +4,8 @@ from collections.abc import Generator
 
 from sqlagent.agents.choosing import choose
 from sqlagent.core.records import Event, Usage
-from sqlagent.language.job_words import SQL_JOBS, says_any
+from sqlagent.language.job_words import OF_RUNNING, SQL_JOBS, says_any
+from sqlagent.language.small_words import read_gap
 from sqlagent.llm.chat import ChatModel
 from sqlagent.routing.pasted_sql import Pasted, named_dialects
 
@@ -22,7 +23,9 @@ def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[st
     named = [job for job, names in SQL_JOBS.items() if says_any(pasted.words, names)]
     if not named and named_dialects(pasted.words)[1]:
         return "translate", Usage()
-    if len(named) == 1:
+    # People also say how a query runs, when they want it explained, mended or made faster.
+    may_mean_another = named == ["query"] and bool(read_gap(pasted.words, OF_RUNNING).unknown)
+    if len(named) == 1 and not may_mean_another:
         return named[0], Usage()
     job, usage = yield from choose(model, _RULES, pasted.words, list(SQL_JOBS), "Reading what to do with the query")
     return job or "query", usage

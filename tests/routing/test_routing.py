@@ -157,9 +157,11 @@ def test_pasted_sql_reaches_its_job(sa, server):
     assert sa.ask(f"Explain {COUNT}").intent == "explain"
     translated = sa.ask("Put this into SQL Server: SELECT title FROM books LIMIT 2")
     assert (translated.intent, "TOP 2" in translated.sql) == ("translate", True)
+    assert sa.ask(f"Please run this query: {COUNT}").rows == [(4,)]
     assert not server.requests
-    server.replies = ["explain"]
+    server.replies = ["explain", "explain"]
     assert sa.ask(f"What does this do? {COUNT}").intent == "explain"
+    assert sa.ask(f"Before I run it, tell me what it gives: {COUNT}").intent == "explain"
 
 
 @pytest.mark.parametrize("text", [COUNT, f"Optimize {COUNT}", "Build a loans dashboard", "Why did loans fall?"])
