@@ -34,7 +34,8 @@ def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
         return _with_rival(outcome, rival.outcome, asked, "info" if is_remote else "warning")
     if others and chosen is not attempts[0]:
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
-    if is_hesitant(chosen.logprob) or (others and chosen.may_be_turned):
+    alone_finds_nothing = chosen.is_empty and not all(each.is_answered for each in others)
+    if is_hesitant(chosen.logprob) or alone_finds_nothing or (others and chosen.may_be_turned):
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "was_unsure"))])
     return outcome
 

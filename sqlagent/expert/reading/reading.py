@@ -14,6 +14,7 @@ from sqlagent.db.database import Database
 from sqlagent.expert.definition_expansion import apply_filters
 from sqlagent.expert.execution import mend_and_run, with_findings
 from sqlagent.expert.reading.attempt import Attempt
+from sqlagent.expert.reading.denials import denial_doubts
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
@@ -32,6 +33,7 @@ from sqlagent.knowledge.records import Figure, Filter, FiscalYear
 from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.definitions import Definitions, Term
+from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import AmbiguousError
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.phrases import Phrase, phrases_of
@@ -158,7 +160,8 @@ class Reading:
             typed = self._typed(typist, self._of_select(typist, read_select(sql)))
         except QueryError:
             return self._free(sql)
-        if typed.is_answered and not typed.faults:
+        # A doubt about a condition on finer rows holds for the SQL too, but only a typed query is checked for it.
+        if typed.is_answered and all(each.code == "finer_filter" for each in typed.faults):
             return typed
         free = self._free(sql)
         return free if free.is_answered and (not typed.is_answered or not free.faults) else typed
@@ -187,7 +190,12 @@ class Reading:
     def _run(self, typist: Typist, draft: Draft) -> Outcome:
         query = typist.query(draft)
         where = dict.fromkeys((*query.where, *(each.sql for each in self.standing.filters)))
-        return run_reading(replace(query, where=tuple(where)), self.data, self.definitions, self.execute)
+        query = replace(query, where=tuple(where))
+        outcome = run_reading(query, self.data, self.definitions, self.execute)
+        if outcome.status == "answered":
+            plan = resolve(query, self.data, self.definitions)
+            typist.scope.notes += denial_doubts(plan, self.data, self.question.text)
+        return outcome
 
     def _free(self, sql: str) -> Attempt:
         fitted = for_database(sql, self.data, self.names, self._said)

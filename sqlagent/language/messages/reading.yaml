@@ -19,6 +19,11 @@ first_was_faulty:
 was_unsure:
   en: The model was unsure of its query, and nothing confirms it.
   zh: 模型对这个查询没有把握，也没有得到印证。
+may_mean_none:
+  en: >-
+    A row of {parent} can have several rows of {child}. It is kept if any one of them passes, even where another has
+    the value that was ruled out. To leave those out too, ask for the ones that have none.
+  zh: "{parent} 的一行可以对应 {child} 的多行。只要其中一行符合条件就会保留，即使另一行是要排除的值。如需一并排除，请问“完全没有”该值的记录。"
 which_one:
   en: That could mean more than one thing. Which do you mean?
   zh: 这可能有多种含义。你指的是哪一个？

@@ -36,6 +36,7 @@ class Model:
         ([(RIGHT, -5), (IN_PHRASES, -5)], "high", None, True),
         ([(RIGHT, -2), (BROKEN, -2)], "medium", None, True),
         ([(RIGHT, -5), (BROKEN, -2)], "low", "unsure", True),
+        ([(f"{OF_PAGES} AND pages < 0", -1), (BROKEN, -2)], "low", "unsure", False),
         ([(BROKEN, -1), (IN_PHRASES, -2)], "low", "unsure", True),
         ([(TURNED_ROUND, -5), (IN_PHRASES, -5)], "low", "readings_differ", True),
         ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", True),
@@ -55,3 +56,22 @@ def test_a_query_on_a_stored_value_does_not_give_way_to_a_description_of_the_tab
     with assemble(library, None, Model((RIGHT, -2), (BROKEN, -2), ("schema", -0.1))) as sa:
         answer = sa.ask(QUESTION)
     assert (answer.intent, answer.rows) == ("query", [(3,)])
+
+
+@pytest.mark.parametrize(
+    ("reply", "owners", "is_doubted"),
+    [
+        ("SELECT owner.name FROM owner JOIN pet WHERE pet.species <> 'cat'", ["Ann"], True),
+        ("SELECT name FROM owner WHERE id NOT IN (SELECT owner_id FROM pet WHERE species = 'cat')", ["Cy"], False),
+        ("SELECT owner.name, pet.species FROM owner JOIN pet WHERE pet.species <> 'cat'", ["Ann"], False),
+    ],
+)
+def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners, is_doubted):
+    path = make_db(
+        "CREATE TABLE owner (id INTEGER PRIMARY KEY, name TEXT);"
+        "CREATE TABLE pet (id INTEGER PRIMARY KEY, owner_id INT REFERENCES owner, species TEXT);"
+        "INSERT INTO owner VALUES (1, 'Ann'), (2, 'Bo'), (3, 'Cy');"
+        "INSERT INTO pet VALUES (1, 1, 'cat'), (2, 1, 'dog'), (3, 2, 'cat')"
+    )
+    answer = assemble(path, None, Model((reply, -0.1)), effort="fast").ask("Which owners have no cat?")
+    assert ([row[0] for row in answer.rows], answer.confidence == "low") == (owners, is_doubted)
