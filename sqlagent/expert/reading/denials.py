@@ -1,4 +1,4 @@
-"""To have a pet that is no cat is not to have no cat. A model writes the first, and the asker often means the second."""
+"""To have a pet that is no cat is not to have no cat. A model writes the one, and the asker often means the other."""
 
 from collections.abc import Iterator
 from itertools import product
