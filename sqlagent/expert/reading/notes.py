@@ -1,12 +1,13 @@
 """What code found in a request, as short notes for the model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlagent.core.catalog import Table
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
 from sqlagent.knowledge.records import Figure, Filter, FiscalYear
 from sqlagent.question.glossary import Glossary
-from sqlagent.question.question import Question
+from sqlagent.question.question import Place, Question
+from sqlagent.question.values import ValueMatch
 from sqlagent.sql.quoting import literal
 
 _MOST_PLACES = 3  # of one value
@@ -14,6 +15,7 @@ _LONGEST_PROSE = 400
 
 
 def notes(question: Question, glossary: Glossary, names: Vocabulary, shown: Sequence[Table]) -> str:
+    """`shown` are the tables in the prompt, the likeliest first."""
     found = [*_terms(question, glossary, names), *_values(question, names, shown)]
     return "; ".join(dict.fromkeys(found))
 
@@ -41,13 +43,25 @@ def _terms(question: Question, glossary: Glossary, names: Vocabulary) -> Iterato
 
 
 def _values(question: Question, names: Vocabulary, shown: Sequence[Table]) -> Iterator[str]:
-    tables = {table.name: table for table in shown}
+    """Only one place of a value is written as a test, since a small model copies every test that it is shown."""
+    named = {place for mention in question.names for place in mention.what}
     for mention in question.values:
-        tests = []
-        for match in mention.what:
-            table = tables.get(match.table)
-            if table and (column := table.column(match.column)):
-                holder = f"{names.table_name(table.name)}." if len(tables) > 1 else ""
-                tests.append(f"{holder}{names.column_name(table, column)} = {literal(match.value, 'sqlite')}")
-        if tests:
-            yield " or ".join(tests[:_MOST_PLACES])
+        places = list(_places(mention.what, named, names, shown))
+        if not places:
+            continue
+        column, value = places[0]
+        others = [other for other, _ in places[1:_MOST_PLACES]]
+        elsewhere = f" (also in {', '.join(others)})" if others else ""
+        yield f"{column} = {literal(value, 'sqlite')}{elsewhere}"
+
+
+def _places(
+    matches: Sequence[ValueMatch], named: Collection[Place], names: Vocabulary, shown: Sequence[Table]
+) -> Iterator[tuple[str, str]]:
+    """Each column as the model writes it, with the value as it is stored there. A column that is named comes first."""
+    held = [(table, match) for table in shown for match in matches if match.table == table.name]
+    held.sort(key=lambda each: Place(each[1].table, each[1].column) not in named)
+    for table, match in held:
+        if column := table.column(match.column):
+            holder = f"{names.table_name(table.name)}." if len(shown) > 1 else ""
+            yield f"{holder}{names.column_name(table, column)}", match.value

@@ -74,12 +74,13 @@ class Setting:
         likeliest = list(dict.fromkeys([*before, *self._named(question), *grounding.focus.tables, *grounding.tables]))
         shown = fitting_tables(data.catalog, likeliest, self.room)
         is_whole = len(shown) == len(data.catalog.tables)
+        by_likelihood = [table for table in dict.fromkeys([*likeliest, *shown]) if table in shown]
         prompt = Prompt(
             self.lasting.outline(shown, self.shares_values),
             self.lasting.own_lessons if is_whole else (),
             is_whole,
             self.memory.recall(text, 1) if self.shares_values else (),
-            notes(question, self.glossary, names, shown if self.shares_values else ()),
+            notes(question, self.glossary, names, by_likelihood if self.shares_values else ()),
             text,
         )
         said = f"{last.question} {text}" if last else text
