@@ -36,9 +36,9 @@ def term_of_lines(reading: Reading, name: str, lines: Sequence[Line], rows: str)
     if rows:
         return _filter(typist, name, Draft((exp.Star(),), where=draft.where, tables=(rows,)))
     figures = [each for each in draft.shown if is_figure(typist.scope, each)]
-    if not figures:
-        raise UnreadError("A metric needs a figure.")
-    return _metric(typist.scope, name, Draft((figures[0],), where=draft.where))  # later ones are remarks on it
+    if len(figures) != 1:
+        raise UnreadError("A metric is one figure.")
+    return _metric(typist.scope, name, Draft((figures[0],), where=draft.where))
 
 
 def _metric(scope: Scope, name: str, draft: Draft) -> Metric:

@@ -123,7 +123,7 @@ def _with_lists(tokens: Tokens) -> Tokens:
     written, rest = list[str](), list(tokens)
     while rest:
         values = [rest.pop(0)]
-        while values[0][0] == "'" and rest[1:] and rest[0].lower() in ("or", "|") and rest[1][0] == "'":
+        while values[0].startswith("'") and _starts_with_another_text(rest):
             values.append(rest[1])
             del rest[:2]
         listed = [token for value in values for token in (",", value)][1:]
@@ -132,6 +132,10 @@ def _with_lists(tokens: Tokens) -> Tokens:
         else:
             written += listed
     return written
+
+
+def _starts_with_another_text(tokens: Tokens) -> bool:
+    return len(tokens) > 1 and tokens[0].lower() in ("or", "|") and tokens[1].startswith("'")
 
 
 def _with_periods(tokens: Tokens) -> Tokens:

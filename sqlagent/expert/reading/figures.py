@@ -18,7 +18,7 @@ from sqlagent.sql.data import Data
 def with_plain_figures(scope: Scope, draft: Draft) -> Draft:
     read = [table.name for table in map(scope.table, draft.tables) if table]
     tables = [*read, *(table for tree in draft.expressions for table in tables_of(scope, tree))] or scope.near[:1]
-    figures = _Figures(scope, tables, (*draft.shown, *draft.by))
+    figures = _Figures(scope, tables, read, (*draft.shown, *draft.by))
     return draft.changed(lambda tree: rewritten(tree, figures.plain))
 
 
@@ -46,17 +46,17 @@ def _scaled_share(product: exp.Mul) -> exp.Expr | None:
 
 
 class _Figures:
-    def __init__(self, scope: Scope, tables: list[str], groups: tuple[exp.Expr, ...]) -> None:
-        """`count(*)` counts the finest of the `tables`."""
-        self._scope, self._tables, self._groups = scope, tables, groups
+    def __init__(self, scope: Scope, tables: list[str], joined: list[str], groups: tuple[exp.Expr, ...]) -> None:
+        """`count(*)` counts the finest of the `tables`. The reply's own FROM has those that are `joined`."""
+        self._scope, self._tables, self._joined, self._groups = scope, tables, joined, groups
 
     def plain(self, node: exp.Expr) -> exp.Expr | None:
         if isinstance(node, exp.Filter):
             return call("part", node.this, node.expression.this)
         if is_aggregate(node) and isinstance(node.this, exp.Expr):
             return self._aggregate(node)
-        if isinstance(node, exp.EQ) and isinstance(self._scope.meaning(node.expression), Filter):
-            return node.expression.copy()  # `kind = regular`
+        if self._takes_filter_for_value(node):
+            return node.expression.copy() if isinstance(node, exp.EQ) else exp.not_(node.expression)
         if isinstance(node, exp.Div) and node.this == node.expression and is_figure(self._scope, node):
             return call("share", node.this.copy())
         if isinstance(node, exp.Mul) and (share := _scaled_share(node)):
@@ -69,6 +69,11 @@ class _Figures:
         if is_call(node, "share", "percent", "percentage") and len(node.expressions) == 1:
             return self._share(node.expressions[0])
         return None
+
+    def _takes_filter_for_value(self, node: exp.Expr) -> bool:
+        """`kind = regular`"""
+        is_of_column = isinstance(node, exp.EQ | exp.NEQ) and self._scope.ref(node.this) is not None
+        return is_of_column and isinstance(self._scope.meaning(node.expression), Filter)
 
     def _part(self, figure: exp.Expr, test: exp.Expr) -> exp.Expr:
         if is_call(figure, "share") and len(figure.expressions) == 1:
@@ -104,6 +109,7 @@ class _Figures:
         if isinstance(meaning, Figure):
             return inner.copy()
         if isinstance(meaning, Ref) and not is_distinct and self._holds_units(meaning):
+            self._scope.overrule("summed_not_counted", column=meaning.column)
             return exp.Sum(this=inner.copy())
         return count_different(inner) if isinstance(meaning, Ref) and self._names_things(meaning) else None
 
@@ -169,7 +175,7 @@ class _Figures:
         """Of a one-to-one pair, the child has the rows that are in both."""
         finest, catalog = self._finest(self._tables), self._scope.data.catalog
         children = (key.table for key in catalog.keys_of(finest.name) if key.target == finest.name)
-        return table_named(catalog, next((name for name in children if name in self._tables), finest.name))
+        return table_named(catalog, next((name for name in children if name in self._joined), finest.name))
 
     def _finest(self, tables: list[str]) -> Table:
         name = finest_table(self._scope.data, tables) if tables else None

@@ -17,6 +17,7 @@ from sqlagent.core.words import content_stems, is_identifier, stems
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.vocabulary import Vocabulary
 from sqlagent.knowledge.records import Figure
+from sqlagent.language.messages import say
 from sqlagent.language.name_finder import name_key
 from sqlagent.language.periods import Doubt, find_periods
 from sqlagent.metrics.categories import name_columns
@@ -44,13 +45,17 @@ class Scope:
     ) -> None:
         """`near` are the tables that the request speaks of, the likeliest first."""
         self.data, self.definitions, self.near, self._vocabulary = data, definitions, list(near), vocabulary
-        self._said = set(stems(said))
+        self._text, self._said = said, set(stems(said))
         self._meanings: dict[str, Meaning] = {}
         self.named: list[str] = []  # the tables that the reply names
         self.notes: list[Finding] = []  # what the asker should be told
         self.nested_terms: list[Term] = []  # those of nested queries, which are SQL by now
         self.year: int | None = None  # the one that a conversation is about
         self.guesses: list[str] = []  # what was not written as it is listed or stored
+
+    def overrule(self, message: str, **parts: str) -> None:
+        """Code has changed what valid SQL means, as the model most likely meant it. It may not have."""
+        self.notes.append(Finding("overruled", "warning", say(self._text, message, **parts)))
 
     def meaning(self, node: exp.Expr | None) -> Meaning | None:
         return self._meanings.get(node.name) if isinstance(node, exp.Placeholder) else None

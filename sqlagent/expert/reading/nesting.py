@@ -47,6 +47,8 @@ class _Nester:
         tests: list[exp.Expr] = [call("part", rows.copy(), test.copy()) > 0 for test in clashing]
         is_about_things = draft.distinct or all(isinstance(each, exp.Count) and each != rows for each in draft.shown)
         if not is_about_things or clashing[0].this in draft.by:  # the fees of cats and dogs are those of either
+            if not all(isinstance(test, exp.EQ) for test in clashing):
+                self.scope.overrule("either_bound")
             columns = dict.fromkeys(test.this for test in clashing)
             tests = [_either([test for test in clashing if test.this == column]) for column in columns]
         return replace(draft, where=(*(test for test in draft.where if test not in clashing), *tests))

@@ -160,8 +160,8 @@ class Reading:
             typed = self._typed(typist, self._of_select(typist, read_select(sql)))
         except QueryError:
             return self._free(sql)
-        # A doubt about a condition on finer rows holds for the SQL too, but only a typed query is checked for it.
-        if typed.is_answered and all(each.code == "finer_filter" for each in typed.faults):
+        # These doubts hold for the SQL as it is written too, but nothing would find them there.
+        if typed.is_answered and all(each.code in ("finer_filter", "overruled") for each in typed.faults):
             return typed
         free = self._free(sql)
         return free if free.is_answered and (not typed.is_answered or not free.faults) else typed

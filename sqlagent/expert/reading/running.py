@@ -40,13 +40,16 @@ def _blank_groups(query: MetricQuery, outcome: Outcome, data: Data, definitions:
     if not query.metrics or outcome.status != "answered" or not any(None in row for row in outcome.result.rows):
         return []
     plan = resolve(query, data, definitions)
-    is_selection = bool(query.limit or query.per or plan.tests)
+    is_ranking = bool(query.limit or query.per)
     refs = [each.expression and each.expression.only_ref for each in plan.dimensions if each.shown]
     blank = [ref for place, ref in enumerate(refs) if ref and any(row[place] is None for row in outcome.result.rows)]
-    return [ref.as_path(data.catalog) for ref in blank if is_selection or not _is_part_of_whole(ref, plan, data)]
+    return [ref.as_path(data.catalog) for ref in blank if is_ranking or not _is_part_of_whole(ref, plan, data)]
 
 
 def _is_part_of_whole(group: Ref, plan: Plan, data: Data) -> bool:
     """Whether the groups, with the blank one, add up to a total that people know."""
     is_hierarchy = any(step.key.table == step.key.target for step in group.route)
-    return not is_hierarchy and all(reaches_one(data, each.root, group.table) for each in plan.aggregates)
+    tests_other_things = bool(plan.tests) and all(each.root != group.table for each in plan.aggregates)
+    if is_hierarchy or tests_other_things:
+        return False
+    return all(reaches_one(data, each.root, group.table) for each in plan.aggregates)

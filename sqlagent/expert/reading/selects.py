@@ -32,9 +32,6 @@ def read_select(sql: str) -> Draft:
     for arrow in list(select.find_all(exp.JSONExtract)):  # a key is listed as `vet_id -> vet`, which a model may copy
         if isinstance(arrow.expression, exp.Column | exp.Dot):
             arrow.replace(arrow.expression)
-    for test in [each for each in select.find_all(exp.EQ) if _is_against_extreme(each)]:
-        extreme = type(test.expression.unnest().expressions[0].unalias())
-        test.expression.replace(extreme(this=test.this.copy()))
     for inner in [each.this for each in select.find_all(exp.Subquery) if each.parent_select is select]:
         inner.replace(call(NESTED, exp.Literal.string(inner.sql("sqlite"))))
     per = read_draft(f"per {within_groups[2]}").per if within_groups else ()
@@ -58,14 +55,6 @@ def read_select(sql: str) -> Draft:
         tables=tuple(tables.values()),
         keys=tuple(side.name for test in tests if _is_link(test, links) for side in test.iter_expressions()),
     )
-
-
-def _is_against_extreme(test: exp.EQ) -> bool:
-    """`COUNT(*) = (SELECT MAX(COUNT(*)) …)`, which no engine runs."""
-    nested = test.expression.unnest()
-    output = nested.expressions[0].unalias() if isinstance(nested, exp.Select) else None
-    is_of_figure = isinstance(output, exp.Max | exp.Min) and isinstance(output.this, exp.AggFunc)
-    return is_of_figure and isinstance(test.this, exp.AggFunc)
 
 
 def _of_groups(outer: exp.Expr, inner: exp.Expr) -> Draft:
@@ -100,9 +89,11 @@ def _keeps_unmatched(join: exp.Join, select: exp.Select) -> bool:
     """An outer join that has a test of its own, that finds the rows with no match, or that counts 0 for them."""
     if not join.side:
         return False
-    far = (column for column in select.find_all(exp.Column) if column.table.lower() == join.alias_or_name.lower())
-    is_looked_for = any(isinstance(each.parent, exp.Is) or each.find_ancestor(exp.AggFunc) for each in far)
-    return is_looked_for or len(conjuncts(join.args.get("on"))) > 1
+    far_names = ("", join.alias_or_name.lower())  # a column with no table may be the far one's
+    far = [column for column in select.find_all(exp.Column) if column.table.lower() in far_names]
+    is_looked_for = any(isinstance(each.parent, exp.Is) for each in far)
+    is_counted = any(each.find_ancestor(exp.Count) for each in (*far, *select.find_all(exp.Star)))
+    return is_looked_for or is_counted or len(conjuncts(join.args.get("on"))) > 1
 
 
 def _is_link(test: exp.Expr, links: list[exp.Expr]) -> bool:

@@ -25,10 +25,12 @@ def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
     said, test = question.periods[0].what.span, tests[0].unnest()
     kept, column = span_of(test), test.expressions[0]
     if said and phrases[0].is_plain and kept == Span(said.first, date.max):
+        if not phrases_of(question).are_plain:  # a word further off may say "or later"
+            scope.overrule("within_not_since", period=question.said(question.periods[0]))
         return _replaced(draft, tests, within(column, said))
     ref = scope.ref(column)
     if ref and kept.first == date.min and (goes_on := _goes_on(scope, draft, ref)):
-        scope.guesses.append(phrases[0].quote)
+        scope.overrule("in_force_then", day=kept.last.isoformat())
         return _replaced(draft, [*tests, goes_on], in_force_on(scope, ref.table, kept.last))
     return draft
 

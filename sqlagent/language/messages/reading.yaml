@@ -24,6 +24,21 @@ may_mean_none:
     A row of {parent} can have several rows of {child}. It is kept if any one of them passes, even where another has
     the value that was ruled out. To leave those out too, ask for the ones that have none.
   zh: "{parent} 的一行可以对应 {child} 的多行。只要其中一行符合条件就会保留，即使另一行是要排除的值。如需一并排除，请问“完全没有”该值的记录。"
+summed_not_counted:
+  en: The model counted the rows of {column}. Every row has one, so it was added up instead.
+  zh: 模型统计了 {column} 的行数。由于每一行都有该值，已改为求和。
+within_not_since:
+  en: The model kept all rows from the start of “{period}” on. Only those within it were counted.
+  zh: 模型保留了“{period}”开始之后的所有记录，这里只统计了该期间内的记录。
+in_force_then:
+  en: The model kept only the rows that have not ended by now. Those that still ran on {day} were counted instead.
+  zh: 模型只保留了至今尚未结束的记录，这里改为统计在 {day} 仍然有效的记录。
+linked_by_key:
+  en: The model linked the tables by {written}. They were linked by the key {key} instead.
+  zh: 模型用 {written} 关联这两张表，这里改用了外键 {key}。
+either_bound:
+  en: No value is within both bounds of the model's query, so the rows that pass either one were kept.
+  zh: 没有任何值能同时满足模型给出的两个界限，因此保留了满足其中任意一个的记录。
 which_one:
   en: That could mean more than one thing. Which do you mean?
   zh: 这可能有多种含义。你指的是哪一个？

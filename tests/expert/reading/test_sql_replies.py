@@ -114,7 +114,6 @@ def test_a_period_is_taken_on_the_side_that_was_said(make_db, question, test, pa
 def test_the_model_is_told_which_of_a_sheets_amounts_is_the_largest(make_db):
     rows = ", ".join(f"({number + 0.5}, {number * 7 + 0.25}, {number % 3 + 1})" for number in range(20))
     path = make_db(f"CREATE TABLE till (kept REAL, rung_up REAL, qty INTEGER); INSERT INTO till VALUES {rows}")
-    model = Drafts("SELECT COUNT(qty) FROM till")
-    answer = assemble(path, None, model, effort="fast").ask("How many cups make up our turnover?")
+    model = Drafts("SELECT SUM(rung_up) FROM till")
+    assemble(path, None, model, effort="fast").ask("What is our turnover?")
     assert any("The largest amount is rung_up." in each["content"] for each in model.requests[0].messages)
-    assert answer.rows == [(39,)]

@@ -1,0 +1,70 @@
+"""Code gives a valid query the rows that SQL gives it, or else warns that it has changed what the query means."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from scripted import Drafts
+
+from sqlagent.assistant import assemble
+
+SHOP = """
+CREATE TABLE buyers (id INTEGER PRIMARY KEY, name TEXT, town TEXT, tier TEXT);
+CREATE TABLE cards (buyer_id INTEGER PRIMARY KEY REFERENCES buyers, points INT);
+CREATE TABLE agents (id INTEGER PRIMARY KEY, found_by INT REFERENCES buyers);
+CREATE TABLE sales (id INTEGER PRIMARY KEY, buyer_id INT REFERENCES buyers, sold_on DATE, quantity INT, sent_to TEXT);
+CREATE TABLE passes (id INTEGER PRIMARY KEY, started_on DATE, ended_on DATE);
+INSERT INTO buyers VALUES (1, 'Ann', 'Cork', 'gold'), (2, 'Bo', 'Oban', NULL), (3, 'Cy', 'Cork', NULL);
+INSERT INTO cards VALUES (1, 50);
+INSERT INTO agents VALUES (2, 1), (3, 1);
+INSERT INTO sales VALUES (1, 1, '2023-03-01', 5, 'Ayr'), (2, 1, '2024-03-01', 7, 'Ayr'), (3, 2, '2025-06-01', 3, 'Ayr');
+INSERT INTO passes VALUES (1, '2023-01-05', '2023-09-01'), (2, '2024-02-01', '2025-03-01'), (3, '2024-03-01', NULL);
+"""
+LEFT_ALONE = [
+    "SELECT COUNT(*), SUM(points) FROM buyers LEFT JOIN cards ON buyer_id = id",
+    "SELECT COUNT(*) FROM buyers b LEFT JOIN cards c ON c.buyer_id = b.id WHERE c.points > 10 OR b.town = 'Oban'",
+    "SELECT tier, COUNT(*) FROM buyers GROUP BY tier HAVING COUNT(*) > 1",
+    "SELECT sent_to FROM sales GROUP BY sent_to HAVING COUNT(*) = (SELECT MAX(n) FROM "
+    "(SELECT COUNT(*) AS n FROM sales GROUP BY buyer_id))",
+]
+CHANGED = [
+    ("How many sales have a quantity over 4?", "SELECT COUNT(quantity) FROM sales WHERE quantity > 4"),
+    ("How many sales in 2024 (or later)?", "SELECT COUNT(*) FROM sales WHERE sold_on >= '2024-01-01'"),
+    ("How many sales of 6 to 4?", "SELECT COUNT(*) FROM sales WHERE quantity >= 6 AND quantity <= 4"),
+    ("Which buyers are agents?", "SELECT name FROM buyers WHERE id IN (SELECT id FROM agents)"),
+    (
+        "How many passes started prior to 2025 still run?",
+        "SELECT COUNT(*) FROM passes WHERE started_on < '2025-01-01' AND ended_on IS NULL",
+    ),
+]
+
+
+def answer_to(path, question, reply):
+    return assemble(path, None, Drafts(reply), effort="fast").ask(question)
+
+
+@pytest.mark.parametrize("reply", LEFT_ALONE)
+def test_a_right_query_keeps_its_rows(make_db, reply):
+    path = make_db(SHOP)
+    with closing(sqlite3.connect(path)) as db:
+        assert answer_to(path, "Tell me this.", reply).rows == db.execute(reply).fetchall()
+
+
+@pytest.mark.parametrize(("question", "reply"), CHANGED)
+def test_a_change_of_meaning_is_a_warning(make_db, question, reply):
+    answer = answer_to(make_db(SHOP), question, reply)
+    assert answer.confidence == "low"
+    assert "overruled" in [finding.code for finding in answer.findings]
+
+
+def test_a_nested_star_stands_for_the_key(make_db):
+    reply = "SELECT name FROM buyers WHERE id NOT IN (SELECT * FROM sales)"
+    assert answer_to(make_db(SHOP), "Who never bought?", reply).rows == [("Cy",)]
+
+
+@pytest.mark.parametrize(("sign", "buyers"), [("=", 2), ("<>", 1)])
+def test_a_filter_that_is_taken_for_a_value_keeps_its_side(make_db, tmp_path, sign, buyers):
+    knowledge = tmp_path / "terms.yaml"
+    knowledge.write_text("filters: [{name: local, table: buyers, sql: town = 'Cork'}]")
+    model = Drafts(f"SELECT COUNT(*) FROM buyers WHERE town {sign} local")
+    assert assemble(make_db(SHOP), knowledge, model, effort="fast").ask("Count the local lot").rows == [(buyers,)]
