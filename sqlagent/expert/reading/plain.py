@@ -96,7 +96,7 @@ class PhraseWriter:
         return ""
 
     def _of_groups(self, phrase: Phrase, is_ranked: bool) -> str:
-        groups = [self._group(each.what) for each in phrase.mentions]
+        groups = [self.group(each.what) for each in phrase.mentions]
         names_rows = any("." not in group for group in groups)
         may_be_average = names_rows and phrase.is_per  # as in "income per visit"
         is_plain = all(groups) and not may_be_average and not (is_ranked and groups[1:])
@@ -122,7 +122,7 @@ class PhraseWriter:
         values = ", ".join(literal(match.value, "sqlite") for match in matches)
         return f"where {self._name(place)} {phrase.link} in ({values})"
 
-    def _group(self, places: tuple[Place, ...]) -> str:
+    def group(self, places: tuple[Place, ...]) -> str:
         """A table's name means its rows, whatever else is called so. An amount is ranked by, and not grouped by."""
         places = tuple(place for place in places if not place.column) or self._likeliest(places)
         table = table_named(self.glossary.catalog, places[0].table)

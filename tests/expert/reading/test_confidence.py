@@ -75,3 +75,23 @@ def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners
     )
     answer = assemble(path, None, Model((reply, -0.1)), effort="fast").ask("Which owners have no cat?")
     assert ([row[0] for row in answer.rows], answer.confidence == "low") == (owners, is_doubted)
+
+
+@pytest.mark.parametrize(
+    ("question", "lines", "sql"),
+    [
+        (
+            "How many books 不算历史类?",
+            "How many books => show count(books)\nleaving history aside => where genre <> 'History'",
+            "SELECT COUNT(*) FROM books WHERE genre IS NOT 'History'",
+        ),
+        (
+            "Count the books of every genre",
+            "Count the books => show count(books)\nof every genre => by books.title",
+            "SELECT genre, COUNT(*) FROM books GROUP BY genre",
+        ),
+    ],
+)
+def test_a_line_that_misquotes_the_request_is_put_right(library, question, lines, sql):
+    with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
+        assert set(sa.ask(question).rows) == set(sa.run(sql).rows)
