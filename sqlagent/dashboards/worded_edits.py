@@ -23,11 +23,11 @@ from sqlagent.language.name_finder import Mention
 from sqlagent.question.phrases import phrases_of
 
 _LONGEST = 1_000
-_ACTIONS = ("top", "bottom", "change")
+_ACTIONS = ("top", "bottom", "change", "remove")  # with no word for a removal, a model would pick another action
 _RULES = (
     "A user wants something done to one tile of a dashboard. Reply with an action and the tile's number: "
-    "top N (move it to the top), bottom N (move it to the bottom), or change N (have it show other rows, another "
-    "period, breakdown or figure). Reply none if the request is for anything else, or fits no tile."
+    "top N (move it to the top), bottom N (move it to the bottom), remove N, or change N (have it show other "
+    "rows, another period, breakdown or figure). Reply none if the request is for anything else, or fits no tile."
 )
 
 
@@ -142,6 +142,8 @@ def _by_model(team: Team, board: Board, text: str) -> Generator[Event, None, Boa
     if choice in ("", "none"):
         return None
     action, number = choice.split()
+    place = int(number) - 1
     if action == "change":
-        return (yield from edits.change(team, board, int(number) - 1, edit_words.without_positions(text)))
-    return edits.move(board, int(number) - 1, 0 if action == "top" else len(board.tiles))
+        return (yield from edits.change(team, board, place, edit_words.without_positions(text)))
+    to = 0 if action == "top" else len(board.tiles) - 1
+    return None if action == "remove" or to == place else edits.move(board, place, to)

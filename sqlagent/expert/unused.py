@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlagent.core.calendar import GRAINS
+from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, stem, stems
@@ -31,6 +31,7 @@ class Used:
     literals: frozenset[str]
     grains: frozenset[str]
     terms: frozenset[str] = frozenset()  # with the words of their definitions, all as stems
+    spans: frozenset[Span] = frozenset()  # the days that it keeps, where they are known
 
     def plus(self, other: "Used") -> "Used":
         return Used(*(own | others for own, others in zip(astuple(self), astuple(other), strict=True)))
@@ -96,7 +97,10 @@ def unused(question: Question, used: Used, catalog: Catalog, terms: Iterable[Men
 def _has_period(used: Used, period: Period) -> bool:
     if not period.span:
         return any(re.search(r"\d", text) or fold(period.said) in text for text in used.literals)
-    days = (period.span.first - timedelta(1), period.span.first, period.span.last + timedelta(1))
+    days = [period.span.first - timedelta(1), period.span.first, period.span.last + timedelta(1)]
+    is_closed = bool(used.spans) and not any(span.is_open for span in used.spans)
+    if is_closed:  # the day before a period stands for it only as the end of "before" it
+        days = [period.span.first, period.span.last]
     counts_from_today = period.relative and "now" in used.literals
     has_year = not used.numbers.isdisjoint(day.year for day in days)
     has_more = any(not re.fullmatch(r"\d{4}", text) for text in used.literals)

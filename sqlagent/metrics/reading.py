@@ -88,5 +88,6 @@ def _ranking(plan: Plan) -> str:
     if not plan.order:
         return f"the first {plan.limit}{within}"
     first = plan.order[0]
-    ends = ("bottom", "top") if isinstance(first.by, Figure) else ("first", "last")
-    return f"{ends[first.descending]} {plan.limit}{within} by {title(first.by)}"
+    if isinstance(first.by, Figure):
+        return f"{'top' if first.descending else 'bottom'} {plan.limit}{within} by {title(first.by)}"
+    return f"first {plan.limit}{within} by {title(first.by)}{', descending' if first.descending else ''}"

@@ -180,3 +180,23 @@ def test_a_wrong_key_is_in_the_note(nursery, server):
     server.replies[:] = [Fails(401, "Incorrect API key")]
     [note] = nursery.dashboard("Sales").notes
     assert note.startswith("No model was available") and "OPENAI_API_KEY" in note
+
+
+def test_a_page_on_one_year_adds_no_figure_of_all_time_and_says_which_rows_it_counts(make_db, tmp_path):
+    jobs = ", ".join(
+        f"({n}, '{2024 + n % 2}-0{n % 9 + 1}-05', '{'ab'[n % 3 % 2]}', '{'done' if n % 4 else 'open'}', {n * 3})"
+        for n in range(1, 40)
+    )
+    path = make_db(
+        "CREATE TABLE jobs (id INTEGER PRIMARY KEY, done_on DATE, trade TEXT, status TEXT, charge REAL);"
+        "CREATE TABLE spares (id INTEGER PRIMARY KEY, job_id INT REFERENCES jobs, outlay REAL);"
+        f"INSERT INTO jobs VALUES {jobs}; INSERT INTO spares SELECT id, id, id FROM jobs"
+    )
+    terms = tmp_path / "terms.yaml"
+    terms.write_text(
+        "metrics: [{name: takings, table: jobs, sql: SUM(charge), where: status = 'done'},"
+        " {name: spares bill, table: spares, sql: SUM(outlay)}]"
+    )
+    board = assemble(path, terms, Absent()).dashboard("Takings and jobs in 2025 by trade")
+    assert not any("outlay" in tile.sql for tile in board.tiles)
+    assert "Jobs by trade (counted in takings)" in [tile.title for tile in board.tiles]

@@ -127,6 +127,9 @@ def test_a_tile_is_renamed_and_redrawn_in_words(board):
 def test_the_model_may_move_a_tile_and_never_removes_one(board, server):
     server.replies[:] = ["top 3"]
     assert ids(board.edit("the notes matter most")) == "memos revenue by-good"
+    server.replies[:] = ["top 1"]
+    with pytest.raises(SqlAgentError):
+        board.edit("get rid of the overtime chart")
     server.replies[:] = ["remove 1"]
     for words in ("tidy up", "only the big ones", "make revenue a bit bigger", "remove the profit chart"):
         with pytest.raises(SqlAgentError):

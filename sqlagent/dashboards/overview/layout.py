@@ -49,7 +49,11 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     filtered = [table for table, _ in chosen]
     figures[wanted:] = sorted(figures[wanted:], key=lambda figure: not can_split(data, figure.parts, filtered))
 
-    page = _Page(maker, goal, figures, wanted, ranked, find_dating(data, definitions, main))
+    dating = find_dating(data, definitions, main)
+    if dating and goal.period:  # nobody asked for a figure of all time
+        figures[wanted:] = [each for each in figures[wanted:] if find_dating(data, definitions, each)]
+
+    page = _Page(maker, goal, figures, wanted, ranked, dating)
     filters = (*page.date_filter(), *category_filters(maker, main, ranked, chosen))
     tiles = [*page.headlines(), *page.trend(), *page.breakdowns(), *page.detail()]
     by_id = {tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}
@@ -184,6 +188,8 @@ class _Page:
         # The period that one figure needs would narrow all the others too.
         is_dated = self.maker.needs_period(self.main)
         fitting = (each for each in alike if is_dated or not self.maker.needs_period(each))
+        if self.dating:  # a figure with no date would keep the date filter from the whole tile
+            fitting = (each for each in fitting if find_dating(self.data, self.maker.definitions, each))
         return list(islice((each for each in fitting if not _counts_itself(each, by)), 3))
 
     def _splits(self, figure: PageFigure, by: Category) -> bool:

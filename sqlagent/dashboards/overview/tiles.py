@@ -123,7 +123,9 @@ def _tile(
 ) -> TileSpec:
     scopes = list(dict.fromkeys(scope.name for scope in figures[-1].scopes))
     name = slug(" ".join([title, *scopes]))
-    if asides := ", ".join(filter(None, (*scopes, aside))):
+    figure = figures[-1]
+    own_rows = figure.term.description if figure.term.where and not figure.is_defined else ""
+    if asides := ", ".join(dict.fromkeys(filter(None, (*scopes, own_rows, aside)))):
         title += f" ({asides})"
     title = title[:1].upper() + title[1:]
     return TileSpec(name, title, "", Display(kind), width, unit=unit, compare=compare, query=query)

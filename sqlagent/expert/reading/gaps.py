@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlagent.core.calendar import GRAINS
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import content_stems, fold, stems
+from sqlagent.expert.reading.dates import WITHIN, span_of
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope, label_columns
@@ -49,9 +50,10 @@ def used_by_draft(scope: Scope, draft: Draft) -> Used:
     }
     grains |= {"day"} if any(is_call(each, "weekday") or scope.ref(each) for each in draft.by) else set()
     terms |= {stem for sql in nested for stem in stems(sql)}
-    return Used(
-        frozenset(places), frozenset({*literals, *map(fold, nested)} - {""}), frozenset(grains), frozenset(terms)
-    )
+    texts = {*literals, *map(fold, nested)} - {""}
+    spans = {span_of(node) for tree in draft.expressions for node in tree.walk() if is_call(node, WITHIN)}
+    known_spans = frozenset(() if nested else spans)  # a nested query's are in its SQL
+    return Used(frozenset(places), frozenset(texts), frozenset(grains), frozenset(terms), known_spans)
 
 
 def _definition(term: Metric | Formula | Filter) -> str:

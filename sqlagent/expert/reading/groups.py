@@ -16,7 +16,7 @@ from sqlagent.metrics.categories import name_columns
 from sqlagent.metrics.columns import adds_up, quantities
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.references import key_of
-from sqlagent.metrics.routes import Ref, table_named
+from sqlagent.metrics.routes import Ref, reaches_one, table_named
 
 
 def with_groups(scope: Scope, draft: Draft) -> Draft:
@@ -25,7 +25,7 @@ def with_groups(scope: Scope, draft: Draft) -> Draft:
         raise UnreadError("The model did not say what to show.")
     draft = _ranked_within_groups(scope, _ranked_by_figure(scope, draft))
     draft = _with_terms_as_tests(scope, _with_all_columns(scope, draft))
-    draft = _with_totals(scope, _as_ranking(scope, draft))
+    draft = _with_totals(scope, _as_ranking(scope, _ranked_by_total(scope, draft)))
     figures = [each for each in (*draft.shown, *draft.by) if is_figure(scope, each)]
     groups = [each for each in (*draft.shown, *draft.by) if not is_figure(scope, each)]
     draft = replace(draft, shown=tuple(dict.fromkeys(figures)), by=tuple(dict.fromkeys(groups)))
@@ -108,6 +108,23 @@ def _with_terms_as_tests(scope: Scope, draft: Draft) -> Draft:
     terms = {each: term for each in draft.shown if isinstance(term := scope.meaning(each), Filter)}
     rows = {each: scope.node(table_named(scope.data.catalog, term.table)) for each, term in terms.items()}
     return replace(draft, shown=tuple(rows.get(each, each) for each in draft.shown), where=(*draft.where, *terms))
+
+
+def _ranked_by_total(scope: Scope, draft: Draft) -> Draft:
+    """`top 3 show vet.name order visit.fee desc` would name a vet once for each of the dearest visits."""
+    is_ranking = (draft.limit or 0) > 1 and len(draft.order) == 1
+    amount = scope.ref(draft.order[0].this) if is_ranking else None
+    if not amount or draft.by or any(is_figure(scope, each) for each in draft.expressions):
+        return draft
+    ranked = [each for each in draft.shown if each != draft.order[0].this]
+    tables = {table for each in ranked for table in tables_of(scope, each)}
+    are_parents = bool(tables) and not any(reaches_one(scope.data, table, amount.table) for table in tables)
+    if not are_parents or not adds_up(scope.data, *amount.found_in(scope.data.catalog)):
+        return draft
+    scope.overrule("ranked_by_total", column=amount.column, table=amount.table)
+    total = exp.Sum(this=scope.node(amount))
+    order = exp.Ordered(this=total.copy(), desc=draft.order[0].args.get("desc"))
+    return replace(draft, shown=(*ranked, total), order=(order,))
 
 
 def _as_ranking(scope: Scope, draft: Draft) -> Draft:

@@ -14,7 +14,7 @@ from sqlagent.db.database import Database
 from sqlagent.expert.definition_expansion import apply_filters
 from sqlagent.expert.execution import mend_and_run, with_findings
 from sqlagent.expert.reading.attempt import Attempt
-from sqlagent.expert.reading.denials import denial_doubts
+from sqlagent.expert.reading.doubts import reading_doubts
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
@@ -41,6 +41,9 @@ from sqlagent.question.phrases import Phrase, phrases_of
 from sqlagent.question.question import Question
 from sqlagent.question.restating import Use
 from sqlagent.sql.query import Query
+
+# These doubts hold for the SQL as it is written too, but are only looked for in a typed query.
+_OF_EITHER_FORM = ("finer_filter", "like_a_metric", "overruled")
 
 
 @dataclass(frozen=True)
@@ -170,11 +173,14 @@ class Reading:
             typed = self._typed(typist, self._of_select(typist, read_select(sql)))
         except QueryError:
             return self._free(sql)
-        # These doubts hold for the SQL as it is written too, but nothing would find them there.
-        if typed.is_answered and all(each.code in ("finer_filter", "overruled") for each in typed.faults):
+        if typed.is_answered and all(each.code in _OF_EITHER_FORM for each in typed.faults):
             return typed
         free = self._free(sql)
-        return free if free.is_answered and (not typed.is_answered or not free.faults) else typed
+        if not typed.is_answered:
+            return free if free.is_answered else typed
+        # SQL is checked less closely. With the same rows it has the same faults, found or not.
+        is_better = free.is_answered and not free.faults and not free.agrees_with(typed)
+        return free if is_better else typed
 
     def _of_select(self, typist: Typist, draft: Draft) -> Draft:
         return typist.of_select(draft)
@@ -204,7 +210,7 @@ class Reading:
         outcome = run_reading(query, self.data, self.definitions, self.execute)
         if outcome.status == "answered":
             plan = resolve(query, self.data, self.definitions)
-            typist.scope.notes += denial_doubts(plan, self.data, self.question.text)
+            typist.scope.notes += reading_doubts(plan, typist.scope, self.glossary, self.question.text)
         return outcome
 
     def _free(self, sql: str) -> Attempt:

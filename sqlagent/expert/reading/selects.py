@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
+from sqlagent.core.words import is_identifier
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft, with_whole_calls
 from sqlagent.expert.reading.trees import call, rewritten
 from sqlagent.sql.guard import guard
@@ -99,7 +100,8 @@ def _keeps_unmatched(join: exp.Join, select: exp.Select) -> bool:
 def _is_link(test: exp.Expr, links: list[exp.Expr]) -> bool:
     if not isinstance(test, exp.EQ) or not all(isinstance(side, exp.Column) for side in (test.this, test.expression)):
         return False
-    return any(test is link for link in links) or test.this.table != test.expression.table
+    is_botched_join = test.this == test.expression and is_identifier(test.this.name)
+    return is_botched_join or any(test is link for link in links) or test.this.table != test.expression.table
 
 
 def _expanded(tree: exp.Expr, select: exp.Select) -> exp.Expr:

@@ -24,6 +24,8 @@ def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
         return draft
     said, test = question.periods[0].what.span, tests[0].unnest()
     kept, column = span_of(test), test.expressions[0]
+    if kept == said and said.months in (1, 3):
+        return replace(draft, where=tuple(each for each in draft.where if not _tests_part_of_year(each, column)))
     if said and phrases[0].is_plain and kept == Span(said.first, date.max):
         if not phrases_of(question).are_plain:  # a word further off may say "or later"
             scope.overrule("within_not_since", period=question.said(question.periods[0]))
@@ -33,6 +35,12 @@ def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
         scope.overrule("in_force_then", day=kept.last.isoformat())
         return _replaced(draft, [*tests, goes_on], in_force_on(scope, ref.table, kept.last))
     return draft
+
+
+def _tests_part_of_year(test: exp.Expr, column: exp.Expr) -> bool:
+    """`year(day) = 2021 AND month(day) = 2`. The first test has become the whole period that was said."""
+    is_part = isinstance(test, exp.EQ) and is_call(test.this, "month_number", "quarter_number")
+    return is_part and test.this.expressions[0] == column
 
 
 def _goes_on(scope: Scope, draft: Draft, ref: Ref) -> exp.Expr | None:

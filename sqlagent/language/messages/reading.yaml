@@ -39,6 +39,12 @@ linked_by_key:
 either_bound:
   en: No value is within both bounds of the model's query, so the rows that pass either one were kept.
   zh: 没有任何值能同时满足模型给出的两个界限，因此保留了满足其中任意一个的记录。
+ranked_by_total:
+  en: The model ranked single rows of {table} by {column}. The totals were ranked instead.
+  zh: 模型按 {column} 对 {table} 的单行排序，这里改为按合计排序。
+like_a_metric:
+  en: This adds up all rows. Your metric “{name}” only counts those where {condition}. If you meant that, ask for it by name.
+  zh: 这里合计了所有行。指标“{name}”只统计满足 {condition} 的行。如果你指的是它，请用它的名称提问。
 which_one:
   en: That could mean more than one thing. Which do you mean?
   zh: 这可能有多种含义。你指的是哪一个？

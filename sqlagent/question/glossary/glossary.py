@@ -27,14 +27,9 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.related_rows import opposite
 
 _INCOME = ("revenue", "sales", "turnover")
-# How people speak of that metric from either side of the counter.
+# How a definition in prose may speak of that metric. In a question, these are for the model to read.
 _PAYING = ("spend", "spent", "spending", "bring in", "brings in", "brought in", "grossing", "grossed", "money")
 _JOB = re.compile(r" (?:rep|representative|agent|person|people|manager|team|staff|support|tax)s?\b", re.I)
-_TIME = re.compile(
-    r"\bhow (?:long|much time|many (?:minutes|hours|days))\b|\b(?:time|minutes|hours|days) spent\b"
-    r"|\bspen\w+ (?:\w+ ){0,3}(?:time|minutes|hours)\b(?<!all time)(?<!over time)",
-    re.I,
-)
 _ONE_ROW = re.compile(
     r"(?:(?:one|an?|each|any|the same as|same as|another word for|single|row|record|in|of|the) )*(.+?)(?: table"
     r"| row| record)?\W*",
@@ -163,9 +158,10 @@ class Glossary:
         return None if scope.is_amended else read_metric(scope) or read_filter(scope)
 
     def _is_plain_english(self, found: Mention[Entry], question: str) -> bool:
-        """As in "time spent", "the total duration" and "top 3", whatever the team means by those words."""
+        """As in "the total duration" and "top 3", whatever the team means by those words."""
         said, after = question[found.start : found.end], question[found.end :]
-        if said.lower().startswith("spen") and _TIME.search(question):
+        is_own_name = name_key(said) in map(name_key, found.what.names)
+        if not is_own_name and name_key(said) in map(name_key, _PAYING):
             return True
         following = re.match(r" (?!last|this)(\w+)", after)
         if " " in said or not following or not cues(said) or self.nouns(following[1]) or self.find(following[1]):

@@ -31,6 +31,7 @@ CHANGED = [
     ("How many sales have a quantity over 4?", "SELECT COUNT(quantity) FROM sales WHERE quantity > 4"),
     ("How many sales in 2024 (or later)?", "SELECT COUNT(*) FROM sales WHERE sold_on >= '2024-01-01'"),
     ("How many sales of 6 to 4?", "SELECT COUNT(*) FROM sales WHERE quantity >= 6 AND quantity <= 4"),
+    ("Our two best buyers?", "SELECT buyers.name FROM buyers JOIN sales ORDER BY quantity DESC LIMIT 2"),
     ("Which buyers are agents?", "SELECT name FROM buyers WHERE id IN (SELECT id FROM agents)"),
     (
         "How many passes started prior to 2025 still run?",
@@ -68,3 +69,29 @@ def test_a_filter_that_is_taken_for_a_value_keeps_its_side(make_db, tmp_path, si
     knowledge.write_text("filters: [{name: local, table: buyers, sql: town = 'Cork'}]")
     model = Drafts(f"SELECT COUNT(*) FROM buyers WHERE town {sign} local")
     assert assemble(make_db(SHOP), knowledge, model, effort="fast").ask("Count the local lot").rows == [(buyers,)]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "is_doubted"),
+    [
+        ("How much did we shift?", "SELECT SUM(quantity) FROM sales", True),
+        ("What is the whole quantity?", "SELECT SUM(quantity) FROM sales", False),
+        ("How much did we shift?", "SELECT volume FROM sales", False),
+    ],
+)
+def test_a_metrics_sum_without_its_condition_is_doubted(make_db, tmp_path, question, reply, is_doubted):
+    knowledge = tmp_path / "terms.yaml"
+    knowledge.write_text("metrics: [{name: volume, table: sales, sql: SUM(quantity), where: buyer_id <> 2}]")
+    answer = assemble(make_db(SHOP), knowledge, Drafts(reply), effort="fast").ask(question)
+    assert [each.code for each in answer.findings if each.severity == "warning"] == ["like_a_metric"] * is_doubted
+
+
+def test_one_of_two_years_is_not_dropped_in_silence(make_db):
+    reply = "SELECT COUNT(*) FROM sales WHERE year(sold_on) = 2024"
+    answer = answer_to(make_db(SHOP), "How many sales did 2025 have, set beside 2024?", reply)
+    assert "The query does not use “2025”." in [each.message for each in answer.findings]
+
+
+def test_a_quarter_is_not_narrowed_to_the_month_of_its_number(make_db):
+    reply = "SELECT COUNT(*) FROM sales WHERE year(sold_on) = 2025 AND month(sold_on) = 2"
+    assert answer_to(make_db(SHOP), "How many sales in Q2 2025?", reply).rows == [(1,)]
