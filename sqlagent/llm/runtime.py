@@ -39,6 +39,7 @@ def serve(options: dict[str, Any]) -> Any:
     params.cache_ram_mib = 512  # earlier prompts, kept for when their prefix returns
     params.n_batch = params.n_ubatch = 256  # a cancelled request is noticed between batches
     params.flash_attn_type = xllamacpp.llama_flash_attn_type(0)  # off: on a CPU it slows a long prompt's reply
+    params.enable_reasoning = 0  # on a CPU, thinking first takes minutes
     params.slot_save_path = options["saved"]
     params.n_threads_http = 2
     params.fit_params = params.warmup = params.ui = params.endpoint_slots = False
