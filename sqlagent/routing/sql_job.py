@@ -10,10 +10,11 @@ from sqlagent.llm.chat import ChatModel
 from sqlagent.routing.pasted_sql import Pasted, named_dialects
 
 _RULES = (
-    "A user sent a message with a query, shown here as SQL. Say what they want, in one word. "
-    "query: to run it. fix: it fails or is wrong. optimize: it is slow. explain: to know what it does. "
-    "translate: to have it for another database."
+    "A user pasted some code, shown here as SQL, with a message in any language. Say what they want, in one word. "
+    "explain: they ask what it means or does. fix: it fails or is wrong. optimize: it is slow. "
+    "translate: they want it for another database. run: they only want its result."
 )
+_CHOICES = ("explain", "fix", "optimize", "translate", "run")
 
 
 def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[str, Usage]]:
@@ -27,5 +28,5 @@ def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[st
     may_mean_another = named == ["query"] and bool(read_gap(pasted.words, OF_RUNNING).unknown)
     if len(named) == 1 and not may_mean_another:
         return named[0], Usage()
-    job, usage = yield from choose(model, _RULES, pasted.words, list(SQL_JOBS), "Reading what to do with the query")
-    return job or "query", usage
+    job, usage = yield from choose(model, _RULES, pasted.words, _CHOICES, "Reading what to do with the query")
+    return "query" if job in ("", "run") else job, usage

@@ -3,10 +3,11 @@
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
+from sqlagent.core.words import stems
 from sqlagent.expert.reading.draft import ONLY, Draft, UnreadError
 from sqlagent.expert.reading.names import Meaning, Scope
 from sqlagent.expert.reading.trees import call, is_call, is_figure, is_test, rewritten, tables_of
-from sqlagent.knowledge.records import Figure, Filter
+from sqlagent.knowledge.records import Figure, Filter, Metric
 from sqlagent.metrics.aggregates import finest_table, is_aggregate
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.naming import is_quantity_name
@@ -102,6 +103,8 @@ class _Figures:
             return exp.Count(this=inner.copy())
         if isinstance(meaning, Table) and isinstance(node, exp.Count | exp.Sum):
             return count_of(self._scope, meaning)
+        if isinstance(node, exp.Sum) and not is_distinct and (metric := self._metric_summing(meaning)):
+            return self._scope.node(metric)
         if not isinstance(node, exp.Count):
             return self._in_whole_units(node, meaning)
         if isinstance(inner, exp.Star | exp.Literal):
@@ -128,6 +131,14 @@ class _Figures:
         in_cents = isinstance(meaning, Ref) and meaning.found_in(self._scope.data.catalog)[1].in_cents
         is_converted = any(each.to_py() == 100 for each in node.root().find_all(exp.Literal) if each.is_number)
         return node.copy() / 100.0 if in_cents and not is_converted and not self._scope.says("cents") else None
+
+    def _metric_summing(self, meaning: Meaning | None) -> Metric | None:
+        """A team's metric that is just this sum. It also knows how to add up by finer rows."""
+        if not isinstance(meaning, Ref) or meaning.route:
+            return None
+        summed = stems(f"sum {meaning}")
+        metrics = (each for each in self._scope.defined() if isinstance(each, Metric) and each.variants)
+        return next((each for each in metrics if stems(each.sql) == summed and not each.where), None)
 
     def _holds_units(self, ref: Ref) -> bool:
         """To count a quantity that every row has is to ask how many units there are."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlagent.agents.agent import Profile
 from sqlagent.core.catalog import Catalog
-from sqlagent.core.words import content_stems
+from sqlagent.core.words import content_stems, mentions
 from sqlagent.llm.chat import Reply
 
 SAME_TOPIC = "same subject:"  # how the reply to a follow-up starts
@@ -30,6 +30,7 @@ class Kind:
     intent: str  # empty if the reply names none
     lacking: str = ""  # what the data has nothing on
     is_likely: bool = True
+    lacks_known_things: bool = False  # as in "pets with no visits", which is more likely a query than a gap
 
 
 def read_kind(reply: Reply, menu: Sequence[Profile], catalog: Catalog) -> Kind:
@@ -39,7 +40,8 @@ def read_kind(reply: Reply, menu: Sequence[Profile], catalog: Catalog) -> Kind:
     if lacking and any(table.terms.issuperset(content_stems(lacking)) for table in catalog.tables):
         return Kind("query")  # what it calls missing is there
     is_likely = not reply.logprobs or reply.logprobs[0] > _LIKELY
-    return Kind(intent if intent == "query" else offered.get(intent, ""), lacking, is_likely)
+    is_known = any(mentions(lacking, table.bare_name) for table in catalog.tables)
+    return Kind(intent if intent == "query" else offered.get(intent, ""), lacking, is_likely, is_known)
 
 
 def is_change(reply: str) -> bool:

@@ -144,6 +144,9 @@ class Scope:
             return term or self._guessed(".".join(parts), self._anywhere(name, context, exact=True))
         return self._guessed(".".join(parts), self._nearby(*reached, name))
 
+    def defined(self) -> Iterator[Term]:
+        return filter(None, map(self._term, self.definitions.names))
+
     def _term(self, name: str) -> Term | None:
         written = next((each for each in self.definitions.names if name_key(each) == name_key(name)), None)
         try:
@@ -208,7 +211,8 @@ class Scope:
             return namesake
         if wanted == {"id"} and len(table.primary_key) == 1:
             return table.column(table.primary_key[0])
-        same = [each for each in table.columns if set(stems(each.name)) - own == wanted]
+        keys = [each for each in table.columns if table.is_key(each.name) and {*stems(each.name), "id"} == wanted]
+        same = keys or [each for each in table.columns if set(stems(each.name)) - own == wanted]
         holding = [each for each in table.columns if wanted and wanted < set(stems(each.name))]
         found = same or holding
         return found[0] if len(found) == 1 else None

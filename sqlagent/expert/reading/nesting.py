@@ -113,7 +113,7 @@ class _Nester:
         return (self.scope.node(Ref(table.name, (), key.columns[0])) if key else draft.by[-1]), draft.by[:-1]
 
     def _is_of_figure(self, node: exp.Expr) -> bool:
-        return is_aggregate(node) and is_figure(self.scope, node.this)
+        return is_aggregate(node) and any(is_figure(self.scope, each) for each in node.iter_expressions())
 
     def with_absences(self, draft: Draft) -> Draft:
         """In `count(visit) = 0 and visit.day in '2021'` the year narrows the visits, and not the pets."""

@@ -1,6 +1,7 @@
 """What code found in a request, as short notes for the model."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from sqlagent.core.catalog import Table
 from sqlagent.expert.reading.vocabulary import Vocabulary, plain_name
@@ -10,7 +11,6 @@ from sqlagent.question.question import Place, Question
 from sqlagent.question.values import ValueMatch
 from sqlagent.sql.quoting import literal
 
-_MOST_PLACES = 3  # of one value
 _LONGEST_PROSE = 400
 
 
@@ -43,16 +43,11 @@ def _terms(question: Question, glossary: Glossary, names: Vocabulary) -> Iterato
 
 
 def _values(question: Question, names: Vocabulary, shown: Sequence[Table]) -> Iterator[str]:
-    """Only one place of a value is written as a test, since a small model copies every test that it is shown."""
+    """Only the likeliest place of each, since a small model tests every column that it is told of."""
     named = {place for mention in question.names for place in mention.what}
     for mention in question.values:
-        places = list(_places(mention.what, named, names, shown))
-        if not places:
-            continue
-        column, value = places[0]
-        others = [other for other, _ in places[1:_MOST_PLACES]]
-        elsewhere = f" (also in {', '.join(others)})" if others else ""
-        yield f"{column} = {literal(value, 'sqlite')}{elsewhere}"
+        for column, value in islice(_places(mention.what, named, names, shown), 1):
+            yield f"{column} = {literal(value, 'sqlite')}"
 
 
 def _places(

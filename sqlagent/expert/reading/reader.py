@@ -5,7 +5,8 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlagent.agents.agent import Profile, call
-from sqlagent.core.records import Effort, Event, Outcome, Steps, Usage
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Steps, Usage
+from sqlagent.expert.execution import with_findings
 from sqlagent.expert.handoff import NEW_TOPIC, no_query
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.expert.reading.confidence import is_sure, judged
@@ -65,7 +66,13 @@ class Reader:
         is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
             return self._handed_over()
-        return outcome
+        return self._with_doubt_on_kind(outcome)
+
+    def _with_doubt_on_kind(self, outcome: Outcome) -> Outcome:
+        if not self.kind or self.kind.intent != "unanswerable" or outcome.status != "answered":
+            return outcome
+        message = say(self.reading.question.text, "may_be_missing", subject=self.kind.lacking)
+        return with_findings(outcome, [Finding("unsure", "warning", message)])
 
     def _kind(self, menu: Sequence[Profile]) -> Generator[Event, None, Kind]:
         if not self.kind:
@@ -78,11 +85,15 @@ class Reader:
         """A query that ran gives way only to a likely kind, or to the word that its subject is missing."""
         question = self.reading.question
         names_nothing = len(question.mentions) == len(question.numbers)  # the "one" of "that one" is a number
-        if tried is None or tried.status == "failed":
+        has_failed = tried is not None and tried.status == "failed"
+        says_which_rows = bool(question.periods or question.values)
+        if kind.intent == "clarify" and says_which_rows and not has_failed:
+            return False
+        if tried is None or has_failed:
             return kind.intent not in ("query", "") or (tried is None and names_nothing)
         if kind.intent == "schema_question" and tried.status == "answered" and question.values:
             return False  # a stored value is in the rows, and in no description of the tables
-        is_missing = kind.intent == "unanswerable" and tried.status == "answered"
+        is_missing = kind.intent == "unanswerable" and tried.status == "answered" and not kind.lacks_known_things
         return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or is_missing)
 
     def _handed_over(self) -> Outcome:

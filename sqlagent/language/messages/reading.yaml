@@ -42,6 +42,9 @@ either_bound:
 ranked_by_total:
   en: The model ranked single rows of {table} by {column}. The totals were ranked instead.
   zh: 模型按 {column} 对 {table} 的单行排序，这里改为按合计排序。
+may_be_missing:
+  en: The model also thought that the data may have nothing on “{subject}”. Check that the query reads what you meant.
+  zh: 模型也认为数据中可能没有“{subject}”。请核对查询读取的是否是你要的内容。
 like_a_metric:
   en: This adds up all rows. Your metric “{name}” only counts those where {condition}. If you meant that, ask for it by name.
   zh: 这里合计了所有行。指标“{name}”只统计满足 {condition} 的行。如果你指的是它，请用它的名称提问。

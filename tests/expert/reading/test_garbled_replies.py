@@ -45,7 +45,9 @@ def test_a_garbled_reply_is_answered_or_explained(make_db, seed):
             assert answer.status == "answered" or answer.text or answer.findings, model.drafts
 
 
-@pytest.mark.parametrize("call", ["sum()", "share()", "part()", "month()", "growth()", "days()", "sum(paid if)"])
+@pytest.mark.parametrize(
+    "call", ["sum()", "share()", "part()", "month()", "growth()", "days()", "rank()", "sum(paid if)"]
+)
 @pytest.mark.parametrize("form", ["show {}", "show count(visits) by {}", "show sport where {} > 2"])
 def test_a_call_with_nothing_in_it_is_doubted(make_db, call, form):
     model = Drafts(f"busy sports => {form.format(call)}")
