@@ -89,7 +89,11 @@ class Typist:
         )
         # A table that nothing else uses was joined to narrow the rows, which a draft would not do.
         is_left_over = settled is not None or not self.question.text  # from the query before
-        if not counts_rows and len(used) == 1 and not used.issuperset(joined) and not is_left_over:
+        meanings = [meaning for tree in bound.expressions for meaning in self.scope.meanings(tree)]
+        has_metric = any(isinstance(each, Figure) for each in meanings)  # it chooses its own tables
+        tested = {each.table for each in meanings if isinstance(each, Ref)}  # in a share's condition too
+        has_idle_join = len(used | tested) == 1 and not used.issuperset(joined)
+        if has_idle_join and not (counts_rows or has_metric or is_left_over):
             raise UnreadError("The query's joins narrow its rows.")
         return replace(bound, tables=tuple(joined))
 

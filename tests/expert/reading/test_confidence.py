@@ -95,3 +95,13 @@ def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners
 def test_a_line_that_misquotes_the_request_is_put_right(library, question, lines, sql):
     with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
         assert set(sa.ask(question).rows) == set(sa.run(sql).rows)
+
+
+@pytest.mark.parametrize(
+    ("kind", "status"),
+    [("missing: books without history", "answered"), ("missing: weight", "refused"), ("unclear", "answered")],
+)
+def test_a_query_on_known_things_does_not_give_way_to_an_unlikely_gap(library, kind, status):
+    with assemble(library, None, Model((RIGHT, -2), (BROKEN, -2), (kind, -1))) as sa:
+        answer = sa.ask(QUESTION)
+    assert (answer.status, answer.confidence == "low") == (status, kind != "unclear")

@@ -95,3 +95,23 @@ def test_one_of_two_years_is_not_dropped_in_silence(make_db):
 def test_a_quarter_is_not_narrowed_to_the_month_of_its_number(make_db):
     reply = "SELECT COUNT(*) FROM sales WHERE year(sold_on) = 2025 AND month(sold_on) = 2"
     assert answer_to(make_db(SHOP), "How many sales in Q2 2025?", reply).rows == [(1,)]
+
+
+def test_a_table_that_only_a_shares_condition_reads_is_no_idle_join(make_db):
+    reply = "SELECT share(SUM(quantity), buyers.town = 'Cork') FROM sales JOIN buyers GROUP BY 1"
+    assert answer_to(make_db(SHOP), "What part of all units went to Cork people?", reply).rows == [(80,)]
+
+
+def test_a_metrics_own_sum_is_split_as_that_metric_is(make_db, tmp_path):
+    knowledge = tmp_path / "terms.yaml"
+    knowledge.write_text(
+        "metrics: [{name: income, table: bills, sql: SUM(total), variants: [{table: items, sql: SUM(price)}]}]"
+    )
+    path = make_db(
+        "CREATE TABLE bills (id INTEGER PRIMARY KEY, total INT); INSERT INTO bills VALUES (1, 10);"
+        "CREATE TABLE items (id INTEGER PRIMARY KEY, bill_id INT REFERENCES bills, dish TEXT, price INT);"
+        "INSERT INTO items VALUES (1, 1, 'soup', 3), (2, 1, 'pie', 7)"
+    )
+    model = Drafts("SELECT items.dish, SUM(bills.total) FROM bills JOIN items GROUP BY 1")
+    answer = assemble(path, knowledge, model, effort="fast").ask("What does each dish fetch?")
+    assert answer.rows == [("pie", 7), ("soup", 3)]
