@@ -15,6 +15,14 @@ _RULES = (
     "translate: they want it for another database. run: they only want its result."
 )
 _CHOICES = ("explain", "fix", "optimize", "translate", "run")
+_EXAMPLES = (
+    ("A colleague left me SQL and I can't follow it", "explain"),
+    ("SQL returns twice what it should", "fix"),
+    ("Show me the rows from SQL", "run"),
+    ("SQL 要等半天", "optimize"),
+    ("We are moving warehouses, so I need SQL in their syntax", "translate"),
+    ("SQL 提示找不到列", "fix"),
+)
 
 
 def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[str, Usage]]:
@@ -28,5 +36,6 @@ def job_for(pasted: Pasted, model: ChatModel) -> Generator[Event, None, tuple[st
     may_mean_another = named == ["query"] and bool(read_gap(pasted.words, OF_RUNNING).unknown)
     if len(named) == 1 and not may_mean_another:
         return named[0], Usage()
-    job, usage = yield from choose(model, _RULES, pasted.words, _CHOICES, "Reading what to do with the query")
+    purpose = "Reading what to do with the query"
+    job, usage = yield from choose(model, _RULES, pasted.words, _CHOICES, purpose, _EXAMPLES)
     return "query" if job in ("", "run") else job, usage
