@@ -10,7 +10,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, Outcome, Steps
 from sqlagent.dashboards.build import dashboard
 from sqlagent.expert import sql_jobs
-from sqlagent.expert.execution import run_sql
+from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.handoff import NEW_TOPIC
 from sqlagent.expert.team import Team
 from sqlagent.language import job_words
@@ -46,7 +46,8 @@ def handle(team: Team, text: str, execute: bool = True) -> Steps:
         return outcome
     yield Event("route", f"Taking this as: {outcome.intent.replace('_', ' ')}")
     done = yield from _dispatch(team, Subjects(text, team.expert.glossary), outcome.intent, execute, outcome.text)
-    return replace(done, question=text, usage=outcome.usage + done.usage)
+    doubts = [each for each in outcome.findings if each.code == "readings_differ"]
+    return replace(with_findings(done, doubts), question=text, usage=outcome.usage + done.usage)
 
 
 def _plain_job(team: Team, text: str) -> str:

@@ -6,14 +6,13 @@ The bounds are on the log of a whole reply's probability. docs/benchmarks.md say
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlagent.core.records import Finding, Option, Outcome, Severity
+from sqlagent.core.records import Finding, Option, Outcome
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.reading.attempt import Attempt
 from sqlagent.language.messages import say
 
 _SURE = -0.6  # above it, a second reading adds nothing
 _HESITANT = -3.0  # below it, SQL is right less often than the phrases
-_FAR_BEHIND = 2.0  # phrases that are this much less likely than the SQL are seldom the right ones
 
 
 def is_sure(attempt: Attempt) -> bool:
@@ -26,12 +25,15 @@ def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
     others = [each for each in attempts if each is not chosen]
     if not chosen.is_answered or chosen.faults:
         return replace(chosen.outcome, confidence="low")
-    if is_sure(chosen) or any(map(chosen.agrees_with, others)):
+    is_confirmed = any(map(chosen.agrees_with, others))
+    # Where the model hesitates, its two readings often share one mistake.
+    if is_sure(chosen) or (is_confirmed and not is_hesitant(attempts[0].logprob)):
         return replace(chosen.outcome, confidence="high")
     outcome = replace(chosen.outcome, confidence="medium")
+    if is_confirmed:
+        return outcome
     if rival := next((each for each in others if each.is_sound), None):
-        is_remote = chosen is attempts[0] and _is_far_ahead(chosen, rival)
-        return _with_rival(outcome, rival.outcome, asked, "info" if is_remote else "warning")
+        return _with_rival(outcome, rival.outcome, asked)
     if others and chosen is not attempts[0]:
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
     alone_finds_nothing = chosen.is_empty and not all(each.is_answered for each in others)
@@ -59,16 +61,13 @@ def is_hesitant(logprob: float | None) -> bool:
     return logprob is not None and logprob < _HESITANT
 
 
-def _is_far_ahead(own: Attempt, rival: Attempt) -> bool:
-    if own.logprob is None or rival.logprob is None or own.may_be_turned or is_hesitant(own.logprob):
-        return False
-    return own.logprob - rival.logprob > _FAR_BEHIND
+def other_reading(rival: Outcome, asked: str) -> Finding:
+    return Finding("readings_differ", "warning", say(asked, "readings_differ", reading=rival.reading.rstrip(".")))
 
 
-def _with_rival(outcome: Outcome, rival: Outcome, asked: str, severity: Severity) -> Outcome:
+def _with_rival(outcome: Outcome, rival: Outcome, asked: str) -> Outcome:
     """Both readings are offered, unless they cannot be told apart in words."""
-    doubt = Finding("readings_differ", severity, say(asked, "readings_differ", reading=rival.reading.rstrip(".")))
     if outcome.reading != rival.reading:
         options = tuple(Option(each.sql or "", each.query) for each in (outcome, rival))
         outcome = replace(outcome, choices=(outcome.reading, rival.reading), options=options)
-    return with_findings(outcome, [doubt])
+    return with_findings(outcome, [other_reading(rival, asked)])

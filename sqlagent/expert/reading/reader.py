@@ -9,7 +9,7 @@ from sqlagent.core.records import Effort, Event, Finding, Outcome, Steps, Usage
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.handoff import NEW_TOPIC, no_query
 from sqlagent.expert.reading.attempt import Attempt
-from sqlagent.expert.reading.confidence import is_sure, judged
+from sqlagent.expert.reading.confidence import is_sure, judged, other_reading
 from sqlagent.expert.reading.kinds import BUILT_IN, SAME_TOPIC, Kind, is_change, read_kind
 from sqlagent.expert.reading.lines import ARROW, Line, read_lines, tidied
 from sqlagent.expert.reading.links import line_on_filter, subject_of, with_link
@@ -65,7 +65,7 @@ class Reader:
         outcome = judged(attempts, self.reading.question.text)
         is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
-            return self._handed_over()
+            return self._in_place_of(outcome)
         return self._with_doubt_on_kind(outcome)
 
     def _with_doubt_on_kind(self, outcome: Outcome) -> Outcome:
@@ -95,6 +95,13 @@ class Reader:
             return False  # a stored value is in the rows, and in no description of the tables
         is_missing = kind.intent == "unanswerable" and tried.status == "answered" and not kind.lacks_known_things
         return kind.intent not in ("query", "") and (kind.is_likely or names_nothing or is_missing)
+
+    def _in_place_of(self, tried: Outcome) -> Outcome:
+        """A description of the tables looks like an answer, so it must say that a query was an answer too."""
+        other = self._handed_over()
+        if other.intent != "schema_question" or tried.status != "answered":
+            return other
+        return with_findings(other, [other_reading(tried, self.reading.question.text)])
 
     def _handed_over(self) -> Outcome:
         assert self.kind

@@ -33,7 +33,8 @@ class Model:
     ("replies", "confidence", "reason", "is_right"),
     [
         ([(RIGHT, -0.1)], "high", None, True),
-        ([(RIGHT, -5), (IN_PHRASES, -5)], "high", None, True),
+        ([(RIGHT, -2), (IN_PHRASES, -5)], "high", None, True),
+        ([(RIGHT, -5), (IN_PHRASES, -5)], "medium", None, True),
         ([(RIGHT, -2), (BROKEN, -2)], "medium", None, True),
         ([(RIGHT, -5), (BROKEN, -2)], "low", "unsure", True),
         ([(f"{OF_PAGES} AND pages < 0", -1), (BROKEN, -2)], "low", "unsure", False),
@@ -41,7 +42,7 @@ class Model:
         ([(TURNED_ROUND, -5), (IN_PHRASES, -5)], "low", "readings_differ", True),
         ([(TURNED_ROUND, -2), (IN_PHRASES, -5)], "low", "readings_differ", True),
         ([(OF_PAGES, -2), (IN_PHRASES, -3)], "low", "readings_differ", False),
-        ([(RIGHT, -1), (IN_PHRASES.replace("count(books)", "sum(pages)"), -5)], "medium", None, True),
+        ([(RIGHT, -1), (IN_PHRASES.replace("count(books)", "sum(pages)"), -5)], "low", "readings_differ", True),
     ],
 )
 def test_confidence_follows_the_evidence(library, replies, confidence, reason, is_right):
@@ -105,3 +106,9 @@ def test_a_query_on_known_things_does_not_give_way_to_an_unlikely_gap(library, k
     with assemble(library, None, Model((RIGHT, -2), (BROKEN, -2), (kind, -1))) as sa:
         answer = sa.ask(QUESTION)
     assert (answer.status, answer.confidence == "low") == (status, kind != "unclear")
+
+
+def test_a_description_of_the_tables_that_displaces_a_query_is_doubted(library):
+    with assemble(library, None, Model(("SELECT title FROM books", -2), (BROKEN, -2), ("schema", -0.1))) as sa:
+        answer = sa.ask("What are the books called?")
+    assert (answer.intent, answer.confidence) == ("schema_question", "low")
