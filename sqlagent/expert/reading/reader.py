@@ -63,7 +63,9 @@ class Reader:
             reply = yield from self._ask(self.prompt.for_phrases(), "Reading the question phrase by phrase")
             attempts.append((yield from self._of_reply(reply)))
         outcome = judged(attempts, self.reading.question.text)
-        is_settled = outcome.confidence == "high" or (self.effort == "fast" and outcome.status == "answered")
+        is_confirmed = outcome.confidence == "medium" and any(map(attempts[0].agrees_with, attempts[1:]))
+        is_trusted = outcome.confidence == "high" or is_confirmed
+        is_settled = is_trusted or (self.effort == "fast" and outcome.status == "answered")
         if menu and not is_settled and self._is_other((yield from self._kind(menu)), outcome):
             return self._in_place_of(outcome)
         return self._with_doubt_on_kind(outcome)

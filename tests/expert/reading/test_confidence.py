@@ -50,7 +50,8 @@ def test_confidence_follows_the_evidence(library, replies, confidence, reason, i
         answer, right = sa.ask(QUESTION), sa.run("SELECT COUNT(*) FROM books WHERE genre IS NOT 'History'")
     warnings = [finding.code for finding in answer.findings if finding.severity != "info"]
     assert (answer.confidence, warnings) == (confidence, [reason] if reason else [])
-    assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies) + (confidence != "high"))
+    asks_for_kind = confidence == "low" or replies[-1][0] == BROKEN
+    assert (answer.rows == right.rows, answer.usage.calls) == (is_right, len(replies) + asks_for_kind)
 
 
 def test_a_query_on_a_stored_value_does_not_give_way_to_a_description_of_the_tables(library):
