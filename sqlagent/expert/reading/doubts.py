@@ -39,8 +39,9 @@ def _lookalikes(plan: Plan, scope: Scope, glossary: Glossary, asked: str) -> Ite
     """The sum of a team's metric without its condition, where the request had some other word for that metric."""
     meanings = map(glossary.meaning, glossary.entries)
     metrics = [each for each in meanings if isinstance(each, Metric) and each.where and each not in plan.terms]
-    parts = (each.expression for each in (*plan.conditions, *plan.keys) if each.expression)
-    decided = [ref.column for part in parts for ref in part.refs]
+    tests = [each.expression for each in plan.conditions]
+    groups = [each.expression for each in plan.keys if each.expression]
+    decided = [ref.column for part in (*tests, *groups) for ref in part.refs]
     for aggregate, metric in product(plan.aggregates, metrics):
         refs = aggregate.call.refs
         is_bare_sum = isinstance(aggregate.function, exp.Sum) and bool(refs) and not aggregate.conditions
