@@ -1,12 +1,13 @@
 """Where a typed query is computed just as it is written, and may still not be what its asker means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
 from sqlagent.metrics.columns import judged_quantities
+from sqlagent.metrics.expressions import Expression
 from sqlagent.metrics.plan import Aggregate, Plan
 from sqlagent.metrics.routes import Ref, reaches_one
 from sqlagent.sql.data import Data
@@ -59,15 +60,25 @@ def _are_combined(plan: Plan, one: Aggregate, other: Aggregate) -> bool:
 def _denied_finer_filters(plan: Plan, data: Data) -> Iterator[Finding]:
     """To have a line that is not discounted is not to have no discounted line."""
     denials = [each for each in plan.conditions if each.is_defined and each.expression.tree.find(exp.Not)]
-    for aggregate, condition in product(plan.aggregates, denials):
-        denied = (condition.expression.part(node) for node in condition.expression.tree.find_all(exp.Coalesce))
-        finer = [ref for part in denied for ref in plan.reached(part, aggregate.root, data).refs if ref.repeats]
-        if finer:
+    for condition in denials:
+        denied = [condition.expression.part(node) for node in condition.expression.tree.find_all(exp.Coalesce)]
+        for parent, child in finer_tables(plan, data, denied):
             message = (
-                f"“{condition.written}” keeps a row of {aggregate.root} if any one of its rows in {finer[0].table} "
+                f"“{condition.written}” keeps a row of {parent} if any one of its rows in {child} "
                 "fails the filter, even where another meets it. To keep those with none, write NOT EXISTS (…)."
             )
             yield Finding("finer_filter", "warning", message)
+
+
+def finer_tables(plan: Plan, data: Data, tests: Sequence[Expression]) -> list[tuple[str, str]]:
+    """Each measured table, with a tested one that has several rows for each of its own."""
+    pairs = (
+        (aggregate.root, ref.table)
+        for aggregate, test in product(plan.aggregates, tests)
+        for ref in plan.reached(test, aggregate.root, data).refs
+        if ref.repeats
+    )
+    return list(dict.fromkeys(pairs))
 
 
 def _repeated_values(plan: Plan, data: Data) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from sqlagent.core.words import mentions
 from sqlagent.expert.reading.names import Scope
 from sqlagent.knowledge.records import Metric
 from sqlagent.language.messages import say
+from sqlagent.metrics.doubts import finer_tables
 from sqlagent.metrics.plan import Plan
 from sqlagent.question.glossary import Glossary
 from sqlagent.sql.data import Data
@@ -23,11 +24,8 @@ def _denials(plan: Plan, data: Data, asked: str) -> Iterator[Finding]:
     """To have a pet that is no cat is not to have no cat."""
     written = [each.expression for each in plan.conditions if not each.is_defined]
     denials = [each.part(node) for each in written for node in each.tree.walk() if _rules_out_a_value(node)]
-    for aggregate, denial in product(plan.aggregates, denials):
-        for ref in plan.reached(denial, aggregate.root, data).refs:
-            if ref.repeats:
-                message = say(asked, "may_mean_none", parent=aggregate.root, child=ref.table)
-                yield Finding("finer_filter", "warning", message)
+    for parent, child in finer_tables(plan, data, denials):
+        yield Finding("finer_filter", "warning", say(asked, "may_mean_none", parent=parent, child=child))
 
 
 def _rules_out_a_value(node: exp.Expr) -> bool:
