@@ -8,7 +8,9 @@ from sqlglot import exp
 from sqlagent.core.records import Finding
 from sqlagent.core.words import mentions
 from sqlagent.expert.reading.names import Scope
+from sqlagent.expert.reading.trees import is_sum_of
 from sqlagent.knowledge.records import Metric
+from sqlagent.language.cues import cues
 from sqlagent.language.messages import say
 from sqlagent.metrics.doubts import finer_tables
 from sqlagent.metrics.plan import Plan
@@ -42,9 +44,10 @@ def _lookalikes(plan: Plan, scope: Scope, glossary: Glossary, asked: str) -> Ite
     decided = [ref.column for part in (*tests, *groups) for ref in part.refs]
     for aggregate, metric in product(plan.aggregates, metrics):
         refs = aggregate.call.refs
-        is_bare_sum = isinstance(aggregate.function, exp.Sum) and bool(refs) and not aggregate.conditions
-        is_alike = aggregate.root == metric.table and all(mentions(metric.sql, ref.column) for ref in refs)
-        is_meant = any(map(scope.is_named, refs)) or any(mentions(metric.where, column) for column in decided)
-        if is_bare_sum and is_alike and not is_meant:
+        is_bare_sum = isinstance(aggregate.function, exp.Sum) and len(refs) == 1 and not aggregate.conditions
+        is_alike = is_bare_sum and any(is_sum_of(scope, form, refs[0]) for form in metric.forms)
+        if is_alike and not any(mentions(metric.where, column) for column in decided):
+            # Anyone may say "total", whatever the column is called.
+            is_asked_for = scope.is_named(refs[0]) and not cues(refs[0].column)
             message = say(asked, "like_a_metric", name=metric.name, condition=metric.where)
-            yield Finding("like_a_metric", "warning", message)
+            yield Finding("like_a_metric", "info" if is_asked_for else "warning", message)

@@ -3,15 +3,14 @@
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
-from sqlagent.core.words import stems
 from sqlagent.expert.reading.draft import ONLY, Draft, UnreadError
 from sqlagent.expert.reading.names import Meaning, Scope
-from sqlagent.expert.reading.trees import call, is_call, is_figure, is_test, rewritten, tables_of
+from sqlagent.expert.reading.trees import call, is_call, is_figure, is_sum_of, is_test, rewritten, tables_of
 from sqlagent.knowledge.records import Figure, Filter, Metric
 from sqlagent.metrics.aggregates import finest_table, is_aggregate
 from sqlagent.metrics.grain import grain
 from sqlagent.metrics.naming import is_quantity_name
-from sqlagent.metrics.routes import Ref, table_named
+from sqlagent.metrics.routes import Ref, reaches_one, table_named
 from sqlagent.metrics.row_times import is_date
 from sqlagent.sql.data import Data
 
@@ -136,9 +135,14 @@ class _Figures:
         """A team's metric that is just this sum. It also knows how to add up by finer rows."""
         if not isinstance(meaning, Ref) or meaning.route:
             return None
-        summed = stems(f"sum {meaning}")
-        metrics = (each for each in self._scope.defined() if isinstance(each, Metric) and each.variants)
-        return next((each for each in metrics if stems(each.sql) == summed and not each.where), None)
+        scope = self._scope
+        metrics = (each for each in scope.defined() if isinstance(each, Metric) and each.variants and not each.where)
+        metric = next((each for each in metrics if is_sum_of(scope, each.forms[0], meaning)), None)
+        others = (each for each in self._tables if each != meaning.table)
+        finer = [each for each in others if reaches_one(scope.data, each, meaning.table)]
+        if metric and finer and scope.is_named(meaning):
+            scope.overrule("summed_by_finer_rows", column=meaning.column, name=metric.name, table=finer[0])
+        return metric
 
     def _holds_units(self, ref: Ref) -> bool:
         """To count a quantity that every row has is to ask how many units there are."""

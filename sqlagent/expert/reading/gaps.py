@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlagent.core.calendar import GRAINS
+from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import content_stems, fold, stems
 from sqlagent.expert.reading.dates import WITHIN, span_of
@@ -14,6 +14,7 @@ from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.names import Scope, label_columns
 from sqlagent.expert.reading.terms import BY_FISCAL_YEAR
+from sqlagent.expert.reading.timing import kept_spans
 from sqlagent.expert.reading.trees import is_call
 from sqlagent.expert.reading.vocabulary import plain_name
 from sqlagent.expert.unused import Used, literals_of
@@ -21,6 +22,7 @@ from sqlagent.knowledge.records import Figure, Filter, Formula, Metric
 from sqlagent.language.name_finder import Mention
 from sqlagent.metrics.routes import Ref
 from sqlagent.question.question import Place, Question
+from sqlagent.sql.query import conjuncts
 
 _WORDS_BEFORE = 3  # enough for "not" or "more than"
 
@@ -51,9 +53,16 @@ def used_by_draft(scope: Scope, draft: Draft) -> Used:
     grains |= {"day"} if any(is_call(each, "weekday") or scope.ref(each) for each in draft.by) else set()
     terms |= {stem for sql in nested for stem in stems(sql)}
     texts = {*literals, *map(fold, nested)} - {""}
-    spans = {span_of(node) for tree in draft.expressions for node in tree.walk() if is_call(node, WITHIN)}
-    known_spans = frozenset(() if nested else spans)  # a nested query's are in its SQL
+    known_spans = frozenset(() if nested else _spans(draft))  # a nested query's are in its SQL
     return Used(frozenset(places), frozenset(texts), frozenset(grains), frozenset(terms), known_spans)
+
+
+def _spans(draft: Draft) -> set[Span]:
+    """A first and a last day make one span."""
+    tests = tuple(part for test in draft.where for part in conjuncts(test))
+    bounds = [test.unnest() for test in tests]
+    others = (node for tree in draft.expressions for node in tree.walk() if is_call(node, WITHIN))
+    return {*kept_spans(Draft(where=tests)).values(), *(span_of(node) for node in others if node not in bounds)}
 
 
 def _definition(term: Metric | Formula | Filter) -> str:

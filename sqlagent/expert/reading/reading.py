@@ -19,7 +19,6 @@ from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
 from sqlagent.expert.reading.lines import Line
-from sqlagent.expert.reading.misquotes import with_named_group, with_own_words
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.plain import PhraseWriter, plain_lines
 from sqlagent.expert.reading.running import run_reading
@@ -116,16 +115,7 @@ class Reading:
         missed = self._unused(used_by_draft(typist.scope, understood.whole)).plain
         return [start_for(self.question, mention, self._clause(mention)) for mention in missed]
 
-    def mended(self, lines: Sequence[Line]) -> list[Line]:
-        """What code can put right in a reply before it asks for more."""
-        lines = self._without_inventions(with_own_words(self.question, lines))
-        typist, understood = self.understood(lines)
-        for mention in self._unused(used_by_draft(typist.scope, understood.whole)).plain:
-            if mention in self.question.names and (column := self.writer.group(mention.what)):
-                lines = with_named_group(lines, self.question.said(mention), column)
-        return lines
-
-    def _without_inventions(self, lines: Sequence[Line]) -> list[Line]:
+    def without_inventions(self, lines: Sequence[Line]) -> list[Line]:
         """A model may make up a condition for "of all products", or a definition in place of a term's name."""
         typist = self.typist()
         drafts = typist.understood(lines).drafts

@@ -100,7 +100,8 @@ def _keeps_unmatched(join: exp.Join, select: exp.Select) -> bool:
 def _is_link(test: exp.Expr, links: list[exp.Expr]) -> bool:
     if not isinstance(test, exp.EQ) or not all(isinstance(side, exp.Column) for side in (test.this, test.expression)):
         return False
-    is_botched_join = test.this == test.expression and is_identifier(test.this.name)
+    has_joins = bool(test.parent_select and test.parent_select.args.get("joins"))
+    is_botched_join = has_joins and test.this == test.expression and is_identifier(test.this.name)
     return is_botched_join or any(test is link for link in links) or test.this.table != test.expression.table
 
 

@@ -25,7 +25,7 @@ def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
     said, test = question.periods[0].what.span, tests[0].unnest()
     kept, column = span_of(test), test.expressions[0]
     if kept == said and said.months in (1, 3):
-        return replace(draft, where=tuple(each for each in draft.where if not _tests_part_of_year(each, column)))
+        return _without_idle_parts(scope, draft, column, said)
     if said and phrases[0].is_plain and kept == Span(said.first, date.max):
         if not phrases_of(question).are_plain:  # a word further off may say "or later"
             scope.overrule("within_not_since", period=question.said(question.periods[0]))
@@ -35,6 +35,17 @@ def with_sides_as_said(scope: Scope, draft: Draft, question: Question) -> Draft:
         scope.overrule("in_force_then", day=kept.last.isoformat())
         return _replaced(draft, [*tests, goes_on], in_force_on(scope, ref.table, kept.last))
     return draft
+
+
+def _without_idle_parts(scope: Scope, draft: Draft, column: exp.Expr, said: Span) -> Draft:
+    """A model writes `month(day) = 2` for the second quarter. Another month within the quarter is meant as it is."""
+    parts = [each for each in draft.where if _tests_part_of_year(each, column)]
+    in_quarter = [str(said.first.month + later) for later in range(3)] if said.months == 3 else []
+    narrowing = [each for each in parts if is_call(each.this, "month_number") and each.expression.name in in_quarter]
+    if any(each.expression.name == "1" for each in narrowing):  # January, or the first quarter
+        scope.overrule("quarter_not_month", period=said.label())
+        narrowing = []
+    return replace(draft, where=tuple(each for each in draft.where if each in narrowing or each not in parts))
 
 
 def _tests_part_of_year(test: exp.Expr, column: exp.Expr) -> bool:

@@ -42,15 +42,20 @@ def timing_of(scope: Scope, draft: Draft) -> tuple[Draft, Timing]:
 
 def _with_ranges_joined(draft: Draft) -> Draft:
     """`day >= a AND day < b` is one period."""
-    spans: dict[exp.Expr, Span] = {}
-    tests = [test for test in draft.where if is_call(test.unnest(), dates.WITHIN)]
-    for test in (each.unnest() for each in tests):
-        column, span = test.expressions[0], dates.span_of(test)
-        spans[column] = _overlap(spans.get(column, span), span)
+    spans = kept_spans(draft)
     if any(span.first > span.last for span in spans.values()):
         raise UnreadError("No day is in all of the query's periods.")
-    others = (test for test in draft.where if test not in tests)
+    others = (test for test in draft.where if not is_call(test.unnest(), dates.WITHIN))
     return replace(draft, where=(*others, *(dates.within(column, span) for column, span in spans.items())))
+
+
+def kept_spans(draft: Draft) -> dict[exp.Expr, Span]:
+    """The days that the conditions together keep, of each column."""
+    spans: dict[exp.Expr, Span] = {}
+    for test in (each.unnest() for each in draft.where if is_call(each.unnest(), dates.WITHIN)):
+        column, span = test.expressions[0], dates.span_of(test)
+        spans[column] = _overlap(spans.get(column, span), span)
+    return spans
 
 
 def with_period_comparisons(scope: Scope, draft: Draft) -> Draft:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from sqlglot import exp
+from sqlglot import exp, parse_one
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.words import fold
 from sqlagent.expert.reading.names import Scope
-from sqlagent.knowledge.records import Figure, Filter, Formula
+from sqlagent.knowledge.records import Figure, Filter, Formula, Variant
 from sqlagent.metrics.aggregates import is_aggregate
 from sqlagent.metrics.expressions import swap
 from sqlagent.metrics.routes import Ref
@@ -19,6 +19,13 @@ def call(name: str, *arguments: exp.Expr) -> exp.Anonymous:
 
 def is_call(node: exp.Expr | None, *names: str) -> bool:
     return isinstance(node, exp.Anonymous) and node.name.lower() in names
+
+
+def is_sum_of(scope: Scope, form: Variant, ref: Ref) -> bool:
+    """Whether a metric's form adds up that column, and does nothing else."""
+    tree = parse_one(form.sql, dialect=scope.data.catalog.dialect)
+    is_of_column = isinstance(tree, exp.Sum) and isinstance(tree.this, exp.Column)
+    return is_of_column and (form.table, fold(tree.this.name)) == (ref.table, fold(ref.column))
 
 
 def rewritten(tree: exp.Expr, rule: Callable[[exp.Expr], exp.Expr | None]) -> exp.Expr:

@@ -12,6 +12,7 @@ from sqlagent.expert.reading.dates import WITHIN, as_sql, in_fiscal_years, with_
 from sqlagent.expert.reading.documents import with_documents
 from sqlagent.expert.reading.draft import NESTED, Draft, UnreadError, read_draft
 from sqlagent.expert.reading.figures import with_plain_figures
+from sqlagent.expert.reading.idle_joins import has_idle_join
 from sqlagent.expert.reading.lines import Line
 from sqlagent.expert.reading.memberships import with_linking_key
 from sqlagent.expert.reading.names import Scope
@@ -82,18 +83,9 @@ class Typist:
         self.scope.put_first([draft])
         bound = self._bound(draft, "", Draft())
         bound = replace(bound, where=(*settled.where, *bound.where)) if settled else bound
-        used = {table for tree in bound.expressions for table in tables_of(self.scope, tree)}
         joined = [table.name for table in map(self.scope.table, draft.tables) if table]
-        counts_rows = any(
-            isinstance(count.this, exp.Star) for tree in bound.expressions for count in tree.find_all(exp.Count)
-        )
-        # A table that nothing else uses was joined to narrow the rows, which a draft would not do.
         is_left_over = settled is not None or not self.question.text  # from the query before
-        meanings = [meaning for tree in bound.expressions for meaning in self.scope.meanings(tree)]
-        has_metric = any(isinstance(each, Figure) for each in meanings)  # it chooses its own tables
-        tested = {each.table for each in meanings if isinstance(each, Ref)}  # in a share's condition too
-        has_idle_join = len(used | tested) == 1 and not used.issuperset(joined)
-        if has_idle_join and not (counts_rows or has_metric or is_left_over):
+        if not is_left_over and has_idle_join(self.scope, bound, joined):
             raise UnreadError("The query's joins narrow its rows.")
         return replace(bound, tables=tuple(joined))
 

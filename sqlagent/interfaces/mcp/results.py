@@ -39,7 +39,7 @@ _ABOUT_THE_QUERY = frozenset((
     "left_join", "integer_division", "key_arithmetic", "nulls_first", "name_as_text", "ungrouped_column", "shared_name",
     "null_comparison", "not_in_null", "contradiction", "date_boundary", "type_mismatch", "untranslated", "differs",
     "translated", "parsed_only", "executed", "unknown_metric", "unknown_filter", "bad_query", "unreachable", "no_date",
-    "finer_metric", "finer_filter", "overlapping_groups",
+    "finer_metric", "finer_filter", "overlapping_groups", "self_comparison",
 ))  # fmt: skip
 _UNITS = {
     FRACTION: "a fraction, to be shown as a percentage: 0.25 means 25%",

@@ -30,6 +30,12 @@ summed_not_counted:
 within_not_since:
   en: The model kept all rows from the start of “{period}” on. Only those within it were counted.
   zh: 模型保留了“{period}”开始之后的所有记录，这里只统计了该期间内的记录。
+quarter_not_month:
+  en: The model kept only January. All of {period} was counted.
+  zh: 模型只保留了一月的记录，这里统计的是整个 {period}。
+summed_by_finer_rows:
+  en: The model added up {column} whole. “{name}” was added up from the rows of {table} instead.
+  zh: 模型对 {column} 整笔求和，这里改为按 {table} 的记录汇总“{name}”。
 in_force_then:
   en: The model kept only the rows that have not ended by now. Those that still ran on {day} were counted instead.
   zh: 模型只保留了至今尚未结束的记录，这里改为统计在 {day} 仍然有效的记录。

@@ -19,6 +19,7 @@ RULES: tuple[Rule, ...] = (
     logic.null_comparison,
     logic.not_in_null,
     logic.contradiction,
+    logic.self_comparison,
     arithmetic.integer_division,
     arithmetic.key_arithmetic,
     storage.date_boundary,

@@ -1,4 +1,4 @@
-"""Conditions that can never be true."""
+"""Conditions that can never be true, or never false."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -45,3 +45,10 @@ def contradiction(query: Query) -> Iterator[Fault]:
             if field and field == query.field(other.left) and one.right.name.lower() != other.right.name.lower():
                 message = f"No row has both {query.text(one)} and {query.text(other)}."
                 yield Fault("contradiction", f"{message} Use IN for either, or INTERSECT for both.", where)
+
+
+def self_comparison(query: Query) -> Iterator[Fault]:
+    for test in query.tree.find_all(exp.EQ):
+        if isinstance(test.left, exp.Column) and test.left == test.right:
+            message = f"{query.text(test)} compares a column with itself. Name the table on each side."
+            yield Fault("self_comparison", message, test)

@@ -79,24 +79,10 @@ def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners
     assert ([row[0] for row in answer.rows], answer.confidence == "low") == (owners, is_doubted)
 
 
-@pytest.mark.parametrize(
-    ("question", "lines", "sql"),
-    [
-        (
-            "How many books 不算历史类?",
-            "How many books => show count(books)\nleaving history aside => where genre <> 'History'",
-            "SELECT COUNT(*) FROM books WHERE genre IS NOT 'History'",
-        ),
-        (
-            "Count the books of every genre",
-            "Count the books => show count(books)\nof every genre => by books.title",
-            "SELECT genre, COUNT(*) FROM books GROUP BY genre",
-        ),
-    ],
-)
-def test_a_line_that_misquotes_the_request_is_put_right(library, question, lines, sql):
+def test_a_condition_that_quotes_no_words_of_the_request_is_left_out(library):
+    lines = "How many books => show count(books)\nonly the good ones => where genre <> 'History'"
     with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
-        assert set(sa.ask(question).rows) == set(sa.run(sql).rows)
+        assert sa.ask("How many books 一共有几本?").rows == sa.run("SELECT COUNT(*) FROM books").rows
 
 
 @pytest.mark.parametrize(

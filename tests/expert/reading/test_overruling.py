@@ -86,15 +86,21 @@ def test_a_metrics_sum_without_its_condition_is_doubted(make_db, tmp_path, quest
     assert [each.code for each in answer.findings if each.severity == "warning"] == ["like_a_metric"] * is_doubted
 
 
-def test_one_of_two_years_is_not_dropped_in_silence(make_db):
-    reply = "SELECT COUNT(*) FROM sales WHERE year(sold_on) = 2024"
+@pytest.mark.parametrize("test", ["year(sold_on) = 2024", "sold_on >= '2024-01-01' AND sold_on < '2025-01-01'"])
+def test_one_of_two_years_is_not_dropped_in_silence(make_db, test):
+    reply = f"SELECT COUNT(*) FROM sales WHERE {test}"
     answer = answer_to(make_db(SHOP), "How many sales did 2025 have, set beside 2024?", reply)
     assert "The query does not use “2025”." in [each.message for each in answer.findings]
 
 
-def test_a_quarter_is_not_narrowed_to_the_month_of_its_number(make_db):
-    reply = "SELECT COUNT(*) FROM sales WHERE year(sold_on) = 2025 AND month(sold_on) = 2"
-    assert answer_to(make_db(SHOP), "How many sales in Q2 2025?", reply).rows == [(1,)]
+@pytest.mark.parametrize(
+    ("period", "month", "sales", "is_doubted"),
+    [("Q2 2025", 2, 1, False), ("the opening month of Q2 2025", 4, 0, False), ("Q1 2024", 1, 1, True)],
+)
+def test_a_quarter_is_narrowed_only_to_one_of_its_own_months(make_db, period, month, sales, is_doubted):
+    reply = f"SELECT COUNT(*) FROM sales WHERE year(sold_on) = {period[-4:]} AND month(sold_on) = {month}"
+    answer = answer_to(make_db(SHOP), f"How many sales in {period}?", reply)
+    assert (answer.rows, "overruled" in [each.code for each in answer.findings]) == ([(sales,)], is_doubted)
 
 
 def test_a_table_that_only_a_shares_condition_reads_is_no_idle_join(make_db):
@@ -102,16 +108,53 @@ def test_a_table_that_only_a_shares_condition_reads_is_no_idle_join(make_db):
     assert answer_to(make_db(SHOP), "What part of all units went to Cork people?", reply).rows == [(80,)]
 
 
-def test_a_metrics_own_sum_is_split_as_that_metric_is(make_db, tmp_path):
-    knowledge = tmp_path / "terms.yaml"
-    knowledge.write_text(
-        "metrics: [{name: income, table: bills, sql: SUM(total), variants: [{table: items, sql: SUM(price)}]}]"
-    )
-    path = make_db(
-        "CREATE TABLE bills (id INTEGER PRIMARY KEY, total INT); INSERT INTO bills VALUES (1, 10);"
-        "CREATE TABLE items (id INTEGER PRIMARY KEY, bill_id INT REFERENCES bills, dish TEXT, price INT);"
-        "INSERT INTO items VALUES (1, 1, 'soup', 3), (2, 1, 'pie', 7)"
-    )
-    model = Drafts("SELECT items.dish, SUM(bills.total) FROM bills JOIN items GROUP BY 1")
-    answer = assemble(path, knowledge, model, effort="fast").ask("What does each dish fetch?")
-    assert answer.rows == [("pie", 7), ("soup", 3)]
+BILLS = """
+CREATE TABLE bills (id INTEGER PRIMARY KEY, total INT, status TEXT);
+CREATE TABLE items (id INTEGER PRIMARY KEY, bill_id INT REFERENCES bills, dish TEXT, price INT);
+CREATE TABLE grumbles (id INTEGER PRIMARY KEY, bill_id INT REFERENCES bills);
+INSERT INTO bills VALUES (1, 10, 'paid'), (2, 20, 'void');
+INSERT INTO items VALUES (1, 1, 'soup', 3), (2, 1, 'pie', 7), (3, 2, 'pie', 20);
+INSERT INTO grumbles VALUES (1, 1);
+"""
+INCOME = "name: income, table: bills, sql: SUM(total), variants: [{table: items, sql: SUM(price)}]"
+PAID = f"{INCOME}, where: status = 'paid'"
+OF_ITEMS = "FROM bills JOIN items ON bill_id = bills.id"
+
+
+@pytest.fixture
+def about_bills(make_db, tmp_path):
+    def ask(metric, question, reply):
+        knowledge = tmp_path / "terms.yaml"
+        knowledge.write_text(f"metrics: [{{{metric}}}]")
+        return assemble(make_db(BILLS), knowledge, Drafts(reply), effort="fast").ask(question)
+
+    return ask
+
+
+def test_a_metrics_own_sum_is_split_as_that_metric_is(about_bills):
+    answer = about_bills(INCOME, "What does each dish fetch?", f"SELECT dish, SUM(total) {OF_ITEMS} GROUP BY 1")
+    assert answer.rows == [("pie", 27), ("soup", 3)]
+
+
+def test_a_sum_is_not_taken_for_a_metric_that_does_more_with_it(about_bills):
+    metric = INCOME.replace("SUM", "-SUM")
+    assert about_bills(metric, "Add up the bills", "SELECT SUM(total) FROM bills").rows == [(30,)]
+
+
+@pytest.mark.parametrize(
+    ("metric", "question", "reply"),
+    [
+        (INCOME, "Add up the totals of bills with soup", f"SELECT SUM(total) {OF_ITEMS} WHERE dish = 'soup'"),
+        (INCOME, "What income drew a moan?", "SELECT income FROM bills JOIN grumbles ON bill_id = bills.id"),
+        (PAID, "How much did we take, in total?", "SELECT SUM(total) FROM bills"),
+        (PAID, "What did each dish fetch?", "SELECT dish, SUM(price) FROM items GROUP BY dish"),
+    ],
+)
+def test_a_figure_that_may_not_be_the_metric_meant_is_doubted(about_bills, metric, question, reply):
+    assert about_bills(metric, question, reply).confidence == "low"
+
+
+@pytest.mark.parametrize("test", ["buyer_id = buyer_id", "quantity > (SELECT AVG(quantity) FROM sales WHERE id = id)"])
+def test_a_column_that_is_compared_with_itself_is_doubted(make_db, test):
+    answer = answer_to(make_db(SHOP), "How many sales stand out?", f"SELECT COUNT(*) FROM sales WHERE {test}")
+    assert answer.confidence == "low"
