@@ -29,7 +29,11 @@ def test_a_term_is_applied_as_defined(library, question, reply, rows):
 
 @pytest.mark.parametrize(
     ("again", "confidence", "finding"),
-    [("sponsor_id is null", "medium", "unconfirmed_definition"), ("age > 30", "low", "unchecked_definition")],
+    [
+        ("sponsor_id is null", "medium", "unconfirmed_definition"),
+        ("age > 30", "low", "unchecked_definition"),
+        ("age > 30 as old", "low", "unchecked_definition"),
+    ],
 )
 def test_prose_that_code_cannot_place_is_read_by_the_model_once(library, again, confidence, finding):
     asked = "SELECT COUNT(*) FROM members WHERE champion"

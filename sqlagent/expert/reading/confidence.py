@@ -53,8 +53,10 @@ def _chosen(attempts: Sequence[Attempt]) -> Attempt:
     return min(attempts, key=lambda each: (each.outcome.status == "failed", not each.is_answered, _flaws(each)))
 
 
-def _flaws(attempt: Attempt) -> int:
-    return len(attempt.faults) + attempt.is_empty
+def _flaws(attempt: Attempt) -> tuple[int, int]:
+    """Among as many faults, one that code has mended is the lesser."""
+    unmended = sum(each.code != "overruled" for each in attempt.faults)
+    return len(attempt.faults) + attempt.is_empty, unmended
 
 
 def is_hesitant(logprob: float | None) -> bool:

@@ -89,13 +89,20 @@ def read_draft(reply: str) -> Draft:
     return Draft(
         shown=tuple(_parsed(_without(item, "distinct")).unalias() for item in shown),
         by=tuple(_parsed(item) for tokens in parts["by"] for item in _items(tokens)),
-        where=tuple(test for tokens in parts["where"] for item in _items(tokens) for test in conjuncts(_parsed(item))),
+        where=tuple(test for tokens in parts["where"] for item in _items(tokens) for test in _tests(item)),
         order=tuple(_sort(item) for tokens in parts["order"] for item in _items(tokens)),
         limit=_limit(parts["top"]),
         per=tuple(_parsed(item) for tokens in parts["per"] for item in _items(tokens)),
         distinct=any(item[0].lower() == "distinct" for item in shown),
         tables=tuple(_table(item) for tokens in parts["from"] for item in _items(tokens)),
     )
+
+
+def _tests(tokens: Tokens) -> list[exp.Expr]:
+    tree = _parsed(tokens)
+    if isinstance(tree, exp.Alias):  # as a word that is left over after a condition is read
+        raise UnreadError(f"“{tree.alias}” has no place in a condition.")
+    return conjuncts(tree)
 
 
 def _tokens(reply: str) -> Tokens:

@@ -1,5 +1,7 @@
 """A draft's figures in the compiler's own forms."""
 
+from dataclasses import dataclass
+
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
@@ -18,7 +20,9 @@ from sqlagent.sql.data import Data
 def with_plain_figures(scope: Scope, draft: Draft) -> Draft:
     read = [table.name for table in map(scope.table, draft.tables) if table]
     tables = [*read, *(table for tree in draft.expressions for table in tables_of(scope, tree))] or scope.near[:1]
-    figures = _Figures(scope, tables, read, (*draft.shown, *draft.by))
+    splits = (*draft.by, *draft.where, *(each for each in draft.shown if not is_figure(scope, each)))
+    split_by = [table for tree in splits for table in tables_of(scope, tree)]
+    figures = _Figures(scope, tables, read, split_by, (*draft.shown, *draft.by))
     return draft.changed(lambda tree: rewritten(tree, figures.plain))
 
 
@@ -45,10 +49,13 @@ def _scaled_share(product: exp.Mul) -> exp.Expr | None:
     return shares[0].copy() if shares and any(side.is_number and side.to_py() == 100 for side in sides) else None
 
 
+@dataclass(frozen=True)
 class _Figures:
-    def __init__(self, scope: Scope, tables: list[str], joined: list[str], groups: tuple[exp.Expr, ...]) -> None:
-        """`count(*)` counts the finest of the `tables`. The reply's own FROM has those that are `joined`."""
-        self._scope, self._tables, self._joined, self._groups = scope, tables, joined, groups
+    _scope: Scope
+    _tables: list[str]  # `count(*)` counts the finest of these
+    _joined: list[str]  # in the reply's own FROM
+    _split_by: list[str]  # those that the groups and the conditions read
+    _groups: tuple[exp.Expr, ...]
 
     def plain(self, node: exp.Expr) -> exp.Expr | None:
         if isinstance(node, exp.Filter):
@@ -138,7 +145,7 @@ class _Figures:
         scope = self._scope
         metrics = (each for each in scope.defined() if isinstance(each, Metric) and each.variants and not each.where)
         metric = next((each for each in metrics if is_sum_of(scope, each.forms[0], meaning)), None)
-        others = (each for each in self._tables if each != meaning.table)
+        others = (each for each in self._split_by if each != meaning.table)
         finer = [each for each in others if reaches_one(scope.data, each, meaning.table)]
         if metric and finer and scope.is_named(meaning):
             scope.overrule("summed_by_finer_rows", column=meaning.column, name=metric.name, table=finer[0])

@@ -155,7 +155,7 @@ class Reader:
     ) -> Generator[Event, None, tuple[list[Line], int]]:
         """The reply's lines with more on what it passed over, and how many had to be asked for."""
         lines, asked = read_lines(reply.text), list[Line]()
-        lines = self.reading.without_inventions(lines[:-1] if reply.cut_off else lines)
+        lines = self.reading.mended(lines[:-1] if reply.cut_off else lines)
         most = _MOST_GAPS if self.model.embedded else 0  # a server cannot be given the start of its reply
         while len(asked) < most and (gap := next((each for each in gaps(lines) if each not in asked), None)):
             asked.append(gap)

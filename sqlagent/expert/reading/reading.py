@@ -18,7 +18,7 @@ from sqlagent.expert.reading.doubts import reading_doubts
 from sqlagent.expert.reading.draft import Draft
 from sqlagent.expert.reading.free_sql import for_database
 from sqlagent.expert.reading.gaps import start_for, unquoted, used_by_draft
-from sqlagent.expert.reading.lines import Line
+from sqlagent.expert.reading.lines import Line, with_named_group
 from sqlagent.expert.reading.names import Scope
 from sqlagent.expert.reading.plain import PhraseWriter, plain_lines
 from sqlagent.expert.reading.running import run_reading
@@ -115,7 +115,16 @@ class Reading:
         missed = self._unused(used_by_draft(typist.scope, understood.whole)).plain
         return [start_for(self.question, mention, self._clause(mention)) for mention in missed]
 
-    def without_inventions(self, lines: Sequence[Line]) -> list[Line]:
+    def mended(self, lines: Sequence[Line]) -> list[Line]:
+        """What code can put right in a reply before it asks for more."""
+        lines = self._without_inventions(lines)
+        typist, understood = self.understood(lines)
+        for mention in self._unused(used_by_draft(typist.scope, understood.whole)).plain:
+            if mention in self.question.names and (column := self.writer.group(mention.what)):
+                lines = with_named_group(lines, self.question.said(mention), column)
+        return lines
+
+    def _without_inventions(self, lines: Sequence[Line]) -> list[Line]:
         """A model may make up a condition for "of all products", or a definition in place of a term's name."""
         typist = self.typist()
         drafts = typist.understood(lines).drafts
@@ -148,6 +157,8 @@ class Reading:
 
     def of_lines(self, lines: Sequence[Line]) -> Attempt:
         typist, understood = self.understood(lines)
+        for line in (each for each in lines if each.regrouped_by):
+            typist.scope.overrule("regrouped", said=line.regrouped_by)
         attempt = self._typed(typist, understood.whole)
         unread = [
             unused_finding(self.question.text, line.quote or line.meaning, str(error))

@@ -36,6 +36,9 @@ quarter_not_month:
 summed_by_finer_rows:
   en: The model added up {column} whole. “{name}” was added up from the rows of {table} instead.
   zh: 模型对 {column} 整笔求和，这里改为按 {table} 的记录汇总“{name}”。
+regrouped:
+  en: The model grouped by another column. The rows were grouped by “{said}”, which the question names.
+  zh: 模型按另一列分组，这里改为按问题提到的“{said}”分组。
 in_force_then:
   en: The model kept only the rows that have not ended by now. Those that still ran on {day} were counted instead.
   zh: 模型只保留了至今尚未结束的记录，这里改为统计在 {day} 仍然有效的记录。

@@ -79,6 +79,14 @@ def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners
     assert ([row[0] for row in answer.rows], answer.confidence == "low") == (owners, is_doubted)
 
 
+@pytest.mark.parametrize(("quote", "group"), [("of every genre", "genre"), ("by title and genre", "title")])
+def test_a_group_gives_way_only_to_a_named_column_and_with_a_warning(library, quote, group):
+    lines = f"Count the books => show count(books)\n{quote} => by books.title"
+    with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
+        answer = sa.ask(f"Count the books {quote}")
+    assert (answer.columns[0], answer.confidence) == (group, "low")
+
+
 def test_a_condition_that_quotes_no_words_of_the_request_is_left_out(library):
     lines = "How many books => show count(books)\nonly the good ones => where genre <> 'History'"
     with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
