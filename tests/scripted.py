@@ -89,7 +89,7 @@ class ScriptedServer:
 class Drafts:
     """Stands where the embedded model does, and writes `drafts` in order; the last one repeats."""
 
-    name, embedded, small, context = "drafts", True, True, 4096
+    name, embedded, small, explores, context = "drafts", True, True, False, 4096
 
     def __init__(self, *drafts):
         self.drafts, self.requests = list(drafts), []

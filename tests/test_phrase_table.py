@@ -32,7 +32,7 @@ WHOLE = "What are the takings?"
 class Reads:
     """Translates the one phrase, however it is asked."""
 
-    name, embedded, small, context = "reads", True, True, 4096
+    name, embedded, small, explores, context = "reads", True, True, False, 4096
 
     def __init__(self, phrase, meaning):
         self.phrase, self.meaning = phrase, meaning

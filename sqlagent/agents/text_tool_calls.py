@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlagent.agents.tools import Tool
-from sqlagent.llm.chat import ToolCall
+from sqlagent.llm.chat import Message, ToolCall
 
 ANSWER = "Answer: "
 _TERMS = r"""
@@ -51,6 +51,13 @@ def written_call(text: str) -> ToolCall | None:
         written = arguments if isinstance(arguments, str) else json.dumps(arguments)
         return ToolCall("", str(found.get("tool") or found.get("name")), written)
     return None
+
+
+def as_text(turn: Message) -> Message:
+    """A turn of function calling, as this form has it."""
+    functions = (each["function"] for each in turn.get("tool_calls", ()))
+    calls = [f'{{"tool": "{each["name"]}", "arguments": {each["arguments"]}}}' for each in functions]
+    return {"role": "user" if turn["role"] == "tool" else turn["role"], "content": "\n".join(calls) or turn["content"]}
 
 
 def _signature(tool: Tool) -> list[str]:

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
@@ -11,8 +12,8 @@ from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, 
 from sqlagent.core.errors import SetupError
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-# The analyst's own, whose names a user's tool cannot take.
-BUILT_IN = (
+# The names that a user's tool cannot take. One that is named as any other built-in tool stands in its place.
+_RESERVED = (
     "ask",
     "look_up_schema",
     "look_up_values",
@@ -39,18 +40,13 @@ class Tool:
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "Tool":
-        hints = get_type_hints(function, include_extras=True)
-        fields: dict[str, Any] = {
-            name: (hints[name], ... if each.default is each.empty else each.default)
-            for name, each in inspect.signature(function).parameters.items()
-        }
-        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-        parameters = create_model(function.__name__, __config__=config, **fields)
+        # An agent offers its own methods with every question, and their models are slow to make.
+        parameters = _of_method(function.__func__) if inspect.ismethod(function) else _parameters(function)
         return cls(function.__name__, " ".join((function.__doc__ or "").split()), parameters, function)
 
     def schema(self) -> dict[str, Any]:
         described = {"name": self.name, "description": self.description}
-        return {"type": "function", "function": described | {"parameters": self.parameters.model_json_schema()}}
+        return {"type": "function", "function": described | {"parameters": _json_schema(self.parameters)}}
 
     def arguments(self, written: str) -> dict[str, Any]:
         try:
@@ -60,10 +56,30 @@ class Tool:
             raise BadCallError("; ".join(faults)) from None
 
 
+def _parameters(function: Callable[..., Any], skipped: int = 0) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
+    listed = list(inspect.signature(function).parameters.values())[skipped:]
+    fields: dict[str, Any] = {
+        each.name: (hints[each.name], ... if each.default is each.empty else each.default) for each in listed
+    }
+    config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    return create_model(function.__name__, __config__=config, **fields)
+
+
+@cache
+def _of_method(function: Callable[..., Any]) -> type[BaseModel]:
+    return _parameters(function, skipped=1)
+
+
+@cache
+def _json_schema(parameters: type[BaseModel]) -> dict[str, Any]:
+    return parameters.model_json_schema()
+
+
 def tool(function: _Function) -> _Function:
     """Let the analyst call this function. Its docstring and type hints tell the model when and how."""
     name = getattr(function, "__name__", "")
-    if not callable(function) or not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII) or name in BUILT_IN:
+    if not callable(function) or not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII) or name in _RESERVED:
         raise SetupError(f"{name or function!r} cannot be a tool. Use a function with a plain name of its own.")
     if inspect.iscoroutinefunction(function):
         raise SetupError(f"The tool {name} is async. Make it a plain function.")

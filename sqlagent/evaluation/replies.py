@@ -22,7 +22,7 @@ class RecordedModel:
     def __init__(self, model: ChatModel, path: Path | None) -> None:
         self._model, self._path = model, path
         self.name, self.embedded, self.context = model.name, model.embedded, model.context
-        self.small = model.small
+        self.small, self.explores = model.small, model.explores
         entries = open_lines(path, "sqlagent-eval-replies")[1:] if path else []
         try:
             self._known = {entry["key"]: _COMPLETION.validate_python(entry["completion"]) for entry in entries}

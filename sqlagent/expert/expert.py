@@ -19,6 +19,7 @@ from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_
 from sqlagent.expert.gather_brief import gather
 from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
+from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.reading.prose import ProseReader
 from sqlagent.expert.reading.reader import Reader
 from sqlagent.expert.reading.setting import COLUMNS, Lasting, Setting
@@ -173,6 +174,9 @@ class SQLExpert(Agent):
         reader = Reader(model, *self._setting(model).prepared(text, execute=False), "fast")
         lines = yield from reader.phrases()
         return *reader.reading.understood(lines), reader.usage
+
+    def lookups(self, share: Share) -> Lookups:
+        return Lookups(self.database, self.linker, self.known, share)
 
     def _shares_values(self, model: ChatModel) -> bool:
         return model.embedded or self.policy.share != "schema"

@@ -87,6 +87,10 @@ class ChatModel(Protocol):
         """Whether it needs lessons and a narrow form. The embedded model does."""
 
     @property
+    def explores(self) -> bool:
+        """Whether the expert may offer it tools before it answers."""
+
+    @property
     def context(self) -> int:
         """How many tokens a prompt and its reply may take together."""
 

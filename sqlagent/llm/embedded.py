@@ -23,6 +23,7 @@ _children: dict[tuple[Path, int], Child] = {}
 
 class EmbeddedModel:
     embedded = small = True
+    explores = False
     context = 4096
 
     def __init__(self, name: str | None, context: int | None = None) -> None:

@@ -58,6 +58,10 @@ class Fallbacks:
         return self._in_turn()[0].model.small
 
     @property
+    def explores(self) -> bool:
+        return self._in_turn()[0].model.explores
+
+    @property
     def context(self) -> int:
         return self._in_turn()[0].model.context
 

@@ -30,7 +30,7 @@ class ServerModel:
     def __init__(
         self, base_url: str, model: str | None, api_key: str | None, context: int | None = None, small: bool = False
     ) -> None:
-        self.small = small
+        self.small, self.explores = small, not small
         self.context = context or 32_768  # a server that has less says so, or is caught cutting the prompt
         self._endpoint = Endpoint(base_url, api_key)
         self._model = model

@@ -60,10 +60,25 @@ class ValueIndex:
                 if held and not any(_key(match.value) == key for match in found):
                     found += [ValueMatch(*place, phrase, exact) for place in held]
                     taken.update(range(start, end))
-        catalog = self._database.catalog
-        found = [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
         undated = _without_dates(question)
-        return [match for match in found if self._is_meant(match, undated)]
+        return [match for match in self._still_there(found) if self._is_meant(match, undated)]
+
+    def search(self, text: str, most: int) -> list[ValueMatch]:
+        """The values that hold a text or are spelt much like it, the nearest first."""
+        with self._lock:
+            self._refresh(text)
+            places = self._places
+        asked = _key(text)
+        holding = sorted((key for key in places if asked and asked in key), key=len)
+        near = process.extract(asked, list(places), scorer=fuzz.ratio, score_cutoff=75, limit=most)
+        is_code = bool(re.search(r"\d", text))  # which is never approximated
+        keys = dict.fromkeys([*holding, *(key for key, _, _ in near if asked and not is_code)])
+        found = [ValueMatch(*place, text, key == asked) for key in keys for place in places[key]]
+        return self._still_there(found)[:most]
+
+    def _still_there(self, found: list[ValueMatch]) -> list[ValueMatch]:
+        catalog = self._database.catalog
+        return [match for match in found if (table := catalog.table(match.table)) and table.column(match.column)]
 
     def holding(self, text: str) -> list[ValueMatch]:
         """Where a text is stored, in any letter case or spacing, among the values that were read so far."""

@@ -13,9 +13,9 @@ from sqlagent.language.messages import say
 from sqlagent.reports.analysis import change
 from sqlagent.reports.analysis.search import search
 from sqlagent.reports.analyst import Analyst
+from sqlagent.reports.captions import captioned
 from sqlagent.reports.compared_periods import comparison
 from sqlagent.reports.document import Document, Section
-from sqlagent.reports.evidence import captioned
 from sqlagent.reports.planning import pursue
 from sqlagent.reports.reading.request import Request, has_several_parts, read_request
 from sqlagent.reports.reading.subject import read_subject

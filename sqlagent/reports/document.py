@@ -2,16 +2,9 @@
 
 from dataclasses import dataclass
 
+from sqlagent.agents.claims import Claim
 from sqlagent.charts import Chart
 from sqlagent.core.records import Outcome
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A sentence, and the result that its numbers come from."""
-
-    text: str
-    outcome: Outcome | None = None
 
 
 @dataclass(frozen=True)

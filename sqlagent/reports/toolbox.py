@@ -6,13 +6,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sqlagent.agents.schema_text import create_table, fitting_tables
-from sqlagent.agents.tools import BUILT_IN, BadCallError, Tool
+from sqlagent.agents import query_parts
+from sqlagent.agents.tools import BadCallError, Tool
 from sqlagent.core.calendar import Span
+from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Outcome, Steps, drain
 from sqlagent.expert.expert import SQLExpert
+from sqlagent.expert.lookups import Lookups
 from sqlagent.language.job_words import OF_REPORTS
 from sqlagent.language.periods.subjects import Named, as_named
+from sqlagent.metrics.query import MetricQuery
 from sqlagent.question.phrases import phrases_of
 from sqlagent.reports.analysis import change, patterns
 from sqlagent.reports.analysis.comparison import Comparison
@@ -21,10 +24,6 @@ from sqlagent.reports.compared_periods import comparison, readings
 from sqlagent.reports.document import Document, Section
 from sqlagent.reports.reading.request import read_request
 from sqlagent.reports.reading.subject import Read, read_subject
-from sqlagent.sql.quoting import quote, quote_table
-
-_MOST_COLUMNS = 80
-_MOST_VALUES = 30
 
 
 @dataclass(frozen=True)
@@ -34,37 +33,40 @@ class Toolbox:
     expert: SQLExpert
     query: Callable[[str], Steps]
     chinese: bool
-    shares_values: bool
 
-    def tools(self) -> list[Tool]:
-        return [Tool.of(getattr(self, name)) for name in BUILT_IN]
+    def tools(self, lookups: Lookups | None) -> list[Tool]:
+        """Without `lookups`, only those for a small model, which does better to `ask`."""
+        queries = [Tool.of(self.run_sql), Tool.of(self.query_metrics)]
+        of_change = [Tool.of(self.compare_periods), Tool.of(self.find_contributors)]
+        of_patterns = [Tool.of(self.find_outliers), Tool.of(self.correlate), Tool.of(self.project_trend)]
+        for_capable = [*lookups.tools(), *queries] if lookups else []
+        return [Tool.of(self.ask), *for_capable, *of_change, *of_patterns]
 
     def ask(self, question: str) -> Steps:
         """Get the rows that answer one plain question."""
         return self.query(question)
 
-    def look_up_schema(self, topic: str) -> str:
-        """List the tables and columns about a topic."""
-        data = self.expert.database
-        tables = fitting_tables(data.catalog, self.expert.linker.ground(topic).tables, _MOST_COLUMNS)
-        return "\n".join(create_table(table, data, self.shares_values) for table in tables)
-
-    def look_up_values(self, table: str, column: str) -> str:
-        """List the commonest values of a column."""
-        data = self.expert.database
-        found = data.catalog.table(table)
-        field = found and found.column(column)
-        if not found or not field:
-            raise BadCallError(f"There is no column {table}.{column}. Call look_up_schema.")
-        if not self.shares_values:
-            raise BadCallError("Stored values are not shared. Group by the column instead.")
-        name, source = quote(field.name, data.catalog.dialect), quote_table(found, data.catalog.dialect)
-        sql = f"SELECT {name} FROM {source} GROUP BY {name} ORDER BY COUNT(*) DESC, 1 LIMIT {_MOST_VALUES}"
-        return ", ".join(repr(str(value)[:60]) if value is not None else "NULL" for (value,) in data.execute(sql).rows)
-
     def run_sql(self, sql: str, title: str) -> Outcome:
         """Run one SELECT statement."""
         return self.expert.run(sql, title)
+
+    def query_metrics(
+        self,
+        title: str,
+        metrics: query_parts.Metrics = (),
+        by: query_parts.By = (),
+        where: query_parts.Where = (),
+        period: query_parts.Period = None,
+        order: query_parts.Order = (),
+        limit: query_parts.Limit = None,
+        per: query_parts.Per = (),
+    ) -> Outcome:
+        """Compute metrics by dimensions. Code writes the joins and follows the definitions, so prefer it to run_sql."""
+        parts = {"metrics": metrics, "by": by, "where": where, "order": order, "per": per}
+        try:
+            return self.expert.run_typed(MetricQuery.of({**parts, "period": period, "limit": limit}), title)
+        except SetupError as error:
+            raise BadCallError(str(error)) from None
 
     def compare_periods(self, measure: str, period: str, against: str = "") -> Section:
         """Compare a measure, such as "sales in Oslo", in a period, such as "May 2024", with the one before."""

@@ -6,13 +6,13 @@ from datetime import date
 from pydantic import BaseModel, Field
 
 from sqlagent.agents.schema_text import create_table, fitting_tables
+from sqlagent.agents.term_lines import term_lines
 from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import SetupError
 from sqlagent.expert.prompts import definition_lines
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.results import ROOM, Sharing, clipped, fitting
-from sqlagent.interfaces.mcp.terms import term_lines
 
 _MOST_COLUMNS = 200
 _LIST_ROOM = 4_000

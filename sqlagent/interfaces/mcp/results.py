@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from sqlglot import tokenize
 from sqlglot.errors import TokenError
 
+from sqlagent.agents.sharing import is_free_of_values, safe_names
 from sqlagent.core.cells import to_json
 from sqlagent.core.records import Confidence, Finding, Share, Status
 from sqlagent.core.units import FRACTION, MONEY
@@ -32,15 +33,6 @@ _FINDINGS_ROOM = 6_000
 _SEVERITIES = ("error", "warning", "info")
 # These answers are made from the catalog, the knowledge base and the question.
 _WITHOUT_DATA = ("schema_question", "clarify", "unanswerable", "off_topic", "write_request")
-# These findings quote nothing but names and the query. Any other may quote stored values.
-_ABOUT_THE_QUERY = frozenset((
-    "syntax_error", "unknown_table", "unknown_column", "ambiguous_column", "not_read_only", "not_available", "timeout",
-    "too_large", "result_too_large", "row_cap", "tie", "fanout", "cartesian", "wrong_join_key", "outer_reference",
-    "left_join", "integer_division", "key_arithmetic", "nulls_first", "name_as_text", "ungrouped_column", "shared_name",
-    "null_comparison", "not_in_null", "contradiction", "date_boundary", "type_mismatch", "untranslated", "differs",
-    "translated", "parsed_only", "executed", "unknown_metric", "unknown_filter", "bad_query", "unreachable", "no_date",
-    "finer_metric", "finer_filter", "overlapping_groups", "self_comparison",
-))  # fmt: skip
 _UNITS = {
     FRACTION: "a fraction, to be shown as a percentage: 0.25 means 25%",
     MONEY: "money in a currency that is not named: show two decimals and no sign",
@@ -95,7 +87,8 @@ class Sharing:
         shown = self.share == "rows" or answer.intent in _WITHOUT_DATA
         told = shown or (self.share == "values" and answer.intent == "explain")
         names = answer.columns[:_MOST_COLUMNS]
-        columns = [clipped(name, 100) for name in (names if shown else self._names(names, sql or ""))]
+        headings = names if shown else safe_names(names, sql or "", self.database.catalog)
+        columns = [clipped(name, 100) for name in headings]
         rows, cuts = _capped(answer.rows) if shown else (None, [])
         if len(names) < len(answer.columns):
             cuts.append(f"Only the first {len(names)} of {len(answer.columns):,} columns are given. Select fewer.")
@@ -142,14 +135,9 @@ class Sharing:
             return None
 
     def _finding(self, finding: Finding, sql_is_shown: bool) -> Finding:
-        if self.share == "schema" and not (sql_is_shown and finding.code in _ABOUT_THE_QUERY):
+        if self.share == "schema" and not (sql_is_shown and is_free_of_values(finding)):
             return replace(finding, message="The details may quote stored values, so share=schema withholds them.")
         return replace(finding, message=clipped(finding.message))
-
-    def _names(self, columns: Sequence[str], sql: str) -> list[str]:
-        """An engine names a column after its expression, with any stored value in it."""
-        known = _words(" ".join([sql, *(c.name for table in self.database.catalog.tables for c in table.columns)]))
-        return [name if _words(name) <= known else f"column {place}" for place, name in enumerate(columns, 1)]
 
 
 def clipped(text: str, longest: int = 1_000) -> str:
@@ -192,7 +180,3 @@ def _blanked(sql: str, said: str, dialect: str) -> str:
         stored = "STRING" in token.token_type.name and token.text not in said and not _NO_VALUE.fullmatch(token.text)
         parts += [" " if gap.strip() else gap, "'…'" if stored else written]
     return "".join(parts)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))

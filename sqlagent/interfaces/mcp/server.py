@@ -14,10 +14,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from sqlagent.agents import query_parts
 from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.cancel import Cancel, cancellable
 from sqlagent.core.errors import SqlAgentError
-from sqlagent.interfaces.mcp import context, dashboards, query_parts
+from sqlagent.interfaces.mcp import context, dashboards
 from sqlagent.interfaces.mcp.context import Context, TableList, TableText
 from sqlagent.interfaces.mcp.dashboards import NewTile, SavedDashboard
 from sqlagent.interfaces.mcp.results import WITHHELD, Checked, Result, Sharing, Sql, clipped
@@ -80,7 +81,7 @@ def build_server(assistant: Assistant) -> MCPServer:
         where: query_parts.Where = (),
         period: query_parts.Period = None,
         order: query_parts.Order = (),
-        limit: Annotated[int | None, Field(ge=1, description="Keep only the first rows.")] = None,
+        limit: query_parts.Limit = None,
         per: query_parts.Per = (),
     ) -> Result:
         """Compute metrics by dimensions. Code writes the SQL: it finds the joins, counts no row twice, and follows the

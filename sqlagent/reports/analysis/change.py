@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from sqlagent.agents.claims import Claim
 from sqlagent.charts import Chart
 from sqlagent.core.calendar import Span, month_of
 from sqlagent.core.records import Outcome
@@ -14,7 +15,7 @@ from sqlagent.reports.analysis.comparison import MOST_SHOWN, Breakdown, Comparis
 from sqlagent.reports.analysis.search import Found
 from sqlagent.reports.analysis.splits import Part
 from sqlagent.reports.analysis.teller import Teller, sign
-from sqlagent.reports.document import Claim, Document, Section
+from sqlagent.reports.document import Document, Section
 
 _TREND_MONTHS = 13
 _OTHER_SPLITS = 2

@@ -7,6 +7,7 @@ from sqlglot import TokenType, exp, tokenize
 
 from sqlagent.core.catalog import ColumnProfile, Table
 from sqlagent.core.errors import QueryError
+from sqlagent.sql.data import Data
 from sqlagent.sql.query import Field, Query, Source
 from sqlagent.sql.quoting import quote, quote_table
 
@@ -16,23 +17,24 @@ _LARGE_ON_SERVER = 1_000_000
 _HEAD_ROWS = 100_000
 
 
-def is_large(query: Query, table: Table) -> bool:
+def is_large(data: Data, table: Table) -> bool:
     """Whether reading it all once more would cost more than a check is worth."""
+    dialect = data.catalog.dialect
     if table.estimated_rows is not None:
-        return table.estimated_rows > _LARGE_ROWS.get(query.dialect, _LARGE_ON_SERVER)
-    return query.dialect == "trino" and not query.data.profile(table.name, table.columns[0].name).complete
+        return table.estimated_rows > _LARGE_ROWS.get(dialect, _LARGE_ON_SERVER)
+    return dialect == "trino" and not data.profile(table.name, table.columns[0].name).complete
 
 
 def reads_large(query: Query, select: exp.Expr) -> bool:
     nodes = (node for part in (select, query.tree.args.get("with_")) if part for node in part.find_all(exp.Table))
-    return any(is_large(query, table) for node in nodes if (table := query.table_of(node)))
+    return any(is_large(query.data, table) for node in nodes if (table := query.table_of(node)))
 
 
-def head_of(query: Query, table: Table, column: str) -> str:
+def head_of(data: Data, table: Table, column: str) -> str:
     """What follows FROM: the table, or one column of its first rows if it is large."""
-    whole = quote_table(table, query.dialect)
-    head = f"(SELECT {quote(column, query.dialect)} FROM {whole} LIMIT {_HEAD_ROWS}) AS head"
-    return head if is_large(query, table) else whole
+    whole = quote_table(table, data.catalog.dialect)
+    head = f"(SELECT {quote(column, data.catalog.dialect)} FROM {whole} LIMIT {_HEAD_ROWS}) AS head"
+    return head if is_large(data, table) else whole
 
 
 def as_text(query: Query, column: str) -> str:
@@ -63,7 +65,7 @@ def fetch(query: Query, sql: str, limit: int = 1) -> list[tuple[Any, ...]] | Non
 
 def stored(query: Query, field: Field, condition: str, limit: int = 1, whole: bool = False) -> list[Any] | None:
     """A column's distinct values that meet a condition. Of a large table, only `whole` reads past the first rows."""
-    table = quote_table(field.table, query.dialect) if whole else head_of(query, field.table, field.column.name)
+    table = quote_table(field.table, query.dialect) if whole else head_of(query.data, field.table, field.column.name)
     output = f"{'DISTINCT ' if limit > 1 else ''}{name(query, field)}"
     rows = fetch(query, f"SELECT {output} FROM {table} WHERE {condition} LIMIT {limit}", limit)
     return None if rows is None else [row[0] for row in rows]

@@ -72,7 +72,7 @@ def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
         grouped = [part for key in group_keys(query, select) for part in key.walk() if period_form(part)]
         for part in (*grouped, *compared):
             form, field = period_form(part), query.field(part.find(exp.Column))
-            if form not in _PERIODS or not field or is_large(query, field.table):
+            if form not in _PERIODS or not field or is_large(query.data, field.table):
                 continue
             if profile(query, field).storage not in ("date", "timestamp"):
                 continue

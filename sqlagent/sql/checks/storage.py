@@ -136,7 +136,7 @@ def operands(test: exp.Expr) -> list[exp.Expr]:
 
 def _has_times(query: Query, field: Field, end: exp.Expr) -> bool:
     """Whether a row lies on that day, after its start. For a large table, any time of day in its profile will do."""
-    if is_large(query, field.table):
+    if is_large(query.data, field.table):
         return any(re.search("[1-9]", str(value)[10:19]) for value in profile(query, field).common)
     column, day = name(query, field), query.text(end)
     return bool(stored(query, field, f"{column} > {day} AND {_day_of(query, field, column)} = {day}"))

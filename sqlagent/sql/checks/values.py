@@ -78,7 +78,7 @@ def other_spellings(query: Query, mention: Mention) -> list[str]:
     all_seen = seen.complete and seen.distinct == len(seen.common)
     if isinstance(mention.test, exp.Like) or (all_seen and alike == [mention.text]):
         return []
-    if is_large(query, mention.field.table) and alike == [mention.text]:
+    if is_large(query.data, mention.field.table) and alike == [mention.text]:
         return []
     given = ", ".join(query.text(m) for m in (mention.value, *mention.test.expressions) if m.is_string)
     # In a short code, case can carry meaning.

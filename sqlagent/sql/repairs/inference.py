@@ -146,7 +146,7 @@ def _rings(query: Query, column: exp.Column) -> list[list[tuple[str, Table]]]:
 
 
 def _holds(query: Query, table: Table, column: str, text: exp.Expr) -> bool:
-    source, name = head_of(query, table, column), as_text(query, quote(column, query.dialect))
+    source, name = head_of(query.data, table, column), as_text(query, quote(column, query.dialect))
     return bool(fetch(query, f"SELECT 1 FROM {source} WHERE LOWER(TRIM({name})) = LOWER({query.text(text)}) LIMIT 1"))
 
 

@@ -16,7 +16,7 @@ BROKEN = "SELECT nonsense("
 class Model:
     """Gives each reply with the log of its probability."""
 
-    name, embedded, small, context = "scripted", True, True, 4096
+    name, embedded, small, explores, context = "scripted", True, True, False, 4096
 
     def __init__(self, *replies):
         self.replies = list(replies)

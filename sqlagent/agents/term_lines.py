@@ -1,4 +1,4 @@
-"""The team's metrics and filters, a line each, so that a client can name them in a typed query."""
+"""The team's metrics and filters, a line each, so that a model can name them in a typed query."""
 
 from collections.abc import Sequence
 

@@ -1,16 +1,15 @@
-"""The results of one analysis: what a model is shown of them, and what of its prose they bear out."""
+"""Which sentences of a model's prose its results bear out."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import Any
 
-from sqlagent.charts.columns import amount, heading, label_columns, meaning
+from sqlagent.agents.evidence import Evidence, Result, shown
+from sqlagent.charts.columns import label_columns, meaning
 from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import mentions, words
-from sqlagent.language.messages import say
-from sqlagent.reports.document import Claim, Section
 
 _REFERENCE = re.compile(r"\{r(\d{1,4})\.(\d{1,6})\.([^{}]+)\}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
@@ -46,37 +45,29 @@ _SPELT = re.compile(
 )
 
 
-@dataclass
-class Evidence:
+@dataclass(frozen=True)
+class Claim:
+    """A sentence, and the result that its numbers come from."""
+
+    text: str
+    outcome: Outcome | None = None
+
+
+def borne_out(prose: str, goal: str, evidence: Evidence) -> tuple[list[Claim], int]:
+    """The sentences that hold, with their references resolved, and how many others there were."""
+    lines = re.sub(r"(?m)^\s*(?:#+ .*|[-*•] |\d+[.)] )|\*\*|`", "", prose)
+    sentences = [each.strip() for each in _SENTENCE_END.split(lines) if each.strip()]
+    checker = _Checker(evidence.results, evidence.sees_rows)
+    claims = [claim for sentence in sentences if (claim := checker.checked(sentence, goal))]
+    return claims, len(sentences) - len(claims)
+
+
+@dataclass(frozen=True)
+class _Checker:
+    results: list[Result]
     sees_rows: bool
-    most_rows: int
-    sections: list[Section] = field(default_factory=list)
-    results: list[Section] = field(default_factory=list)  # those that have rows; the first is r1
 
-    def add(self, section: Section) -> str:
-        """Keep a section, and give what the model may see of it."""
-        self.sections.append(section)
-        lines = [section.text] if self.sees_rows and section.text else []
-        if outcome := section.outcome:
-            self.results.append(section)
-            result, name = outcome.result, f"r{len(self.results)}"
-            count = f"{'over ' * result.truncated}{len(result.rows)} rows"
-            lines.append(f"{name}: {count}. Columns: {' | '.join(result.columns)}")
-            for place, row in enumerate(result.rows[: self.most_rows if self.sees_rows else 0], 1):
-                cells = (_shown(outcome, column, cell)[:60] for column, cell in zip(result.columns, row, strict=True))
-                lines.append(f"{place}: {' | '.join(cells)}")
-            doubts = (each for each in outcome.findings if each.severity != "info")
-            lines += [f"Warning: {each.message if self.sees_rows else each.code}" for each in doubts]
-        return "\n".join(lines)
-
-    def borne_out(self, prose: str, goal: str) -> tuple[list[Claim], int]:
-        """The sentences that hold, with their references resolved, and how many others there were."""
-        lines = re.sub(r"(?m)^\s*(?:#+ .*|[-*•] |\d+[.)] )|\*\*|`", "", prose)
-        sentences = [each.strip() for each in _SENTENCE_END.split(lines) if each.strip()]
-        claims = [claim for sentence in sentences if (claim := self._checked(sentence, goal))]
-        return claims, len(sentences) - len(claims)
-
-    def _checked(self, sentence: str, goal: str) -> Claim | None:
+    def checked(self, sentence: str, goal: str) -> Claim | None:
         own, sources = _REFERENCE.sub(" ", sentence), []
         if _CAUSE.search(own) or _SPELT.search(_NUMBER.sub(" ", own)) or re.search(r"[{}]", own):
             return None
@@ -102,7 +93,7 @@ class Evidence:
             return None
         for name, cell in zip(outcome.result.columns, outcome.result.rows[int(row) - 1], strict=True):
             if words(name) == words(column):
-                return _shown(outcome, name, cell), outcome
+                return shown(outcome, name, cell), outcome
         return None
 
     def _labels(self) -> Iterator[str]:
@@ -116,23 +107,8 @@ class Evidence:
         return " ".join([goal, *shown])
 
 
-def captioned(section: Section, chinese: bool) -> Section:
-    """Where none of the model's words are left, a result's first row speaks for it."""
-    if not (outcome := section.outcome) or not (rows := outcome.result.rows):
-        return section
-    cells = zip(outcome.result.columns, rows[0], strict=True)
-    row = ", ".join(f"{heading(column).lower()} {_shown(outcome, column, cell)}" for column, cell in cells)
-    return replace(section, text=say(chinese, "report.first_row" if rows[1:] else "report.only_row", row=row))
-
-
-def _shown(outcome: Outcome, column: str, cell: Any) -> str:
-    named = column in outcome.codes or not is_number(cell) or column in label_columns(outcome.result)
-    return meaning(outcome, column, cell) if named else amount(cell, outcome.units.get(column, ""))
-
-
-def _holds(section: Section, number: re.Match[str], sentence: str) -> bool:
+def _holds(section: Result, number: re.Match[str], sentence: str) -> bool:
     """Where a sentence names some of the rows, its number must be in one of those."""
-    assert section.outcome
     outcome, suffix = section.outcome, (number[4] or "").lower()
     result, rows = outcome.result, outcome.result.rows[:200]
     labels = label_columns(result) | set(outcome.codes)

@@ -1,4 +1,4 @@
-"""The arguments of `query_metrics`, described for the client's model."""
+"""The arguments of a typed query, described for a model."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -33,3 +33,4 @@ Where = Annotated[Sequence[str], Field(description=_WHERE)]
 Period = Annotated[str | int | list[str | None] | None, Field(description=_PERIOD)]
 Order = Annotated[Sequence[str], Field(description=_ORDER)]
 Per = Annotated[Sequence[str], Field(description=_PER)]
+Limit = Annotated[int | None, Field(ge=1, description="Keep only the first rows.")]

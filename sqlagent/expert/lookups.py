@@ -1,0 +1,120 @@
+"""The tools with which a model looks at the schema and the data. Their docstrings are what it reads."""
+
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from sqlagent.agents.schema_text import create_table, field_note, fitting_tables
+from sqlagent.agents.table_facts import date_spans
+from sqlagent.agents.term_lines import term_lines
+from sqlagent.agents.tools import BadCallError, Tool
+from sqlagent.core.catalog import Column, Table
+from sqlagent.core.cells import to_text
+from sqlagent.core.records import Share
+from sqlagent.db.database import Database
+from sqlagent.db.sampling import as_text
+from sqlagent.knowledge.records import Knowledge
+from sqlagent.linking.linker import Linker
+from sqlagent.sql.checks.probes import head_of, is_large
+from sqlagent.sql.quoting import literal, quote, short_name
+
+_MOST_COLUMNS = 80
+_MOST_TERMS = 8
+_MOST_VALUES, _SOME_VALUES = 30, 8
+_LONGEST_VALUE = 60
+_OF_FIRST_ROWS = "The table is large, so only its first rows were read."
+
+
+@dataclass(frozen=True)
+class Lookups:
+    data: Database
+    linker: Linker
+    known: Knowledge
+    share: Share
+
+    def tools(self) -> list[Tool]:
+        of_values = [Tool.of(self.profile_column), Tool.of(self.look_up_values), Tool.of(self.search_values)]
+        return [Tool.of(self.look_up_schema), *(of_values if self.share != "schema" else ())]
+
+    def look_up_schema(self, topic: str) -> str:
+        """List the tables, columns and defined terms about a topic."""
+        tables = fitting_tables(self.data.catalog, self.linker.ground(topic).tables, _MOST_COLUMNS)
+        terms = term_lines([*self.known.metrics, *self.known.formulas, *self.known.filters], topic)[:_MOST_TERMS]
+        return "\n".join([*terms, *(create_table(table, self.data, self.share != "schema") for table in tables)])
+
+    def profile_column(self, table: str, column: str) -> str:
+        """Tell how many of a column's values are NULL or different, their range, and the commonest."""
+        found, field = self._column(table, column)
+        dialect = self.data.catalog.dialect
+        value, source = self._comparable(field), head_of(self.data, found, field.name)
+        counted = f"SELECT COUNT(*), COUNT({value}), COUNT(DISTINCT {value}) FROM {source}"
+        [(rows, filled, different)] = self.data.execute(counted).rows
+        lines = [
+            f"{found.name}.{field.name} {field.type}. {field_note(field, dialect)}".strip(),
+            f"{rows:,} rows, {rows - filled:,} NULL, {different:,} different values.",
+            self._range(found, field),
+            self._values(found, field, "", _SOME_VALUES),
+        ]
+        return "\n".join(filter(None, lines))
+
+    def look_up_values(self, table: str, column: str, containing: str = "") -> str:
+        """List the commonest values of a column, or those that contain some text."""
+        return self._values(*self._column(table, column), containing, _MOST_VALUES)
+
+    def search_values(self, text: str) -> str:
+        """Find which columns hold a text or one like it, and how it is spelt there."""
+        self._require_values()
+        dialect, found = self.data.catalog.dialect, self.linker.values.search(text, _MOST_VALUES)
+        lines = [
+            f"{short_name(each.table, dialect)}.{short_name(each.column, dialect)} = {literal(each.value, dialect)}"
+            for each in found
+        ]
+        return "\n".join(lines) or "No indexed value is like that. A rare one may still be stored: try a query."
+
+    def _require_values(self) -> None:
+        if self.share == "schema":
+            raise BadCallError("Stored values are not shared: the user has set share=schema.")
+
+    def _column(self, table: str, column: str) -> tuple[Table, Column]:
+        self._require_values()
+        found = self.data.catalog.table(table)
+        field = found and found.column(column)
+        if not found or not field:
+            raise BadCallError(f"There is no column {table}.{column}. Take the names from the schema.")
+        return found, field
+
+    def _comparable(self, column: Column) -> str:
+        """JSON, for one, cannot be grouped on every engine."""
+        dialect = self.data.catalog.dialect
+        return as_text(column, dialect) if column.kind == "other" else quote(column.name, dialect)
+
+    def _range(self, table: Table, column: Column) -> str:
+        """The highest amount is one row's figure, so it is told only where rows are."""
+        if span := date_spans(self.data, table, [column])[1].get(column.name):
+            return f"It runs from {span.first} to {span.last}."
+        if not column.is_numeric or self.share != "rows":
+            return ""
+        name, source = self._comparable(column), head_of(self.data, table, column.name)
+        [(least, most)] = self.data.execute(f"SELECT MIN({name}), MAX({name}) FROM {source}").rows
+        return f"It runs from {to_text(least)} to {to_text(most)}." if least is not None else ""
+
+    def _values(self, table: Table, column: Column, containing: str, most: int) -> str:
+        dialect, value = self.data.catalog.dialect, self._comparable(column)
+        text = exp.cast(exp.column(column.name, quoted=True), "text")
+        position = exp.StrPosition(this=exp.Lower(this=text), substr=exp.Lower(this=exp.Literal.string(containing)))
+        where = f"WHERE {position.sql(dialect)} > 0" if containing else ""
+        source = head_of(self.data, table, column.name)
+        sql = f"SELECT {value} FROM {source} {where} GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT {most + 1}"
+        found = [_written(each, dialect) for (each,) in self.data.execute(sql, most + 1).rows]
+        listed = ", ".join(found[:most]) or "none"
+        if is_large(self.data, table):
+            return f"The commonest values: {listed}. {_OF_FIRST_ROWS}"
+        return f"All values: {listed}" if len(found) <= most else f"The commonest values, of more: {listed}"
+
+
+def _written(value: object, dialect: str) -> str:
+    if value is None:
+        return "NULL"
+    is_long = len(to_text(value)) > _LONGEST_VALUE
+    text = to_text(value)[:_LONGEST_VALUE] + "…" * is_long
+    return literal(text, dialect) if isinstance(value, str) else text
