@@ -9,6 +9,7 @@ from sqlagent.core.catalog import Table
 from sqlagent.core.words import stems
 from sqlagent.sql.checks.dependence import aggregates, row_key, settled
 from sqlagent.sql.checks.fault import Fault
+from sqlagent.sql.checks.multipliers import Multipliers, multipliers
 from sqlagent.sql.checks.probes import ROW_NUMBER, any_group, group_keys, profile
 from sqlagent.sql.joins import equalities
 from sqlagent.sql.query import Field, Query, Source, conjuncts
@@ -35,11 +36,22 @@ def fanout(query: Query) -> Iterator[Fault]:
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue
             if _repeats(query, select, own, many):
-                message = (
-                    f"{query.text(call)} counts a row of {_label(own[0])} once for each matching row of "
-                    f"{_label(many[0])}. Aggregate before joining, or filter with EXISTS."
-                )
-                yield Fault("fanout", message, call)
+                found = multipliers(query, select, grouped, own)
+                yield Fault("fanout", _fanout_message(query, select, call, own, found), call)
+
+
+def _fanout_message(query: Query, select: exp.Select, call: exp.Expr, own: list[Source], found: Multipliers) -> str:
+    def name(source: Source) -> str:
+        is_joined_twice = [_label(each) for each in query.sources(select)].count(_label(source)) > 1
+        return f"{_label(source)} (as {source.alias})" if is_joined_twice else _label(source)
+
+    causes = " and ".join(map(name, found.seen)) or " or ".join(map(name, found.possible))
+    joining = f"Joining {causes}" if causes else "A join"
+    finest = max(own, key=lambda source: len(settled(query, select, (), [source])))
+    return (
+        f"{joining} multiplies the rows, so {query.text(call)} counts a row of {name(finest)} more than once. "
+        "Aggregate before joining, or filter with EXISTS."
+    )
 
 
 def _repeats(query: Query, select: exp.Select, own: list[Source], many: list[Source]) -> bool:
