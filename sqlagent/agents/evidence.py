@@ -54,8 +54,8 @@ class Evidence:
         return lines + (["The other rows are not shown."] if len(rows) > self.most_rows else [])
 
     def _failure(self, outcome: Outcome) -> str:
-        if outcome.status == "needs_input" and outcome.query:  # two joins fit, and these are their names
-            return f"{outcome.text} Use one of: {'; '.join(outcome.choices)}."
+        if outcome.status == "needs_input" and outcome.query:  # two joins fit, and it names them
+            return outcome.text
         faults = [each for each in outcome.findings if each.severity == "error"]
         return " ".join(map(self._told, faults)) or outcome.status
 

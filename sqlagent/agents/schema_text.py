@@ -6,6 +6,7 @@ from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, quote, quote_table, short_name
 
+_MOST_LISTED = 6
 _STORAGE_NOTES = {"epoch_seconds": "Unix time in seconds", "epoch_milliseconds": "Unix time in milliseconds"}
 
 
@@ -39,7 +40,8 @@ def create_table(table: Table, data: Data, samples: bool) -> str:
 
     lines = []
     for column in table.columns:
-        notes = [field_note(column, dialect), stored_note(table, column, data) if samples else ""]
+        notes = [field_note(column, dialect)]
+        notes += [stored_note(table, column, data), _null_note(table, column, data)] if samples else []
         note = " ".join("; ".join(filter(None, notes)).split())
         lines.append(f"{quote(column.name, dialect)} {column.type}".strip() + (f", -- {note}" if note else ","))
     lines += [f"PRIMARY KEY ({names(table.primary_key)}),"] if table.primary_key else []
@@ -61,8 +63,21 @@ def stored_note(table: Table, column: Column, data: Data) -> str:
     if profile.storage in _STORAGE_NOTES:
         return _STORAGE_NOTES[profile.storage]
     texts = [value for value in profile.common if isinstance(value, str) and len(value) <= 40]
-    shown = texts if profile.distinct <= 6 else texts[:2]
-    return "such as " + ", ".join(literal(value, data.catalog.dialect) for value in shown) if shown else ""
+    shown = texts if profile.distinct <= _MOST_LISTED else texts[:2]
+    listed = ", ".join(literal(value, data.catalog.dialect) for value in shown)
+    if not shown:
+        return ""
+    if len(shown) < profile.distinct:
+        return f"such as {listed}, among others"
+    return f"all values: {listed}" if profile.complete else f"such as {listed}, and perhaps others"
+
+
+def _null_note(table: Table, column: Column, data: Data) -> str:
+    profile = data.profile(table.name, column.name)
+    if not profile.nulls:
+        return ""
+    percent = min(max(round(100 * profile.nulls / profile.rows), 1), 100 if profile.nulls == profile.rows else 99)
+    return f"{percent}% NULL" if profile.complete else f"{percent}% NULL in the first rows"
 
 
 def _columns(tables: Sequence[Table]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlagent.agents.agent import Profile
-from sqlagent.core.records import Finding
+from sqlagent.core.records import Finding, Share
 from sqlagent.expert import prompts
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.definition_expansion import with_definitions
@@ -23,6 +23,7 @@ _METHODS = {
 _FREE_OF_VALUES = frozenset((
     "syntax_error", "unknown_table", "unknown_column", "ambiguous_column", "no_sql", "cut_off", "timeout",
     "uncovered", "wrong_shape", "second_query", "ignored_definition", "dropped_condition", "uncompiled_definition",
+    "unknown_metric", "unknown_filter", "ambiguous", "bad_query", "unreachable", "no_date", "no_answer", "unused",
 ))  # fmt: skip
 
 
@@ -42,28 +43,26 @@ class ServerPaths:
     profile: Profile
     brief: Brief
     data: Data
+    exploring: Share | None  # what its tools show, if it has them
 
     def first(self) -> Path:
         return self._path("directly")
 
-    def retry(self, tried: Sequence[Candidate]) -> Path:
+    def retry(self, tried: Sequence[Candidate], looks: Sequence[Message]) -> Path:
         said = [m for each in tried for m in prompts.feedback(each.written, told(each, self.brief), self.brief.asked)]
-        return self._path("again", said, temperature=0.3 * (len(tried) - 1))
+        return self._path("again", [*looks, *said], temperature=0.3 * (len(tried) - 1))
 
     def others(self) -> list[Path]:
         return [self._path(name) for name in _METHODS]
 
     def _path(self, name: str, more: Sequence[Message] = (), temperature: float = 0.0) -> Path:
-        messages = prompts.full_prompt(self.profile, self.brief, self.data, _METHODS.get(name, ""))
+        messages = prompts.full_prompt(self.profile, self.brief, self.data, _METHODS.get(name, ""), self.exploring)
         return Path(
             name,
             Request((*messages, *more), 4_000, temperature, logprobs=True),
-            lambda sql: with_definitions(self._restored(sql), self.brief, self.data),
-            self._restored,
+            lambda sql: with_definitions(self.brief.restored(sql), self.brief, self.data),
+            self.brief.restored,
         )
-
-    def _restored(self, sql: str) -> str:
-        return self.brief.history.restored(sql) if self.brief.history else sql
 
 
 def mending(given: Candidate, prompt: Prompt, brief: Brief, data: Data) -> Path:
@@ -78,7 +77,10 @@ def mending(given: Candidate, prompt: Prompt, brief: Brief, data: Data) -> Path:
 
 def told(candidate: Candidate, brief: Brief) -> list[str]:
     """What a model may hear about its last query."""
+    if candidate.outcome.status == "needs_input":  # two joins fit, and it names them
+        return [candidate.outcome.text]
     faults = [each.message if brief.shares_values else _without_values(each) for each in candidate.faults]
+    faults = list(map(brief.history.masked, faults)) if brief.history else faults
     if not faults and candidate.is_empty:
         return ["The query found nothing. That may be the true answer: check the tables and the joins."]
     return faults or ["Check the query against each part of the question."]

@@ -55,6 +55,10 @@ class Brief:
     def filters(self) -> list[Use]:
         return [use for use in self.uses if isinstance(use.meaning, Filter)]
 
+    def restored(self, sql: str) -> str:
+        """With the values for which the model was given placeholders."""
+        return self.history.restored(sql) if self.history else sql
+
     def definition(self, term: Term) -> str:
         return f"{term.name} means {spelt_out(term, self.glossary.definitions, self.glossary.catalog)}"
 

@@ -1,37 +1,35 @@
-"""The SQL expert: think, review, act and verify, and spend another call only on doubt."""
+"""The SQL expert: it takes a question to a confirmed query, to code, to the reader or to a capable model."""
 
 from collections.abc import Generator
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Self
 
-from sqlagent.agents.agent import Agent, Profile, call, falling_back
+from sqlagent.agents.agent import Agent, Profile, falling_back
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
-from sqlagent.expert.attempts import ServerPaths, mending
+from sqlagent.expert.attempts import Path, mending
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.definition_checks import ignored_metrics, unchecked_definitions
+from sqlagent.expert.definition_checks import ignored_metrics
 from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_findings
+from sqlagent.expert.exploring import Exploration
 from sqlagent.expert.gather_brief import gather
-from sqlagent.expert.handoff import declined
 from sqlagent.expert.history import History
 from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.reading.prose import ProseReader
 from sqlagent.expert.reading.reader import Reader
 from sqlagent.expert.reading.setting import COLUMNS, Lasting, Setting
 from sqlagent.expert.reading.typed import Typist, Understood
-from sqlagent.expert.replies import review_reply
-from sqlagent.expert.reviewer import Reviewer
-from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
+from sqlagent.expert.searching import Search
+from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
 from sqlagent.language.messages import say
 from sqlagent.linking.linker import Linker
-from sqlagent.llm.chat import ChatModel, OutageError, PromptTooLongError
+from sqlagent.llm.chat import ChatModel, PromptTooLongError
 from sqlagent.llm.fallbacks import standing
 from sqlagent.memory.memory import Memory
 from sqlagent.metrics.definitions import Definitions, term_names
@@ -42,11 +40,8 @@ from sqlagent.question.question import Question
 from sqlagent.question.values import ValueIndex
 from sqlagent.sql.query import Query
 
-_TRIES = 3
 _LONGEST_QUESTION = 10_000
-_HESITANT = -3.0  # the log of a token's probability: under a twentieth
 _FEWEST_COLUMNS = 8
-_PROMPT_CUT = Finding("prompt_cut", "warning", "The prompt was too long, so the model saw fewer tables.")
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
 
 
@@ -209,12 +204,12 @@ class SQLExpert(Agent):
             try:
                 outcome = yield from self._search(model, replace(brief, execute=execute, menu=menu), given, room)
                 return self._noted(with_findings(outcome, notices))
-            except PromptTooLongError:
+            except PromptTooLongError as error:
                 if room < _FEWEST_COLUMNS:
                     raise
                 room = min(room, sum(len(table.columns) for table in brief.tables)) // 3
                 brief = self._brief(model, question, room)
-                notices = [_PROMPT_CUT]
+                notices = [_prompt_cut(error)]
 
     def _read(self, model: ChatModel, question: str, execute: bool, menu: tuple[Profile, ...]) -> Steps:
         yield Event("load", f"Using {model.name}")
@@ -226,10 +221,10 @@ class SQLExpert(Agent):
                 prepared = (yield from prose.setting_for(question, execute)).prepared(question, execute, self._last)
                 outcome = yield from Reader(model, *prepared, self.policy.effort).answer(() if self._last else menu)
                 return self._noted(with_findings(replace(prose.noted(outcome), question=question), notices))
-            except PromptTooLongError:
+            except PromptTooLongError as error:
                 if setting.room < _FEWEST_COLUMNS:
                     raise
-                setting, notices = replace(setting, room=setting.room // 3), [_PROMPT_CUT]
+                setting, notices = replace(setting, room=setting.room // 3), [_prompt_cut(error)]
 
     def _setting(self, model: ChatModel | None = None) -> Setting:
         glossary = self.glossary
@@ -266,64 +261,15 @@ class SQLExpert(Agent):
         ]
 
     def _search(self, model: ChatModel, brief: Brief, given: Candidate | None, room: int) -> Steps:
-        paths = ServerPaths(self.profile, brief, self.database)
-        tried, usage = [given] if given else [], Usage()
-        planned = [] if given else [paths.first(), *(paths.others() if self.policy.effort == "thorough" else [])]
-        while planned or self._is_doubted(tried, model.embedded):
-            if given and model.embedded:
-                prompt, _ = replace(self._setting(), room=room).prepared(brief.asked, brief.execute)
-                path = mending(given, prompt, brief, self.database)
-            else:
-                path = planned.pop(0) if planned else paths.retry(tried)
-            try:
-                completion = yield from call(model, path.request, f"Writing the query {path.name}")
-            except OutageError as error:
-                error.spent = usage
-                raise
-            usage += completion.usage
-            if other := declined(completion.replies[0].text, brief.asked, brief.menu):
-                return replace(other, usage=usage)
-            yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
-            candidate = review_reply(completion.replies[0], path, brief, self.database, self.definitions)
-            tried.append(_unless_loosened(candidate, tried, f"{brief.asked} {given.written if given else ''}"))
-            if tried[-1].outcome.status == "refused":
-                return replace(tried[-1].outcome, usage=usage)
-            for fault in tried[-1].faults[:1]:
-                yield Event("verify", fault.message)
-        best = leaders(tried)
-        if len(best) > 1 and self.policy.effort == "thorough":
-            yield Event("choose", "Choosing between answers that tie")
-            choice, cost = yield from self._choose(model, brief, best)
-            best, usage = [choice], usage + cost
-        outcome = replace(best[0].outcome, usage=usage, confidence=confidence(best[0], tried))
-        return with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
+        def mend(candidate: Candidate) -> Path:
+            prompt, _ = replace(self._setting(), room=room).prepared(brief.asked, brief.execute)
+            return mending(candidate, prompt, brief, self.database)
 
-    def _choose(
-        self, writer: ChatModel, brief: Brief, tied: list[Candidate]
-    ) -> Generator[Event, None, tuple[Candidate, Usage]]:
-        """The writer decides where the reviewer's model is down, or may not see the values in its queries."""
-        model = standing(self._reviewing or writer)
-        if model is not writer and (model.embedded or not writer.embedded or self.policy.share != "schema"):
-            with suppress(OutageError):
-                return (yield from Reviewer().bind(model).build().choose(brief.asked, tied, brief.shares_values))
-        return (yield from Reviewer().bind(writer).build().choose(brief.asked, tied, brief.shares_values))
-
-    def _is_doubted(self, tried: list[Candidate], embedded: bool) -> bool:
-        best = leaders(tried)[0]
-        most = _TRIES - 1 if embedded else _TRIES  # a small model that was wrong twice is seldom right after
-        if len(tried) >= most or best.outcome.status != "answered":
-            return len(tried) < most
-        confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
-        if self.policy.effort == "fast" or confirmed:
-            return False
-        hesitant = (best.least_logprob or 0) < _HESITANT
-        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or hesitant))
+        share = self.policy.share
+        exploration = Exploration(self.lookups(share), self.definitions, brief, self.policy.effort)
+        own_way = partial(mend, given) if given and model.embedded else None
+        return Search(self.profile, model, self._reviewing, share, exploration, given, own_way).answer()
 
 
-def _unless_loosened(candidate: Candidate, earlier: list[Candidate], asked: str) -> Candidate:
-    """The easy way to satisfy a check is to drop the condition that it doubts."""
-    if candidate.outcome.status != "answered" or not any(loosens(candidate, each, asked) for each in earlier):
-        return candidate
-    fault = Finding("dropped_condition", "error", "The query drops a condition that was asked for.")
-    failed = Outcome(candidate.outcome.question, "failed", candidate.outcome.sql, findings=(fault,))
-    return Candidate(failed, candidate.written)
+def _prompt_cut(error: PromptTooLongError) -> Finding:
+    return Finding("prompt_cut", "warning", f"The prompt was too long, so the model saw fewer tables. {error}")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from sqlagent.agents.agent import Profile
 from sqlagent.core.records import Finding, Outcome
@@ -30,13 +31,19 @@ def menu_text(menu: Sequence[Profile]) -> str:
     ))  # fmt: skip
 
 
+def json_in(reply: str) -> dict[str, Any] | None:
+    """The one object in a reply, with or without a fence or words around it."""
+    text = without_thinking(reply)
+    try:
+        return json.loads(text[text.index("{") : text.rindex("}") + 1])
+    except (ValueError, RecursionError):
+        return None
+
+
 def declined(reply: str, question: str, menu: Sequence[Profile]) -> Outcome | None:
     """The intent that a reply names. Whoever offered the menu acts on it."""
-    text = re.sub(r"^```\w*|```$", "", without_thinking(reply)).strip()
-    try:
-        said = json.loads(text[text.index("{") : text.rindex("}") + 1])
-    except (ValueError, RecursionError):
-        said = {"intent": re.sub(r"(?i)^intent:\s*", "", text)}
+    bare = re.sub(r"^```\w*|```$", "", without_thinking(reply)).strip()
+    said = json_in(reply) or {"intent": re.sub(r"(?i)^intent:\s*", "", bare)}
     intent, words, choices = said.get("intent"), said.get("text") or said.get("question"), said.get("choices")
     if intent not in [each.name for each in menu]:
         return None

@@ -33,6 +33,12 @@ class History:
     def restored(self, sql: str) -> str:
         return re.sub(r"'<value \d+>'", lambda found: self.withheld.get(found[0], found[0]), sql)
 
+    def masked(self, text: str) -> str:
+        """A finding may quote the query, in which the values were restored."""
+        for place, constant in self.withheld.items():
+            text = re.sub(rf"(?<!\w)'?{re.escape(constant.strip(chr(39)))}'?(?!\w)", place, text)
+        return text
+
 
 def history_of(said: str, turns: Sequence[Turn], share: Share, room: int, rows: Rows) -> History:
     """A server gets the latest turns that fit in `room` characters, with a placeholder for what may not be shared."""

@@ -9,7 +9,7 @@ from sqlagent.agents.table_facts import date_spans
 from sqlagent.agents.term_lines import term_lines
 from sqlagent.agents.tools import BadCallError, Tool
 from sqlagent.core.catalog import Column, Table
-from sqlagent.core.cells import to_text
+from sqlagent.core.cells import to_json
 from sqlagent.core.records import Share
 from sqlagent.db.database import Database
 from sqlagent.db.sampling import as_text
@@ -96,9 +96,17 @@ class Lookups:
             return ""
         name, source = self._comparable(column), head_of(self.data, table, column.name)
         [(least, most)] = self.data.execute(f"SELECT MIN({name}), MAX({name}) FROM {source}").rows
-        return f"It runs from {to_text(least)} to {to_text(most)}." if least is not None else ""
+        return f"It runs from {least} to {most}." if least is not None else ""
+
+    def _holds_figures(self, table: Table, column: Column) -> bool:
+        """Pay, for one, and not a few codes that many rows share."""
+        seen = self.data.profile(table.name, column.name)
+        holds_codes = bool(column.codes) or seen.distinct <= min(_MOST_VALUES, (seen.rows - seen.nulls) / 2)
+        return (column.is_numeric or seen.storage == "numeric_text") and not holds_codes
 
     def _values(self, table: Table, column: Column, containing: str, most: int) -> str:
+        if self._holds_figures(table, column) and self.share != "rows":
+            return "Its numbers are not shared."
         dialect, value = self.data.catalog.dialect, self._comparable(column)
         text = exp.cast(exp.column(column.name, quoted=True), "text")
         position = exp.StrPosition(this=exp.Lower(this=text), substr=exp.Lower(this=exp.Literal.string(containing)))
@@ -115,6 +123,7 @@ class Lookups:
 def _written(value: object, dialect: str) -> str:
     if value is None:
         return "NULL"
-    is_long = len(to_text(value)) > _LONGEST_VALUE
-    text = to_text(value)[:_LONGEST_VALUE] + "…" * is_long
+    text = str(to_json(value))
+    if len(text) > _LONGEST_VALUE:
+        text = f"{text[:_LONGEST_VALUE]}…"
     return literal(text, dialect) if isinstance(value, str) else text

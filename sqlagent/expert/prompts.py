@@ -5,31 +5,70 @@ from datetime import date
 
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.schema_text import create_table
+from sqlagent.agents.table_facts import table_facts
+from sqlagent.core.records import Share
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.definition_expansion import symbol_advice
 from sqlagent.expert.handoff import menu_text
 from sqlagent.knowledge.records import Example, FiscalYear, Note
 from sqlagent.llm.chat import Message
 from sqlagent.metrics.definitions import Term
+from sqlagent.question.glossary.wording import with_parts
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, short_name
 
 _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "mysql": "MySQL", "tsql": "SQL Server"}
+_MOST_NAMES = 60
+_MOST_FACTS = 8
+_EXPLORING = """\
+If the question is plain, answer at once. If you are not sure how a value is stored, what a column holds or whether a \
+join repeats rows, first look with the tools. A query that a tool runs is only a look. To answer, reply with one of:
+- the SELECT statement;
+- the arguments of query_metrics, as one JSON object;
+- the line "Answer: r2", where the result r2 is exactly what was asked for."""
+_IN_WORDS = (
+    "After that line you may answer in a few plain sentences, in the asker's language. Use only numbers that a result "
+    "holds, and differences and percentages of them. Claim no cause."
+)
+_SHAPES_ONLY = "You will see each result's size, columns and warnings, but not its rows. Do not guess at them."
+_TYPED_FIRST = "Prefer the arguments of query_metrics, with the defined names. Code then applies their definitions."
 
 
-def full_prompt(profile: Profile, brief: Brief, data: Data, method: str) -> list[Message]:
-    """For a capable model."""
+def full_prompt(profile: Profile, brief: Brief, data: Data, method: str, exploring: Share | None) -> list[Message]:
+    """For a capable model. `exploring` is what its tools show, if it has them."""
+    dialect = data.catalog.dialect
     schema = "\n".join(create_table(table, data, brief.shares_values) for table in brief.tables)
-    values = _values(brief, data.catalog.dialect)
-    hints = [*definition_lines(brief), *symbol_advice(brief), f"Today is {date.today():%A %Y-%m-%d}."]
+    system = [_system(profile, dialect), _on_tools(brief, exploring) if exploring else "", schema]
+    values = _values(brief, dialect)
+    hints = [*_facts(brief, data), *definition_lines(brief), *([] if exploring else symbol_advice(brief))]
+    hints += [_TYPED_FIRST] if exploring and brief.terms else []
+    hints += [f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
     hints += brief.history.notes if brief.history else ()
     return [
-        {"role": "system", "content": f"{_system(profile, data.catalog.dialect)}\n\n{schema}{menu_text(brief.menu)}"},
+        {"role": "system", "content": "\n\n".join(filter(None, system)) + menu_text(brief.menu)},
         *_turns(reversed(brief.confirmed)),
         *(brief.history.messages if brief.history else ()),
         _user(*hints, f"Question: {brief.asked}", method),
     ]
+
+
+def _on_tools(brief: Brief, share: Share) -> str:
+    known = brief.glossary.definitions.known
+    named: dict[str, Sequence[Term]] = {"metrics": (*known.metrics, *known.formulas), "filters": known.filters}
+    listed = {kind: ", ".join(term.name for term in terms[:_MOST_NAMES]) for kind, terms in named.items() if terms}
+    defined = (f"Defined {kind}, for query_metrics: {names}" for kind, names in listed.items())
+    return "\n".join([_EXPLORING, _IN_WORDS if share == "rows" else _SHAPES_ONLY, *defined])
+
+
+def _facts(brief: Brief, data: Data) -> list[str]:
+    """Only of the likeliest tables, since each costs a pass over its rows."""
+    shown = {table.name: table for table in brief.tables if table.columns}
+    likeliest = (table.name for table in (*brief.grounding.focus.tables, *brief.grounding.tables, *brief.tables))
+    names = [name for name in dict.fromkeys(likeliest) if name in shown][:_MOST_FACTS]
+    if not brief.shares_values or not names:
+        return []
+    return ["About the tables, as last seen. Take no figure from this:", *(table_facts(data, shown[n]) for n in names)]
 
 
 def feedback(written: str, faults: Sequence[str], question: str) -> list[Message]:
@@ -51,13 +90,24 @@ def definition_lines(brief: Brief) -> list[str]:
         if not use.entry or isinstance(use.entry.source, Note):
             continue
         if isinstance(use.meaning, Term):
-            lines.append(brief.definition(use.meaning))
+            lines += _described(use.meaning, brief)
         elif isinstance(use.meaning, FiscalYear):
             lines.append(
                 f"A fiscal year starts in month {use.meaning.starts} and is named for the year of its "
                 f"{use.meaning.named_for}."
             )
     return list(dict.fromkeys([*lines, *(note.text for note in brief.notes), *brief.instructions]))
+
+
+def _described(term: Term, brief: Brief) -> list[str]:
+    """Its definition, and what the team says of it and of those that it builds on."""
+    glossary, terms = brief.glossary, with_parts(term, brief.glossary.definitions)
+    spoken_of = (glossary.meaning(found.what) for each in terms for found in glossary.find(each.description))
+    others = [each for each in dict.fromkeys(spoken_of) if isinstance(each, Term) and each not in terms]
+    descriptions = (
+        f"{each.name}: {' '.join(each.description.split())}" for each in (*terms, *others) if each.description
+    )
+    return [*map(brief.definition, (term, *others)), *descriptions]
 
 
 def _values(brief: Brief, dialect: str) -> str:

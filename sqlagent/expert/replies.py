@@ -1,8 +1,10 @@
 """Make a candidate answer of a model's reply."""
 
+import json
 from dataclasses import replace
+from typing import Any
 
-from sqlagent.core.errors import QueryError
+from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.expert.attempts import Path
 from sqlagent.expert.brief import Brief
@@ -14,28 +16,39 @@ from sqlagent.expert.handoff import NEW_TOPIC, assumptions, no_query
 from sqlagent.expert.lifting import lifted
 from sqlagent.expert.reading.running import only_checked
 from sqlagent.expert.shape_checks import shape_findings
+from sqlagent.expert.typed_replies import typed_parts, typed_query
+from sqlagent.expert.unused import unused_finding
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.language.messages import say
 from sqlagent.llm.chat import Reply
 from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.query import MetricQuery
+from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.data import Data
 from sqlagent.sql.extract import extract_sql, has_second_query, without_thinking
 from sqlagent.sql.query import Query
 
 
-def review_reply(reply: Reply, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Candidate:
-    """Take a model's query through the repairs, the checks and the database, and hold it against the question."""
-    written = extract_sql(reply.text, data.catalog.dialect)
+def review_reply(reply: Reply, said: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Candidate:
+    """Take the query in `said` through the repairs, the checks and the database, and hold it against the question.
+
+    `said` is the reply's text, or else the earlier query that it names as the answer.
+    """
+    parts = typed_parts(said)
+    written = json.dumps(parts, ensure_ascii=False) if parts else extract_sql(said, data.catalog.dialect)
     if reply.cut_off or written is None:
         return Candidate(Outcome(brief.asked, "failed", written, findings=(no_query(reply),)), written or "")
-    outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
+    if parts:
+        outcome = _as_typed(parts, brief, data, definitions)
+    else:
+        outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
         outcome = with_findings(outcome, [*assumptions(reply.text), *_not_run(reply), *_new_topic(reply, brief)])
     # In a reply that also holds prose, an unlikely word says nothing about the query.
-    bare = len(reply.text.strip()) < len(written) + 16
+    bare = said == reply.text and len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
     is_confirmed = all(finding.code != UNCONFIRMED for finding in outcome.findings)
     return Candidate(outcome, written, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
@@ -63,11 +76,33 @@ def _compiled(written: str, path: Path, brief: Brief, data: Data, definitions: D
     typed = lifted(query, brief, definitions) if standing else None
     if not typed:
         return None
-    outcome = run_query(typed, data, definitions) if brief.execute else only_checked(typed, data, definitions)
+    outcome = _run_typed(typed, brief, data, definitions)
     if outcome.status != "answered":
         return outcome
     outcome = replace(outcome, findings=tuple(each for each in outcome.findings if each.code != "definition"))
     return with_findings(outcome, [*definition_findings(query, brief, standing), *uncovered(query, brief)])
+
+
+def _as_typed(parts: dict[str, Any], brief: Brief, data: Data, definitions: Definitions) -> Outcome:
+    try:
+        typed = typed_query(parts, brief)
+        outcome = _run_typed(typed, brief, data, definitions)
+    except (SetupError, QueryError) as error:
+        code = error.code if isinstance(error, QueryError) else "bad_query"
+        return Outcome("", "failed", findings=(Finding(code, "error", str(error)),))
+    if outcome.status != "answered" or not outcome.sql:
+        return outcome
+    query, compiled = Query(outcome.sql, data), {term.name for term in resolve(typed, data, definitions).terms}
+    # The compiler has said which definitions it used. A plain one may have been written out in place of its name.
+    left_out = [term for term in brief.terms if term.name not in compiled and needs_compiler(term, data.catalog)]
+    others = [use for use in brief.uses if use.name not in compiled and use.meaning not in left_out]
+    findings = [unused_finding(brief.asked, term.name) for term in left_out]
+    findings += [*definition_findings(query, replace(brief, uses=others)), *uncovered(query, brief)]
+    return with_findings(outcome, [*findings, *shape_findings(query, outcome.result, brief)])
+
+
+def _run_typed(typed: MetricQuery, brief: Brief, data: Data, definitions: Definitions) -> Outcome:
+    return run_query(typed, data, definitions) if brief.execute else only_checked(typed, data, definitions)
 
 
 def _as_sql(written: str, path: Path, brief: Brief, data: Data, definitions: Definitions) -> Outcome:

@@ -4,11 +4,15 @@ import re
 from collections.abc import Generator, Sequence
 from typing import ClassVar
 
-from sqlagent.agents.agent import Agent, Profile, call
-from sqlagent.core.records import Event, Usage
+from sqlagent.agents.agent import Agent, Profile
+from sqlagent.core.records import Event
+from sqlagent.expert.exploring import Exploration
 from sqlagent.expert.voting import Candidate
 from sqlagent.llm.chat import ChatModel, Request
 from sqlagent.sql.extract import without_thinking
+
+_LOOK_FIRST = "The queries give different rows. Where that turns on what the data holds, first look with the tools."
+_NUMBER = re.compile(r"(?<![A-Za-z\d])\d+")  # and not the id of a result
 
 
 class Reviewer(Agent):
@@ -18,19 +22,18 @@ class Reviewer(Agent):
     needs: ClassVar = {"model": ChatModel}
     model: ChatModel
 
-    def choose(
-        self, question: str, tied: Sequence[Candidate], shares_values: bool
-    ) -> Generator[Event, None, tuple[Candidate, Usage]]:
-        """It sees the queries and never their rows. With no clear reply, the first stands."""
-        numbers = [str(number) for number in range(1, len(tied) + 1)]
-        queries = (each.outcome.sql if shares_values else each.written for each in tied)
+    def choose(self, tied: Sequence[Candidate], exploration: Exploration) -> Generator[Event, None, Candidate]:
+        """It may look at the data as their writer could. With no clear reply, the first query stands."""
+        brief, numbers = exploration.brief, [str(number) for number in range(1, len(tied) + 1)]
+        queries = (each.outcome.sql if brief.shares_values else each.written for each in tied)
         listed = "\n".join(f"{number}. {sql}" for number, sql in zip(numbers, queries, strict=True))
+        advice = [_LOOK_FIRST] if exploration.is_open_to(self.model) else []
         messages = (
-            {"role": "system", "content": self.profile.system_prompt()},
-            {"role": "user", "content": f"Question: {question}\n{listed}"},
+            {"role": "system", "content": "\n".join([self.profile.system_prompt(), *advice])},
+            {"role": "user", "content": f"Question: {brief.asked}\n{listed}"},
         )
         rules = "root ::= " + " | ".join(f'"{number}"' for number in numbers)
         request = Request(messages, 4 if self.model.embedded else 2_000, grammar=rules)
-        completion = yield from call(self.model, request, "Comparing the queries")
-        said = [found for found in re.findall(r"\d+", without_thinking(completion.replies[0].text)) if found in numbers]
-        return tied[int(said[0]) - 1 if said else 0], completion.usage
+        reply = yield from exploration.ask(self.model, request, "Comparing the queries", goes_on=False)
+        said = [found for found in _NUMBER.findall(without_thinking(reply.text)) if found in numbers]
+        return tied[int(said[0]) - 1 if said else 0]

@@ -262,12 +262,13 @@ def test_prose_does_not_build_on_a_balance(gym, terms):
     assert said(answer) == {"unchecked_definition"}
 
 
-def test_a_server_is_told_the_whole_definition_and_how_to_write_it(gym, terms, server):
-    server.replies[:] = ["SELECT SUM(amount) FROM bills", "SELECT SUM(cover) FROM bills"]
-    answer = sqlagent.connect(gym, terms, **server.settings).ask(for_the_model("What is the cover?"))
+@pytest.mark.parametrize(("effort", "how"), [("fast", "write SUM(cover)"), ("balanced", "Prefer the arguments")])
+def test_a_server_is_told_the_whole_definition_and_how_to_write_it(gym, terms, server, effort, how):
+    server.replies[:] = ["SELECT SUM(nothing) FROM bills", "SELECT SUM(cover) FROM bills"]
+    answer = sqlagent.connect(gym, terms, effort=effort, **server.settings).ask(for_the_model("What is the cover?"))
     assert (answer.rows, answer.query) == ([(pytest.approx(700 / 90),)], {"metrics": ["cover"]})
     sent = json.dumps(server.requests[0])
-    for words in ("{cash} / {dues}", "counted on the date bills.paid_on", "as a balance", "write SUM(cover)"):
+    for words in ("{cash} / {dues}", "counted on the date bills.paid_on", "as a balance", how):
         assert words in sent
 
 

@@ -4,6 +4,12 @@ read_as:
 new_topic:
   en: This is taken as a new question, with nothing kept from the one before.
   zh: 这被当作一个新问题，没有沿用上一个问题的条件。
+model_words:
+  en: The model wrote this answer's text. Its numbers and rankings were held against the results.
+  zh: 这段回答由模型撰写，其中的数字和排名已与查询结果核对。
+dropped_words:
+  en: Some of the model's sentences are left out, since the results do not bear them out.
+  zh: 模型的部分表述没有得到查询结果的支持，已被略去。
 unchanged:
   en: This changed nothing in the query before. Say it in another way.
   zh: 这句话没有改变上一个查询。请换一种说法。

@@ -10,11 +10,16 @@ _PATHS = "in a path, each key leads on to the row that it joins"
 
 def spelt_out(term: Term, definitions: Definitions, catalog: Catalog) -> str:
     """With every formula and metric that it is made of."""
+    parts = (f"{part.name} means {_alone(part, catalog)}" for part in with_parts(term, definitions)[1:])
+    return ". ".join([_alone(term, catalog), *parts])
+
+
+def with_parts(term: Term, definitions: Definitions) -> list[Term]:
     terms = [term]
     for formula in terms:
         parts = map(definitions.find, formula.parts) if isinstance(formula, Formula) else ()
         terms += [part for part in dict.fromkeys(parts) if part and part not in terms]
-    return ". ".join([_alone(term, catalog), *(f"{part.name} means {_alone(part, catalog)}" for part in terms[1:])])
+    return terms
 
 
 def _alone(term: Term, catalog: Catalog) -> str:

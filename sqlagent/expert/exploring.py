@@ -1,0 +1,125 @@
+"""Before it answers, a capable model may look at the data. A look is never the answer unless the model says so."""
+
+import json
+import re
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+
+from sqlagent.agents import query_parts
+from sqlagent.agents.claims import borne_out
+from sqlagent.agents.evidence import Evidence
+from sqlagent.agents.tool_loop import Allowance, ToolLoop
+from sqlagent.agents.tools import BadCallError, Tool
+from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.records import Effort, Event, Finding, Outcome, Usage
+from sqlagent.core.words import has_chinese
+from sqlagent.expert.brief import Brief
+from sqlagent.expert.execution import run_sql, with_findings
+from sqlagent.expert.lookups import Lookups
+from sqlagent.expert.typed_replies import typed_query
+from sqlagent.language.messages import say
+from sqlagent.llm.chat import ChatModel, Message, Reply, Request
+from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.running import run_query
+from sqlagent.sql.extract import without_thinking
+
+# The tool calls and seconds of one question.
+_ALLOWANCES: dict[Effort, tuple[int, float]] = {"fast": (0, 0), "balanced": (6, 180), "thorough": (15, 600)}
+_MOST_ROWS = 20
+_ANSWER = re.compile(r"^[\s*`#]*answer[\s*`]*[:：][\s*`]*r(\d{1,4})\b[*`.]*", re.I | re.M)
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|^\s*--[^\n]*", re.S | re.M)
+
+
+@dataclass(frozen=True)
+class Look:
+    """A query that the model ran, and has named as its answer."""
+
+    written: str  # SQL, or a typed query in JSON
+    outcome: Outcome
+    words: str
+
+
+@dataclass
+class Exploration:
+    """What has been looked at for one question. The docstrings of the tools are what the model reads."""
+
+    lookups: Lookups
+    definitions: Definitions
+    brief: Brief
+    effort: Effort
+    turns: list[Message] = field(default_factory=list)  # of the latest try, and of those that it goes on from
+    usage: Usage = field(default_factory=Usage)
+
+    def __post_init__(self) -> None:
+        self._allowance = Allowance(*_ALLOWANCES[self.effort])
+        self._evidence = Evidence(self.lookups.data.catalog, self.lookups.share, _MOST_ROWS)
+
+    def is_open_to(self, model: ChatModel) -> bool:
+        return model.explores and self.brief.execute and self.effort != "fast"
+
+    def ask(self, model: ChatModel, request: Request, purpose: str, goes_on: bool) -> Generator[Event, None, Reply]:
+        """The model's reply, after any looks that it takes first."""
+        tools = [*self.lookups.tools(), Tool.of(self.run_sql), Tool.of(self.query_metrics)]
+        loop = ToolLoop(model, tools if self.is_open_to(model) else [], self._told, self._allowance)
+        try:
+            return (yield from loop.run(request, purpose, "Give your answer."))
+        finally:
+            self.usage += loop.usage
+            self.turns = [*self.turns, *loop.turns] if goes_on else loop.turns
+
+    def run_sql(self, sql: str) -> Outcome:
+        """Check and run one small SELECT statement, to look at its result."""
+        return run_sql(self.brief.restored(sql), self.lookups.data, self.lookups.known.metrics, question=sql)
+
+    def query_metrics(
+        self,
+        metrics: query_parts.Metrics = (),
+        by: query_parts.By = (),
+        where: query_parts.Where = (),
+        period: query_parts.Period = None,
+        order: query_parts.Order = (),
+        limit: query_parts.Limit = None,
+        per: query_parts.Per = (),
+    ) -> Outcome:
+        """Compute metrics by dimensions. Code writes the joins and dates, and follows the team's definitions."""
+        parts = {"metrics": metrics, "by": by, "where": where, "period": period, "order": order, "per": per}
+        given = {name: part for name, part in (parts | {"limit": limit}).items() if part}
+        try:
+            query = typed_query(given, self.brief)
+        except SetupError as error:
+            raise BadCallError(str(error)) from None
+        outcome = run_query(query, self.lookups.data, self.definitions)
+        return replace(outcome, question=json.dumps(given, ensure_ascii=False))
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self._evidence.results)
+
+    def named_in(self, reply: Reply) -> Look | None:
+        text = without_thinking(reply.text)
+        named = _ANSWER.search(text)
+        result = self._evidence.result(int(named[1])) if named and not reply.cut_off else None
+        if not result:
+            return None
+        return Look(result.outcome.question, result.outcome, _NOT_PROSE.sub("", _ANSWER.sub("", text)))
+
+    def with_words(self, outcome: Outcome, look: Look) -> Outcome:
+        """The model's own words, as far as the rows that it saw bear them out. A repair may have changed those rows."""
+        if not self._evidence.sees_rows or outcome.status != "answered" or outcome.result != look.outcome.result:
+            return outcome
+        asked = self.brief.asked
+        claims, dropped = borne_out(look.words, asked, self._evidence)
+        notes = [Finding("dropped_words", "info", say(asked, "dropped_words"))] if dropped else []
+        if any(claim.outcome is look.outcome for claim in claims):
+            text = ("" if has_chinese(asked) else " ").join(claim.text for claim in claims)
+            outcome = replace(outcome, text=text)
+            notes.insert(0, Finding("model_words", "info", say(asked, "model_words")))
+        return with_findings(outcome, notes)
+
+    def _told(self, given: str | Outcome | QueryError) -> str:
+        if isinstance(given, str):
+            return given
+        if isinstance(given, QueryError):
+            given = Outcome("", "failed", findings=(Finding(given.code, "error", str(given)),))
+        told = self._evidence.add(given)
+        return self.brief.history.masked(told) if self.brief.history else told

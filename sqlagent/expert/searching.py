@@ -1,0 +1,115 @@
+"""A capable model's tries at one question: think, review, act and verify, and spend another call only on doubt."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from sqlagent.agents.agent import Profile
+from sqlagent.core.records import Event, Finding, Outcome, Share, Steps
+from sqlagent.expert.attempts import Path, ServerPaths
+from sqlagent.expert.definition_checks import unchecked_definitions
+from sqlagent.expert.execution import with_findings
+from sqlagent.expert.exploring import Exploration
+from sqlagent.expert.handoff import declined
+from sqlagent.expert.replies import review_reply
+from sqlagent.expert.reviewer import Reviewer
+from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
+from sqlagent.llm.chat import ChatModel, OutageError, Reply
+from sqlagent.llm.fallbacks import standing
+
+_TRIES = 3
+_HESITANT = -3.0  # the log of a token's probability: under a twentieth
+_NO_ANSWER = Finding(
+    "no_answer", "error", "The reply has no query, and no line such as “Answer: r1” that names a result as the answer."
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    profile: Profile
+    model: ChatModel
+    reviewing: ChatModel | None
+    share: Share
+    exploration: Exploration
+    given: Candidate | None = None  # a query that the user brought to be mended
+    mending: Callable[[], Path] | None = None  # the embedded model's own way to try that
+
+    def answer(self) -> Steps:
+        try:
+            outcome = yield from self._best()
+        except OutageError as error:
+            error.spent = self.exploration.usage
+            raise
+        return replace(outcome, usage=self.exploration.usage)
+
+    def _best(self) -> Steps:
+        exploration, brief = self.exploration, self.exploration.brief
+        shown = self.share if exploration.is_open_to(self.model) else None
+        paths = ServerPaths(self.profile, brief, exploration.lookups.data, shown)
+        tried = [self.given] if self.given else []
+        planned = [] if self.given else [paths.first(), *(paths.others() if exploration.effort == "thorough" else [])]
+        while planned or self._is_doubted(tried):
+            is_retry = not planned
+            path = self._retry(paths, tried) if is_retry else planned.pop(0)
+            reply = yield from exploration.ask(self.model, path.request, f"Writing the query {path.name}", is_retry)
+            if other := declined(reply.text, brief.asked, brief.menu):
+                return other
+            yield Event("review", "Checking and running the query" if brief.execute else "Checking the query")
+            tried.append(self._unless_loosened(self._reviewed(reply, path), tried))
+            if tried[-1].outcome.status == "refused":
+                return tried[-1].outcome
+            for fault in tried[-1].faults[:1]:
+                yield Event("verify", fault.message)
+        best, *tied = leaders(tried)
+        if tied and exploration.effort == "thorough":
+            yield Event("choose", "Choosing between answers that tie")
+            best = yield from self._chosen([best, *tied])
+        outcome = replace(best.outcome, confidence=confidence(best, tried))
+        return with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
+
+    def _retry(self, paths: ServerPaths, tried: Sequence[Candidate]) -> Path:
+        return self.mending() if self.mending else paths.retry(tried, self.exploration.turns)
+
+    def _reviewed(self, reply: Reply, path: Path) -> Candidate:
+        """A result that is named as the answer passes every step that a blind query does."""
+        exploration, data = self.exploration, self.exploration.lookups.data
+        look = exploration.named_in(reply)
+        said = look.written if look else reply.text
+        candidate = review_reply(reply, said, path, exploration.brief, data, exploration.definitions)
+        outcome = candidate.outcome
+        if look:
+            return replace(candidate, outcome=exploration.with_words(outcome, look))
+        if exploration.has_results and any(finding.code == "no_sql" for finding in outcome.findings):
+            # Not what it said, which may hold a figure that nothing has checked.
+            return Candidate(replace(outcome, findings=(_NO_ANSWER,)), reply.text)
+        return candidate
+
+    def _unless_loosened(self, candidate: Candidate, earlier: Sequence[Candidate]) -> Candidate:
+        """The easy way to satisfy a check is to drop the condition that it doubts."""
+        asked = f"{self.exploration.brief.asked} {self.given.written if self.given else ''}"
+        queries = (each for each in earlier if _NO_ANSWER not in each.faults)
+        if candidate.outcome.status != "answered" or not any(loosens(candidate, each, asked) for each in queries):
+            return candidate
+        fault = Finding("dropped_condition", "error", "The query drops a condition that was asked for.")
+        failed = Outcome(candidate.outcome.question, "failed", candidate.outcome.sql, findings=(fault,))
+        return Candidate(failed, candidate.written)
+
+    def _chosen(self, tied: list[Candidate]) -> Generator[Event, None, Candidate]:
+        """The writer decides where the reviewer's model is down, or may not see the values in its queries."""
+        model = standing(self.reviewing or self.model)
+        may_see = model.embedded or not self.model.embedded or self.share != "schema"
+        if model is not self.model and may_see:
+            with suppress(OutageError):
+                return (yield from Reviewer().bind(model).build().choose(tied, self.exploration))
+        return (yield from Reviewer().bind(self.model).build().choose(tied, self.exploration))
+
+    def _is_doubted(self, tried: list[Candidate]) -> bool:
+        best = leaders(tried)[0]
+        most = _TRIES - 1 if self.model.embedded else _TRIES  # a small model that was wrong twice is seldom right after
+        if len(tried) >= most or best.outcome.status != "answered":
+            return len(tried) < most
+        confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
+        if self.exploration.effort == "fast" or confirmed:
+            return False
+        hesitant = (best.least_logprob or 0) < _HESITANT
+        return bool(best.faults) or (len(tried) == 1 and (best.is_empty or hesitant))

@@ -1,0 +1,286 @@
+"""A capable model may look at the data before it answers. What it then answers is checked like any other reply."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+from scripted import Calls, Fails, for_the_model
+
+import sqlagent
+
+FERRY = """
+CREATE TABLE ports (id INTEGER PRIMARY KEY, name VARCHAR(20));
+CREATE TABLE crossings (
+    id INTEGER PRIMARY KEY, from_id INTEGER REFERENCES ports (id), to_id INTEGER REFERENCES ports (id),
+    sailed_on DATE, outcome VARCHAR(20), fare INTEGER
+);
+INSERT INTO ports VALUES (1, 'Quillhaven'), (2, 'Brackmouth');
+INSERT INTO crossings VALUES
+    (1, 1, 2, '2025-01-04', 'sailed', 7310), (2, 1, 2, '2025-02-04', 'sailed', 20), (3, 2, 1, '2025-02-09', 'late', 40),
+    (4, 2, 1, '2025-03-01', 'late', 80), (5, 1, 2, '2025-03-02', 'rerouted', 5), (6, 1, 2, '2025-03-03', 'towed', 5),
+    (7, 1, 2, '2025-03-04', 'chartered', 5), (8, 1, 2, '2025-03-05', 'x_storm', 0),
+    (9, 1, 2, '2025-03-06', 'x_crew', 0), (10, 2, 1, '2025-06-30', NULL, 0);
+"""
+STORED = re.compile("Quillhaven|Brackmouth|x_storm|x_crew|rerouted|7,?310|2025-06-30")
+TERMS = """
+metrics:
+  - {name: takings, table: crossings, sql: SUM(fare), where: outcome <> 'chartered', description: before harbour dues}
+  - {name: trips, table: crossings, sql: COUNT(*), description: each way counts}
+  - {name: yield, formula: "{takings} / {trips}", description: what the board watches}
+"""
+CALLED_OFF = "How many crossings never left?"
+BLIND = "SELECT COUNT(*) FROM crossings WHERE outcome IS NULL"
+OUTCOMES = {"table": "crossings", "column": "outcome"}
+BY_MONTH = "SELECT outcome, SUM(fare) AS fares FROM crossings WHERE outcome IN ('sailed', 'late') GROUP BY 1"
+
+
+@pytest.fixture
+def connect(make_db, server, tmp_path):
+    path = make_db(FERRY)
+    (tmp_path / "terms.yaml").write_text(TERMS)
+
+    def made(*replies, **options):
+        server.replies[:] = replies
+        return sqlagent.connect(path, tmp_path / "terms.yaml", **server.settings, **options)
+
+    return made
+
+
+def last_said(request):
+    return request["messages"][-1]["content"]
+
+
+def warnings(answer):
+    return [each.code for each in answer.findings if each.severity != "info"]
+
+
+def looks_first(request):
+    """It guesses how a crossing that never left is stored, unless it can look."""
+    if "tools" not in request:
+        return BLIND
+    if request["messages"][-1]["role"] != "tool":
+        return Calls("look_up_values", OUTCOMES)
+    codes = ", ".join(re.findall(r"'x_\w+'", last_said(request)))
+    return f"SELECT COUNT(*) FROM crossings WHERE outcome IN ({codes})"
+
+
+def test_a_model_that_looks_first_is_right_where_its_blind_query_is_wrong(connect):
+    assert connect(looks_first, effort="fast").ask(CALLED_OFF).rows == [(1,)]
+    answer = connect(looks_first).ask(CALLED_OFF)
+    assert answer.rows == [(2,)]
+    assert "look_up_values('crossings', 'outcome')" in [step.message for step in answer.trace]
+
+
+def test_a_plain_question_costs_one_call(connect, server):
+    answer = connect("SELECT COUNT(*) FROM ports").ask("How many ports are there?")
+    assert (answer.rows, answer.usage.calls, "tools" in server.requests[0]) == ([(2,)], 1, True)
+
+
+def test_a_look_is_not_the_answer_unless_the_model_names_it(connect, server):
+    look, count = Calls("run_sql", {"sql": "SELECT 41"}), Calls("run_sql", {"sql": "SELECT COUNT(*) FROM ports"})
+    answer = connect(look, "There are 41 ports.").ask("How many ports are there?")
+    assert (answer.status, warnings(answer), "41" in answer.text) == ("failed", ["no_answer"], False)
+    assert connect(look, count, "**Answer:** r2").ask("How many ports are there?").rows == [(2,)]
+    assert connect(look, "Answer: r7").ask("How many ports are there?").status == "failed"
+
+
+def test_a_retry_remembers_what_was_looked_at(connect, server):
+    connect(Calls("look_up_values", OUTCOMES), "SELECT nothing_at_all FROM crossings", BLIND).ask(CALLED_OFF)
+    assert [turn["role"] for turn in server.requests[2]["messages"][-4:]] == ["assistant", "tool", "assistant", "user"]
+
+
+@pytest.mark.parametrize(
+    ("question", "sql"),
+    [
+        ("What do the fares of late crossings add up to?", "SELECT SUM(fare) FROM crossings"),
+        ("What is the sum of the fares?", "SELECT SUM(fare) FROM crossings, ports"),
+        ("How many crossings were late?", "SELECT COUNT(*) FROM crossings WHERE outcome = 'LATE'"),
+        ("How many crossings were there?", "SELECT COUNT(*) FROM crossings"),
+    ],
+)
+def test_an_explored_answer_is_mended_and_doubted_as_a_blind_one_is(connect, question, sql):
+    blind = connect(sql).ask(question)
+    explored = connect(Calls("run_sql", {"sql": sql}), "Answer: r1").ask(question)
+    assert (explored.rows, explored.findings, explored.confidence) == (blind.rows, blind.findings, blind.confidence)
+
+
+def test_a_look_cannot_write(connect, server):
+    sa = connect(Calls("run_sql", {"sql": "DELETE FROM crossings"}), "Answer: r1")
+    assert sa.ask(CALLED_OFF).status == "failed"
+    assert last_said(server.requests[1]).startswith("Error")
+    assert sa.run("SELECT COUNT(*) FROM crossings").rows == [(10,)]
+
+
+def test_a_hidden_column_cannot_be_looked_at(connect, server):
+    looks = Calls(
+        ("look_up_values", OUTCOMES),
+        ("profile_column", OUTCOMES),
+        ("search_values", {"text": "storm"}),
+        ("run_sql", {"sql": "SELECT * FROM crossings"}),
+    )
+    connect(looks, "SELECT COUNT(*) FROM crossings", exclude=["crossings.outcome"], share="rows").ask(CALLED_OFF)
+    assert "x_storm" not in json.dumps(server.requests)
+
+
+@pytest.mark.parametrize(("effort", "looks"), [("balanced", 6), ("thorough", 15)])
+def test_looking_has_a_budget(connect, effort, looks):
+    def restless(request):
+        is_stopped = "no more tools" in last_said(request)
+        return BLIND if is_stopped else Calls("run_sql", {"sql": f"SELECT {len(request['messages'])}"})
+
+    answer = connect(restless, effort=effort).ask(CALLED_OFF)
+    assert (answer.status, sum(step.kind == "tool" for step in answer.trace)) == ("answered", looks)
+
+
+def test_no_tool_runs_where_the_query_is_only_to_be_checked(connect, server):
+    connect(BLIND).ask(CALLED_OFF, execute=False)
+    assert "tools" not in server.requests[0]
+
+
+def test_a_server_without_function_calling_can_still_look(connect):
+    look = json.dumps({"tool": "look_up_values", "arguments": OUTCOMES})
+    right = "Answer: SELECT COUNT(*) FROM crossings WHERE outcome IN ('x_storm', 'x_crew')"
+    assert connect(Fails(400, "This model does not support tools"), look, right).ask(CALLED_OFF).rows == [(2,)]
+
+
+def test_json_in_a_query_is_no_call(connect):
+    answer = connect("""SELECT COUNT(*) FROM ports WHERE name <> '{"name": "x"}'""").ask("How many ports are there?")
+    assert answer.rows == [(2,)]
+
+
+@pytest.mark.parametrize("is_run_first", [False, True])
+def test_a_typed_query_can_be_the_answer(connect, is_run_first):
+    parts = {"metrics": ["takings"], "by": ["month"], "period": "2025-02"}
+    replies = [Calls("query_metrics", parts), "Answer: r1"] if is_run_first else [f"```json\n{json.dumps(parts)}\n```"]
+    answer = connect(*replies).ask(for_the_model("takings by month in February 2025"))
+    assert (answer.rows, answer.query, answer.usage.calls) == ([("2025-02", 60)], parts, len(replies))
+    assert not warnings(answer)
+
+
+@pytest.mark.parametrize(
+    ("parts", "said"),
+    [
+        ({"metrics": ["takings"]}, "does not use “yield”"),
+        ({"metrics": ["yield"]}, "does not use “February 2025”"),
+        ({"metrics": ["yeild"]}, "yield"),
+        ({"metrics": ["yield"], "by": ["ports.name"]}, "to_id.name"),
+        ({"metrics": ["yield"], "limit": "few"}, "limit must be"),
+    ],
+)
+def test_a_typed_query_is_held_against_the_question(connect, server, parts, said):
+    answer = connect(json.dumps(parts), share="schema").ask(for_the_model("yield in February 2025"))
+    assert (answer.confidence, said in last_said(server.requests[1])) == ("low", True)
+
+
+def test_the_first_prompt_has_what_an_analyst_would_want(connect, server):
+    connect('{"metrics": ["yield"]}').ask(for_the_model("the yield"))
+    facts = [
+        "crossings: 10 rows; one row for each id; sailed_on runs from 2025-01-04 to 2025-06-30",
+        "among others; 10% NULL",
+        "all values: 'Quillhaven', 'Brackmouth'",
+        "what the board watches",
+        "before harbour dues",
+        "each way counts",
+    ]
+    prompt = "\n".join(turn["content"] for turn in server.requests[0]["messages"])
+    assert [fact for fact in facts if fact not in prompt] == []
+
+
+LOOKS = [
+    ("look_up_schema", {"topic": "crossings"}),
+    ("profile_column", {"table": "crossings", "column": "fare"}),
+    ("profile_column", {"table": "crossings", "column": "sailed_on"}),
+    ("look_up_values", OUTCOMES),
+    ("search_values", {"text": "storm"}),
+    ("run_sql", {"sql": "SELECT * FROM crossings, ports"}),
+    ("run_sql", {"sql": "SELECT id FROM ports WHERE name = 'quillhaven'"}),
+    ("run_sql", {"sql": "SELECT id FROM crossings WHERE fare > 99999"}),
+    ("run_sql", {"sql": "SELECT json_extract('{}', name) FROM ports"}),
+    ("query_metrics", {"metrics": ["takings"], "by": ["crossings.outcome"], "period": "2019"}),
+]
+
+
+def test_with_only_the_schema_shared_no_value_reaches_the_model(connect, server):
+    answer = connect(Calls(*LOOKS), "Answer: r2", share="schema", effort="thorough").ask("What is the id of Quilhaven?")
+    assert answer.rows == [(1,)]
+    assert "r1: 20 rows" in json.dumps(server.requests)
+    assert not STORED.search(json.dumps(server.requests))
+
+
+def test_a_value_of_an_earlier_turn_is_not_given_away_by_a_look(connect, server):
+    chat = connect("SELECT id FROM ports WHERE name = 'quillhaven'", share="schema").chat()
+    chat.ask("What is the id of quillhaven?")
+    faulty = "SELECT id FROM ports WHERE name = '<value 1>' AND name = 'x'"
+    server.replies[:] = [Calls("run_sql", {"sql": faulty}), "Answer: r1"]
+    chat.ask("and what about its crossings")
+    assert "No row has both" in json.dumps(server.requests)
+    assert not STORED.search(json.dumps(server.requests))
+
+
+def test_a_pivot_does_not_give_values_away_as_headings(server):
+    server.replies[:] = [Calls("run_sql", {"sql": "SELECT * FROM (PIVOT ports ON name USING COUNT(*))"}), "SELECT 1"]
+    sqlagent.connect({"ports": pd.DataFrame({"name": ["Quillhaven"]})}, share="schema", **server.settings).ask("Hm?")
+    assert not STORED.search(json.dumps(server.requests))
+
+
+@pytest.mark.parametrize("share", ["values", "rows"])
+def test_rows_are_seen_only_where_they_are_shared(connect, server, share):
+    fares = {"table": "crossings", "column": "fare"}
+    looks = ("run_sql", {"sql": "SELECT * FROM crossings"}), ("profile_column", fares), ("look_up_values", fares)
+    connect(Calls(*looks), BLIND, share=share).ask(CALLED_OFF)
+    told = [turn["content"] for turn in server.requests[1]["messages"][-3:]]
+    assert [bool(re.search("7,?310", each)) for each in told] == [share == "rows"] * 3
+
+
+@pytest.mark.parametrize(
+    ("share", "words", "is_kept"),
+    [
+        ("rows", "The late ones took 120.", True),
+        ("rows", "The late ones took 125.", False),
+        ("rows", "Here you are.", False),
+        ("values", "The late ones took 120.", False),
+    ],
+)
+def test_the_models_words_stand_only_where_the_rows_bear_them_out(connect, share, words, is_kept):
+    sa = connect(Calls("run_sql", {"sql": BY_MONTH}), f"Answer: r1\n{words}", share=share)
+    answer = sa.ask("What are the fares of sailed and late crossings, by outcome?")
+    assert (answer.text == words, "model_words" in [each.code for each in answer.findings]) == (is_kept, is_kept)
+
+
+def test_words_on_rows_that_a_repair_changed_are_not_shown(connect):
+    sql = "SELECT COUNT(*) FROM crossings WHERE outcome = 'LATE'"
+    sa = connect(Calls("run_sql", {"sql": sql}), "Answer: r1\nThere were 0.", share="rows")
+    answer = sa.ask("How many crossings were late?")
+    assert (answer.rows, "0" in answer.text) == ([(2,)], False)
+
+
+def test_a_split_vote_is_settled_by_another_look(connect, server):
+    right = "SELECT COUNT(*) FROM crossings WHERE outcome LIKE 'x%'"
+    other = "SELECT COUNT(*) FROM crossings WHERE fare = 0"
+    replies = [BLIND, right, other, Calls("look_up_values", OUTCOMES), "From r1 and the list: 2"]
+    answer = connect(*replies, effort="thorough").ask("How many crossings were called off?")
+    assert (answer.rows, "x_storm" in last_said(server.requests[-1])) == ([(2,)], True)
+
+
+SHOWN = [
+    ("profile_column", OUTCOMES, "10 rows, 1 NULL, 7 different values."),
+    ("profile_column", {"table": "crossings", "column": "sailed_on"}, "It runs from 2025-01-04 to 2025-06-30."),
+    ("profile_column", {"table": "crossings", "column": "fare"}, "It runs from 0 to 7310."),
+    ("look_up_values", {**OUTCOMES, "containing": "X_"}, "All values: 'x_crew', 'x_storm'"),
+    ("look_up_values", {**OUTCOMES, "containing": "'%\\"}, "All values: none"),
+    ("look_up_values", {"table": "crossings", "column": "mood"}, "There is no column crossings.mood"),
+    ("search_values", {"text": "brakmouth"}, "ports.name = 'Brackmouth'"),
+    ("search_values", {"text": "storm"}, "crossings.outcome = 'x_storm'"),
+]
+
+
+def test_what_a_look_shows_on_each_engine(engine, server):
+    keyless = re.sub(r" PRIMARY KEY| REFERENCES ports \(id\)", "", FERRY)
+    engine.run(keyless.replace("'2025", "DATE '2025") if engine.name == "trino" else FERRY)
+    server.replies[:] = [Calls(*[(tool, arguments) for tool, arguments, _ in SHOWN]), BLIND]
+    with sqlagent.connect(engine.url, share="rows", effort="thorough", **server.settings) as sa:
+        sa.ask(CALLED_OFF)
+    told = [turn["content"] for turn in server.requests[1]["messages"] if turn["role"] == "tool"]
+    assert [(said, text) for (_, _, said), text in zip(SHOWN, told, strict=True) if said not in text] == []
+    assert "sailed_on runs from 2025-01-04 to 2025-06-30" in last_said(server.requests[0])
