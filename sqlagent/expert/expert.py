@@ -24,6 +24,7 @@ from sqlagent.expert.reading.reader import Reader
 from sqlagent.expert.reading.setting import COLUMNS, Lasting, Setting
 from sqlagent.expert.reading.typed import Typist, Understood
 from sqlagent.expert.searching import Search
+from sqlagent.expert.second_opinion import compared, is_bare_phrase
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.records import Knowledge, Note
 from sqlagent.knowledge.usable import usable
@@ -150,10 +151,12 @@ class SQLExpert(Agent):
         if not given and (verified := self._verified(question, execute)):
             yield Event("recall", "Using the confirmed query for this question")
             return verified
-        if not given and (plain := self._plainly(question, execute)):
+        plain = None if given else self._plainly(question, execute)
+        if plain and (self.history or standing(self.model).small or is_bare_phrase(self.mentions(question))):
             yield Event("review", "Every word is known, so code writes the query")
             return plain
-        return (yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu)))
+        outcome = yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu))
+        return compared(plain, outcome) if plain else outcome
 
     def mentions(self, text: str) -> Question:
         return self._setting().lasting.finder.read(text)

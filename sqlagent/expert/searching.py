@@ -11,6 +11,7 @@ from sqlagent.expert.definition_checks import unchecked_definitions
 from sqlagent.expert.execution import with_findings
 from sqlagent.expert.exploring import Exploration
 from sqlagent.expert.handoff import declined
+from sqlagent.expert.reading.confidence import with_rival
 from sqlagent.expert.replies import review_reply
 from sqlagent.expert.reviewer import Reviewer
 from sqlagent.expert.voting import Candidate, confidence, leaders, loosens
@@ -65,6 +66,10 @@ class Search:
             yield Event("choose", "Choosing between answers that tie")
             best = yield from self._chosen([best, *tied])
         outcome = replace(best.outcome, confidence=confidence(best, tried))
+        rivals = (each for each in tried if each.outcome.status == "answered" and not each.faults)
+        rival = next((each.outcome for each in rivals if each.rows != best.rows), None)
+        if rival and outcome.confidence == "low" and not best.faults:
+            outcome = with_rival(outcome, rival, brief.asked)
         return with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
 
     def _retry(self, paths: ServerPaths, tried: Sequence[Candidate]) -> Path:

@@ -173,6 +173,20 @@ def test_a_typed_query_is_held_against_the_question(connect, server, parts, said
     assert (answer.confidence, said in last_said(server.requests[1])) == ("low", True)
 
 
+@pytest.mark.parametrize(
+    ("question", "reply", "calls", "confidence"),
+    [
+        ("takings in 2025", BLIND, 0, "high"),
+        ("What were our takings in 2025?", '{"metrics": ["takings"], "period": 2025}', 1, "high"),
+        ("What were our takings in 2025?", "SELECT nothing_at_all", 3, "high"),
+        ("What were our takings in 2025?", '{"metrics": ["takings"], "period": 2025, "where": ["fare > 9"]}', 1, "low"),
+    ],
+)
+def test_where_code_can_read_a_whole_question_the_model_is_a_check_on_it(connect, question, reply, calls, confidence):
+    answer = connect(reply).ask(question)
+    assert (answer.rows, answer.usage.calls, answer.confidence) == ([(7460,)], calls, confidence)
+
+
 def test_the_first_prompt_has_what_an_analyst_would_want(connect, server):
     connect('{"metrics": ["yield"]}').ask(for_the_model("the yield"))
     facts = [
@@ -261,6 +275,7 @@ def test_a_split_vote_is_settled_by_another_look(connect, server):
     replies = [BLIND, right, other, Calls("look_up_values", OUTCOMES), "From r1 and the list: 2"]
     answer = connect(*replies, effort="thorough").ask("How many crossings were called off?")
     assert (answer.rows, "x_storm" in last_said(server.requests[-1])) == ([(2,)], True)
+    assert (warnings(answer), len(answer.choices)) == (["readings_differ"], 2)
 
 
 SHOWN = [

@@ -33,7 +33,7 @@ def judged(attempts: Sequence[Attempt], asked: str) -> Outcome:
     if is_confirmed:
         return outcome
     if rival := next((each for each in others if each.is_sound), None):
-        return _with_rival(outcome, rival.outcome, asked)
+        return with_rival(outcome, rival.outcome, asked)
     if others and chosen is not attempts[0]:
         return with_findings(outcome, [Finding("unsure", "warning", say(asked, "first_was_faulty"))])
     alone_finds_nothing = chosen.is_empty and not all(each.is_answered for each in others)
@@ -67,7 +67,7 @@ def other_reading(rival: Outcome, asked: str) -> Finding:
     return Finding("readings_differ", "warning", say(asked, "readings_differ", reading=rival.reading.rstrip(".")))
 
 
-def _with_rival(outcome: Outcome, rival: Outcome, asked: str) -> Outcome:
+def with_rival(outcome: Outcome, rival: Outcome, asked: str) -> Outcome:
     """Both readings are offered, unless they cannot be told apart in words."""
     if outcome.reading != rival.reading:
         options = tuple(Option(each.sql or "", each.query) for each in (outcome, rival))
