@@ -13,6 +13,7 @@ def json_schema() -> dict[str, Any]:
     schema = Knowledge.model_json_schema()
     records, sections = schema["$defs"], schema["properties"]
     del records["Note"], sections["notes"], sections["warnings"], sections["places"]
+    del records["Proposal"], sections["proposals"]
     sections["version"] = {"enum": list(range(1, VERSION + 1))}
     sections["metrics"]["items"] = {"anyOf": [sections["metrics"]["items"], sections.pop("formulas")["items"]]}
     for record in records.values():
@@ -33,6 +34,11 @@ def json_schema() -> dict[str, Any]:
         "properties": {"from": end, "to": end},
         "required": ["from", "to"],
     }
+    for name in ("Join", "Metric", "Formula", "Filter"):
+        records[name]["properties"] |= {
+            "draft": {"description": "While this is true, the entry is not used.", "type": "boolean"},
+            "seen": {"description": "What speaks for a draft. Only people read it.", "type": "string"},
+        }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return head | schema | {"title": f"sqlagent knowledge, version {VERSION}"}
 

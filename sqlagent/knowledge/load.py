@@ -58,6 +58,7 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
         formulas=tuple(entry for entry in entries if isinstance(entry, Formula)),
         filters=tuple(entry for entry in entries if isinstance(entry, Filter)),
         examples=tuple(entry for entry in entries if isinstance(entry, Example)),
+        proposals=tuple(proposal for file in files for proposal in file.proposals),
         profile=next((entry for entry in entries if isinstance(entry, Profile)), Profile()),
         notes=tuple(notes),
         warnings=tuple(printable(" ".join(warning.splitlines())) for warning in warnings),

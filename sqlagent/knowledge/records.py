@@ -99,6 +99,13 @@ class Join(_Record):
         return [f"{self.table}.{c}" for c in self.columns], [f"{self.target}.{c}" for c in self.target_columns]
 
 
+class Proposal(_Record):
+    """An entry that is marked as a draft. Nothing uses it until a person removes the mark."""
+
+    entry: Join | Metric | Formula | Filter
+    seen: str = ""  # what speaks for it, for that person to read
+
+
 class Example(_Record):
     """A question with its confirmed query."""
 
@@ -147,6 +154,7 @@ class Knowledge(_Record):
     formulas: tuple[Formula, ...] = ()  # a file lists them among its metrics
     filters: tuple[Filter, ...] = ()
     examples: tuple[Example, ...] = ()
+    proposals: tuple[Proposal, ...] = ()  # a file lists them among its joins, metrics and filters
     notes: tuple[Note, ...] = ()
     fiscal_year: FiscalYear | None = None
     profile: Profile = Profile()

@@ -9,11 +9,13 @@ import yaml
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.writing import drafting
-from sqlagent.knowledge.records import Knowledge
+from sqlagent.knowledge.records import Filter, Formula, Join, Knowledge, Metric
 from sqlagent.knowledge.yaml_file import VERSION
 
 _SECTIONS = ("profile", "fiscal_year", "tables", "joins", "metrics", "filters", "examples")
+_SECTION_OF = {Join: "joins", Metric: "metrics", Formula: "metrics", Filter: "filters"}
 _METRIC_START = ("name", "synonyms", "description", "table", "sql", "formula")
+_VERSION_WITHOUT_DRAFTS = 2  # a file that needs no more is one that older programs can open
 _SHORT = 80  # characters that may share a line
 
 
@@ -21,7 +23,8 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
     """Replace the file in one step. `heading` becomes its first comment. Notes are Markdown, and are left out."""
     target = Path(path)
     text = "".join(f"# {line}\n" for line in heading.splitlines())
-    text += "\n".join(filter(None, [f"version: {VERSION}\n", sections_text(knowledge)]))
+    version = VERSION if knowledge.proposals else _VERSION_WITHOUT_DRAFTS
+    text += "\n".join(filter(None, [f"version: {version}\n", sections_text(knowledge)]))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with drafting(target) as draft:
@@ -32,12 +35,11 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
 
 def sections_text(knowledge: Knowledge) -> str:
     given = knowledge.model_dump(mode="json", exclude_defaults=True)
-    given["joins"] = [
-        {side: names[0] if len(names) == 1 else names for side, names in zip(("from", "to"), join.ends, strict=True)}
-        for join in knowledge.joins
-    ]
-    figures = [*given.get("metrics", ()), *given.get("formulas", ())]
-    given["metrics"] = [{key: figure[key] for key in _METRIC_START if key in figure} | figure for figure in figures]
+    given["joins"] = [_fields(join) for join in knowledge.joins]
+    given["metrics"] = [_fields(figure) for figure in knowledge.metrics + knowledge.formulas]
+    for proposal in knowledge.proposals:
+        marks = {"seen": proposal.seen, "draft": True} if proposal.seen else {"draft": True}
+        given.setdefault(_SECTION_OF[type(proposal.entry)], []).append(_fields(proposal.entry) | marks)
     if knowledge.profile.draft:
         given["profile"] = knowledge.profile.model_dump(mode="json", exclude_defaults=True) | {"draft": True}
     if knowledge.fiscal_year:
@@ -45,6 +47,14 @@ def sections_text(knowledge: Knowledge) -> str:
     sections = ({name: given[name]} for name in _SECTIONS if given.get(name))
     texts = (yaml.dump(each, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120) for each in sections)
     return "\n".join(texts).replace("\xa0", r"\_")  # a bare no-break space is read as a space
+
+
+def _fields(entry: Join | Metric | Formula | Filter) -> dict[str, Any]:
+    if isinstance(entry, Join):
+        ends = zip(("from", "to"), entry.ends, strict=True)
+        return {side: names[0] if len(names) == 1 else names for side, names in ends}
+    fields = entry.model_dump(mode="json", exclude_defaults=True)
+    return {key: fields[key] for key in _METRIC_START if key in fields} | fields
 
 
 class _Dumper(yaml.SafeDumper):
@@ -61,6 +71,6 @@ class _Dumper(yaml.SafeDumper):
         elif isinstance(node, yaml.CollectionNode):
             values = data.values() if isinstance(data, dict) else data
             flat = not any(isinstance(value, dict | list) or "\n" in str(value) for value in values)
-            own_lines = isinstance(data, dict) and not data.keys().isdisjoint(("sql", "formula"))
+            own_lines = isinstance(data, dict) and not data.keys().isdisjoint(("sql", "formula", "seen"))
             node.flow_style = flat and len(str(data)) <= _SHORT and not own_lines
         return node

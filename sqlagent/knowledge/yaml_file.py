@@ -24,13 +24,14 @@ from sqlagent.knowledge.records import (
     Join,
     Metric,
     Profile,
+    Proposal,
     TableInfo,
     Variant,
 )
 
-VERSION = 2
-_LISTS: dict[str, type[Metric | Filter | Example]] = {"metrics": Metric, "filters": Filter, "examples": Example}
-_SECTIONS = ("version", "profile", "fiscal_year", "tables", "joins", *_LISTS)
+VERSION = 3
+_DRAFT_KEYS = ("draft", "seen")
+_SECTIONS = ("version", "profile", "fiscal_year", "tables", "joins", "metrics", "filters", "examples")
 Entry = Metric | Formula | Filter | Example | Profile | Join | FiscalYear
 R = TypeVar("R", bound=BaseModel)
 
@@ -51,6 +52,7 @@ class YamlFile:
         self.tables: list[tuple[str, str, TableInfo]] = []
         self.column_places: dict[tuple[str, str], str] = {}
         self.entries: list[tuple[str, Entry]] = []
+        self.proposals: list[Proposal] = []
         for document in self._documents(content) if isinstance(content, str) else [content]:
             self._attempt("file", self._read, document)
 
@@ -78,7 +80,7 @@ class YamlFile:
 
     def _check_version(self, node: Node) -> None:
         if not (number := re.fullmatch(r"([1-9]\d*)(\.\d+)*", _text(node))):
-            raise _Broken(node, f"the version must be 1 or {VERSION}")
+            raise _Broken(node, f"the version must be 1 to {VERSION}")
         if int(number[1]) > VERSION:
             raise SetupError(
                 f"{self._place(node)}: this knowledge is in format version {number[0]}, and this sqlagent reads "
@@ -91,10 +93,10 @@ class YamlFile:
                 if table := self._attempt("table", self._record, TableInfo, value):
                     self.tables.append((self._place(key), name, table))
                     self._place_columns(name, value)
-        elif section == "joins":
+        elif section == "examples":
             for item in _items(node):
-                if join := self._attempt("join", self._join, item):
-                    self.entries.append((self._place(item), join))
+                if example := self._attempt("entry", self._record, Example, item):
+                    self.entries.append((self._place(item), example))
         elif section == "fiscal_year":
             if not _is_empty(node):
                 self.entries.append((self._place(node), self._record(FiscalYear, node)))
@@ -102,13 +104,27 @@ class YamlFile:
             self.entries.append((self._place(node), self._record(Profile, node)))
         else:
             for item in _items(node):
-                if entry := self._attempt("entry", self._listed, section, item):
-                    self.entries.append((self._place(item), entry))
+                self._attempt("join" if section == "joins" else "entry", self._add_definition, section, item)
 
-    def _listed(self, section: str, node: Node) -> Entry:
-        keys = [key.value for key, _ in node.value] if isinstance(node, MappingNode) else []
-        if section != "metrics" or "formula" not in keys:
-            return self._record(_LISTS[section], node)
+    def _add_definition(self, section: str, node: Node) -> None:
+        """A join, metric or filter. A draft is kept apart from the entries, so that nothing can use it by mistake."""
+        pairs = self._pairs(node)
+        own = [pair for name, pair in pairs.items() if name not in _DRAFT_KEYS]
+        entry = self._definition(section, MappingNode(node.tag, own, node.start_mark, node.end_mark))
+        if "draft" in pairs and _truth(pairs["draft"][1]):
+            seen = _text(pairs["seen"][1]) if "seen" in pairs else ""
+            self.proposals.append(Proposal(entry=entry, seen=seen))
+        else:
+            self.entries.append((self._place(node), entry))
+
+    def _definition(self, section: str, node: MappingNode) -> Join | Metric | Formula | Filter:
+        if section == "joins":
+            return self._join(node)
+        if section == "filters":
+            return self._record(Filter, node)
+        keys = [key.value for key, _ in node.value]
+        if "formula" not in keys:
+            return self._record(Metric, node)
         if "table" in keys or "sql" in keys:
             raise _Broken(node, "a metric has either a 'formula', or a 'table' and 'sql'")
         return self._record(Formula, node)

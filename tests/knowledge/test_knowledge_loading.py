@@ -34,8 +34,8 @@ def test_no_knowledge_is_one_line_with_a_cure(tmp_path, name):
 
 
 def test_a_newer_version_is_refused(load):
-    with pytest.raises(SetupError, match=r"k\.yaml:1: .*version 3.*Upgrade"):
-        load({"k.yaml": "version: 3\n"})
+    with pytest.raises(SetupError, match=r"k\.yaml:1: .*version 4.*Upgrade"):
+        load({"k.yaml": "version: 4\n"})
 
 
 @pytest.mark.parametrize(

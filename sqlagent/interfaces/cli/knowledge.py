@@ -27,6 +27,7 @@ _T = TypeVar("_T")
 _OUTLINE = """From the database. Say what the names alone do not, and give each code its meaning.
 The metrics are proposals, and count every row: check each one, and give it a `where` if some rows do not count."""
 _DRAFTS = "A model wrote these. Correct each one, and remove its `draft` mark."
+_ACCEPT = "To accept one, remove its line `draft: true`."
 _EXPORTED_COLUMNS = 120
 
 
@@ -76,12 +77,15 @@ def check(assistant: "Assistant", context: typer.Context, as_json: Json = False)
     if not (path := _knowledge_path(context)):
         raise SetupError("No knowledge base is named. Pass --knowledge FOLDER.")
     database = team_of(assistant).database
-    faults = check_knowledge(load_knowledge(path), database, database.hidden)
+    known = load_knowledge(path)
+    faults = check_knowledge(known, database, database.hidden)
     if as_json:
         terminal.show_json([asdict(fault) for fault in faults])
     else:
         lines = (f"{fault.file}:{fault.line}: {fault.message}" if fault.file else fault.message for fault in faults)
         terminal.say("\n".join(lines) or "No faults.")
+        if known.proposals:
+            terminal.say(f"Drafts that are neither used nor checked: {len(known.proposals)}. {_ACCEPT}")
     raise typer.Exit(bool(faults))
 
 

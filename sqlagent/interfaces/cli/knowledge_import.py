@@ -19,8 +19,12 @@ def import_knowledge(
     include: Include = None,
     exclude: Exclude = None,
     dialect: Annotated[str | None, typer.Option(help="The dialect of the source's SQL, if it does not say.")] = None,
+    as_log: Annotated[
+        bool | None,
+        typer.Option("--log/--pairs", help="Take queries as a log, or a script's comments as questions."),
+    ] = None,
 ) -> None:
-    """Add a data dictionary, a dbt project, a semantic model or confirmed queries to the knowledge folder."""
+    """Add a data dictionary, a dbt project, a semantic model or confirmed queries, or draft from a log of queries."""
     from sqlagent.core.settings import data_settings
     from sqlagent.db.database import Database
     from sqlagent.interfaces.cli.terminal import say
@@ -34,13 +38,15 @@ def import_knowledge(
         raise SetupError("An import needs a folder to write in. Pass --knowledge FOLDER.")
     with closing(Database(db, include=include or (), exclude=exclude or ())) if db else nullcontext() as data:
         if source:
-            draft = read_source(source.expanduser(), data, dialect)
+            draft = read_source(source.expanduser(), data, dialect, data.hidden if data else (), as_log)
         elif data:
             draft = read_comments(data)
         else:
             raise SetupError("There is nothing to import. Name a file, or pass --db to take its comments.")
     done = save(draft, folder, source and source.expanduser())
     say(f"Read {' and '.join(dict.fromkeys(draft.formats))}.")
+    for remark in dict.fromkeys(draft.remarks):
+        say(remark)
     say("\n".join(done) or "There is nothing new to write.")
     if left_out := list(dict.fromkeys(draft.left_out)):
         say(f"Left out ({len(left_out)}):", "yellow")

@@ -1,8 +1,9 @@
 """What an import has found so far, in the catalog's spelling, and what it left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from sqlglot.errors import SqlglotError
@@ -12,7 +13,17 @@ from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import ForeignKey, shortest_chains
 from sqlagent.core.words import phrase
 from sqlagent.knowledge.load import combined
-from sqlagent.knowledge.records import ColumnInfo, Example, Filter, Formula, Join, Knowledge, Metric, TableInfo
+from sqlagent.knowledge.records import (
+    ColumnInfo,
+    Example,
+    Filter,
+    Formula,
+    Join,
+    Knowledge,
+    Metric,
+    Proposal,
+    TableInfo,
+)
 from sqlagent.sql.data import Data
 from sqlagent.sql.guard import guard
 from sqlagent.sql.names import check_names
@@ -27,13 +38,30 @@ class LeftOut(Exception):
     """One entry cannot be carried over exactly. The message says why."""
 
 
+@dataclass(frozen=True)
+class Logged:
+    """A statement of a query log."""
+
+    sql: str
+    place: str  # such as "line 12 of past.sql"
+    dialect: str
+    runs: int = 1
+
+
 class Draft:
-    def __init__(self, data: Data | None, dialect: str = "") -> None:
-        self.data = data
+    def __init__(
+        self, data: Data | None, dialect: str = "", hidden: Collection[str] = (), as_log: bool | None = None
+    ) -> None:
+        self.data, self.hidden = data, hidden
+        self.as_log = as_log  # whether queries are a log or pairs, if the user said
+        self.named_dialect = dialect
         self.dialect = dialect or (data.catalog.dialect if data else "")  # of SQL whose source does not say
         self.formats: list[str] = []
         self.left_out: list[str] = []
+        self.remarks: list[str] = []
         self.glossary: list[str] = []
+        self.log: list[Logged] = []
+        self.proposals: list[Proposal] = []
         self._tables: dict[str, dict[str, Any]] = {}
         self._schemas: dict[str, str] = {}
         self._joins: list[Join] = []
@@ -191,6 +219,7 @@ class Draft:
             formulas=tuple(each for each in entries if isinstance(each, Formula)),
             filters=tuple(each for each in entries if isinstance(each, Filter)),
             examples=tuple(each for each in entries if isinstance(each, Example)),
+            proposals=tuple(self.proposals),
         )
 
     def _needed(self) -> list[Term | Example]:

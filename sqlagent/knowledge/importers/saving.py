@@ -10,9 +10,11 @@ from typing import Any
 from sqlagent.core.caches import digest
 from sqlagent.core.errors import SetupError
 from sqlagent.core.writing import drafting
-from sqlagent.knowledge.importers.draft import Draft, meaning
+from sqlagent.knowledge.formulas import term_key
+from sqlagent.knowledge.importers.draft import Draft, Term, meaning
+from sqlagent.knowledge.importers.query_log.canonical import signature
 from sqlagent.knowledge.load import load_knowledge, title
-from sqlagent.knowledge.records import ColumnInfo, Formula, Knowledge, Metric, TableInfo
+from sqlagent.knowledge.records import ColumnInfo, Formula, Join, Knowledge, Metric, Proposal, TableInfo
 from sqlagent.knowledge.write import write_knowledge
 
 Known = dict[str, tuple[str, Any]]  # by what is defined: the file, and what it says
@@ -20,6 +22,8 @@ _ENTRIES = ("joins", "metrics", "formulas", "filters", "examples")
 # The last line of a file says which source it came from, and shows whether anyone has changed it since.
 _STAMP = "sqlagent import, version 1: source {}, content {}"
 _STAMPED = re.compile("(?:#|<!--) " + _STAMP.format(r"(\w+)", r"(\w+)") + r"(?: -->)?\n?")
+_HOW_TO_ACCEPT = """A draft is not used until you accept it. To do so, check its SQL and its name,
+remove its line `draft: true`, and run `sqlagent knowledge check`."""
 
 
 def save(draft: Draft, folder: Path, source: Path | None) -> list[str]:
@@ -29,12 +33,15 @@ def save(draft: Draft, folder: Path, source: Path | None) -> list[str]:
         stem = re.sub(r"\W+", "-", source.resolve().stem).strip("-").lower() if source else "comments"
         names = (folder / f"imported-{stem}{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
         path = next(each for each in names if _is_free(each, origin) and _is_free(each.with_suffix(".md"), origin))
-        knowledge = _new(draft, _others(folder, path))
+        files = _other_files(folder, path)
+        knowledge = _new(draft, _known(files)).model_copy(update={"proposals": _new_proposals(draft, files)})
         done = []
         if (size := _size(knowledge)) or path.exists():
             with tempfile.TemporaryDirectory() as scratch:
-                write_knowledge(knowledge, Path(scratch, path.name))
+                write_knowledge(knowledge, Path(scratch, path.name), _HOW_TO_ACCEPT if knowledge.proposals else "")
                 done.append(_put(path, Path(scratch, path.name).read_text("utf-8"), origin, size or "nothing"))
+            if knowledge.proposals and _stamp(path)[1]:
+                done += [*map(_listed, knowledge.proposals), _HOW_TO_ACCEPT]
         notes = "\n\n".join(each.strip() for each in draft.glossary)
         known = (each.read_text("utf-8", "replace") for each in folder.glob("*.md") if each.stem != path.stem)
         if (notes and not any(notes in each for each in known)) or path.with_suffix(".md").exists():
@@ -69,18 +76,25 @@ def _put(path: Path, text: str, origin: str, holds: str) -> str:
     return f"{verb} {path}: {holds}."
 
 
-def _others(folder: Path, own: Path) -> Known:
-    """What people and other imports have put in the folder. A model's drafts do not count."""
-    found: Known = {}
+def _other_files(folder: Path, own: Path) -> dict[str, Knowledge]:
+    """What people and other imports have put in the folder, by file."""
+    found = {}
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder)
         if file != own and file.suffix.lower() in (".yaml", ".yml") and not any(p[0] == "." for p in name.parts):
-            knowledge = load_knowledge(file)
-            facts = [(title(each), each) for kind in _ENTRIES for each in getattr(knowledge, kind)]
-            for table, info in knowledge.tables.items():
-                facts += _facts(table, info).values()
-                facts += [fact for c, each in info.columns.items() for fact in _facts(f"{table}.{c}", each).values()]
-            found = {what.casefold(): (str(name), value) for what, value in facts} | found
+            found[str(name)] = load_knowledge(file)
+    return found
+
+
+def _known(files: dict[str, Knowledge]) -> Known:
+    """What the files define. Drafts do not count."""
+    found: Known = {}
+    for name, knowledge in files.items():
+        facts = [(title(each), each) for kind in _ENTRIES for each in getattr(knowledge, kind)]
+        for table, info in knowledge.tables.items():
+            facts += _facts(table, info).values()
+            facts += [fact for c, each in info.columns.items() for fact in _facts(f"{table}.{c}", each).values()]
+        found = {what.casefold(): (name, value) for what, value in facts} | found
     return found
 
 
@@ -119,7 +133,51 @@ def _new(draft: Draft, others: Known) -> Knowledge:
     return knowledge.model_copy(update={"tables": tables, **kept})
 
 
+def _new_proposals(draft: Draft, files: dict[str, Knowledge]) -> tuple[Proposal, ...]:
+    """Those that the folder has under no name, accepted or not, and that would rival nothing in it."""
+    if not draft.data or not draft.proposals:
+        return ()
+    catalog = draft.data.catalog
+    meanings = set()
+    claims: dict[str, str] = {}
+    for name, known in files.items():
+        drafts = [proposal.entry for proposal in known.proposals]
+        for entry in (*known.joins, *known.metrics, *known.formulas, *known.filters, *drafts):
+            meanings.add(signature(entry, catalog))
+            claims |= dict.fromkeys(_claims(entry), name)
+    new = []
+    for proposal in draft.proposals:
+        if signature(proposal.entry, catalog) in meanings:
+            continue
+        rival = claims.get(_claims(proposal.entry)[0])
+        if rival:
+            draft.leave(_in_a_line(proposal.entry), f"{rival} says something else, which is kept")
+        else:
+            new.append(proposal)
+    return tuple(new)
+
+
+def _claims(entry: Join | Term) -> list[str]:
+    """What only one entry can have: a term's names, or the columns that a join starts from."""
+    if isinstance(entry, Join):
+        return [", ".join(sorted(entry.ends[0])).lower()]
+    return [term_key(name) for name in (entry.name, *entry.synonyms)]
+
+
+def _listed(proposal: Proposal) -> str:
+    return f"- {_in_a_line(proposal.entry)}. {proposal.seen}"
+
+
+def _in_a_line(entry: Join | Term) -> str:
+    if isinstance(entry, Join | Formula):
+        return title(entry)
+    if isinstance(entry, Metric):
+        return f"the metric '{entry.name}', {entry.sql}" + (f" where {entry.where}" if entry.where else "")
+    return f"the filter '{entry.name}', {entry.sql}"
+
+
 def _size(knowledge: Knowledge) -> str:
     counts = {"table": len(knowledge.tables), "column": sum(len(each.columns) for each in knowledge.tables.values())}
     counts |= {kind.removesuffix("s"): len(getattr(knowledge, kind)) for kind in _ENTRIES}
+    counts["draft"] = len(knowledge.proposals)
     return ", ".join(f"{number} {kind}{'s' * (number > 1)}" for kind, number in counts.items() if number)

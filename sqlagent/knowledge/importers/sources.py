@@ -1,6 +1,7 @@
 """Tell a source's format from its content, and read it."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from sqlagent.knowledge.importers import dbt, dictionary, pairs, wren_project
 from sqlagent.knowledge.importers.documents import as_text, parse_json, parse_yaml, read_bytes
 from sqlagent.knowledge.importers.draft import MISSHAPEN, Draft, LeftOut, fault, listed
 from sqlagent.knowledge.importers.osi import read_osi
+from sqlagent.knowledge.importers.query_log import history, script
+from sqlagent.knowledge.importers.query_log.proposing import propose
 from sqlagent.knowledge.importers.sheets import read_sheets
 from sqlagent.knowledge.importers.snowflake import read_snowflake
 from sqlagent.knowledge.importers.wren import read_wren
@@ -19,7 +22,10 @@ _YAML = (".yaml", ".yml")
 _JSON = (".json", ".jsonl", ".ndjson")
 _ENDINGS = (*_YAML, *_JSON, ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sql")
 _DBT_KEYS = ("models", "sources", "seeds", "snapshots", "semantic_models", "metrics", "saved_queries")
-_KNOWN = "a data dictionary, question and SQL pairs, or a dbt, Snowflake, Open Semantic Interchange or Wren file"
+_KNOWN = (
+    "a data dictionary, question and SQL pairs, a log of queries, "
+    "or a dbt, Snowflake, Open Semantic Interchange or Wren file"
+)
 
 
 def read_comments(data: Data) -> Draft:
@@ -32,9 +38,15 @@ def read_comments(data: Data) -> Draft:
     return draft
 
 
-def read_source(source: Path, data: Data | None = None, dialect: str | None = None) -> Draft:
+def read_source(
+    source: Path,
+    data: Data | None = None,
+    dialect: str | None = None,
+    hidden: Collection[str] = (),
+    as_log: bool | None = None,
+) -> Draft:
     """Read a file, or the files of a folder. With `data`, names and SQL are made to fit that database."""
-    draft = Draft(data, dialect_name(dialect) if dialect else "")
+    draft = Draft(data, dialect_name(dialect) if dialect else "", hidden, as_log)
     schemas: list[dict[str, Any]] = []  # dbt's files refer to each other, so they are read together
     try:
         wren_project.refuse_piece(source)
@@ -51,6 +63,8 @@ def read_source(source: Path, data: Data | None = None, dialect: str | None = No
     except MISSHAPEN as error:
         kind = draft.formats[-1] if draft.formats else "its format"
         raise SetupError(f"Cannot import '{source}' as {kind}: {fault(error)}. Mend the file.") from None
+    if draft.log:
+        propose(draft)
     if not draft.formats:
         raise SetupError(" ".join((f"'{source}' holds nothing to import. Name {_KNOWN}.", *draft.left_out[:3])))
     return draft
@@ -89,22 +103,40 @@ def _read_file(path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
     if ending in (".csv", ".tsv") and not start.startswith("{"):
         return read_sheets(path, False, draft)
     if ending in _JSON or (start.startswith(("{", "[")) and ending not in _YAML):
-        return _read_document(parse_json(content), path.stem, draft, schemas)
+        return _read_document(parse_json(content), path, draft, schemas)
     if ending in _YAML or re.search(r"\A(#.*\n|\s)*(---\s*\n|(- )?\w+:\s)", content):
-        return _read_document(parse_yaml(content), path.stem, draft, schemas)
-    if ending == ".sql" or start.startswith(("--", "/*")):
-        return _read_document(pairs.script_pairs(content, draft.dialect), path.stem, draft, schemas)
+        return _read_document(parse_yaml(content), path, draft, schemas)
+    if ending == ".sql" or script.is_script(start):
+        return _read_script(content, path, draft)
     return read_sheets(path, False, draft)
 
 
-def _read_document(document: Any, name: str, draft: Draft, schemas: list[dict[str, Any]]) -> None:
+def _read_script(content: str, path: Path, draft: Draft) -> None:
+    statements = script.split(content, draft.dialect)
+    if not statements:
+        raise LeftOut("it has no statement")
+    is_log = not script.has_questions(statements) if draft.as_log is None else draft.as_log
+    if is_log:
+        history.read_statements(statements, path.name, draft)
+        return
+    rows = pairs.script_pairs(content, draft.dialect)
+    draft.formats.append("question and SQL pairs")
+    pairs.read_pairs(rows, draft)
+    if draft.as_log is None:
+        draft.remarks.append("Each comment was taken as a question. If this is a log, import again with --log.")
+
+
+def _read_document(document: Any, path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
     keys = document if isinstance(document, dict) else {}
 
     def has(section: str, *marks: str) -> bool:
         return any(isinstance(each, dict) and each.keys() & set(marks) for each in listed(keys.get(section)))
 
     lists = [document if isinstance(document, list) else [document], *keys.values()]
-    if "nodes" in keys and has("metadata", "dbt_schema_version"):
+    logs = [each for each in lists if history.are_records(each)]
+    if logs and draft.as_log:
+        history.read_records(logs[0], path.name, draft)
+    elif "nodes" in keys and has("metadata", "dbt_schema_version"):
         if "manifest" not in keys["metadata"]["dbt_schema_version"]:
             raise LeftOut("it is not dbt's manifest; name target/manifest.json")
         draft.formats.append("a dbt manifest")
@@ -124,6 +156,8 @@ def _read_document(document: Any, name: str, draft: Draft, schemas: list[dict[st
     elif found := [each for each in lists if pairs.are_pairs(each)]:
         draft.formats.append("question and SQL pairs")
         pairs.read_pairs([row for each in found for row in each], draft)
+    elif logs and not history.could_be_dictionary(logs[0]):
+        history.read_records(logs[0], path.name, draft)
     elif dictionary.find_tables(keys):
         draft.formats.append("a data dictionary")
         dictionary.read_tables(keys, draft)
@@ -132,6 +166,6 @@ def _read_document(document: Any, name: str, draft: Draft, schemas: list[dict[st
         if any("columns" in row for row in document):
             dictionary.read_tables({"tables": document}, draft)
         else:
-            dictionary.read_rows(document, name, draft)
+            dictionary.read_rows(document, path.stem, draft)
     else:
         raise LeftOut(f"its format is unknown. Name {_KNOWN}")
