@@ -58,7 +58,7 @@ class Team:
         """What a question needs, and SQL that runs as written does not."""
         self.database.refresh()
         self.database.infer_keys()
-        self.expert.linker.retriever.use(self.database, self.embedder)
+        self.expert.linker.retriever.use(self.database, self.embedder, self.policy.share)
 
     def query(self, question: str, execute: bool = True, menu: tuple[Profile, ...] = ()) -> Steps:
         """Put a question to the expert, with what its asker has noted on it before."""

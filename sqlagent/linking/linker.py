@@ -41,9 +41,9 @@ class Linker:
     def __init__(self, catalog: Catalog, values: ValueIndex) -> None:
         self.catalog = catalog
         self.values = values
-        self.retriever = Retriever(catalog)
         names = {name for table in catalog.tables for name in (table.name, *(c.name for c in table.columns))}
         self._schema_terms = frozenset(term for name in (*names, _ASKING) for term in stems(name))
+        self.retriever = Retriever(catalog, self._schema_terms)
 
     def link(self, question: str, limit: int, glossary: Glossary) -> Links:
         used = [each.what for each in glossary.asked(question)]
@@ -72,7 +72,7 @@ class Linker:
         """`hints` are the definitions of the question's terms, which name columns that it does not."""
         text = f"{question} {hints}".strip()
         values = self.values.find(question, self._schema_terms)
-        ranking = self.retriever.rank(text, values, thorough)
+        ranking = self.retriever.rank(question, hints, values, thorough)
         tables = [table for name in ranking.tables if (table := self.catalog.table(name))]
         ranked = [(t, c) for name, own in ranking.columns if (t := self.catalog.table(name)) and (c := t.column(own))]
         reasons = {".".join(place): reason for place, reason in ranking.columns.items()} | ranking.tables

@@ -64,13 +64,25 @@ def test_only_what_changed_is_embedded_again(make_db, endpoint):
     assert set(endpoint.texts) == {"doctors", "vehicles: plate, colour", "colour"}
 
 
-def test_the_index_is_read_from_format_1(make_db, endpoint):
+def stored_sample(name, make_db, endpoint):
     database = Database(make_db("CREATE TABLE t(c)"))
-    sample = (Path(__file__).parents[1] / "formats/index_v1.json").read_text()
+    sample = (Path(__file__).parents[1] / "formats" / name).read_text()
     path = cache_path("index", database.identity, database.hiding)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(sample.replace("PORT", str(endpoint.server_port)).replace("TEXT", digest("t: c")))
-    assert sqlagent.connect(database.location).link("doctors").tables == ["t"]
+    return database.location, path
+
+
+def test_an_index_of_format_1_is_made_again(make_db, endpoint):
+    location, path = stored_sample("index_v1.json", make_db, endpoint)
+    assert sqlagent.connect(location).link("plates").tables == ["t"]
+    assert "t: c" in endpoint.texts
+    assert json.loads(path.read_text())["format"] == 2
+
+
+def test_the_index_is_read_from_format_2(make_db, endpoint):
+    location, _ = stored_sample("index_v2.json", make_db, endpoint)
+    assert sqlagent.connect(location).link("doctors").tables == ["t"]
     assert set(endpoint.texts) == {"doctors"}
 
 

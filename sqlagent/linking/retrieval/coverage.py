@@ -3,42 +3,44 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-
-import numpy as np
+from typing import NamedTuple
 
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.words import stem
-from sqlagent.linking.retrieval.index import Index, Vectors, column_labels, table_labels
 from sqlagent.linking.retrieval.spelling import abbreviates
+from sqlagent.linking.retrieval.vocabulary import Vocabulary, column_labels, table_labels
 
 _ABBREVIATED = 0.7
-_SYNONYMOUS = 0.55  # the least cosine of two words that may mean the same
 _SYNONYM_WEIGHT = 0.8
 _IN_A_COLUMN = 0.8
 
 Cover = dict[str, float]  # how well each word or pair of words is accounted for, up to 1
 
 
+class Synonym(NamedTuple):
+    word: str  # of the question
+    term: str  # of the schema
+    cosine: float
+
+
 class Coverage:
     """For one question."""
 
-    def __init__(self, index: Index, words: Sequence[str], similarities: Vectors | None) -> None:
-        self._index = index
+    def __init__(self, vocabulary: Vocabulary, words: Sequence[str], synonyms: Sequence[Synonym]) -> None:
+        self._vocabulary = vocabulary
         self._pairs = dict.fromkeys(pairwise(words))
         self._covers: dict[str, tuple[float, Cover]] = {}
         self.said: dict[str, Cover] = defaultdict(dict)  # by the schema's term: the words that may mean it
-        distinct = list(dict.fromkeys(words))
-        if similarities is not None:
-            for row, place in np.argwhere(similarities > _SYNONYMOUS):
-                self.said[index.embedded_terms[place]][distinct[row]] = _SYNONYM_WEIGHT * similarities[row, place]
-        for word in distinct:
-            for term, spelling in index.by_initial.get(word[0], ()):
+        for word, term, cosine in synonyms:
+            self.said[term][word] = _SYNONYM_WEIGHT * cosine
+        for word in dict.fromkeys(words):
+            for term, spelling in vocabulary.by_initial.get(word[0], ()):
                 if abbreviates(spelling, word) or abbreviates(word, spelling):
                     self.said[term][word] = max(_ABBREVIATED, self.said[term].get(word, 0))
         for run in (words[start : start + size] for size in (3, 2, 1) for start in range(len(words) - size + 1)):
             initials = "".join(word[0] for word in run) if len(run) == 3 else ""
             for term, strength in ((initials, _ABBREVIATED), (stem("".join(run)), 1.0)):
-                if term in index.vocabulary:
+                if term in vocabulary.spellings:
                     self.said[term].update(dict.fromkeys(run, strength))
 
     def of_name(self, table: Table) -> tuple[float, Cover]:
@@ -57,9 +59,9 @@ class Coverage:
 
     def _of_label(self, label: str) -> tuple[float, Cover]:
         if label not in self._covers:
-            terms = self._index.terms[label]
+            terms = self._vocabulary.terms[label]
             hits = [self.said[term] for term in terms if term in self.said]
-            needed = [term for term in terms if term in self.said or term not in self._index.prefixes]
+            needed = [term for term in terms if term in self.said or term not in self._vocabulary.prefixes]
             share, found = sum(max(hit.values()) for hit in hits) / max(1, len(needed)), _merged(hits)
             if len(found) > 1:
                 found = found | {f"{a} {b}": found[a] * found[b] for a, b in self._pairs if a in found and b in found}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -11,38 +10,35 @@ from sqlagent.core.catalog import Catalog
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.words import stem
 from sqlagent.linking.retrieval.coverage import Cover, Coverage
-from sqlagent.linking.retrieval.fusion import Fusion
 from sqlagent.linking.retrieval.graph import Graph
-from sqlagent.linking.retrieval.index import Index
 from sqlagent.linking.retrieval.order import Evidence, order
 from sqlagent.linking.retrieval.ranking import Ranking, quoted
+from sqlagent.linking.retrieval.schema_index import SchemaIndex
 from sqlagent.linking.retrieval.spelling import without_requests
-from sqlagent.llm.embeddings import Embedder
+from sqlagent.linking.retrieval.vocabulary import Vocabulary
 from sqlagent.question.values import ValueMatch
 
 _MOST_WORDS = 200
 _SEEDS = 15
 _MOST_NEIGHBOURS = 30  # of each seed
 _MOST_CANDIDATES = 200
-_SURE = 0.7  # that a word means a term, for the term to be searched as a keyword
 _WORTH_SAYING = 0.2
 _CODE = re.compile(r"\b[0-9a-f]{8}[0-9a-f-]{8,}\b", re.I)  # its letters spell nothing
 
 
 class ThoroughSearch:
-    def __init__(self, catalog: Catalog, untested: Sequence[ForeignKey], embedder: Embedder, path: Path | None) -> None:
+    def __init__(
+        self, catalog: Catalog, untested: Sequence[ForeignKey], vocabulary: Vocabulary, index: SchemaIndex
+    ) -> None:
         self._tables = catalog.tables
-        self._index = Index(catalog, embedder, path)
-        self._fusion = Fusion(self._index)
+        self._splitter, self._index = vocabulary.splitter, index
         self._graph = Graph(catalog, untested)
 
-    def rank(self, text: str, values: Sequence[ValueMatch]) -> Ranking:
-        text = _CODE.sub("", text)
-        words = self._index.splitter.split(without_requests(text))[:_MOST_WORDS]
-        to_tables, to_terms = self._index.similarities(text, list(dict.fromkeys(words))) or (None, None)
-        coverage = Coverage(self._index, words, to_terms)
-        terms = [term for term, said in coverage.said.items() if max(said.values()) >= _SURE] or ["_"]
-        fused = self._fusion.search(terms, to_tables)
+    def rank(self, text: str, values: Sequence[ValueMatch], to_embed: str) -> Ranking:
+        """`to_embed` is as much of the text as the embedder may see."""
+        words = self._split(text)
+        coverage, scores = self._index.search(words, _CODE.sub("", to_embed), self._split(to_embed))
+        fused = {self._graph.position[name]: score for name, score in scores.items()}
         held: dict[int, Cover] = {}
         for match in values:
             if match.table in self._graph.position:
@@ -66,6 +62,9 @@ class ThoroughSearch:
         chosen = [candidates[i] for i in order(evidence)]
         reasons = {self._tables[t].name: self._reason(t, coverage, covers[t], chosen) for t in chosen}
         return Ranking(reasons, self._columns(chosen, coverage, values))
+
+    def _split(self, text: str) -> list[str]:
+        return self._splitter.split(without_requests(_CODE.sub("", text)))[:_MOST_WORDS]
 
     def _reason(self, table: int, coverage: Coverage, cover: Cover, chosen: Collection[int]) -> str:
         name = _words(coverage.of_name(self._tables[table])[1])
