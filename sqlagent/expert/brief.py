@@ -31,6 +31,7 @@ class Brief:
     tables: list[Table]  # those that fit the model's prompt
     confirmed: list[Example]
     shares_values: bool
+    related: tuple[Note, ...] = ()  # notes that only resemble the question. No check rests on them
     execute: bool = True
     menu: tuple[Profile, ...] = ()  # the agents that a server's model may name in place of SQL
     history: History | None = None

@@ -96,7 +96,8 @@ def definition_lines(brief: Brief) -> list[str]:
                 f"A fiscal year starts in month {use.meaning.starts} and is named for the year of its "
                 f"{use.meaning.named_for}."
             )
-    return list(dict.fromkeys([*lines, *(note.text for note in brief.notes), *brief.instructions]))
+    related = (f"A note of the team's, to use only if it bears on the question: {note.text}" for note in brief.related)
+    return list(dict.fromkeys([*lines, *(note.text for note in brief.notes), *brief.instructions, *related]))
 
 
 def _described(term: Term, brief: Brief) -> list[str]:
