@@ -61,7 +61,10 @@ class ScriptedServer:
         self.replies = list(replies)
         self.requests: list[dict] = []
         self.keys: list[str] = []  # each request's Authorization header
+        self.paths: list[str] = []  # each request's path and query
+        self.headers: list[dict] = []  # each request's, by their names in lower case
         self.models = ["scripted"]
+        self.pages: dict[str, dict] = {}  # what a GET gives in place of the models' names, by the end of its path
         self._lock = threading.Lock()
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.script = self
@@ -102,13 +105,25 @@ class Drafts:
         return Completion((Reply(self.drafts.pop(0) if len(self.drafts) > 1 else self.drafts[0]),), Usage(1))
 
 
+def stream(*chunks) -> Raw:
+    """Server-sent events. A chunk that is text is sent as it is."""
+    events = (chunk if isinstance(chunk, str) else json.dumps(chunk) for chunk in chunks)
+    return Raw("".join(f"data: {event}\r\n\r\n" for event in events), "text/event-stream")
+
+
+def prompt_tokens(request: dict) -> int:
+    """An honest count, with the tools and the calls."""
+    parts = [message.get(key) for message in request["messages"] for key in ("content", "tool_calls")]
+    tools = len(json.dumps(request["tools"])) // 4 if "tools" in request else 0
+    return sum(map(_tokens, parts)) + tools
+
+
 def _tokens(text: object) -> int:
     return len(re.findall(r"[^\W_]{1,6}|\S", str(text or "")))
 
 
 def _completion(request: dict, reply: Says) -> dict:
-    sent = sum(_tokens(message.get("content")) for message in request["messages"])
-    honest = {"prompt_tokens": sent, "completion_tokens": _tokens(reply.content)}
+    honest = {"prompt_tokens": prompt_tokens(request), "completion_tokens": _tokens(reply.content)}
     message = {"role": "assistant", "content": reply.content}
     return {
         "object": "chat.completion",
@@ -136,11 +151,16 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
-        self._send(Raw(json.dumps({"data": [{"id": name} for name in self.server.script.models]})))
+        script = self.server.script
+        names = {"data": [{"id": name} for name in script.models]}
+        page = next((page for end, page in script.pages.items() if self.path.endswith(end)), names)
+        self._send(Raw(json.dumps(page)))
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.script.keys.append(self.headers["Authorization"])
+        self.server.script.paths.append(self.path)
+        self.server.script.headers.append({name.lower(): value for name, value in self.headers.items()})
         reply = self.server.script.reply_to(request)
         if isinstance(reply, Raw):
             self._send(reply)

@@ -21,7 +21,8 @@ class RecordedModel:
 
     def __init__(self, model: ChatModel, path: Path | None) -> None:
         self._model, self._path = model, path
-        self.name, self.embedded, self.context = model.name, model.embedded, model.context
+        self.name, self.embedded = model.name, model.embedded
+        self.context = model.context  # never what it learns later, or a replay would write other prompts
         self.small, self.explores = model.small, model.explores
         entries = open_lines(path, "sqlagent-eval-replies")[1:] if path else []
         try:

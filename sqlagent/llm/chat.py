@@ -1,6 +1,6 @@
 """What agents ask of a chat model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
 from sqlagent.core.errors import ModelError
@@ -30,6 +30,7 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # JSON, if the model wrote it well
+    extra: dict[str, Any] = field(default_factory=dict, hash=False)  # the server's own fields, such as a signature
 
     def result(self, content: str) -> Message:
         """The message that answers this call."""
@@ -42,14 +43,16 @@ class Reply:
     cut_off: bool = False
     logprobs: tuple[float, ...] = ()  # of each token written
     calls: tuple[ToolCall, ...] = ()
+    extra: dict[str, Any] = field(default_factory=dict, hash=False)  # the server's own fields, such as the reasoning
 
     def message(self) -> Message:
-        """The reply as a turn of the next request."""
+        """The reply as a turn of the next request. It is whole, or a thinking model would refuse to go on."""
         calls = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            | call.extra
             for call in self.calls
         ]
-        return {"role": "assistant", "content": self.text} | ({"tool_calls": calls} if calls else {})
+        return {"role": "assistant", "content": self.text} | self.extra | ({"tool_calls": calls} if calls else {})
 
 
 @dataclass(frozen=True)

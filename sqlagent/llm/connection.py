@@ -3,7 +3,8 @@
 import socket
 import ssl
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
@@ -17,22 +18,33 @@ from sqlagent.core.cancel import Cancelled, current
 class Line:
     """It carries one request at a time, so that the socket which it saw last is that request's."""
 
-    def __init__(self, url: str, key: str, seconds: float, tls: ssl.SSLContext, direct: bool) -> None:
+    def __init__(
+        self,
+        url: str,
+        query: Mapping[str, str],
+        key: str,
+        headers: Mapping[str, str],
+        tls: ssl.SSLContext,
+        direct: bool,
+    ) -> None:
         self.dropped = False
         self._socket: socket.socket | None = None
         self._client = openai.OpenAI(
             base_url=url,
             api_key=key or "none",
+            default_query=query,
+            default_headers=headers,
             max_retries=0,  # the library would also retry a spent quota
-            timeout=openai.Timeout(seconds, connect=10),
+            timeout=openai.Timeout(None, connect=10),  # a limit on each read would not end a reply that trickles
             http_client=openai.DefaultHttpxClient(
                 verify=tls, trust_env=not direct, event_hooks={"request": [self._follow]}
             ),
         )
 
-    def send(self, path: str, body: dict[str, Any] | None) -> str:
-        """The library's typed calls trust the reply too much, so this gives its text."""
+    def send(self, path: str, body: dict[str, Any] | None, seconds: float) -> str:
+        """The library's typed calls trust the reply too much, so this gives its text. Raises TimeoutError."""
         client, token = self._client, current()
+        deadline = time.monotonic() + seconds
         if token.is_set:
             raise Cancelled
         reply: Future[str] = Future()
@@ -46,8 +58,9 @@ class Line:
             # On a thread of its own, since nothing interrupts a name lookup or a connect.
             threading.Thread(target=self._run, args=(exchange, reply), daemon=True).start()
             with token.on_cancel(woken.set):
-                while not woken.wait(1):  # on Windows, Ctrl-C does not end a wait
-                    pass
+                while not woken.wait(min(seconds, 1)):  # on Windows, Ctrl-C does not end a wait
+                    if time.monotonic() >= deadline:
+                        raise TimeoutError
             if token.is_set:
                 raise Cancelled
         except BaseException:

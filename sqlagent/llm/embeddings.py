@@ -1,15 +1,16 @@
 """Texts as vectors. They only improve a ranking, so a model that is out of reach is no error."""
 
 import json
+import re
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from sqlagent.core.errors import ModelError, SetupError
 from sqlagent.core.settings import ModelSettings
-from sqlagent.llm.chat import PromptTooLongError
-from sqlagent.llm.endpoint import Endpoint, RejectedError
+from sqlagent.llm.endpoint import Endpoint
 from sqlagent.llm.progress import notice
+from sqlagent.llm.refusals import RejectedError
 
 if TYPE_CHECKING:
     from numpy import float32
@@ -46,7 +47,8 @@ def select_embedder(settings: ModelSettings) -> Embedder:
             f"The embedding model '{name}' needs a server. Set OPENAI_API_KEY for OpenAI or OPENAI_BASE_URL for "
             "another, or unset SQLAGENT_EMBEDDING_MODEL."
         )
-    return ServerEmbedder(Endpoint(settings.base_url or _OPENAI, settings.api_key, _REPLY_SECONDS), name)
+    timeout = settings.timeout or _REPLY_SECONDS
+    return ServerEmbedder(Endpoint(settings.base_url or _OPENAI, settings.api_key, timeout, settings.headers), name)
 
 
 class NoEmbedder:
@@ -77,7 +79,7 @@ class ServerEmbedder:
         try:
             return _unit(self._in_batches([_plain(text) for text in texts]))
         except ModelError as error:
-            cause = str(error).replace("--model or ", "").replace("SQLAGENT_MODEL", "SQLAGENT_EMBEDDING_MODEL")
+            cause = re.sub(r"(--model or )?SQLAGENT_MODEL\b", "SQLAGENT_EMBEDDING_MODEL", str(error))
         except (ValueError, TypeError, KeyError):
             cause = f"{self._endpoint.label} sent no embeddings. Check SQLAGENT_EMBEDDING_MODEL."
         self._rests_until = time.monotonic() + _REST_SECONDS
@@ -90,7 +92,7 @@ class ServerEmbedder:
             body = {"model": self._model, "input": batch, "encoding_format": "float"}
             try:
                 items = json.loads(self._endpoint.send("/embeddings", body))["data"]
-            except (PromptTooLongError, RejectedError):  # servers have many words for too large a batch
+            except RejectedError:  # servers have many words for too large a batch
                 if len(batch) == 1:
                     raise
                 self._batch = len(batch) // 2

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from sqlagent.core.cancel import Cancelled, current
-from sqlagent.core.errors import ModelError, SetupError
-from sqlagent.llm.chat import OutageError, PromptTooLongError
+from sqlagent.core.errors import SetupError
+from sqlagent.llm.chat import OutageError
+from sqlagent.llm.refusals import Explainer
 
 if TYPE_CHECKING:
     import ssl
@@ -21,48 +22,38 @@ if TYPE_CHECKING:
 _TRIES = 4
 _LONGEST_WAIT = 60
 _REPLY_SECONDS = 600
-_TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|maximum context|too many (input )?tokens|max_model_len|maximum model length"
-    r"|(prompt|input|request|messages?) (is |are )?too (long|large)|input token count|`inputs` tokens",
-    re.IGNORECASE,
-)
-_SPENT = re.compile(
-    r"insufficient[ _](quota|balance|credits|funds)|exceeded your current quota|credit balance", re.IGNORECASE
-)
-_NO_TOOLS = re.compile(r"tools param requires|support tool", re.IGNORECASE)  # said with status 500 or 404
-_NO_MODEL = re.compile(
-    r"model_not_found|(invalid|unknown|no such) model|\bmodel\b.*(not found|not exist)|not a valid model", re.IGNORECASE
-)
-
-
-class RejectedError(ModelError):
-    """The server dislikes something in the request; `reason` holds its words."""
-
-    def __init__(self, message: str, reason: str) -> None:
-        super().__init__(message)
-        self.reason = reason
+_AZURES_VERSION = "api-version"
 
 
 class Endpoint:
-    def __init__(self, base_url: str, api_key: str | None, reply_seconds: float | None = None) -> None:
-        self._reply_seconds = reply_seconds
-        self.url, self._key = base_url.strip(), (api_key or "").strip()
-        try:
-            parts = urlsplit(self.url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and self.url.isprintable()
-        except ValueError:
-            valid = False
-        if not valid:
-            raise SetupError("OPENAI_BASE_URL is not a web address. Write it like http://localhost:11434/v1.")
-        if not (self._key.isascii() and self._key.isprintable()):
+    def __init__(
+        self, base_url: str, api_key: str | None, timeout: float | None = None, headers: Mapping[str, str] | None = None
+    ) -> None:
+        self._timeout = timeout or _REPLY_SECONDS
+        self._key, self._headers = (api_key or "").strip(), dict(headers or {})
+        parts = _split(base_url.strip())
+        if not _fits_a_header(self._key):
             raise SetupError("OPENAI_API_KEY holds characters that no key has. Copy it again.")
+        for name, value in self._headers.items():
+            if not _fits_a_header(value):
+                raise SetupError(f"The header {name} holds characters that no header has. Copy its value again.")
+        # Azure's portal shows the whole address of a request, with a query that must stay at its end.
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        self.url, self._query = f"{parts.scheme}://{parts.netloc}{path}", dict(parse_qsl(parts.query))
+        if self._key and _AZURES_VERSION in self._query:
+            self._headers = {"api-key": self._key} | self._headers
         # A URL may hold a secret in any part but these.
         self.label = f"The model server at {parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        self._secrets = [secret for secret in (self._key, parts.password) if secret]
+        self.explainer = Explainer(self.label, bool(self._key or self._headers), self._secrets(parts.password))
         self._direct = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")  # no proxy
         self._lock = threading.Lock()
         self._tls: ssl.SSLContext | None = None
         self._idle: list[Line] = []
+
+    def _secrets(self, password: str | None) -> tuple[str, ...]:
+        in_query = [value for name, value in self._query.items() if name != _AZURES_VERSION]
+        tokens = [value.rpartition(" ")[2] for value in self._headers.values()]  # as in "Bearer TOKEN"
+        return tuple(filter(None, (self._key, password, *in_query, *self._headers.values(), *tokens)))
 
     def prepare(self) -> None:
         """Do the slow imports now."""
@@ -78,7 +69,7 @@ class Endpoint:
         with self._lock:
             tls = self._tls = self._tls or httpx2.create_ssl_context()  # slow to make, so the lines share one
             line = self._idle.pop() if self._idle else None
-        line = line or Line(self.url, self._key, self._reply_seconds or _REPLY_SECONDS, tls, self._direct)
+        line = line or Line(self.url, self._query, self._key, self._headers, tls, self._direct)
         try:
             yield line
         finally:
@@ -94,58 +85,37 @@ class Endpoint:
             tries += 1
             try:
                 with self._line() as line:
-                    return line.send(path, body)
-            except openai.APITimeoutError:
-                raise OutageError(f"{self.label} did not answer in time. Check it, and OPENAI_BASE_URL.") from None
+                    return line.send(path, body, self._timeout)
+            except TimeoutError:
+                raise OutageError(
+                    f"{self.label} did not answer in {self._timeout:g} seconds. "
+                    "Check it, or raise SQLAGENT_MODEL_TIMEOUT."
+                ) from None
             except openai.APIConnectionError as error:
                 # A connection that was made and then dropped is worth one more try.
-                if tries > 1 or type(error.__cause__).__name__ == "ConnectError":
-                    cause = self._clean(str(error.__cause__ or error))
+                if tries > 1 or type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
+                    cause = self.explainer.clean(str(error.__cause__ or error))
                     raise OutageError(
                         f"{self.label} cannot be reached ({cause}). Start it, or correct OPENAI_BASE_URL."
                     ) from None
             except openai.APIStatusError as error:
-                failure = self.explain(error.status_code, error.body)
+                failure = self.explainer.failure(error.status_code, error.body)
                 wait = _wait(error.response.headers, tries)
                 if not isinstance(failure, OutageError) or tries == _TRIES or wait > _LONGEST_WAIT:
                     raise failure from None
                 _pause(wait)
 
-    def explain(self, status: int, error: Any) -> ModelError:
-        reason = str(error or "")
-        words = self._clean(str(error.get("message") or error) if isinstance(error, dict) else reason)
-        # Some servers say "quota" of a limit per minute, and then also say when to come back.
-        if status == 402 or (_SPENT.search(reason) and not re.search(r"retry in", reason, re.IGNORECASE)):
-            return ModelError(f"{self.label} says the quota is spent. Add credit, or change OPENAI_API_KEY.")
-        if status == 401 or (status in (400, 403) and re.search(r"api[ _-]?key", reason, re.IGNORECASE)):
-            # Without its words, which often quote a part of the key.
-            cause = "refused the API key" if self._key else "needs an API key"
-            return ModelError(f"{self.label} {cause}. Set OPENAI_API_KEY to a valid one.")
-        if status == 413 or _TOO_LONG.search(reason):
-            return PromptTooLongError(f"{self.label} finds the prompt too long ({words}). Give it a larger context.")
-        if status == 403:
-            return ModelError(f"{self.label} denies access ({words}). Check OPENAI_API_KEY and SQLAGENT_MODEL.")
-        if _NO_TOOLS.search(reason):
-            return RejectedError(f"{self.label} calls no functions ({words}). Name another model.", reason)
-        if _NO_MODEL.search(reason):
-            return ModelError(f"{self.label} does not have the model ({words}). Correct --model or SQLAGENT_MODEL.")
-        if status in (404, 405):
-            return ModelError(
-                f"{self.label} has no such path or model (HTTP {status}). "
-                "Check OPENAI_BASE_URL, which usually ends in /v1, and SQLAGENT_MODEL."
-            )
-        if status in (408, 429) or status >= 500:
-            cause = "is limiting the rate of requests" if status == 429 else "is failing"
-            return OutageError(f"{self.label} {cause} (HTTP {status}: {words}). Try again later.")
-        message = f"{self.label} rejected the request ({words}). Check SQLAGENT_MODEL and OPENAI_BASE_URL."
-        return RejectedError(message, reason)
 
-    def _clean(self, text: str) -> str:
-        """A server's words, as one short line with no secret or control code."""
-        for secret in self._secrets:
-            edge = r"\b" if len(secret) < 8 and secret.isalnum() else ""  # a stand-in such as "x" is in many words
-            text = re.sub(edge + re.escape(secret) + edge, "***", text)
-        return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:200].rstrip(".")
+def _split(url: str) -> SplitResult:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
+            return parts
+    raise SetupError("OPENAI_BASE_URL is not a web address. Write it like http://localhost:11434/v1.")
+
+
+def _fits_a_header(value: str) -> bool:
+    return value.isascii() and value.isprintable()
 
 
 def _pause(seconds: float) -> None:

@@ -13,6 +13,7 @@ from sqlagent.llm.chat import ChatModel, Completion, OutageError, Request
 
 _REST_SECONDS = 60
 _SETTINGS = {
+    "SQLAGENT_MODEL_TIMEOUT": "timeout",
     "--model or SQLAGENT_MODEL": "model",
     "SQLAGENT_MODEL": "model",
     "OPENAI_BASE_URL": "base_url",
@@ -108,10 +109,12 @@ def stays_here(model: ChatModel) -> bool:
 
 @contextmanager
 def naming(name: str) -> Iterator[None]:
-    """Errors name the environment's settings. Point them to the model's own table instead."""
+    """Errors name the environment's settings. Point them to the model's own table instead, if it has one."""
     try:
         yield
     except SqlAgentError as error:
+        if not name:
+            raise
         cure = re.sub("|".join(_SETTINGS), lambda found: _SETTINGS[found[0]], str(error))
         error.args = (f"sqlagent.toml, [models.{name}]: {cure}",)
         raise

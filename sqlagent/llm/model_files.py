@@ -26,6 +26,12 @@ def default_model() -> HubModel:
     return next((model for model in (DEFAULT, *FALLBACKS, *_SMALLER) if model.cached()), DEFAULT)
 
 
+def needs_download(name: str | None) -> bool:
+    """Whether `model_file` would fetch it."""
+    model = default_model() if name is None else _hub_model(name)
+    return model is not None and not model.cached()
+
+
 def model_file(name: str | None) -> Path:
     """The GGUF file for a path, a hub name, or (with None) the default."""
     if name is None:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlagent.llm.chat import Reply, ToolCall
+from sqlagent.llm.thoughts import extras_of_call, extras_of_turn
 
 _UNFINISHED = ("length", "content_filter", "error")
+_REASONING = ("reasoning_content", "reasoning", "reasoning_details")
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class Response:
     cached_tokens: int  # some servers count these within prompt_tokens, and some beside it
     completion_tokens: int
     thought: bool  # whether tokens went on reasoning
-    error: Any  # gateways report some failures with status 200
+    error: Any  # a stream reports its failure with status 200, and so do some gateways
+    is_ollamas: bool
 
 
 def parse_response(text: str) -> Response:
@@ -30,64 +33,106 @@ def parse_response(text: str) -> Response:
 
 def _chunks(text: str) -> list[dict[str, Any]]:
     # Not splitlines, which also breaks at characters that JSON strings may hold.
-    events = [line[5:].strip() for line in text.split("\n") if line.startswith("data:")]
-    if not events:
+    lines = text.split("\n")
+    events = [line.removeprefix("data:").strip() for line in lines if line.startswith("data:")]
+    # Older llama.cpp gives a failure a field of its own.
+    failures = [{"error": json.loads(line.removeprefix("error:"))} for line in lines if line.startswith("error:")]
+    if not events and not failures:
         return [json.loads(text)]
     chunks = [json.loads(event) for event in events if event not in ("", "[DONE]")]
     if "[DONE]" not in events:  # it broke off, unless a chunk says how it finished
         chunks.insert(0, {"choices": [{"finish_reason": "length"}]})
-    return chunks
+    return chunks + failures
 
 
 def _merge(chunks: list[dict[str, Any]]) -> Response:
-    texts: dict[int, str] = {}
-    endings: dict[int, str | None] = {}
-    logprobs: dict[int, tuple[float, ...]] = {}
-    pieces: dict[int, list[dict[str, Any]]] = {}
+    choices: dict[int, list[dict[str, Any]]] = {}
     usage: dict[str, Any] = {}
-    thought, error = False, None
+    error = None
     for chunk in chunks:
         usage, error = chunk.get("usage") or usage, chunk.get("error") or error
         for position, choice in enumerate(chunk.get("choices") or []):
             index = (choice.get("index") or 0) if "delta" in choice else position
-            message = choice.get("message") or choice.get("delta") or {}
-            texts[index] = texts.get(index, "") + _text(message.get("content"))
-            endings[index] = choice.get("finish_reason") or endings.get(index)
-            logprobs[index] = logprobs.get(index, ()) + _logprobs(choice.get("logprobs"))
-            calls = message.get("tool_calls") or []
-            whole = [call | {"index": number} for number, call in enumerate(calls)]
-            pieces.setdefault(index, []).extend(calls if "delta" in choice else whole)
-            thought = thought or bool(message.get("reasoning_content") or message.get("reasoning"))
+            choices.setdefault(index, []).append(choice)
+    replies = tuple(map(_reply, choices.values()))
     cached = _count(usage.get("prompt_tokens_details"), "cached_tokens") + sum(
         _count(usage, key) for key in ("cache_read_input_tokens", "cache_creation_input_tokens")
     )
-    thought = thought or bool(_count(usage.get("completion_tokens_details"), "reasoning_tokens"))
+    reasoning_tokens = _count(usage.get("completion_tokens_details"), "reasoning_tokens")
     return Response(
-        replies=tuple(
-            Reply(text, endings[i] in _UNFINISHED, logprobs[i], _calls(pieces[i])) for i, text in texts.items()
-        ),
+        replies=replies,
         prompt_tokens=_count(usage, "prompt_tokens"),
         cached_tokens=cached,
         completion_tokens=_count(usage, "completion_tokens"),
-        thought=thought or any("<think>" in text for text in texts.values()),
+        thought=reasoning_tokens > 0 or _has_unlisted_tokens(usage) or any(map(_shows_reasoning, replies)),
         error=error,
+        is_ollamas=any(chunk.get("system_fingerprint") == "fp_ollama" for chunk in chunks),
     )
 
 
-def _calls(pieces: list[dict[str, Any]]) -> tuple[ToolCall, ...]:
-    """A piece goes on with the last call of its index, unless its id is new: some servers number every call 0."""
-    calls: list[dict[str, str]] = []
-    latest: dict[int, dict[str, str]] = {}
+def _reply(pieces: list[dict[str, Any]]) -> Reply:
+    """Of a whole choice, or of its pieces in a stream."""
+    messages = [piece.get("message") or piece.get("delta") or {} for piece in pieces]
+    endings = [piece["finish_reason"] for piece in pieces if piece.get("finish_reason")]
+    calls = []
+    for piece, message in zip(pieces, messages, strict=True):
+        for number, call in enumerate(message.get("tool_calls") or []):
+            is_numbered = "delta" in piece and call.get("index") is not None
+            calls.append(call if is_numbered else call | {"index": number})
+    return Reply(
+        text="".join(_text(message.get("content")) for message in messages),
+        cut_off=bool(endings) and endings[-1] in _UNFINISHED,
+        logprobs=tuple(each for piece in pieces for each in _logprobs(piece.get("logprobs"))),
+        calls=tuple(map(_call, _by_call(calls))),
+        extra=extras_of_turn(messages),
+    )
+
+
+def _by_call(pieces: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Some servers number every call 0, so a piece that starts a call is known by what it holds."""
+    calls: list[list[dict[str, Any]]] = []
+    latest: dict[int, list[dict[str, Any]]] = {}
     for piece in pieces:
-        index, given, function = piece.get("index") or 0, str(piece.get("id") or ""), piece.get("function") or {}
-        if index not in latest or (function.get("name") and given not in ("", latest[index]["id"])):
-            latest[index] = {"id": given, "name": "", "arguments": ""}
+        index = piece["index"]
+        if index not in latest or _starts_another(latest[index], piece):
+            latest[index] = []
             calls.append(latest[index])
-        call, arguments = latest[index], function.get("arguments")
-        call["name"] = call["name"] or str(function.get("name") or "")
-        call["arguments"] += json.dumps(arguments) if isinstance(arguments, dict) else arguments or ""
-    # Mistral wants an id of nine letters or digits.
-    return tuple(ToolCall(c["id"] or secrets.token_hex(5)[:9], c["name"], c["arguments"] or "{}") for c in calls)
+        latest[index].append(piece)
+    return calls
+
+
+def _starts_another(call: list[dict[str, Any]], piece: dict[str, Any]) -> bool:
+    if not _function(piece).get("name"):
+        return False
+    if piece.get("id"):
+        return bool(piece["id"] != call[0].get("id"))
+    # Gemini may send whole calls with neither a number nor an id.
+    return _arguments(call).endswith("}") and _arguments([piece]).startswith("{")
+
+
+def _call(pieces: list[dict[str, Any]]) -> ToolCall:
+    names = (_function(piece).get("name") for piece in pieces)
+    name = next(filter(None, names), "")
+    given_id = pieces[0].get("id") or secrets.token_hex(5)[:9]  # Mistral wants nine letters or digits
+    return ToolCall(str(given_id), str(name), _arguments(pieces) or "{}", extras_of_call(pieces))
+
+
+def _function(piece: dict[str, Any]) -> dict[str, Any]:
+    return piece.get("function") or {}
+
+
+def _arguments(pieces: list[dict[str, Any]]) -> str:
+    parts = (_function(piece).get("arguments") for piece in pieces)
+    return "".join(json.dumps(part) if isinstance(part, dict) else part or "" for part in parts)
+
+
+def _shows_reasoning(reply: Reply) -> bool:
+    return "<think>" in reply.text or any(reply.extra.get(key) for key in _REASONING)
+
+
+def _has_unlisted_tokens(usage: dict[str, Any]) -> bool:
+    """Gemini's thinking shows only in the total."""
+    return _count(usage, "total_tokens") > _count(usage, "prompt_tokens") + _count(usage, "completion_tokens")
 
 
 def _logprobs(given: Any) -> tuple[float, ...]:

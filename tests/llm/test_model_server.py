@@ -1,9 +1,8 @@
-import json
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from scripted import Fails, Raw, Says, ScriptedServer
+from scripted import Fails, Raw, Says, ScriptedServer, stream
 
 from sqlagent.core.errors import ModelError, SetupError
 from sqlagent.llm.chat import PromptTooLongError, Reply, Request
@@ -16,11 +15,6 @@ LONG = ({"role": "user", "content": "orders have a total " * 1000},)
 
 def ask(server, messages=SHORT, **options):
     return ServerModel(server.base_url, "scripted", KEY).complete(Request(messages, 100, **options))
-
-
-def stream(*chunks):
-    events = (chunk if isinstance(chunk, str) else json.dumps(chunk) for chunk in chunks)
-    return Raw("".join(f"data: {event}\r\n\r\n" for event in events), "text/event-stream")
 
 
 def delta(text):
@@ -37,7 +31,8 @@ def waits(monkeypatch):
 def test_a_plain_request_has_no_prefill_or_stop():
     with ScriptedServer(Says("SELECT 1", usage={"prompt_tokens": 9, "completion_tokens": 3})) as server:
         done = ask(server, prefill="SELECT", stop=(";",))
-    assert server.requests == [{"model": "scripted", "messages": list(SHORT), "temperature": 0, "max_tokens": 100}]
+    plain = {"model": "scripted", "messages": list(SHORT), "temperature": 0, "max_tokens": 100}
+    assert server.requests == [plain | {"stream": True, "stream_options": {"include_usage": True}}]
     assert done.replies == (Reply("SELECT 1"),)
     assert (done.usage.calls, done.usage.prompt_tokens, done.usage.completion_tokens) == (1, 9, 3)
 
@@ -51,6 +46,32 @@ def test_a_rejected_parameter_is_remembered_for_the_endpoint(name):
         ask(server, n=2)
     assert [name in sent for sent in server.requests] == [True, False, False, False, False]
     assert ("max_completion_tokens" in server.requests[-1]) == (name == "max_tokens")
+
+
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 422])
+@pytest.mark.parametrize("name", ["logprobs", "stream", "stream_options"])
+def test_any_refusal_that_names_a_parameter_is_adapted_to(server, status, name):
+    server.replies[:] = [lambda sent: Fails(status, f"Your API key may not use {name}") if name in sent else "ok"]
+    assert ask(server, logprobs=True).replies == (Reply("ok"),)
+    assert set(server.requests[0]) - set(server.requests[1]) <= {name, "stream_options"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "This model's maximum context length is 8192 tokens. However, your messages resulted in 9001 tokens.",
+        "request (9001 tokens) exceeds the available context size (8192 tokens), try increasing it",
+        "Trying to keep the first 9001 tokens. However, the model is loaded with context length of only 8192 tokens",
+        "Range of input length should be [1, 8192]",
+        "prompt is too long: 9001 tokens > 8192 maximum",
+    ],
+)
+def test_the_context_is_learnt_from_a_refusal(server, words):
+    server.replies[:] = [Fails(400, words)]
+    with pytest.raises(PromptTooLongError):
+        ask(server)
+    assert ServerModel(server.base_url, "scripted", None).context == 8192
+    assert ServerModel(server.base_url, "scripted", None, context=2048).context == 2048
 
 
 def test_nothing_is_learnt_from_an_error_that_only_echoes_the_request():
@@ -152,6 +173,9 @@ def test_a_busy_server_is_waited_for(waits):
         (Fails(404, "The model `x` does not exist"), "SQLAGENT_MODEL", 1),
         (Raw("<html>", "text/html", 404), "/v1", 1),
         (Raw("<html>", "text/html"), "did not send a chat completion", 1),
+        (stream(delta("SEL"), {"error": {"code": 502, "message": "provider down"}}), "is failing.*provider down", 1),
+        (Raw('error: {"code": 400, "message": "bad grammar"}\n\n', "text/event-stream"), "bad grammar", 1),
+        (Raw('[{"error": {"message": "not here"}}]', status=400), r"\(not here\)", 1),
         (Raw("[1]"), "did not send a chat completion", 1),
         (Raw('{"error": {"message": "no provider"}}'), "no provider", 1),
     ],

@@ -2,8 +2,9 @@ import hashlib
 import json
 
 import pytest
-from scripted import Calls, Drafts, Fails, Raw
+from scripted import Calls, Drafts, Fails, Raw, stream
 
+from sqlagent.core.errors import ModelError
 from sqlagent.evaluation.json_lines import append_line, open_lines
 from sqlagent.evaluation.replies import RecordedModel
 from sqlagent.llm.chat import Reply, Request, ToolCall, ToolsUnsupportedError
@@ -53,7 +54,7 @@ def test_streamed_pieces_are_merged(server, pieces):
         (Fails(400, '"auto" tool choice requires --enable-auto-tool-choice'), 1),
         (Fails(500, "tools param requires --jinja flag"), 1),
         (Fails(404, "No endpoints found that support tool use"), 1),
-        (Fails(400, "Invalid schema for tools[0]"), 2),
+        (Fails(400, "Invalid schema for tools[0]"), 4),
     ],
 )
 def test_a_server_without_tools_is_asked_once(server, failure, sent):
@@ -63,6 +64,23 @@ def test_a_server_without_tools_is_asked_once(server, failure, sent):
             ask(server)
     assert len(server.requests) == sent
     assert ask(server, tools=()) == Reply("ok")
+
+
+def test_a_missing_model_with_tool_in_its_name_is_no_lack_of_tools(server):
+    server.replies[:] = [Fails(404, "model 'llama-tool-use' not found")]
+    with pytest.raises(ModelError, match="does not have the model") as caught:
+        ServerModel(server.base_url, "llama-tool-use", None).complete(Request(ASKED, 9, tools=TOOLS))
+    assert not isinstance(caught.value, ToolsUnsupportedError)
+
+
+def test_a_recording_keeps_the_whole_turn(server, tmp_path):
+    call = {"id": "a", "function": {"name": "look"}, "extra_content": {"google": {"thought_signature": "s"}}}
+    server.replies[:] = [stream({"choices": [{"delta": {"reasoning_content": "Hm", "tool_calls": [call]}}]}, "[DONE]")]
+    model, request = ServerModel(server.base_url, "scripted", None), Request(ASKED, 9, tools=TOOLS)
+    recorded, replayed = (RecordedModel(model, tmp_path / "r.jsonl").complete(request).replies[0] for _ in range(2))
+    assert len(server.requests) == 1
+    assert replayed.message() == recorded.message()
+    assert replayed.message()["tool_calls"][0]["extra_content"] == call["extra_content"]
 
 
 def test_the_embedded_model_has_no_tools():
