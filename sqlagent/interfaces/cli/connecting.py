@@ -51,14 +51,19 @@ def connected(model: bool, share: Share = "values") -> Callable[[Command], Comma
     return decorate
 
 
-def _connect(db: str | None, **given: Any) -> "sqlagent.Assistant":
+def with_saved(**flags: Any) -> dict[str, Any]:
+    """The flags that were given, with what `sqlagent.toml` says of the database."""
     from sqlagent.core.settings import data_settings
 
-    given = {name: value for name, value in given.items() if value is not None}
+    given = {name: value for name, value in flags.items() if value is not None}
     saved = data_settings()
-    if db is None and "db" not in saved:
+    if "db" not in saved or given.get("db", saved["db"]) != saved["db"]:
+        return given  # what is saved describes the saved database, and no other
+    return saved | given | {"exclude": [*saved.get("exclude", []), *given.get("exclude", [])]}
+
+
+def _connect(**flags: Any) -> "sqlagent.Assistant":
+    given = with_saved(**flags)
+    if "db" not in given:
         raise SetupError("No database is named. Pass --db FILE, or try `sqlagent demo`.")
-    if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
-        db, hidden = saved.pop("db"), [*saved.get("exclude", []), *given.get("exclude", [])]
-        given = saved | given | {"exclude": hidden}
-    return sqlagent.connect(db, **given)
+    return sqlagent.connect(given.pop("db"), **given)
