@@ -8,16 +8,15 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.expert.attempts import Path
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.coverage import accounts_for_question, uncovered
 from sqlagent.expert.definition_checks import UNCONFIRMED, definition_findings, uncompiled
 from sqlagent.expert.definition_expansion import standing_terms
 from sqlagent.expert.execution import mend_and_run, with_findings
 from sqlagent.expert.handoff import NEW_TOPIC, assumptions, no_query
 from sqlagent.expert.lifting import lifted
 from sqlagent.expert.reading.running import only_checked
-from sqlagent.expert.shape_checks import shape_findings
 from sqlagent.expert.typed_replies import typed_parts, typed_query
 from sqlagent.expert.unused import unused_finding
+from sqlagent.expert.verifying import accounts_for_question, shape_findings, uncovered
 from sqlagent.expert.voting import Candidate
 from sqlagent.knowledge.expressions import needs_compiler
 from sqlagent.language.messages import say

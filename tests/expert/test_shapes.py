@@ -34,7 +34,7 @@ FENCED = (
             "SELECT branch, charge, COUNT(*) FROM hires GROUP BY branch, charge",
         ),
         ("How many orders?", "SELECT COUNT(*) FROM hires", "SELECT COUNT(DISTINCT order_no) FROM hires"),
-        ("How many branches and tools?", FENCED.format("And:"), FENCED.format("If you also want the tools:")),
+        ("How many branches?", FENCED.format("And:"), FENCED.format("If you also want the tools:")),
     ],
 )
 def test_a_shape_that_cannot_answer_is_doubted(make_db, server, question, wrong, right):

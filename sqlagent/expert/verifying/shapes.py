@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from sqlagent.core.records import Finding, Rows
+from sqlagent.core.records import Rows
 from sqlagent.core.words import stem
 from sqlagent.expert.brief import Brief
-from sqlagent.expert.coverage import accounts_for_question
 from sqlagent.expert.reading.documents import named_document_key
 from sqlagent.expert.unused import is_part_of_a_name, used_by_sql
+from sqlagent.expert.verifying.coverage import accounts_for_question
 from sqlagent.language.cues import cues
+from sqlagent.language.messages import say
 from sqlagent.metrics.columns import adds_up
 from sqlagent.question.question import Place, Question
 from sqlagent.sql.query import Query
@@ -18,22 +19,23 @@ from sqlagent.sql.query import Query
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Nullif, exp.Coalesce)
 
 
-def shape_findings(query: Query, result: Rows, brief: Brief) -> list[Finding]:
-    faults = [
-        *_divided_by_itself(query),
+def shape_doubts(query: Query, result: Rows, brief: Brief) -> list[str]:
+    return [
+        *_divided_by_itself(query, brief.asked),
         *_without_periods(query, brief.question),
         *_rows_for_a_total(query, result, brief),
+        *_rows_for_a_count(result, brief),
+        *_rows_for_an_extreme(query, result, brief),
         *_grouped_by_amount(query, brief),
         *_lines_as_documents(query, brief.asked),
     ]
-    return [Finding("wrong_shape", "warning", fault) for fault in faults]
 
 
-def _divided_by_itself(query: Query) -> Iterator[str]:
+def _divided_by_itself(query: Query, asked: str) -> Iterator[str]:
     for division in query.tree.find_all(exp.Div):
         top = _bare(division.this)
         if top.find(exp.AggFunc) and top == _bare(division.expression):
-            yield f"The query divides {query.text(top)} by itself, which is the same in every row."
+            yield say(asked, "divided_by_itself")
 
 
 def _bare(node: exp.Expr) -> exp.Expr:
@@ -58,6 +60,21 @@ def _rows_for_a_total(query: Query, result: Rows, brief: Brief) -> Iterator[str]
     lists_one_column = len(result.columns) == 1 and len(result.rows) > 1 and not query.tree.find(exp.AggFunc)
     if "sum" in brief.cues and lists_one_column and not is_a_name:
         yield "The question asks for a total, but the query lists single rows."
+
+
+def _rows_for_a_count(result: Rows, brief: Brief) -> Iterator[str]:
+    asks_one_number = "asks_count" in brief.cues and "every_group" not in brief.cues
+    if asks_one_number and len(result.columns) == 1 and len(result.rows) > 1:
+        yield say(brief.asked, "rows_for_a_count")
+
+
+def _rows_for_an_extreme(query: Query, result: Rows, brief: Brief) -> Iterator[str]:
+    """A ranking that shows its figures answers "the most" in its first row. A bare list does not."""
+    asks_the_top = "extreme" in brief.cues and "sorted" not in brief.cues
+    is_cut = query.tree.find(exp.Limit, exp.Fetch, exp.Max, exp.Min, exp.Window, exp.Exists) is not None
+    is_bare_list = len(result.columns) == 1 and len(result.rows) > 1
+    if asks_the_top and is_bare_list and query.tree.find(exp.Order) and not is_cut:
+        yield say(brief.asked, "rows_for_an_extreme")
 
 
 def _grouped_by_amount(query: Query, brief: Brief) -> Iterator[str]:
