@@ -1,4 +1,4 @@
-"""Gather a question's terms, tables and examples."""
+"""Gather a question's terms, tables, notes and examples."""
 
 import re
 
@@ -6,13 +6,18 @@ from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.standing import standing
 from sqlagent.knowledge.records import Example, Filter, Formula, Metric, Note
+from sqlagent.language.name_finder import name_key
 from sqlagent.linking.linker import Linker
+from sqlagent.linking.retrieval import Sources
 from sqlagent.memory.memory import Memory
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.question import Question
 from sqlagent.question.restating import Use, term_uses
 
 _MOST_NOTES = 8
+_MOST_RELATED = 3
+_MOST_EXAMPLES = 2
+_LONGEST_RELATED = 2_000  # characters. A note that may not be needed must not crowd out the tables
 
 
 def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, room: int, shares_values: bool) -> Brief:
@@ -31,8 +36,11 @@ def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, r
         Use(each.name, each) for each in standing(instructions, question, glossary, grounding.focus.tables).filters
     ]
     tables = fitting_tables(linker.catalog, [*grounding.focus.tables, *grounding.tables], room)
-    examples = [each if shares_values else _without_values(each) for each in memory.recall(question, 2)]
-    return Brief(read, uses, grounding, glossary, notes, instructions, tables, examples, shares_values)
+    found = linker.retriever.related(question, _sources(glossary, memory))
+    related = tuple(note for note in found.notes if note not in notes)[:_MOST_RELATED]
+    confirmed = memory.best(found.questions, glossary.definitions.known.examples, _MOST_EXAMPLES)
+    examples = [each if shares_values else _without_values(each) for each in confirmed]
+    return Brief(read, uses, grounding, glossary, notes, instructions, tables, examples, shares_values, related)
 
 
 def without_values(sql: str, said: str) -> str:
@@ -46,6 +54,29 @@ def without_values(sql: str, said: str) -> str:
 
 def _without_values(example: Example) -> Example:
     return Example(question=example.question, sql=without_values(example.sql, example.question))
+
+
+def _sources(glossary: Glossary, memory: Memory) -> Sources:
+    """Only what holds for today's catalog."""
+    known, overruled = glossary.definitions.known, _overruled(glossary)
+
+    def in_force(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+        return tuple(note for note in notes if note not in overruled and len(note.text) <= _LONGEST_RELATED)
+
+    return Sources(in_force(known.notes), in_force(glossary.lessons), memory.questions(known.examples))
+
+
+def _overruled(glossary: Glossary) -> set[Note]:
+    """The notes that define a term for which an earlier entry wins. Notes that share a heading are no rivals."""
+    taken, overruled = set[str](), set[Note]()
+    for entry in (entry for entry in glossary.entries if not entry.rest_of):
+        note = entry.source
+        if isinstance(note, Note) and (note.title == note.section or note.title not in note.text):
+            continue
+        if isinstance(note, Note) and name_key(entry.name) in taken:
+            overruled.add(note)
+        taken.update(map(name_key, entry.names))
+    return overruled
 
 
 def _notes(uses: list[Use], glossary: Glossary) -> list[Note]:

@@ -27,6 +27,8 @@ def related_path(database: Database) -> Path:
 
 def erase(database: Database, titles: Collection[str]) -> None:
     """Take the notes and examples with these titles off the disk now, and not only at the next question."""
+    if not titles:
+        return
     folder = related_path(database).parent
     for path in folder.glob(f"{database.identity}.*.json"):
         with suppress(OSError), FileLock(folder / f"{database.identity}.lock"):

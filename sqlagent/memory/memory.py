@@ -1,6 +1,6 @@
 """What is remembered about one database: confirmed pairs, lessons and standing instructions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
@@ -11,6 +11,7 @@ from sqlagent.core.settings import home
 from sqlagent.core.words import content_stems
 from sqlagent.db.database import Database
 from sqlagent.knowledge.records import Example, Note
+from sqlagent.linking.index_files import erase
 from sqlagent.memory.needed_names import fits, missing
 from sqlagent.memory.question_match import has_moved, question_key
 from sqlagent.memory.store import Entry, Kind, Store
@@ -62,12 +63,23 @@ class Memory:
         return same[0] if fits(same[0].sql, self._database) else None
 
     def recall(self, question: str, limit: int) -> list[Example]:
-        """Confirmed pairs that resemble the question, the best first."""
-        asked, scored = set(content_stems(question)), []
-        for example, weight in self._weighted_pairs():
-            terms = set(content_stems(example.question))
-            if (overlap := len(asked & terms) / max(1, len(asked | terms))) >= _LEAST_OVERLAP:
-                scored.append((overlap + weight, example))
+        """Confirmed pairs that share words with the question, the best first. A small model copies these closely."""
+        asked, overlaps = set(content_stems(question)), {}
+        for confirmed in self.questions(self._examples):
+            terms = set(content_stems(confirmed))
+            overlap = len(asked & terms) / max(1, len(asked | terms))
+            if overlap >= _LEAST_OVERLAP:
+                overlaps[confirmed] = overlap
+        return self.best(overlaps, self._examples, limit)
+
+    def questions(self, examples: Sequence[Example]) -> tuple[str, ...]:
+        """Those of the pairs in use, and of these examples from the knowledge."""
+        return tuple(example.question for example, _ in self._weighted_pairs(examples))
+
+    def best(self, likeness: Mapping[str, float], examples: Sequence[Example], limit: int) -> list[Example]:
+        """The pairs and examples whose questions have the highest `likeness`."""
+        pairs = self._weighted_pairs(examples)
+        scored = [(likeness[each.question] + weight, each) for each, weight in pairs if each.question in likeness]
         found: list[Example] = []
         for _, example in sorted(scored, key=lambda pair: -pair[0]):
             if len(found) < limit and self._may_show(example):
@@ -75,7 +87,7 @@ class Memory:
         return found
 
     def pairs(self) -> list[Example]:
-        return [example for example, _ in self._weighted_pairs() if self._may_show(example)]
+        return [example for example, _ in self._weighted_pairs(self._examples) if self._may_show(example)]
 
     def lessons(self) -> tuple[Note, ...]:
         """Newest first. The same object while nothing changed."""
@@ -95,6 +107,7 @@ class Memory:
         """Store entries in place of those that they replace. Gives what was kept, and what was dropped."""
         drops = partial(self._is_dropped, entries, contradicted)
         added, dropped = self._store.change(entries, drops)
+        erase(self._database, {entry.subject for entry in dropped})
         self._promoted = tuple(entry for entry in self._promoted if not drops(entry))
         return self._listed(added), self._listed(dropped)
 
@@ -126,6 +139,7 @@ class Memory:
         if promoted:
             self._promoted = (entry, *(old for old in self._promoted if not _replaces(entry, old)))
         self._store.change((), lambda old: old.id == id)
+        erase(self._database, {entry.subject})
 
     def _view(self) -> _View:
         seen, stored, catalog = self._seen, self._store.entries(), self._database.catalog
@@ -142,11 +156,11 @@ class Memory:
             seen = self._seen = _View(stored, catalog, usable, seen.lessons if lessons == seen.lessons else lessons)
         return seen
 
-    def _weighted_pairs(self) -> list[tuple[Example, float]]:
+    def _weighted_pairs(self, examples: Sequence[Example]) -> list[tuple[Example, float]]:
         own = [entry for entry in self._view().usable if entry.kind in ("pair", "note")]
         overruled = {question_key(entry.subject) for entry in own}
         pairs = [(_example(entry), _weight(entry)) for entry in own if entry.kind == "pair" and not _has_moved(entry)]
-        return pairs + [(each, 0.0) for each in self._examples if question_key(each.question) not in overruled]
+        return pairs + [(each, 0.0) for each in examples if question_key(each.question) not in overruled]
 
     def _may_show(self, example: Example) -> bool:
         return not self._database.hiding or fits(example.sql, self._database)

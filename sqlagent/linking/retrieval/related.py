@@ -72,7 +72,8 @@ class RelatedSearch:
         self._nodes = [*notes, *examples, *_YARDSTICKS] if notes or examples else []
         self._keywords = {
             "note": _SharedTerms(notes, [_note_text(note) for note in texts], self._schema_terms),
-            "example": _SharedTerms(examples, [node.text for node in examples], self._schema_terms),
+            # A query on the same tables is of use as an example, so their names count in full.
+            "example": _SharedTerms(examples, [node.text for node in examples], schema_terms=()),
         }
 
     def _search(self, kind: str, question: str, asked: Vectors | None) -> list[NodeWithScore]:
