@@ -1,7 +1,13 @@
-"""`sqlagent mcp`."""
+"""`sqlagent mcp` and `sqlagent skill`."""
 
-from typing import TYPE_CHECKING
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
+import typer
+
+from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import write_whole
 from sqlagent.interfaces.cli.connecting import connected
 
 if TYPE_CHECKING:
@@ -14,3 +20,20 @@ def mcp(assistant: "Assistant") -> None:
     from sqlagent.interfaces.mcp.server import build_server
 
     build_server(assistant).run()
+
+
+def skill(
+    folder: Annotated[Path | None, typer.Argument(help="A client's folder of skills, such as .claude/skills.")] = None,
+) -> None:
+    """Print the skill that teaches an AI client to use the MCP tools, or write it as FOLDER/sqlagent/SKILL.md."""
+    text = (files("sqlagent.interfaces.mcp") / "skills" / "sqlagent" / "SKILL.md").read_text("utf-8")
+    if folder is None:
+        print(text, end="")
+        return
+    target = folder.expanduser() / "sqlagent" / "SKILL.md"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot make {target.parent}: {error.strerror}. Name a writable folder.") from None
+    write_whole(target, text.encode())
+    print(target)

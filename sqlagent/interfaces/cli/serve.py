@@ -21,7 +21,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = _PORT,
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the web app.")] = True,
 ) -> None:
-    """Serve the web app and the HTTP API."""
+    """Serve the web app, the HTTP API and MCP. --share also limits what an MCP client sees."""
     serve_until_stopped(assistant, host, port, browser)
 
 
@@ -29,6 +29,7 @@ def serve_until_stopped(assistant: "Assistant", host: str = _HOST, port: int = 0
     import webbrowser
 
     from sqlagent.interfaces.cli import terminal
+    from sqlagent.interfaces.web.gate import MCP
     from sqlagent.interfaces.web.server import Server
 
     server = Server(assistant, host, port)
@@ -39,6 +40,7 @@ def serve_until_stopped(assistant: "Assistant", host: str = _HOST, port: int = 0
         print(server.link if server.token_is_new else f"{server.url}/", flush=True)
         hint = "" if server.token_is_new else " The token is SQLAGENT_TOKEN."
         terminal.say(f"Open that link in a browser.{hint} Ctrl-C stops the server.", "dim", stderr=True)
+        terminal.say(f"MCP clients connect to {server.url}{MCP}, with the same token.", "dim", stderr=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
         server.run()

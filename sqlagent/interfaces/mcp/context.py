@@ -1,6 +1,6 @@
 """What an MCP client needs to know before it writes a query."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from pydantic import BaseModel, Field
@@ -10,9 +10,10 @@ from sqlagent.agents.term_lines import term_lines
 from sqlagent.assistant import Assistant, team_of
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import SetupError
+from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.prompts import definition_lines
 from sqlagent.expert.team import Team
-from sqlagent.interfaces.mcp.results import ROOM, Sharing, clipped, fitting
+from sqlagent.interfaces.mcp.results import ROOM, Sharing, clipped, fitting, paged
 
 _MOST_COLUMNS = 200
 _LIST_ROOM = 4_000
@@ -39,6 +40,10 @@ class Context(BaseModel):
 class TableList(BaseModel):
     tables: list[str]
     pages: int
+
+
+class Found(BaseModel):
+    text: str
 
 
 class TableText(BaseModel):
@@ -87,7 +92,7 @@ def tables(team: Team, page: int) -> TableList:
         f"{t.name} ({'view, ' * t.is_view}{len(t.columns)} columns) {clipped(t.description, 200)}".strip()
         for t in team.database.catalog.tables
     )
-    shown, pages = _page(lines, page)
+    shown, pages = paged(lines, page)
     return TableList(tables=shown, pages=pages)
 
 
@@ -95,19 +100,14 @@ def describe(team: Team, sharing: Sharing, name: str, page: int) -> TableText:
     team.prepare()
     if not (table := team.database.catalog.table(name)):
         raise SetupError(f"There is no table {name!r}. Use a name from list_tables.")
-    shown, pages = _page(map(clipped, _text(team, sharing, table).splitlines()), page)
+    shown, pages = paged(map(clipped, _text(team, sharing, table).splitlines()), page)
     return TableText(table="\n".join(shown), pages=pages)
+
+
+def looked_up(team: Team, sharing: Sharing, look: Callable[[Lookups], str]) -> Found:
+    team.database.refresh()
+    return Found(text=clipped(look(team.expert.lookups(sharing.share)), ROOM))
 
 
 def _text(team: Team, sharing: Sharing, table: Table) -> str:
     return create_table(table, team.database, samples=sharing.share != "schema")
-
-
-def _page(lines: Iterable[str], page: int) -> tuple[list[str], int]:
-    left, pages = list(lines), []
-    while left:
-        pages.append(fitting(left, ROOM))
-        left = left[len(pages[-1]) :]
-    if page > len(pages):
-        raise SetupError(f"There is no page {page}. The last is {len(pages)}.")
-    return pages[page - 1], len(pages)

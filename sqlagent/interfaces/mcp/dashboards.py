@@ -1,30 +1,33 @@
-"""Make a dashboard for an MCP client, with no model, in files whose names the client has no say in."""
+"""Make a dashboard for an MCP client, with no model, and tell it what `share` allows of the result."""
 
-from datetime import datetime
-from pathlib import Path
-from secrets import token_hex
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Status, drain
-from sqlagent.core.settings import home
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.goal_notes import accounted
 from sqlagent.dashboards.goal_reading import read_goal
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.running import run_board
-from sqlagent.dashboards.spec import Spec, TileSpec, new_id
 from sqlagent.expert.team import Team
-from sqlagent.interfaces.mcp.results import Checked, Sharing, Sql, clipped
+from sqlagent.interfaces.mcp.doors import Saved
+from sqlagent.interfaces.mcp.results import Checked, Sharing, clipped
+from sqlagent.interfaces.mcp.tiles import NewFilter, NewTile, written_spec
 from sqlagent.results.dashboard import Dashboard
 
 _FINDINGS_ROOM = 1_000  # of one tile
-
-
-class NewTile(BaseModel):
-    title: str = Field(pattern=r"\S", max_length=200)
-    sql: Sql
+_NOT_WRITTEN = "Nothing was written. Mend or drop the tiles that were not answered, and call again."
+_NO_CHANGE = (
+    "No change is shown. `compare` needs a tile of one figure with no period of its own, a date filter that reaches "
+    "it, and data for the earlier period."
+)
+_FILTER_NOTES = (
+    "The dashboard has notes on its filters, such as a default that no row has. They may quote stored values, so "
+    "share=schema withholds them. Ask the user to read them."
+)
 
 
 class TileResult(Checked):
@@ -34,76 +37,107 @@ class TileResult(Checked):
     row_count: int | None = Field(description="Null if it is not known.")
 
 
-class SavedDashboard(BaseModel):
-    html: str | None = Field(description="The page's path on the user's machine. Null if nothing was written.")
-    yaml: str | None = Field(description="The path of its queries, which can be run again on later data.")
+class SavedDashboard(Saved):
     summary: str
     tiles: list[TileResult]
     notes: list[str]
 
 
-def make(team: Team, sharing: Sharing, title: str, tiles: list[NewTile] | None) -> SavedDashboard:
-    if not (title := title.strip()):
+def make(
+    team: Team,
+    sharing: Sharing,
+    title: str,
+    tiles: Sequence[NewTile],
+    filters: Sequence[NewFilter],
+    save: Callable[[Dashboard], Saved],
+) -> SavedDashboard:
+    title = title.strip()
+    if not title:
         raise SetupError('The title is empty. Give some text, such as "Sales overview".')
+    if filters and not tiles:
+        raise SetupError('filters need tiles. Give tiles too, or name the rows in the title: "Sales in 2025".')
     team.prepare()
-    board = run_board(team, _written(title, tiles)) if tiles else _planned(team, title)
-    told = [_told(tile, sharing, clients_own=bool(tiles)) for tile in board.tiles]
+    if tiles:
+        board = run_board(team, written_spec(title, tiles, filters, team.database))
+    else:
+        board = _planned(team, sharing, title)
+    clients_own = bool(tiles) and _is_filtered_as_written(board)
+    told = [_told(tile, sharing, clients_own) for tile in board.tiles]
     if tiles and any(tile.failed for tile in board.tiles):
-        notes = ["Nothing was written. Mend or drop the tiles that were not answered, and call again."]
-        return SavedDashboard(html=None, yaml=None, summary="", tiles=told, notes=notes)
-    dashboard, stem = Dashboard(team, board), _new_stem()
-    notes = list(board.spec.notes) if sharing.share == "schema" else [*_filtered(board), *dashboard.notes]
+        return SavedDashboard(summary="", tiles=told, notes=[_NOT_WRITTEN, *_unused_keys(tiles)])
+    dashboard = Dashboard(team, board)
     return SavedDashboard(
-        html=str(dashboard.save(stem.with_suffix(".html"))),
-        yaml=str(dashboard.save(stem.with_suffix(".yaml"))),
+        **dict(save(dashboard)),
         summary=clipped(dashboard.summary, 4_000) if sharing.share == "rows" else "",
         tiles=told,
-        notes=[*map(clipped, notes), *sharing.notes],
+        notes=[*map(sharing.note, _notes(board, sharing)), *_unused_keys(tiles), *sharing.notes],
     )
 
 
-def _written(title: str, tiles: list[NewTile]) -> Spec:
-    specs: list[TileSpec] = []
-    for tile in tiles:
-        specs.append(TileSpec(new_id(tile.title, specs), tile.title.strip(), tile.sql.strip()))
-    return Spec(title, tuple(specs))
-
-
-def _planned(team: Team, goal: str) -> Board:
+def _planned(team: Team, sharing: Sharing, goal: str) -> Board:
     asked = drain(read_goal(team, goal, use_model=False))
     spec = plan_overview(team.database, team.expert.definitions, asked.goal)
     if not spec.tiles:
         raise SetupError("There is nothing to show: the tables have no rows. Load data into the database first.")
-    return accounted(asked, run_board(team, spec), team.expert)
+    board = run_board(team, spec)
+    if sharing.share == "schema":
+        board = board.with_tiles([_without_values(tile, sharing) if tile.failed else tile for tile in board.tiles])
+    return accounted(asked, board, team.expert)
+
+
+def _without_values(failed: Tile, sharing: Sharing) -> Tile:
+    """Its title and its error go into the dashboard's notes, which the client reads."""
+    findings = sharing.checked(failed.outcome.findings, sql_is_shown=False).findings
+    return replace(failed, outcome=replace(failed.outcome, findings=tuple(findings)), period="")
+
+
+def _is_filtered_as_written(board: Board) -> bool:
+    """A category's default is put in its stored spelling, and then the tiles' SQL holds a stored value."""
+    categories = (each for each in board.spec.filters if each.kind == "category")
+    return all(
+        value is None or str(value) in each.default for each in categories for value in board.values.get(each.name, ())
+    )
+
+
+def _notes(board: Board, sharing: Sharing) -> list[str]:
+    if sharing.share != "schema":
+        return [*_filtered(board), *board.notes]
+    has_more = len(board.notes) > len(board.spec.notes)
+    return [*board.spec.notes, _FILTER_NOTES] if has_more else list(board.spec.notes)
 
 
 def _filtered(board: Board) -> list[str]:
     """The summary's figures hold only under these filters."""
-    return [
-        f"Filtered by {each.column}: {(' to ' if each.kind == 'date' else ', ').join(map(str, values))}."
-        for each in board.spec.filters
-        if (values := ["any" if v is None and each.kind == "date" else v for v in board.values.get(each.name, ())])
-    ]
+    notes = []
+    for each in board.spec.filters:
+        values = board.values.get(each.name)
+        if values and each.kind == "date":
+            notes.append(f"Filtered by {each.column}: {' to '.join(day or 'any' for day in values)}.")
+        elif values:
+            notes.append(f"Filtered by {each.column}: {', '.join(map(str, values))}.")
+    return notes
+
+
+def _unused_keys(tiles: Sequence[NewTile]) -> list[str]:
+    keys = dict.fromkeys(key for tile in tiles for key in tile.model_extra or ())
+    known = ", ".join(NewTile.model_fields)
+    return [clipped(f"A tile has only {known}. These were not used: {', '.join(keys)}.")] if keys else []
 
 
 def _told(tile: Tile, sharing: Sharing, clients_own: bool) -> TileResult:
-    checked, result = sharing.checked(tile.outcome.findings, clients_own, _FINDINGS_ROOM), tile.outcome.result
+    outcome, shares_values = tile.outcome, sharing.share != "schema"
+    # A period that code chose for the tile is the last one in the data.
+    checked = sharing.checked(outcome.findings, clients_own and not tile.period, _FINDINGS_ROOM)
+    notes = [why if shares_values else f"It ignores the filter {name}." for name, why in tile.ignored.items()]
+    if outcome.choices and tile.spec.query:
+        notes.append(f"In place of the unclear name, write one of: {'; '.join(outcome.choices)}.")
+    if clients_own and tile.spec.compare and not tile.change and not tile.failed:
+        notes.append(_NO_CHANGE)
     return TileResult(
-        title=clipped(tile.title),
-        status=tile.outcome.status,
+        title=clipped(tile.title if shares_values else tile.spec.title),
+        status=outcome.status,
         chart=tile.chart.kind,
-        row_count=None if tile.failed or result.truncated else len(result.rows),
+        row_count=None if tile.failed or outcome.result.truncated else len(outcome.result.rows),
         findings=checked.findings,
-        notes=[*checked.notes, *map(clipped, tile.ignored.values())],
+        notes=[*checked.notes, *map(sharing.note, notes)],
     )
-
-
-def _new_stem() -> Path:
-    folder = home().absolute() / "mcp"
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write in {folder}: {error.strerror}. Set SQLAGENT_HOME to a writable folder."
-        ) from None
-    return folder / f"dashboard-{datetime.now():%Y%m%d-%H%M%S}-{token_hex(4)}"

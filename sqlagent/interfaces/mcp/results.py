@@ -12,9 +12,11 @@ from sqlglot.errors import TokenError
 
 from sqlagent.agents.sharing import is_free_of_values, safe_names
 from sqlagent.core.cells import to_json
+from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Confidence, Finding, Share, Status
 from sqlagent.core.units import FRACTION, MONEY
 from sqlagent.db.database import Database
+from sqlagent.interfaces.mcp.doors import Door
 from sqlagent.results.answer import Answer, outcome_of
 
 _T = TypeVar("_T")
@@ -68,10 +70,14 @@ class Result(Checked):
 class Sharing:
     share: Share
     database: Database
+    door: Door
 
     @property
     def notes(self) -> list[str]:
         return [WITHHELD[self.share]] if self.share in WITHHELD else []
+
+    def note(self, text: str) -> str:
+        return clipped(self.door.note(text))
 
     def checked(self, findings: Iterable[Finding], sql_is_shown: bool = True, room: int = _FINDINGS_ROOM) -> Checked:
         told = [self._finding(each, sql_is_shown) for each in findings]
@@ -137,7 +143,7 @@ class Sharing:
     def _finding(self, finding: Finding, sql_is_shown: bool) -> Finding:
         if self.share == "schema" and not (sql_is_shown and is_free_of_values(finding)):
             return replace(finding, message="The details may quote stored values, so share=schema withholds them.")
-        return replace(finding, message=clipped(finding.message))
+        return replace(finding, message=self.note(finding.message))
 
 
 def clipped(text: str, longest: int = 1_000) -> str:
@@ -154,6 +160,17 @@ def fitting(items: Iterable[_T], room: int) -> list[_T]:
             break
         kept.append(item)
     return kept
+
+
+def paged(items: Iterable[_T], page: int) -> tuple[list[_T], int]:
+    """The items on a page, counted from 1, and the number of pages."""
+    left, pages = list(items), list[list[_T]]()
+    while left or not pages:
+        pages.append(fitting(left, ROOM))
+        left = left[len(pages[-1]) :]
+    if page > len(pages):
+        raise SetupError(f"There is no page {page}. The last is {len(pages)}.")
+    return pages[page - 1], len(pages)
 
 
 def _capped(rows: Sequence[tuple[Any, ...]]) -> tuple[list[list[Any]], list[str]]:

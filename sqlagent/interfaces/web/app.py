@@ -1,4 +1,4 @@
-"""The application: the API, the web app's files, and the gate in front of both."""
+"""The application: the API, MCP, the web app's files, and the gate in front of them all."""
 
 import mimetypes
 from collections.abc import Collection
@@ -41,6 +41,7 @@ def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
+        lifespan=service.mcp.app.router.lifespan_context,
         exception_handlers={RequestValidationError: _malformed, ClientDisconnect: _cut_off},
     )
     app.state.service = service
@@ -48,6 +49,7 @@ def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
     for router in (questions.router, conversations.router, dashboards.router, data.router):
         app.include_router(router, prefix=API, dependencies=[bearer], responses=_PROBLEMS)
     app.include_router(_public)
+    app.router.routes.extend(service.mcp.app.routes)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and the browser is told not to guess
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True, check_dir=False))
     return Gate(app, token, names)

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-API = "/api/v1"
+API, MCP = "/api/v1", "/mcp"
 MB = 2**20
 LARGEST_BODY, LARGEST_UPLOAD = MB, 50 * MB
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
@@ -32,8 +32,11 @@ class Gate:
         self._app, self._token, self._names = app, token.encode(), {"localhost", *map(str.lower, names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
         headers, path, read = Headers(scope=scope), scope["path"], 0
-        is_api = path.startswith("/api/")
+        is_api = path.startswith(("/api/", MCP))
         most = LARGEST_UPLOAD if path == f"{API}/uploads" else LARGEST_BODY
 
         async def counted() -> Message:

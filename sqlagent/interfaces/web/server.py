@@ -34,7 +34,7 @@ class Server(uvicorn.Server):
         names = [host, *os.environ.get("SQLAGENT_HOSTS", "").replace(",", " ").split()]
         app = create_app(self.service, self.token, names if self.is_local else [*names, socket.gethostname()])
         config = uvicorn.Config(
-            app, ws="none", lifespan="off", log_level="warning", access_log=False, server_header=False,
+            app, ws="none", lifespan="on", log_level="warning", access_log=False, server_header=False,
             proxy_headers=False, timeout_keep_alive=30, timeout_graceful_shutdown=2,
         )  # fmt: skip
         super().__init__(config)

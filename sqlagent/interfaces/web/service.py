@@ -11,6 +11,7 @@ from fastapi import Depends, Path, Query, Request, Response
 from sqlagent.assistant import Assistant, team_of
 from sqlagent.db.files.paths import table_name
 from sqlagent.interfaces.web.bodies import ID
+from sqlagent.interfaces.web.mcp_endpoint import McpEndpoint
 from sqlagent.interfaces.web.privacy import Privacy
 from sqlagent.interfaces.web.source import Source
 from sqlagent.interfaces.web.uploads import Uploads
@@ -34,6 +35,7 @@ class Service:
         name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "")
         self.main = Source(assistant, name or database.catalog.dialect, privacy)
         self.uploads = Uploads(team, privacy)
+        self.mcp = McpEndpoint(self.main, privacy)
         # Apart, so that slow questions and large files never hold up a dashboard.
         self.asking = Pool(privacy, workers=48, waiting=100)
         self.reading = Pool(privacy, workers=16, waiting=200)
@@ -42,6 +44,7 @@ class Service:
     def stop(self) -> None:
         for pool in (self.asking, self.reading, self.loading):
             pool.close()
+        self.mcp.threads.stop()
 
 
 class Call:

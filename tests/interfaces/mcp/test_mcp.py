@@ -1,74 +1,26 @@
 import json
-import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import gym
 import psutil
 import pytest
-from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
+from mcp_client import ENDLESS, codes, command, in_process, session
 from scripted import Drafts, Fails
 
 import sqlagent
 from sqlagent.assistant import assemble
 from sqlagent.core.settings import home
-from sqlagent.interfaces.mcp.server import build_server
 
 BY_GENRE = {"title": "Books by genre", "sql": "SELECT genre, COUNT(*) AS books FROM books GROUP BY genre"}
-ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n"
 STORED = r"Lyon|Bergen|Harbour|Ruiz|Okafor|LIB-10|Fiction|Orchard|RETURNED|gold|2024-0|2025-05|4,?500"
 KNOWLEDGE = """
 version: 1
 metrics:
   - {name: takings, table: loans, sql: SUM(loans.fee)}
 """
-
-
-class Session:
-    """The SDK's client, for tests that are not async."""
-
-    def __init__(self, portal, client):
-        self.portal, self.client = portal, client
-
-    def start(self, tool, **arguments):
-        return self.portal.start_task_soon(partial(self.client.call_tool, tool, arguments, read_timeout_seconds=60))
-
-    def __call__(self, tool, **arguments):
-        result = self.start(tool, **arguments).result()
-        assert not result.is_error, result.content
-        assert json.loads(result.content[0].text) == result.structured_content
-        return result.structured_content
-
-    def error(self, tool, **arguments):
-        result = self.start(tool, **arguments).result()
-        assert result.is_error
-        return result.content[0].text
-
-
-@contextmanager
-def session(server, **options):
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **options)) as client:
-        yield Session(portal, client)
-
-
-@contextmanager
-def in_process(assistant):
-    with assistant, session(build_server(assistant)) as call:
-        yield call
-
-
-def command(*arguments, **variables):
-    arguments = ["-m", "sqlagent", "mcp", *map(str, arguments)]
-    return StdioServerParameters(command=sys.executable, args=arguments, env=os.environ | variables)
-
-
-def codes(result):
-    return [finding["code"] for finding in result["findings"]]
 
 
 def test_a_client_grounds_checks_runs_and_draws_with_no_model_and_then_asks(library, server):
@@ -306,3 +258,65 @@ def test_a_typed_query_keeps_to_share_and_can_still_be_mended(at_the_gym, share)
         assert "Did you mean takings?" in call("query_metrics", metrics=["takins"])["findings"][0]["message"]
         unclear = call("query_metrics", metrics=["COUNT(matches.id)"], by=["members.town"])
         assert unclear["choices"] == ["matches.loser_id.town", "matches.winner_id.town"]
+
+
+def test_listed_metrics_come_with_their_descriptions_and_those_they_build_on(make_db):
+    more = """\
+  - name: punctuality
+    description: >
+      What the desk is rated on.
+      It is watched most for a racket sport.
+    formula: "1 - {late rate}"
+filters:"""
+    Path("gym.yaml").write_text(gym.KNOWLEDGE.replace("filters:", more), "utf-8")
+    with in_process(sqlagent.connect(make_db(gym.SCRIPT), knowledge="gym.yaml", share="schema")) as call:
+        terms = {term["name"]: term for term in call("list_metrics")["terms"]}
+    assert len(terms) == 8 and terms["racket sport"]["use_in"] == "where"
+    assert terms["punctuality"]["definition"].endswith(
+        "What the desk is rated on. It is watched most for a racket sport."
+    )
+    parts = dict(line.split(": ", 1) for line in terms["punctuality"]["builds_on"])
+    assert set(parts) == {"late rate", "late visits", "visit count", "racket sport"}
+    assert parts["late rate"].endswith("visits that began late, of all visits")
+    assert parts["late visits"].startswith("SUM(visits.late) over visits")
+
+
+def test_listed_metrics_leave_out_what_is_hidden_and_come_in_pages(make_db):
+    entry = "  - {{name: sum {}, table: visits, sql: SUM(visits.paid), description: {}}}\n".format
+    more = "".join(entry(number, "long " * 200) for number in range(30))
+    Path("gym.yaml").write_text(gym.KNOWLEDGE.replace("filters:", f"{more}filters:"), "utf-8")
+    database = make_db(gym.SCRIPT)
+    with in_process(sqlagent.connect(database, knowledge="gym.yaml", exclude=["visits.late"])) as call:
+        pages = [call("list_metrics", page=page) for page in (1, 2)]
+        assert sum(len(page["terms"]) for page in pages) == 35 and "late" not in json.dumps(pages)
+    with in_process(sqlagent.connect(database)) as call:
+        nothing = call("list_metrics")
+        assert nothing["terms"] == [] and "SQL aggregates" in nothing["notes"][0]
+
+
+def test_a_client_profiles_a_column_and_finds_a_value(at_the_gym):
+    with at_the_gym("rows") as call:
+        left = call("profile_column", table="members", column="left_on")["text"]
+        assert "4 rows, 3 NULL, 1 different" in left and "2024-03-10" in left
+        assert "from 50 to 300" in call("profile_column", table="visits", column="paid")["text"].replace(".0", "")
+        assert call("search_values", text="swiming")["text"] == "visits.sport = 'swimming'"
+        assert call("look_up_values", table="visits", column="sport", containing="S")["text"] == (
+            "All values: 'squash', 'swimming'"
+        )
+        assert call("look_up_values", table="visits", column="sport", containing="' OR '%")["text"].endswith("none")
+        assert "no column visits.court" in call.error("profile_column", table="visits", column="court")
+        assert "text" in call.error("search_values", text=" ")
+
+
+def test_looking_at_values_keeps_to_share_and_to_what_is_hidden(library):
+    with in_process(sqlagent.connect(library, share="schema")) as call:
+        refusals = [
+            call.error("profile_column", table="members", column="city"),
+            call.error("look_up_values", table="members", column="city"),
+            call.error("search_values", text="bergen"),
+        ]
+        assert all("share=schema" in refusal for refusal in refusals)
+    with in_process(sqlagent.connect(library, share="values", exclude=["members.card"])) as call:
+        assert "members.city = 'Bergen'" in call("search_values", text="bergen")["text"]
+        assert "LIB" not in call("search_values", text="LIB-10")["text"]
+        assert "no column" in call.error("look_up_values", table="members", column="card")

@@ -1,0 +1,119 @@
+import json
+import re
+from pathlib import Path
+
+import gym
+import pytest
+from mcp_client import codes, command, in_process, session
+
+import sqlagent
+from sqlagent.core.settings import home
+
+TAKINGS = {"title": "Takings", "query": {"metrics": ["takings"]}}
+BY_SPORT = {"title": "By sport", "query": {"metrics": ["takings"], "by": ["visits.sport"]}}
+HOSTS = {"title": "Hosts", "sql": "SELECT COUNT(*) AS hosts FROM hosts"}
+DATE = {"name": "date", "kind": "date", "column": "visits.came_on"}
+TOWN = {"name": "town", "kind": "category", "column": "members.town"}
+
+
+@pytest.fixture
+def database(make_db):
+    return make_db(gym.SCRIPT)
+
+
+@pytest.fixture
+def under(database):
+    return lambda share: in_process(sqlagent.connect(database, knowledge=gym.knowledge(), share=share))
+
+
+def test_typed_tiles_displays_and_filters_are_saved_and_run_again(database):
+    by_month = {"metrics": ["takings", "tips"], "by": ["month"]}
+    tiles = [
+        TAKINGS | {"compare": "month", "width": "third"},
+        BY_SPORT | {"display": "pie"},
+        {"title": "Tips by month", "query": by_month, "display": {"kind": "bar", "x": "month", "y": "tips"}},
+        {"title": "Paid", "sql": "SELECT SUM(paid) AS paid FROM visits", "unit": "EUR"},
+        HOSTS,
+    ]
+    filters = [DATE | {"default": ["2024-02-01", None]}, TOWN | {"default": "varna"}]
+    with session(command("--db", database, "--knowledge", gym.knowledge())) as call:
+        made = call("make_dashboard", title="Gym", tiles=tiles, filters=filters)
+    assert [tile["chart"] for tile in made["tiles"]] == ["headline", "pie", "bar", "headline", "headline"]
+    assert made["notes"] == ["Filtered by visits.came_on: 2024-02-01 to any.", "Filtered by members.town: Varna."]
+    assert "750" in made["summary"] and "town" in made["tiles"][-1]["notes"][-1]
+    assert made["url"] is None and "swimming" in Path(made["html"]).read_text("utf-8")
+
+    with sqlagent.connect(database) as sa:  # the file holds the definitions
+        board = sa.open_dashboard(made["yaml"])
+        assert [board.tiles[place].rows for place in (0, 3)] == [[(750,)], [(750,)]]
+        assert board.tiles[2].query == by_month and len(board.tiles[2].figure.data) == 1
+        march = board.filter(date="2024-03", town=None).tiles[0]
+        assert (march.change.current, march.change.previous) == (450, 450)
+
+
+@pytest.mark.parametrize(
+    ("column", "default", "takings"),
+    [("visits.late", 1, "400"), ("visits.sport", ["yoga", "swimming"], "600")],
+)
+def test_a_category_takes_one_value_or_several(under, column, default, takings):
+    chosen = {"name": "kind", "kind": "category", "column": column, "default": default}
+    with under("rows") as call:
+        assert takings in call("make_dashboard", title="Gym", tiles=[TAKINGS], filters=[chosen])["summary"]
+
+
+def test_what_cannot_be_done_is_said(under):
+    with under("rows") as call:
+        tiles = [TAKINGS | {"compare": "month"}, BY_SPORT | {"display": {"y": ["fees"]}}, HOSTS | {"colour": "red"}]
+        made = call("make_dashboard", title="Gym", tiles=tiles, filters=[TOWN | {"default": "Varnna"}])
+        assert "date filter" in made["tiles"][0]["notes"][0]
+        assert "Varna" in made["notes"][1] and made["notes"][2].endswith("not used: colour.")
+        assert "chart_spec" in codes(call("make_dashboard", title="Gym", tiles=tiles)["tiles"][1])
+
+
+def test_a_mistake_is_named_and_nothing_is_written(under):
+    before = set(home().glob("mcp/*"))
+    with under("schema") as call:
+
+        def error(tiles, *filters):
+            return call.error("make_dashboard", title="Gym", tiles=tiles, filters=list(filters))
+
+        assert "either query or sql" in error([TAKINGS | HOSTS])
+        assert "either query or sql" in error([{"title": "Empty"}])
+        assert "group_by" in error([{"title": "Towns", "query": {"group_by": ["members.town"]}}])
+        assert "'Year'" in error([{"title": "Year", "query": {"metrics": ["takings"], "period": ["2024"]}}])
+        assert "horizontal_bar" in error([BY_SPORT | {"display": "radar"}])
+        assert "no column members.city" in error([TAKINGS], TOWN | {"column": "members.city"})
+        assert "does not hold ISO dates" in error([TAKINGS], DATE | {"column": "members.town"})
+        assert "period" in error([TAKINGS], DATE | {"default": "whenever"})
+        assert "Two filters" in error([TAKINGS], TOWN, DATE | {"name": "Town"})
+        assert "filters need tiles" in error(None, TOWN)
+
+        misspelt = {"title": "Takings", "query": {"metrics": ["takins"]}}
+        unclear = {"title": "Matches", "query": {"metrics": ["COUNT(matches.id)"], "by": ["members.town"]}}
+        tiles = [misspelt, unclear, {"title": "Nothing", "query": {}}]
+        made = call("make_dashboard", title="Gym", tiles=tiles, filters=[TOWN | {"default": "Varna"}])
+        assert [tile["status"] for tile in made["tiles"]] == ["failed"] * 3
+        assert "Did you mean takings?" in made["tiles"][0]["findings"][0]["message"]
+        assert "matches.winner_id.town" in made["tiles"][1]["notes"][-1]
+    assert made["html"] is None and set(home().glob("mcp/*")) == before
+
+
+@pytest.mark.parametrize("share", ["values", "schema"])
+def test_with_share_schema_a_dashboard_gives_no_stored_value(database, share):
+    """With `values`, each of the same calls does give one."""
+    growing = {"title": "Growth", "query": {"metrics": ["{takings} / previous({takings})"]}}
+    oddity = """  - {name: oddity, table: members, sql: "SUM(JSON_EXTRACT('{}', members.town))"}\nfilters:"""
+    Path("odd.yaml").write_text(gym.KNOWLEDGE.replace("filters:", oddity), "utf-8")
+    with in_process(sqlagent.connect(database, knowledge="odd.yaml", share=share)) as call:
+        for arguments in (
+            {"tiles": [TAKINGS, HOSTS], "filters": [TOWN | {"default": "varna"}]},  # the stored spelling
+            {"tiles": [TAKINGS], "filters": [TOWN | {"default": "Varnna"}]},  # the nearest option
+            {"tiles": [TAKINGS], "filters": [DATE | {"default": 2019}]},  # the dates that there are
+            {"tiles": [growing]},  # the last month of the data, in its title
+            {"title": "Takings for varna"},
+            {"title": "Takings and oddity"},  # the engine's error about a planned tile
+        ):
+            made = call("make_dashboard", **{"title": "Gym"} | arguments)
+            assert Path(made.pop("html")).exists() and Path(made.pop("yaml")).exists()
+            assert bool(re.search("Varna|Troms|2024", json.dumps(made))) == (share == "values"), made
+            assert not re.search("750|1,?200", json.dumps(made))
