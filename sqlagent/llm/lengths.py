@@ -37,7 +37,8 @@ class Size:
         # Some servers put a schema into a shorter notation, so only its words are sure to be counted.
         tool_words = _pieces(" ".join(_names_and_descriptions(list(request.tools))))
         tools = _pieces(json.dumps(request.tools, ensure_ascii=False))
-        likely = round(messages * _TOKENS_PER_PIECE + tools * _TOKENS_PER_PIECE_OF_JSON)
+        thoughts = sum(_pieces(_reasoning(message)) for message in request.messages)  # only some servers read them
+        likely = round((messages + thoughts) * _TOKENS_PER_PIECE + tools * _TOKENS_PER_PIECE_OF_JSON)
         likely += _TOKENS_PER_MESSAGE * len(request.messages)
         return cls(messages, messages + tool_words, likely)
 
@@ -82,6 +83,10 @@ def _pieces(text: str) -> int:
 
 def _texts(message: dict[str, Any]) -> list[str]:
     return [message.get("content") or "", *(call["function"]["arguments"] for call in message.get("tool_calls", ()))]
+
+
+def _reasoning(message: dict[str, Any]) -> str:
+    return str(message.get("reasoning_content") or message.get("reasoning") or "")
 
 
 def _names_and_descriptions(part: Any) -> Iterator[str]:

@@ -181,13 +181,14 @@ def test_ollamas_cut_is_noticed_and_the_cure_is_named(wide, server, context, fin
     assert any("OLLAMA_CONTEXT_LENGTH" in finding.message for finding in answer.findings)
 
 
-def test_ollama_may_drop_a_question_that_is_too_short_to_miss(server):
-    result = {"role": "user", "content": "a row " * 2040}
+@pytest.mark.parametrize("field", ["content", "reasoning"])
+def test_ollama_may_drop_a_question_that_is_too_short_to_miss(server, field):
+    turn = {"role": "assistant", "content": ""} | {field: "a row " * 2040}
     counted = {"usage": {"prompt_tokens": 4090}, "system_fingerprint": "fp_ollama"}
     server.replies[:] = [stream(delta("stop", content=SQL) | counted, "[DONE]")]
     server.pages["/api/ps"] = {"models": [{"name": "scripted", "context_length": 4096}]}
     with pytest.raises(PromptTooLongError, match="4,096"):
-        ServerModel(server.base_url, "scripted", None).complete(Request((*ASKED, result), 9))
+        ServerModel(server.base_url, "scripted", None).complete(Request((*ASKED, turn), 9))
 
 
 def deepseek(sent):
