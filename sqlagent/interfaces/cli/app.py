@@ -13,9 +13,10 @@ from sqlagent.core.errors import ModelError, SqlAgentError
 from sqlagent.interfaces.cli.chat import chat
 from sqlagent.interfaces.cli.connecting import connected
 from sqlagent.interfaces.cli.dashboard import dashboard, write_dashboard
+from sqlagent.interfaces.cli.doctor import doctor
 from sqlagent.interfaces.cli.evaluate import evaluate
 from sqlagent.interfaces.cli.knowledge import app as knowledge_app
-from sqlagent.interfaces.cli.mcp import mcp
+from sqlagent.interfaces.cli.mcp import mcp, skill
 from sqlagent.interfaces.cli.memory import memory_app, remember
 from sqlagent.interfaces.cli.options import BaseUrl, Json, Model, Output, Save
 from sqlagent.interfaces.cli.output import EXIT_STATUS, TABLE_FILES, check_output, finish
@@ -161,7 +162,9 @@ app.command()(remember)
 app.command()(dashboard)
 app.command()(report)
 app.command()(mcp)
+app.command()(skill)
 app.command()(serve)
+app.command()(doctor)
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
 app.add_typer(workflow_app, name="workflow")
