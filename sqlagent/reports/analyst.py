@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from sqlagent.agents import text_tool_calls
 from sqlagent.agents.agent import Agent, Profile
-from sqlagent.agents.claims import borne_out
+from sqlagent.agents.claims import Claim, borne_out, recommended
 from sqlagent.agents.evidence import Evidence
 from sqlagent.agents.schema_text import fitting_tables, outline
 from sqlagent.agents.tool_loop import Allowance, ToolLoop
@@ -28,6 +28,19 @@ _SECONDS = 600
 _HIDDEN = (
     "You will see only the shape of each result. Write {r2.1.total} for the column total in row 1 of result r2, "
     "and it is filled in. Do so for every name and number, and sort in SQL so that you know which row is which."
+)
+
+# For a capable model that sees the rows. Its sentences are checked, so it is told which ones can be.
+_WITH_ROWS = (
+    "Use the numbers that results hold. From the rows of one result you may also compute a difference, a sum, a share "
+    "of the total, a percentage change or a ratio. For anything else, run a query.",
+    "Each sentence is checked against the results, and left out if it cannot be. Keep it short and plain, and name "
+    "its rows, periods and measure as the result does. Say what a figure is compared with.",
+    "Rank only what a whole result shows, or one sorted that way. Use no result that has a warning.",
+    "Tell what contributed, and claim no cause.",
+    'If the results call for action, end with one paragraph that starts with "Recommendation:" or "建议：". '
+    "Give advice nowhere else, and set no target in numbers.",
+    "Write in the language of the goal.",
 )
 
 
@@ -99,15 +112,27 @@ class Analyst(Agent):
                 raise
             work.notes.append(say(chinese, "report.stopped", why=error))
         claims, dropped = borne_out(prose, goal, work.evidence)
-        text = ("" if chinese else " ").join(claim.text for claim in claims)
-        has_summary = bool(text and work.evidence.results)
-        summary = [Section(say(chinese, "report.summary"), text, claims=tuple(claims))] if has_summary else []
-        notes = (*dict.fromkeys(work.notes), *([say(chinese, "report.dropped")] if dropped else []))
-        document = Document(goal, (*summary, *work.sections), notes)
+        summary = [_section("report.summary", claims, chinese)] if claims else []
+        if dropped:
+            work.notes.append(say(chinese, "report.dropped"))
+        advice = self._advice(prose, goal, work)
+        document = Document(goal, (*summary, *work.sections, *advice), tuple(dict.fromkeys(work.notes)))
         return Outcome(goal, "answered", usage=loop.usage, artifact=document)
 
+    def _may_reason(self, evidence: Evidence) -> bool:
+        return evidence.sees_rows and not self.model.embedded
+
+    def _advice(self, prose: str, goal: str, work: _Work) -> list[Section]:
+        if not self._may_reason(work.evidence) or not work.evidence.results:
+            return []
+        claims, dropped = recommended(prose, goal, work.evidence)
+        if dropped:
+            work.notes.append(say(goal, "report.advice_dropped"))
+        return [replace(_section("report.advice", claims, has_chinese(goal)), is_advice=True)] if claims else []
+
     def _prose(self, goal: str, loop: ToolLoop, evidence: Evidence) -> Generator[Event, None, str]:
-        system = "\n".join(filter(None, [self.profile.system_prompt(), "" if evidence.sees_rows else _HIDDEN]))
+        profile = replace(self.profile, constraints=_WITH_ROWS) if self._may_reason(evidence) else self.profile
+        system = "\n".join(filter(None, [profile.system_prompt(), "" if evidence.sees_rows else _HIDDEN]))
         messages = ({"role": "system", "content": system}, {"role": "user", "content": self._brief(goal)})
         request = Request(messages, 200 if self.model.embedded else 4_000, stable=1)
         reply = yield from loop.run(request, "Choosing the next step", "Tell what you found.")
@@ -123,3 +148,8 @@ class Analyst(Agent):
             names = ", ".join(metric.name for metric in metrics)
             lines.append(f"Defined measures, which every tool but run_sql applies: {names}")
         return "\n".join([*lines, f"Goal: {goal}"])
+
+
+def _section(heading: str, claims: list[Claim], chinese: bool) -> Section:
+    text = ("" if chinese else " ").join(claim.text for claim in claims)
+    return Section(say(chinese, heading), text, claims=tuple(claims))

@@ -77,7 +77,7 @@ def _open(team: Team, goal: str) -> Steps:
         found = overview_outcomes(team, goal)
         sections = [Section(each.question, "", each) for each in found if each.status == "answered"]
         document = Document(goal, (Section(say(chinese, "report.summary"), say(chinese, "report.overview")), *sections))
-    elif not any(section.text for section in document.sections):
+    elif not any(section.text for section in document.sections if not section.is_advice):
         document = replace(document, sections=tuple(map(partial(captioned, chinese=chinese), document.sections)))
     shown = [section.outcome for section in document.sections if section.outcome]
     doubted = not outcome.artifact.sections or any(f.severity != "info" for each in shown for f in each.findings)

@@ -14,6 +14,7 @@ class Section:
     outcome: Outcome | None = None  # shown under the text, whose numbers link to its SQL
     chart: Chart | None = None  # otherwise chosen from the result's shape
     claims: tuple[Claim, ...] = ()  # the parts of the text that rest on other results
+    is_advice: bool = False  # a model's recommendation, which is no finding
 
 
 @dataclass(frozen=True)
@@ -24,4 +25,8 @@ class Document:
 
     @property
     def summary(self) -> str:
-        return next((section.text for section in self.sections if section.text), self.title)
+        return next((section.text for section in self.sections if section.text and not section.is_advice), self.title)
+
+    @property
+    def advice(self) -> Section | None:
+        return next((section for section in self.sections if section.is_advice), None)

@@ -1,12 +1,15 @@
+import html
 import json
 
 import pandas as pd
 import pytest
 from scripted import Calls, Drafts, Fails
+from typer.testing import CliRunner
 
 import sqlagent
 from sqlagent.agents.tools import OWN
 from sqlagent.assistant import assemble
+from sqlagent.interfaces.cli.app import app
 
 GOAL = "Tell me about our regions"
 BY_REGION = {
@@ -54,6 +57,9 @@ def last_seen(server):
         ("Nordland had 12,900.", False),
         ("Nordland had 6,660.", False),  # the other row's
         ("Nordland had 65% of it.", False),
+        ("Nordland had 66% of it.", True),
+        ("Nordland had 90% more than Sudland.", True),
+        ("Sudland is the highest.", False),
         ("Nordland had twice as much.", False),
         ("Nordland had 12,660 because of its weather.", False),
         ("Nordland had {r7.1.total}.", False),
@@ -63,6 +69,64 @@ def test_prose_is_held_against_the_results(analyse, sentence, kept):
     written = analyse(Calls("run_sql", BY_REGION), f"Sudland had 6,660. {sentence}")
     assert written.text == "Sudland had 6,660." + f" {sentence}" * kept
     assert bool(written.notes) != kept
+
+
+ADVISED = (
+    "{r1.1.region} leads with {r1.1.total}.\n\nRecommendation: Look into <b>{r1.2.region}</b>, which had {r1.2.total}."
+)
+MARK = "Recommendation: the model's suggestion, not a finding"
+
+
+def test_a_recommendation_stands_apart_and_is_marked(analyse, tmp_path):
+    written = analyse(Calls("run_sql", BY_REGION), ADVISED)
+    assert written.text == "Nordland leads with 12,660." and not written.notes
+    last = written.sections[-1]
+    assert (last.heading, last.text) == (MARK, "Look into <b>Sudland</b>, which had 6,660.")
+    assert f"## {MARK}\n\nLook into" in written.save(tmp_path / "r.md").read_text()
+    page = html.unescape(written.save(tmp_path / "r.html").read_text().replace("&lt;b&gt;", "(b)"))
+    assert f'<section class="advice">\n<h2>{MARK}</h2><p>Look into (b)Sudland' in page
+
+
+def test_the_terminal_marks_a_recommendation(server, data, tmp_path):
+    data["sales"].to_csv(tmp_path / "sales.csv", index=False)
+    server.replies[:] = [Calls("run_sql", BY_REGION), ADVISED]
+    options = [f"--model={server.settings['model']}", f"--base-url={server.settings['base_url']}"]
+    options += ["--share=rows", f"--db={tmp_path / 'sales.csv'}", f"--output={tmp_path / 'r.md'}"]
+    shown = CliRunner().invoke(app, ["report", GOAL, *options]).stdout
+    assert f"12,660.\n\n{MARK}\nLook into" in shown
+
+
+def test_a_recommendation_alone_is_not_the_summary(analyse):
+    written = analyse(Calls("run_sql", BY_REGION), "Recommendation: Look into Sudland.")
+    assert written.text.startswith("The first row") and written.sections[-1].heading == MARK
+
+
+def test_a_recommendation_with_a_false_number_is_left_out_with_a_note(analyse):
+    written = analyse(
+        Calls("run_sql", BY_REGION), "Sudland had 6,660. Recommendation: Close Nordland, which had 6,660."
+    )
+    assert [each.heading for each in written.sections] == ["Summary", "Regions"]
+    assert "recommendation was left out" in written.notes[0]
+
+
+@pytest.mark.parametrize("share", ["values", "schema"])
+def test_a_model_that_saw_no_rows_recommends_nothing(analyse, server, share):
+    written = analyse(Calls("run_sql", BY_REGION), ADVISED, share=share)
+    assert [each.text for each in written.sections] == ["Nordland leads with 12,660.", ""]
+    assert "Recommendation" not in json.dumps(server.requests)
+
+
+def test_the_embedded_model_computes_and_recommends_nothing(data):
+    model = Drafts('{"tool": "project_trend", "arguments": {"measure": "revenue"}}', "Answer: \nRecommendation: Sell.")
+    with assemble(data, None, model) as sa:
+        written = sa.report(GOAL)
+    assert MARK not in [each.heading for each in written.sections]
+    assert "compute none yourself" in model.requests[0].messages[0]["content"]
+
+
+def test_a_figure_that_code_gave_in_words_may_be_repeated(analyse):
+    call = Calls("correlate", {"first": "revenue", "second": "visits"})
+    assert analyse(call, "The correlation is -1.00. The correlation is 0.40.").text == "The correlation is -1.00."
 
 
 @pytest.mark.parametrize("share", ["values", "schema"])

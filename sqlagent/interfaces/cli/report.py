@@ -22,6 +22,7 @@ def report(
 ) -> None:
     """Write an analysis, such as why a figure fell."""
     from sqlagent.interfaces.cli import terminal
+    from sqlagent.results.report import document_of
 
     check_output(output, (".html", ".md"))
     with terminal.progress() as tell:
@@ -33,4 +34,8 @@ def report(
         terminal.show_json(about | {"sections": sections})
     else:
         terminal.say(written.text)
+        advice = document_of(written).advice
+        if advice:
+            terminal.say(f"\n{advice.heading}", "bold")
+            terminal.say(advice.text)
         terminal.say(f"Wrote the report to {output}.", stderr=True)

@@ -432,6 +432,12 @@ report.projected:
 report.dropped:
   en: Some of the model's sentences were left out, since no result bore them out.
   zh: 模型写的部分句子没有结果支持，已略去。
+report.advice:
+  en: "Recommendation: the model's suggestion, not a finding"
+  zh: 建议（模型的意见，并非分析结论）
+report.advice_dropped:
+  en: The model's recommendation was left out, since no result bore out all that it said of the data.
+  zh: 模型的建议中有些说法没有结果支持，已略去。
 report.overview:
   en: The model found nothing for this goal, so this is a general overview of the data.
   zh: 模型未能就此目标得出结果，以下是数据的总体概览。

@@ -38,6 +38,7 @@ class Block:
     columns: list[TableColumn]
     note: str
     findings: list[Finding]
+    is_advice: bool = False
 
 
 class Layout:
@@ -61,7 +62,7 @@ class Layout:
         paragraphs = [self._linked(line, section) for line in section.text.splitlines() if line.strip()]
         findings = [finding for finding in outcome.findings if finding.severity != "info"] if outcome else []
         if not outcome or outcome.status != "answered" or not outcome.result.columns:
-            return Block(title, paragraphs, self._number(outcome), None, [], "", findings)
+            return Block(title, paragraphs, self._number(outcome), None, [], "", findings, section.is_advice)
         chart = section.chart or choose_chart(outcome)
         figure = draw(chart, outcome) if chart.kind != "headline" and outcome.result.rows else None
         if figure:
