@@ -89,7 +89,8 @@ PLAIN = _any(
     "|is|are|was|were|be|been|being|has|have|had|having|so|also|however|meanwhile|yes|just|alone|still|far|well"
     f"|only(?= {NUMBER})|respectively|compared|versus|vs|against|much|many|(?:slight|sharp|clear|significant)ly"
     "|generat(?:e[sd]?|ing)|br(?:ings?|ought|inging)|earn(?:s|ed|ing)?|record(?:s|ed|ing)?|reach(?:es|ed|ing)?|sold"
-    "|sells?|stands?|stood|shows?|sees|saw|holds?|held|comes?|came|went|follows|rank(?:s|ed|ing)?|mak(?:es?|ing)|made|up"
+    "|sells?|takes?|took|ones|stands?|stood|shows?|sees|saw|holds?|held|comes?|came|went|follows|rank(?:s|ed|ing)?"
+    "|mak(?:es?|ing)|made|up"
     "|data|results?|figures?|number|amount|value|count|volume|level|one|place|position|performer|seller|contributor"
     "|popular|(?:day|week|month|quarter|year|period)s?|time|dollars|euros|pounds|yuan",
     "其中|分别|达到|排名|排在|位居|位列|倒数|相比|相当于|方面|数据|显示|期间|实现|数量|金额|明显|大幅|月份|季度"
