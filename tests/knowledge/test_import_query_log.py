@@ -141,7 +141,7 @@ def test_pg_stat_statements(bikes):
     rows = [
         ("SELECT SUM(r.minutes) FROM rides r JOIN stations s ON s.id = r.station_id WHERE started > DATE $1", "1,200"),
         ("SELECT ROUND(SUM(fare_cents), $2) FROM rides WHERE status <> $1", 50),
-        ("SELECT SUM(cost_cents) / $1 FROM repairs", 9),
+        ("SELECT SUM(cost_cents) / $1 FROM repairs", "9E+06"),
         ("SELECT COUNT($1) FROM repairs WHERE mended IS NULL AND id IN ($2 /*, ... */) AND reported > $3::date", 7),
         ("<insufficient privilege>", 80),
     ]
@@ -187,7 +187,7 @@ def test_plain_json(document, bikes):
 
 
 def test_comments_are_questions_unless_they_are_stamps_or_the_user_says_so(bikes):
-    source = script(f"-- Report {number}\n{sql}" for number, sql in enumerate(TAKINGS))
+    source = script(f"-- Report {number}\n-- by Ann\n{sql}" for number, sql in enumerate(TAKINGS))
     knowledge, said = imported(source, db=bikes)
     assert (len(knowledge.examples), knowledge.proposals) == (4, ()) and "--log" in said
     knowledge, _ = imported(source, "--log", db=bikes)
@@ -224,7 +224,7 @@ def test_a_value_among_many_is_no_filter(bikes):
     [("rides", "rides.rider_id <> 1"), ("repairs", "repairs.mended > repairs.reported")],
 )
 def test_rules_on_keys_and_dates_are_filters(table, condition, bikes):
-    assert list(proposed(thrice(f"SELECT * FROM {table} WHERE {condition}"), bikes)[0]) == [condition]
+    assert list(proposed(thrice(f"SELECT * FROM {table} WHERE\xa0{condition}"), bikes)[0]) == [condition]
 
 
 def test_a_search_for_rows_with_no_partner_is_no_filter(bikes):
@@ -304,6 +304,22 @@ def test_an_accepted_metric_gives_what_its_queries_gave(query, bikes):
     accept()
     with sqlagent.connect(bikes, "kb") as sa:
         assert sa.query(["figure"]).rows == sa.run(query).rows
+
+
+def test_each_engine(engine):
+    engine.run("""
+        CREATE TABLE riders (id INTEGER, plan VARCHAR(9));
+        CREATE TABLE rides (
+            rider_id INTEGER, started DATE, status VARCHAR(9), minutes INTEGER, fare_cents INTEGER, battery INTEGER
+        );
+        INSERT INTO riders VALUES (1, 'annual'), (2, 'casual');
+        INSERT INTO rides VALUES (1, NULL, 'done', 10, 150, 90), (1, NULL, 'lost', 40, 425, 70),
+            (1, NULL, 'done', 7, 20, NULL), (2, NULL, 'done', 25, 300, 50)""")
+    timed = thrice("SELECT AVG(minutes) AS usual_length FROM rides WHERE battery IS NOT NULL AND battery > 30")
+    run(script([query.replace("main.", "") for query in TAKINGS] + timed), db=engine.url)
+    accept()
+    with sqlagent.connect(engine.url, "kb") as sa:
+        assert sa.query(["takings", "usual length"], where=["riders.plan = 'annual'"]).rows == [(170, 25)]
 
 
 def test_a_metric_takes_the_date_that_its_queries_go_by(bikes):

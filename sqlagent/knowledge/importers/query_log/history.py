@@ -18,6 +18,7 @@ _DIALECTS = {
     "bigquery": {"query", "jobid"},  # INFORMATION_SCHEMA.JOBS
 }
 _EMPTY = ("", "none", "null", "\\n", "nan", "{}", "0")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE]\+?\d\d?")  # as a spreadsheet saves a large number
 _COUNT = re.compile(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+)(?:[.,]0{1,2})?")
 
 
@@ -45,12 +46,15 @@ def read_statements(statements: list[Piece], file: str, draft: Draft) -> None:
 
 def read_records(records: list[Any], file: str, draft: Draft) -> None:
     _begin(draft)
-    logged, failed = [], 0
+    logged, failed, empty = [], 0, 0
     for number, record in enumerate(records, 1):
         cells = {header_key(key): value for key, value in record.items()} if isinstance(record, dict) else {}
         sql = _sql(record)
         # BigQuery lists each statement of a script again, as a job of its own.
-        if not isinstance(sql, str) or cells.get("statementtype") == "SCRIPT":
+        if cells.get("statementtype") == "SCRIPT":
+            continue
+        if not isinstance(sql, str) or not sql.strip():
+            empty += 1
             continue
         if _has_failed(cells):
             failed += 1
@@ -58,6 +62,8 @@ def read_records(records: list[Any], file: str, draft: Draft) -> None:
         dialect, runs = _dialect(cells, draft), _runs(cells, number)
         logged += [Logged(each.sql, f"record {number} of {file}", dialect, runs) for each in split(sql, dialect)]
     draft.log += logged
+    if empty:
+        draft.leave(f"records of {file} with no SQL", str(empty))
     if failed:
         draft.leave(f"statements that {file} marks as failed", str(failed))
 
@@ -86,7 +92,10 @@ def _runs(cells: Row, number: int) -> int:
     name = next((name for name in _RUNS if cells.get(name) not in (None, "")), "")
     if not name:
         return 1
-    count = _COUNT.fullmatch(str(cells[name]).strip())
+    written = str(cells[name]).strip()
+    if _EXPONENT.fullmatch(written):
+        return round(float(written))
+    count = _COUNT.fullmatch(written)
     if not count:
         raise LeftOut(f"in record {number}, '{name}' is not a whole number")
     return int(re.sub(r"\D", "", count[1]))

@@ -18,17 +18,18 @@ from sqlagent.sql.query import Statement
 _NO_QUERY = "statements that do more than read"
 _BROKEN = "statements that do not parse"
 _UNKNOWN = "queries that name a table or column that is not there"
-# PostgreSQL logs `DATE '2025-01-01'` as `DATE $1`, which is no SQL.
-_NUMBERED = re.compile(
+# PostgreSQL logs `DATE '2025-01-01'` as `DATE $1`, which is no SQL. Pasted text has no-break spaces.
+_TO_MEND = re.compile(
     r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/"""
-    r"|(?P<slot>(?<![\w$])(?:(?:date|time|timestamp|timestamptz|interval)\s+)?\$\d+)",
+    r"|(?P<space>\xa0)|(?P<slot>(?<![\w$])(?:(?:date|time|timestamp|timestamptz|interval)\s+)?\$\d+)",
     re.IGNORECASE | re.DOTALL,
 )
+_MENDED: dict[str | None, str] = {"space": " ", "slot": " :value"}
 
 
 def resolved(logged: Logged, draft: Draft, names: Names) -> Statement:
     """Raises `LeftOut` with the kind of statement that it is, if it cannot be used."""
-    sql = _NUMBERED.sub(lambda found: " :value" if found["slot"] else found[0], logged.sql)
+    sql = _TO_MEND.sub(lambda found: _MENDED.get(found.lastgroup, found[0]), logged.sql)
     try:
         tree = guard(sql, logged.dialect)
     except RefusedError as error:

@@ -4,7 +4,6 @@ sqlglot's tokenizer cannot do this: one open quote costs it the whole text.
 """
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -30,7 +29,7 @@ class Piece:
     """One statement."""
 
     line: int
-    comment: str  # the last one above it
+    comment: str  # all that stands above it
     stands_alone: bool  # whether a semicolon, or the start of the file, comes before it
     sql: str = ""
 
@@ -67,7 +66,7 @@ def split(script: str, dialect: str) -> list[Piece]:
     comment, line, counted = "", 1, 0
     for token in _lexer(dialect).finditer(script):
         if token.lastgroup == "comment":
-            comment = token[0] if _starts_a_line(token) else ""
+            comment += token[0] if _starts_a_line(token) else ""
             continue
         if token.lastgroup == "end":
             _close(pieces, current, script)
@@ -89,10 +88,8 @@ def has_questions(statements: list[Piece]) -> bool:
     """Whether at least half of the queries have a comment of their own, which a person wrote."""
     queries = [each for each in statements if re.match(r"select|with|\(", each.sql, re.IGNORECASE)] or statements
     is_parted = sum(each.stands_alone for each in queries) * 2 > len(queries)
-    written = Counter(each.comment for each in queries if each.comment and not _STAMP.search(each.comment))
-    # A ruler under each question is the same comment every time.
-    rulers = sum(count for comment, count in written.items() if not re.search(r"\w", comment))
-    return is_parted and (len(written) + rulers) * 2 >= len(queries)
+    written = {each.comment for each in queries if each.comment and not _STAMP.search(each.comment)}
+    return is_parted and len(written) * 2 >= len(queries)
 
 
 @cache

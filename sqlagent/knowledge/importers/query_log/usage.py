@@ -81,7 +81,7 @@ class UsageReader:
         )
 
     def _condition(self, node: exp.Expr, query: Statement, optional: frozenset[str], only_for: str) -> Condition:
-        fields = fields_in(node, query)
+        fields = [field for field in fields_in(node, query) if field.source.node.parent_select is node.parent_select]
         aliases = frozenset(field.source.alias for field in fields)
         kind = kind_of(node, query, self._data)
         # After an outer join, IS NULL may ask for the rows that have no partner.
@@ -92,7 +92,7 @@ class UsageReader:
         if kind == "rule" and not sql:
             kind = "unknown"
         has_date = kind == "period" and len(fields) == 1 and is_date(fields[0], self._data)
-        columns = tuple(sorted(map(str, fields)))
+        columns = tuple(sorted(set(map(str, fields))))
         return Condition(sql, kind, aliases, columns, columns[0] if has_date else "", only_for)
 
     def _aggregate(self, output: exp.Expr, query: Statement) -> Aggregate | None:
