@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from sqlagent.core.words import mentions, words
-from sqlagent.knowledge.records import Filter, Formula, Metric
-
-Term = Metric | Formula | Filter
+from sqlagent.knowledge.records import Filter, Formula, Metric, Note
+from sqlagent.metrics.definitions import Term
+from sqlagent.question.glossary import Glossary
+from sqlagent.question.glossary.wording import with_parts
 
 
 def term_lines(terms: Sequence[Term], question: str) -> list[str]:
@@ -18,6 +19,13 @@ def term_lines(terms: Sequence[Term], question: str) -> list[str]:
         return any(mentions(question, name) for name in names), len(shared)
 
     return [_line(term) for term in sorted(terms, key=nearness, reverse=True)]
+
+
+def builds_on(term: Term, glossary: Glossary) -> list[Term | Note]:
+    """The terms that its formula or a description names."""
+    parts = with_parts(term, glossary.definitions)
+    spoken_of = [found.what.source for part in parts for found in glossary.meant(part.description)]
+    return [each for each in dict.fromkeys([*parts, *spoken_of]) if each != term and isinstance(each, Term | Note)]
 
 
 def _line(term: Term) -> str:

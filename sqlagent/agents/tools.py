@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from sqlagent.core.errors import SetupError
 
@@ -73,7 +74,15 @@ def _of_method(function: Callable[..., Any]) -> type[BaseModel]:
 
 @cache
 def _json_schema(parameters: type[BaseModel]) -> dict[str, Any]:
-    return parameters.model_json_schema()
+    """Without titles, which only repeat the names and cost tokens."""
+    schema = parameters.model_json_schema(schema_generator=_Untitled)
+    del schema["title"]
+    return schema
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
 
 
 def tool(function: _Function) -> _Function:

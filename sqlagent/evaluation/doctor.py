@@ -165,9 +165,6 @@ class _ModelExam:
             return self._check("tools", "note", f"It will be offered tools in plain text. {error}")
         if fault:
             return self._check("tools", "note", f"{fault} Turn on the server's tool calling, or set explore = false.")
-        if model.quirks.trades_reasoning_for_tools:
-            cure = "To keep the reasoning, set reasoning_effort in extra_body; tools then go in plain text."
-            return self._check("tools", "note", f"It takes tools only with its reasoning off. {cure}")
         return self._check("tools", "ok", "It called a tool and took its result.")
 
     def _question(self, model: ChatModel) -> Check:

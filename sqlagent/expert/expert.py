@@ -16,7 +16,7 @@ from sqlagent.expert.brief import Brief
 from sqlagent.expert.definition_checks import ignored_metrics
 from sqlagent.expert.execution import mend_and_run, run_sql, source_notes, with_findings
 from sqlagent.expert.exploring import Exploration
-from sqlagent.expert.gather_brief import gather
+from sqlagent.expert.gather_brief import gather, with_retrieved
 from sqlagent.expert.history import History
 from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.reading.prose import ProseReader
@@ -162,6 +162,9 @@ class SQLExpert(Agent):
         return self._setting().lasting.finder.read(text)
 
     def brief(self, question: str, room: int, shares_values: bool) -> Brief:
+        return with_retrieved(self._gathered(question, room, shares_values), self.linker, self.memory)
+
+    def _gathered(self, question: str, room: int, shares_values: bool) -> Brief:
         return gather(self.mentions(question), self.linker, self.glossary, self.memory, room, shares_values)
 
     def read_phrases(self, text: str) -> Generator[Event, None, tuple[Typist, Understood, Usage]]:
@@ -257,7 +260,7 @@ class SQLExpert(Agent):
         question = confirmed.question
         if not self.glossary.find(question):
             return []
-        brief = self.brief(question, COLUMNS, shares_values=False)
+        brief = self._gathered(question, COLUMNS, shares_values=False)
         names = ignored_metrics(Query(confirmed.sql or "", self.database), brief)
         return [
             Finding("ignored_definition", "warning", say(question, "confirmed_differs", name=each)) for each in names

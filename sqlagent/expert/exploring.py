@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Generator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from sqlagent.agents import query_parts
 from sqlagent.agents.claims import borne_out
 from sqlagent.agents.evidence import Evidence
+from sqlagent.agents.query_tool import query_tool
 from sqlagent.agents.tool_loop import Allowance, ToolLoop
-from sqlagent.agents.tools import BadCallError, Tool
-from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.agents.tools import Tool
+from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Usage
 from sqlagent.core.words import has_chinese
 from sqlagent.expert.brief import Brief
@@ -59,7 +60,7 @@ class Exploration:
 
     def ask(self, model: ChatModel, request: Request, purpose: str, goes_on: bool) -> Generator[Event, None, Reply]:
         """The model's reply, after any looks that it takes first."""
-        tools = [*self.lookups.tools(), Tool.of(self.run_sql), Tool.of(self.query_metrics)]
+        tools = [*self.lookups.tools(), Tool.of(self.run_sql), query_tool(self._run_typed)]
         loop = ToolLoop(model, tools if self.is_open_to(model) else [], self._told, self._allowance)
         try:
             return (yield from loop.run(request, purpose, "Give your answer."))
@@ -71,25 +72,9 @@ class Exploration:
         """Check and run one small SELECT statement, to look at its result."""
         return run_sql(self.brief.restored(sql), self.lookups.data, self.lookups.known.metrics, question=sql)
 
-    def query_metrics(
-        self,
-        metrics: query_parts.Metrics = (),
-        by: query_parts.By = (),
-        where: query_parts.Where = (),
-        period: query_parts.Period = None,
-        order: query_parts.Order = (),
-        limit: query_parts.Limit = None,
-        per: query_parts.Per = (),
-    ) -> Outcome:
-        """Compute metrics by dimensions. Code writes the joins and dates, and follows the team's definitions."""
-        parts = {"metrics": metrics, "by": by, "where": where, "period": period, "order": order, "per": per}
-        given = {name: part for name, part in (parts | {"limit": limit}).items() if part}
-        try:
-            query = typed_query(given, self.brief)
-        except SetupError as error:
-            raise BadCallError(str(error)) from None
-        outcome = run_query(query, self.lookups.data, self.definitions)
-        return replace(outcome, question=json.dumps(given, ensure_ascii=False))
+    def _run_typed(self, parts: dict[str, Any]) -> Outcome:
+        outcome = run_query(typed_query(parts, self.brief), self.lookups.data, self.definitions)
+        return replace(outcome, question=json.dumps(parts, ensure_ascii=False))
 
     @property
     def has_results(self) -> bool:

@@ -1,6 +1,7 @@
 """Gather a question's terms, tables, notes and examples."""
 
 import re
+from dataclasses import replace
 
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.expert.brief import Brief
@@ -36,11 +37,16 @@ def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, r
         Use(each.name, each) for each in standing(instructions, question, glossary, grounding.focus.tables).filters
     ]
     tables = fitting_tables(linker.catalog, [*grounding.focus.tables, *grounding.tables], room)
-    found = linker.retriever.related(question, _sources(glossary, memory))
-    related = tuple(note for note in found.notes if note not in notes)[:_MOST_RELATED]
-    confirmed = memory.best(found.questions, glossary.definitions.known.examples, _MOST_EXAMPLES)
-    examples = [each if shares_values else _without_values(each) for each in confirmed]
-    return Brief(read, uses, grounding, glossary, notes, instructions, tables, examples, shares_values, related)
+    return Brief(read, uses, grounding, glossary, notes, instructions, tables, [], shares_values)
+
+
+def with_retrieved(brief: Brief, linker: Linker, memory: Memory) -> Brief:
+    """With the notes and the confirmed examples that resemble the question."""
+    found = linker.retriever.related(brief.asked, _sources(brief.glossary, memory))
+    related = tuple(note for note in found.notes if note not in brief.notes)[:_MOST_RELATED]
+    confirmed = memory.best(found.questions, brief.glossary.definitions.known.examples, _MOST_EXAMPLES)
+    examples = [each if brief.shares_values else _without_values(each) for each in confirmed]
+    return replace(brief, confirmed=examples, related=related)
 
 
 def without_values(sql: str, said: str) -> str:

@@ -6,6 +6,7 @@ from datetime import date
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.schema_text import create_table
 from sqlagent.agents.table_facts import table_facts
+from sqlagent.agents.term_lines import builds_on
 from sqlagent.core.records import Share
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.definition_expansion import symbol_advice
@@ -27,8 +28,8 @@ join repeats rows, first look with the tools. A query that a tool runs is only a
 - the arguments of query_metrics, as one JSON object;
 - the line "Answer: r2", where the result r2 is exactly what was asked for."""
 _IN_WORDS = (
-    "After that line you may answer in a few plain sentences, in the asker's language. Use only numbers that a result "
-    "holds, and differences and percentages of them. Claim no cause."
+    "After that line you may answer in a few short, plain sentences, in the asker's language. Use only the names and "
+    "numbers that the result holds, and differences and percentages of them. Claim no cause."
 )
 _SHAPES_ONLY = "You will see each result's size, columns and warnings, but not its rows. Do not guess at them."
 _TYPED_FIRST = "Prefer the arguments of query_metrics, with the defined names. Code then applies their definitions."
@@ -102,13 +103,16 @@ def definition_lines(brief: Brief) -> list[str]:
 
 def _described(term: Term, brief: Brief) -> list[str]:
     """Its definition, and what the team says of it and of those that it builds on."""
-    glossary, terms = brief.glossary, with_parts(term, brief.glossary.definitions)
-    spoken_of = (glossary.meaning(found.what) for each in terms for found in glossary.find(each.description))
-    others = [each for each in dict.fromkeys(spoken_of) if isinstance(each, Term) and each not in terms]
-    descriptions = (
-        f"{each.name}: {' '.join(each.description.split())}" for each in (*terms, *others) if each.description
-    )
-    return [*map(brief.definition, (term, *others)), *descriptions]
+    parts, lines = with_parts(term, brief.glossary.definitions), []
+    for each in (term, *builds_on(term, brief.glossary)):
+        if isinstance(each, Note):
+            lines.append(each.text)
+            continue
+        if each not in parts[1:]:  # a formula's definition holds those of its parts
+            lines.append(brief.definition(each))
+        if each.description:
+            lines.append(f"{each.name}: {' '.join(each.description.split())}")
+    return lines
 
 
 def _values(brief: Brief, dialect: str) -> str:

@@ -14,8 +14,7 @@ from sqlagent.llm.tool_schemas import plain_tool
 LIMITS = ("max_tokens", "max_completion_tokens")
 # The least valuable first. Where a refusal names several, as llama.cpp's of logprobs in a stream, the first goes.
 _OPTIONAL = ("stream_options", "stream", "n", "temperature", *LIMITS, "logprobs")
-# What else may be given up, but only in a request with tools.
-_FULL_SCHEMAS, _REASONING = "full schemas", "reasoning"
+_FULL_SCHEMAS = "full schemas"  # what else may be given up, in a request with tools
 _LEAST_REPLY = 256
 _TOOLS = re.compile(r"\btools?\b|tool_choice|function.calling", re.IGNORECASE)
 _SCHEMA = re.compile(r"tools[\[.]\d|schema|function_?declaration", re.IGNORECASE)
@@ -32,10 +31,6 @@ class Quirks:
     takes_tools: bool = True
     miscounts: bool = False
     context: int | None = None
-
-    @property
-    def trades_reasoning_for_tools(self) -> bool:
-        return _REASONING in self.given_up_for_tools
 
     def context_within(self, configured: int | None) -> int | None:
         """The lower of what the server and the settings say, if either does."""
@@ -73,8 +68,6 @@ class Trial:
         if self._request.tools:
             tools = self._request.tools
             body["tools"] = list(map(plain_tool, tools) if _FULL_SCHEMAS in self._lacking else tools)
-        if _REASONING in self._lacking:
-            body["reasoning_effort"] = "none"
         return body | dict(self._extra_body)
 
     def adapt(self, refusal: RefusalError) -> None:
@@ -89,12 +82,12 @@ class Trial:
             return
         if not self._request.tools:
             raise refusal
-        if self._eases_tools(reason):
+        if _SCHEMA.search(reason) and _FULL_SCHEMAS not in self._lacking:
+            self._given_up_for_tools.add(_FULL_SCHEMAS)
             return
         if _SCHEMA.search(reason) or _ONE_CALL.search(reason):  # another request may fare better
             raise ToolsUnsupportedError(str(refusal)) from None
-        refuses_no_reasoning = _REASONING in self._lacking and _names(reason, "reasoning_effort")
-        if _TOOLS.search(reason) or refuses_no_reasoning:
+        if _TOOLS.search(reason):
             self._quirks.takes_tools = False
             raise ToolsUnsupportedError(str(refusal)) from None
         raise refusal
@@ -159,18 +152,6 @@ class Trial:
         is_for_tools = self._request.tools and _TOOLS.search(reason)
         (self._given_up_for_tools if is_for_tools else self._given_up).add(named)
         return True
-
-    def _eases_tools(self, reason: str) -> bool:
-        # Some of OpenAI's models take tools only with no reasoning. Whoever sets an effort has chosen the reasoning.
-        if _names(reason, "reasoning_effort") and "reasoning_effort" not in self._extra_body:
-            eased = _REASONING
-        elif _SCHEMA.search(reason):
-            eased = _FULL_SCHEMAS
-        else:
-            return False
-        is_new = eased not in self._lacking
-        self._given_up_for_tools.add(eased)
-        return is_new
 
 
 def _names(reason: str, parameter: str) -> bool:

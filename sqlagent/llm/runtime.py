@@ -32,6 +32,7 @@ def serve(options: dict[str, Any]) -> Any:
     params.hostnames = [options["host"]]
     params.api_keys = [options["key"]]
     params.n_ctx = options["context"]
+    params.chat_template = options.get("template", "")  # empty for the one in the file
     params.n_parallel = 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = usable_cores()
     # The weights are repacked for the CPU, so a mapped file would be resident twice.

@@ -1,15 +1,14 @@
 """The analyst's own tools. Each takes words, and code finds what they mean in the data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from sqlagent.agents import query_parts
+from sqlagent.agents.query_tool import query_tool
 from sqlagent.agents.tools import BadCallError, Tool
 from sqlagent.core.calendar import Span
-from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Outcome, Steps, drain
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.expert.lookups import Lookups
@@ -36,7 +35,7 @@ class Toolbox:
 
     def tools(self, lookups: Lookups | None) -> list[Tool]:
         """Without `lookups`, only those for a small model, which does better to `ask`."""
-        queries = [Tool.of(self.run_sql), Tool.of(self.query_metrics)]
+        queries = [Tool.of(self.run_sql), query_tool(self._run_typed)]
         of_change = [Tool.of(self.compare_periods), Tool.of(self.find_contributors)]
         of_patterns = [Tool.of(self.find_outliers), Tool.of(self.correlate), Tool.of(self.project_trend)]
         for_capable = [*lookups.tools(), *queries] if lookups else []
@@ -50,23 +49,9 @@ class Toolbox:
         """Run one SELECT statement."""
         return self.expert.run(sql, title)
 
-    def query_metrics(
-        self,
-        title: str,
-        metrics: query_parts.Metrics = (),
-        by: query_parts.By = (),
-        where: query_parts.Where = (),
-        period: query_parts.Period = None,
-        order: query_parts.Order = (),
-        limit: query_parts.Limit = None,
-        per: query_parts.Per = (),
-    ) -> Outcome:
-        """Compute metrics by dimensions. Code writes the joins and follows the definitions, so prefer it to run_sql."""
-        parts = {"metrics": metrics, "by": by, "where": where, "order": order, "per": per}
-        try:
-            return self.expert.run_typed(MetricQuery.of({**parts, "period": period, "limit": limit}), title)
-        except SetupError as error:
-            raise BadCallError(str(error)) from None
+    def _run_typed(self, parts: dict[str, Any]) -> Outcome:
+        outcome = self.expert.run_typed(MetricQuery.of(parts))
+        return replace(outcome, question=outcome.title)
 
     def compare_periods(self, measure: str, period: str, against: str = "") -> Section:
         """Compare a measure, such as "sales in Oslo", in a period, such as "May 2024", with the one before."""

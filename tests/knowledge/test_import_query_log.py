@@ -193,8 +193,8 @@ def test_comments_are_questions_unless_they_are_stamps_or_the_user_says_so(bikes
     knowledge, _ = imported(source, "--log", db=bikes)
     assert (knowledge.examples, drafts(knowledge)) == ((), FOUND)
     assert proposed([f"-- 2025-03-01 09:0{n} ann\n{sql}" for n, sql in enumerate(TAKINGS)], bikes)[0] == FOUND
-    knowledge, _ = imported(script([f"-- All takings?\n{TAKINGS[0]}", *TAKINGS[1:]]), "--pairs", db=bikes)
-    assert [each.question for each in knowledge.examples] == ["All takings?"]
+    knowledge, _ = imported(script([f"-- All takings?\n{TAKINGS[0]}", *TAKINGS[1:]]), db=bikes)
+    assert ([each.question for each in knowledge.examples], drafts(knowledge)) == (["All takings?"], FOUND)
 
 
 @pytest.mark.parametrize(

@@ -76,14 +76,14 @@ def test_gpt_5_answers_and_the_next_question_takes_one_request(sa, server):
 
 @pytest.mark.parametrize(
     ("lines", "effort", "has_tools"),
-    [("", "none", True), ('extra_body = { reasoning_effort = "high" }', "high", False)],
+    [("", None, False), ('extra_body = { reasoning_effort = "none" }', "none", True)],
 )
 def test_a_model_that_takes_tools_only_without_reasoning(library, server, lines, effort, has_tools):
     refusal = Fails(400, "Function tools with reasoning_effort are not supported. Set reasoning_effort to 'none'.")
     server.replies[:] = [lambda sent: refusal if "tools" in sent and sent.get("reasoning_effort") != "none" else SQL]
     configure(server, lines)
     assert ask(library).rows == [(2,)]
-    assert (server.requests[-1]["reasoning_effort"], "tools" in server.requests[-1]) == (effort, has_tools)
+    assert (server.requests[-1].get("reasoning_effort"), "tools" in server.requests[-1]) == (effort, has_tools)
 
 
 @pytest.mark.parametrize("status", [400, 500])

@@ -19,10 +19,7 @@ def import_knowledge(
     include: Include = None,
     exclude: Exclude = None,
     dialect: Annotated[str | None, typer.Option(help="The dialect of the source's SQL, if it does not say.")] = None,
-    as_log: Annotated[
-        bool | None,
-        typer.Option("--log/--pairs", help="Take queries as a log, or a script's comments as questions."),
-    ] = None,
+    as_log: Annotated[bool, typer.Option("--log", help="Take the queries as a log, and none as an example.")] = False,
 ) -> None:
     """Add a data dictionary, a dbt project, a semantic model or confirmed queries, or draft from a log of queries."""
     from sqlagent.core.settings import data_settings

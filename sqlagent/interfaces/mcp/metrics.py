@@ -2,13 +2,12 @@
 
 from pydantic import BaseModel, Field
 
-from sqlagent.agents.term_lines import term_lines
+from sqlagent.agents.term_lines import builds_on, term_lines
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.results import clipped, paged
 from sqlagent.knowledge.records import Filter, Note
 from sqlagent.metrics.definitions import Term, terms_of
 from sqlagent.question.glossary.glossary import Glossary
-from sqlagent.question.glossary.wording import with_parts
 
 _LONGEST_LINE = 4_000
 _NO_METRICS = 'No metric is defined. query_metrics also takes SQL aggregates, such as "SUM(orders.total)".'
@@ -35,14 +34,11 @@ def listed(team: Team, page: int) -> MetricList:
 
 
 def _defined(term: Term, glossary: Glossary) -> Defined:
-    parts = with_parts(term, glossary.definitions)
-    spoken_of = [found.what.source for part in parts for found in glossary.meant(part.description)]
-    others = [each for each in dict.fromkeys([*parts, *spoken_of]) if each != term]
     return Defined(
         name=term.name,
         use_in="where" if isinstance(term, Filter) else "metrics",
         definition=_line(term),
-        builds_on=[_line(each) for each in others if isinstance(each, Term | Note)],
+        builds_on=[_line(each) for each in builds_on(term, glossary)],
     )
 
 

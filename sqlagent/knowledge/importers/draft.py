@@ -50,10 +50,10 @@ class Logged:
 
 class Draft:
     def __init__(
-        self, data: Data | None, dialect: str = "", hidden: Collection[str] = (), as_log: bool | None = None
+        self, data: Data | None, dialect: str = "", hidden: Collection[str] = (), as_log: bool = False
     ) -> None:
         self.data, self.hidden = data, hidden
-        self.as_log = as_log  # whether queries are a log or pairs, if the user said
+        self.as_log = as_log  # the user said that the queries are a log, whatever they look like
         self.named_dialect = dialect
         self.dialect = dialect or (data.catalog.dialect if data else "")  # of SQL whose source does not say
         self.formats: list[str] = []

@@ -64,7 +64,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def _is_log(grid: list[list[str]], draft: Draft) -> bool:
     header = next((cells for cells in grid if text_key(cells) or _is_header(cells)), [])
-    return bool(text_key(header)) and (bool(draft.as_log) or not _is_header(header))
+    return bool(text_key(header)) and (draft.as_log or not _is_header(header))
 
 
 def _read_log(grid: list[list[str]], file: str, draft: Draft) -> None:

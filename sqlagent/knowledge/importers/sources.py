@@ -43,7 +43,7 @@ def read_source(
     data: Data | None = None,
     dialect: str | None = None,
     hidden: Collection[str] = (),
-    as_log: bool | None = None,
+    as_log: bool = False,
 ) -> Draft:
     """Read a file, or the files of a folder. With `data`, names and SQL are made to fit that database."""
     draft = Draft(data, dialect_name(dialect) if dialect else "", hidden, as_log)
@@ -115,15 +115,15 @@ def _read_script(content: str, path: Path, draft: Draft) -> None:
     statements = script.split(content, draft.dialect)
     if not statements:
         raise LeftOut("it has no statement")
-    is_log = not script.has_questions(statements) if draft.as_log is None else draft.as_log
+    commented = 0.0 if draft.as_log else script.share_with_questions(statements)
+    is_log = commented == 0 or (commented < 0.5 and draft.data is not None)
     if is_log:
         history.read_statements(statements, path.name, draft)
-        return
-    rows = pairs.script_pairs(content, draft.dialect)
-    draft.formats.append("question and SQL pairs")
-    pairs.read_pairs(rows, draft)
-    if draft.as_log is None:
-        draft.remarks.append("Each comment was taken as a question. If this is a log, import again with --log.")
+    if commented:
+        rows = pairs.script_pairs(content, draft.dialect)
+        draft.formats.append("question and SQL pairs")
+        pairs.read_pairs([row for row in rows if row["question"] or not is_log], draft)
+        draft.remarks.append("Each comment was taken as a question. If none is, import with --log instead.")
 
 
 def _read_document(document: Any, path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:

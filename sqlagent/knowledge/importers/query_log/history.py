@@ -40,8 +40,6 @@ def could_be_dictionary(records: list[Any]) -> bool:
 def read_statements(statements: list[Piece], file: str, draft: Draft) -> None:
     _begin(draft)
     draft.log += [Logged(each.sql, f"line {each.line} of {file}", draft.dialect) for each in statements]
-    if any(each.comment for each in statements) and draft.as_log is None:
-        draft.remarks.append("No comment was taken as a question. If they are questions, import again with --pairs.")
 
 
 def read_records(records: list[Any], file: str, draft: Draft) -> None:

@@ -84,12 +84,12 @@ def split(script: str, dialect: str) -> list[Piece]:
     return pieces
 
 
-def has_questions(statements: list[Piece]) -> bool:
-    """Whether at least half of the queries have a comment of their own, which a person wrote."""
+def share_with_questions(statements: list[Piece]) -> float:
+    """How many of the queries, from 0 to 1, have a comment of their own which a person wrote."""
     queries = [each for each in statements if re.match(r"select|with|\(", each.sql, re.IGNORECASE)] or statements
     is_parted = sum(each.stands_alone for each in queries) * 2 > len(queries)
     written = {each.comment for each in queries if each.comment and not _STAMP.search(each.comment)}
-    return is_parted and len(written) * 2 >= len(queries)
+    return len(written) / len(queries) if is_parted else 0.0
 
 
 @cache
