@@ -35,7 +35,9 @@ class Evidence:
             return f"Error: {self._failure(outcome)}"
         self.results.append(Result(outcome, text))
         result = outcome.result
-        count = f"over {len(result.rows)}" if result.truncated else str(len(result.rows))
+        # A query can turn any stored number into a count of rows.
+        counted = len(result.rows) if self.sees_rows else min(len(result.rows), self.most_rows)
+        count = f"over {counted}" if result.truncated or counted < len(result.rows) else str(counted)
         columns = result.columns if self.sees_rows else safe_names(result.columns, outcome.sql or "", self.catalog)
         lines = [f"r{len(self.results)}: {count} rows. Columns: {' | '.join(columns)}"]
         if self.sees_rows:

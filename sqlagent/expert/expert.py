@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 from sqlagent.agents.agent import Agent, Profile, falling_back
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
+from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
 from sqlagent.expert.attempts import Path, mending
@@ -155,7 +156,13 @@ class SQLExpert(Agent):
         if plain and (self.history or standing(self.model).small or is_bare_phrase(self.mentions(question))):
             yield Event("review", "Every word is known, so code writes the query")
             return plain
-        outcome = yield from falling_back(self.model, lambda model: self._write(model, question, given, execute, menu))
+        write = partial(self._write, question=question, given=given, execute=execute, menu=menu)
+        try:
+            outcome = yield from falling_back(self.model, write)
+        except ModelError as error:
+            if not plain:
+                raise
+            return with_findings(plain, [Finding("fallback", "info", f"Code answered alone. {error}")])
         return compared(plain, outcome) if plain else outcome
 
     def mentions(self, text: str) -> Question:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlagent.agents.claims import borne_out
-from sqlagent.agents.evidence import Evidence
+from sqlagent.agents.evidence import Evidence, Result
 from sqlagent.agents.query_tool import query_tool
 from sqlagent.agents.tool_loop import Allowance, ToolLoop
 from sqlagent.agents.tools import Tool
@@ -18,6 +18,7 @@ from sqlagent.expert.brief import Brief
 from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.typed_replies import typed_query
+from sqlagent.expert.voting import Candidate
 from sqlagent.language.messages import say
 from sqlagent.llm.chat import ChatModel, Message, Reply, Request
 from sqlagent.metrics.definitions import Definitions
@@ -27,7 +28,8 @@ from sqlagent.sql.extract import without_thinking
 # The tool calls and seconds of one question.
 _ALLOWANCES: dict[Effort, tuple[int, float]] = {"fast": (0, 0), "balanced": (6, 180), "thorough": (15, 600)}
 _MOST_ROWS = 20
-_ANSWER = re.compile(r"^[\s*`#]*answer[\s*`]*[:：][\s*`]*r(\d{1,4})\b[*`.]*", re.I | re.M)
+_ID = r"[\s*`]*r\d{1,4}\b[*`]*"
+_ANSWER = re.compile(rf"^[\s*`#]*answer[\s*`]*[:：]{_ID}(?:\s*(?:[,&+、和]|and){_ID})*\.?", re.I | re.M)
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|^\s*--[^\n]*", re.S | re.M)
 
 
@@ -77,13 +79,15 @@ class Exploration:
         return replace(outcome, question=json.dumps(parts, ensure_ascii=False))
 
     @property
-    def has_results(self) -> bool:
-        return bool(self._evidence.results)
+    def looks(self) -> list[Candidate]:
+        """The queries that have run."""
+        return [Candidate(each.outcome, each.outcome.question) for each in self._evidence.results]
 
     def named_in(self, reply: Reply) -> Look | None:
+        """None unless it names just one result. Of two, one may be taken back, or each be half of the answer."""
         text = without_thinking(reply.text)
-        named = _ANSWER.search(text)
-        result = self._evidence.result(int(named[1])) if named and not reply.cut_off else None
+        numbers = {int(number) for line in _ANSWER.findall(text) for number in re.findall(r"\d+", line)}
+        result = self._evidence.result(numbers.pop()) if len(numbers) == 1 and not reply.cut_off else None
         if not result:
             return None
         return Look(result.outcome.question, result.outcome, _NOT_PROSE.sub("", _ANSWER.sub("", text)))
@@ -93,9 +97,10 @@ class Exploration:
         if not self._evidence.sees_rows or outcome.status != "answered" or outcome.result != look.outcome.result:
             return outcome
         asked = self.brief.asked
-        claims, dropped = borne_out(look.words, asked, self._evidence)
+        # Other looks were not held against the question, and the asker does not see them.
+        claims, dropped = borne_out(look.words, asked, replace(self._evidence, results=[Result(outcome)]))
         notes = [Finding("dropped_words", "info", say(asked, "dropped_words"))] if dropped else []
-        if any(claim.outcome is look.outcome for claim in claims):
+        if claims:
             text = ("" if has_chinese(asked) else " ").join(claim.text for claim in claims)
             outcome = replace(outcome, text=text)
             notes.insert(0, Finding("model_words", "info", say(asked, "model_words")))

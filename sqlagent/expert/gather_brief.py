@@ -43,8 +43,9 @@ def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, r
 def with_retrieved(brief: Brief, linker: Linker, memory: Memory) -> Brief:
     """With the notes and the confirmed examples that resemble the question."""
     found = linker.retriever.related(brief.asked, _sources(brief.glossary, memory))
-    related = tuple(note for note in found.notes if note not in brief.notes)[:_MOST_RELATED]
+    related = tuple(_as_shared(note, brief) for note in found.notes if note not in brief.notes)[:_MOST_RELATED]
     confirmed = memory.best(found.questions, brief.glossary.definitions.known.examples, _MOST_EXAMPLES)
+    confirmed = confirmed or memory.recall(brief.asked, _MOST_EXAMPLES)  # one on the same metric still shows the way
     examples = [each if brief.shares_values else _without_values(each) for each in confirmed]
     return replace(brief, confirmed=examples, related=related)
 
@@ -56,6 +57,11 @@ def without_values(sql: str, said: str) -> str:
         lambda text: text[0] if text[1] in said or not re.search(r"[^\W\d]{2}", text[1]) else "'…'",
         sql,
     )
+
+
+def _as_shared(note: Note, brief: Brief) -> Note:
+    is_withheld = not brief.shares_values and note in brief.glossary.lessons
+    return note.model_copy(update={"text": without_values(note.text, brief.asked)}) if is_withheld else note
 
 
 def _without_values(example: Example) -> Example:

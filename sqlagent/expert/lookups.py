@@ -16,13 +16,13 @@ from sqlagent.db.sampling import as_text
 from sqlagent.knowledge.records import Knowledge
 from sqlagent.linking.linker import Linker
 from sqlagent.sql.checks.probes import head_of, is_large
-from sqlagent.sql.quoting import literal, quote, short_name
+from sqlagent.sql.quoting import column_node, literal, quote, short_name
 
 _MOST_COLUMNS = 80
 _MOST_TERMS = 8
 _MOST_VALUES, _SOME_VALUES = 30, 8
 _LONGEST_VALUE = 60
-_OF_FIRST_ROWS = "The table is large, so only its first rows were read."
+_OF_FIRST_ROWS = "The table is large, so the counts and values are only of its first rows."
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,14 @@ class Lookups:
             f"{rows:,} rows, {rows - filled:,} NULL, {different:,} different values.",
             self._range(found, field),
             self._values(found, field, "", _SOME_VALUES),
+            self._caveat(found),
         ]
         return "\n".join(filter(None, lines))
 
     def look_up_values(self, table: str, column: str, containing: str = "") -> str:
         """List the commonest values of a column, or those that contain some text."""
-        return self._values(*self._column(table, column), containing, _MOST_VALUES)
+        found, field = self._column(table, column)
+        return f"{self._values(found, field, containing, _MOST_VALUES)}\n{self._caveat(found)}".strip()
 
     def search_values(self, text: str) -> str:
         """Find which columns hold a text or one like it, and how it is spelt there."""
@@ -70,6 +72,9 @@ class Lookups:
             for each in found
         ]
         return "\n".join(lines) or "No indexed value is like that. A rare one may still be stored: try a query."
+
+    def _caveat(self, table: Table) -> str:
+        return _OF_FIRST_ROWS if is_large(self.data, table) else ""
 
     def _require_values(self) -> None:
         if self.share == "schema":
@@ -108,16 +113,22 @@ class Lookups:
         if self._holds_figures(table, column) and self.share != "rows":
             return "Its numbers are not shared."
         dialect, value = self.data.catalog.dialect, self._comparable(column)
-        text = exp.cast(exp.column(column.name, quoted=True), "text")
-        position = exp.StrPosition(this=exp.Lower(this=text), substr=exp.Lower(this=exp.Literal.string(containing)))
-        where = f"WHERE {position.sql(dialect)} > 0" if containing else ""
+        where = f"WHERE {_holds(column, containing, dialect)}" if containing else ""
         source = head_of(self.data, table, column.name)
         sql = f"SELECT {value} FROM {source} {where} GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT {most + 1}"
         found = [_written(each, dialect) for (each,) in self.data.execute(sql, most + 1).rows]
         listed = ", ".join(found[:most]) or "none"
-        if is_large(self.data, table):
-            return f"The commonest values: {listed}. {_OF_FIRST_ROWS}"
-        return f"All values: {listed}" if len(found) <= most else f"The commonest values, of more: {listed}"
+        is_whole = len(found) <= most and not is_large(self.data, table)
+        return f"All values: {listed}" if is_whole else f"The commonest values, of more: {listed}"
+
+
+def _holds(column: Column, part: str, dialect: str) -> str:
+    """A test for some text in any letter case. SQLite's LOWER knows only ASCII, so the other letters are replaced."""
+    text: exp.Expr = exp.Lower(this=exp.cast(column_node(column.name, "", dialect), "text"))
+    capitals = {each.upper(): each for each in part.lower() if not each.isascii() and len(each.upper()) == 1}
+    for capital, small in capitals.items() if dialect == "sqlite" else ():
+        text = exp.func("REPLACE", text, exp.Literal.string(capital), exp.Literal.string(small))
+    return f"{exp.StrPosition(this=text, substr=exp.Literal.string(part.lower())).sql(dialect)} > 0"
 
 
 def _written(value: object, dialect: str) -> str:

@@ -45,7 +45,8 @@ def review_reply(reply: Reply, said: str, path: Path, brief: Brief, data: Data, 
         outcome = _compiled(written, path, brief, data, definitions) or _as_sql(written, path, brief, data, definitions)
     outcome = replace(outcome, question=brief.asked)
     if outcome.status == "answered":
-        outcome = with_findings(outcome, [*assumptions(reply.text), *_not_run(reply), *_new_topic(reply, brief)])
+        remarks = "\n".join(map(without_thinking, dict.fromkeys((reply.text, said))))
+        outcome = with_findings(outcome, [*assumptions(remarks), *_not_run(reply), *_new_topic(remarks, brief)])
     # In a reply that also holds prose, an unlikely word says nothing about the query.
     bare = said == reply.text and len(reply.text.strip()) < len(written) + 16
     least = min(reply.logprobs) if reply.logprobs and bare else None
@@ -53,8 +54,8 @@ def review_reply(reply: Reply, said: str, path: Path, brief: Brief, data: Data, 
     return Candidate(outcome, written, least, is_confirmed and accounts_for_question(outcome.sql or "", brief))
 
 
-def _new_topic(reply: Reply, brief: Brief) -> list[Finding]:
-    is_new = brief.history and f"-- {NEW_TOPIC}" in without_thinking(reply.text).lower()
+def _new_topic(remarks: str, brief: Brief) -> list[Finding]:
+    is_new = brief.history and f"-- {NEW_TOPIC}" in remarks.lower()
     return [Finding("new_topic", "info", say(brief.asked, "new_topic"))] if is_new else []
 
 

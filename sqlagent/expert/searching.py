@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlagent.agents.agent import Profile
 from sqlagent.core.records import Event, Finding, Outcome, Share, Steps
+from sqlagent.expert.after_looks import faults_after_looks
 from sqlagent.expert.attempts import Path, ServerPaths
 from sqlagent.expert.definition_checks import unchecked_definitions
 from sqlagent.expert.execution import with_findings
@@ -21,7 +22,9 @@ from sqlagent.llm.fallbacks import standing
 _TRIES = 3
 _HESITANT = -3.0  # the log of a token's probability: under a twentieth
 _NO_ANSWER = Finding(
-    "no_answer", "error", "The reply has no query, and no line such as “Answer: r1” that names a result as the answer."
+    "no_answer",
+    "error",
+    "The reply has no query, and does not name one result as the answer, as in “Answer: r1”.",
 )
 
 
@@ -81,13 +84,12 @@ class Search:
         look = exploration.named_in(reply)
         said = look.written if look else reply.text
         candidate = review_reply(reply, said, path, exploration.brief, data, exploration.definitions)
-        outcome = candidate.outcome
-        if look:
-            return replace(candidate, outcome=exploration.with_words(outcome, look))
-        if exploration.has_results and any(finding.code == "no_sql" for finding in outcome.findings):
+        if exploration.looks and any(finding.code == "no_sql" for finding in candidate.faults):
             # Not what it said, which may hold a figure that nothing has checked.
-            return Candidate(replace(outcome, findings=(_NO_ANSWER,)), reply.text)
-        return candidate
+            return Candidate(replace(candidate.outcome, findings=(_NO_ANSWER,)), reply.text)
+        faults = faults_after_looks(candidate, exploration.looks, exploration.brief.asked, data)
+        outcome = with_findings(candidate.outcome, faults)
+        return replace(candidate, outcome=exploration.with_words(outcome, look) if look else outcome)
 
     def _unless_loosened(self, candidate: Candidate, earlier: Sequence[Candidate]) -> Candidate:
         """The easy way to satisfy a check is to drop the condition that it doubts."""

@@ -10,6 +10,8 @@ from sqlagent.expert.tried import Tried
 from sqlagent.question.phrases import phrases_of
 from sqlagent.question.question import Question
 
+_NO_OTHER_JOB = ("query", "clarify", "unanswerable", "off_topic", "write_request")
+
 
 def is_bare_phrase(question: Question) -> bool:
     """As "income by town", in which code passes over no opening words."""
@@ -18,8 +20,8 @@ def is_bare_phrase(question: Question) -> bool:
 
 
 def compared(by_code: Outcome, by_model: Outcome) -> Outcome:
-    """Code's answer stands, unless the model has taken the request for another kind."""
-    if by_model.intent != "query":
+    """Code's answer stands, unless the model has taken the request for another job."""
+    if by_model.intent not in _NO_OTHER_JOB:
         return by_model
     outcome = replace(by_code, usage=by_model.usage)
     is_sound = by_model.status == "answered" and not Tried(by_model).faults

@@ -88,7 +88,9 @@ class Trial:
         if _SCHEMA.search(reason) or _ONE_CALL.search(reason):  # another request may fare better
             raise ToolsUnsupportedError(str(refusal)) from None
         if _TOOLS.search(reason):
-            self._quirks.takes_tools = False
+            # After a tool's turn, the fault may be in that turn.
+            has_taken_tools = any(turn["role"] == "tool" for turn in self._request.messages)
+            self._quirks.takes_tools = self._quirks.takes_tools and has_taken_tools
             raise ToolsUnsupportedError(str(refusal)) from None
         raise refusal
 

@@ -21,6 +21,7 @@ _TOO_LONG = re.compile(
 _SPENT = re.compile(
     r"insufficient[ _](quota|balance|credits|funds)|exceeded your current quota|credit balance", re.IGNORECASE
 )
+_BUSY = re.compile(r"overloaded|rate_limit_error|server_error")  # the types of errors in a stream, which has no status
 _KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
 _NO_TOOLS = re.compile(r"tools param requires|support tool", re.IGNORECASE)  # said with status 500 or 404
 _NO_MODEL = re.compile(
@@ -55,7 +56,7 @@ class Explainer:
     def failure(self, status: int, error: Any) -> ModelError:
         """The error for a status and its body."""
         page = _web_page(error) if isinstance(error, str) else None
-        reason = page or str(error or "")
+        reason = page or _without_echo(str(error or ""))
         words = self.clean(page or _message(error))
         # Some servers say "quota" of a limit per minute, and then also say when to come back.
         if status == 402 or (_SPENT.search(reason) and "retry in" not in reason.lower()):
@@ -64,7 +65,7 @@ class Explainer:
             # Without its words, which often quote a part of the key.
             cause = "refused the API key" if self.has_key else "needs an API key"
             return RefusalError(f"{self.label} {cause}. Set OPENAI_API_KEY to a valid one.", reason)
-        if status == 413 or _TOO_LONG.search(reason):
+        if status == 413 or (status != 429 and _TOO_LONG.search(reason)) or "request too large" in reason.lower():
             return TooLongError(f"{self.label} finds the prompt too long ({words}). {LARGER_CONTEXT}", reason)
         if status == 403:
             message = f"{self.label} denies access ({words}). Check OPENAI_API_KEY and SQLAGENT_MODEL."
@@ -78,7 +79,7 @@ class Explainer:
             cure = "Check OPENAI_BASE_URL, which usually ends in /v1, and SQLAGENT_MODEL."
             return RefusalError(f"{self.label} has no such path or model (HTTP {status}). {cure}", reason)
         is_own_fault = status == 500 and "is not supported" in reason  # older llama.cpp says this with a 500
-        if status in (408, 429) or (status >= 500 and not is_own_fault):
+        if status in (408, 429) or _BUSY.search(reason) or (status >= 500 and not is_own_fault):
             cause = "is limiting the rate of requests" if status == 429 else "is failing"
             return OutageError(f"{self.label} {cause} (HTTP {status}: {words}). Try again later.")
         message = f"{self.label} rejected the request ({words}). Check SQLAGENT_MODEL and OPENAI_BASE_URL."
@@ -99,6 +100,11 @@ class Explainer:
             text = re.sub(edge + re.escape(secret) + edge, "***", text)
         words = "".join(each if each.isprintable() else " " for each in text).split()
         return " ".join(words)[:_LONGEST_QUOTE].rstrip(".")
+
+
+def _without_echo(reason: str) -> str:
+    """A validation error may repeat the whole request, which names every parameter."""
+    return re.split(r"\b(?:input|input_value|body)\W{0,2}[:=]\s*\{", reason)[0]
 
 
 def _web_page(text: str) -> str | None:

@@ -79,7 +79,7 @@ class ServerModel:
             usage += Usage(1, response.prompt_tokens, response.completion_tokens)
             self._check_whole(request, trial.size, response)
             is_cut_off = any(reply.cut_off for reply in response.replies)
-            if is_cut_off and response.thought and trial.limit:
+            if response.hit_limit and response.thought and trial.limit:
                 self.quirks.given_up.update(LIMITS)  # reasoning used up the reply's tokens
                 continue
             if is_cut_off:

@@ -18,6 +18,7 @@ class Response:
     prompt_tokens: int
     cached_tokens: int  # some servers count these within prompt_tokens, and some beside it
     completion_tokens: int
+    hit_limit: bool  # whether a reply was cut off for its length
     thought: bool  # whether tokens went on reasoning
     error: Any  # a stream reports its failure with status 200, and so do some gateways
     is_ollamas: bool
@@ -41,7 +42,7 @@ def _chunks(text: str) -> list[dict[str, Any]]:
         return [json.loads(text)]
     chunks = [json.loads(event) for event in events if event not in ("", "[DONE]")]
     if "[DONE]" not in events:  # it broke off, unless a chunk says how it finished
-        chunks.insert(0, {"choices": [{"finish_reason": "length"}]})
+        chunks.insert(0, {"choices": [{"finish_reason": "error"}]})
     return chunks + failures
 
 
@@ -64,6 +65,7 @@ def _merge(chunks: list[dict[str, Any]]) -> Response:
         prompt_tokens=_count(usage, "prompt_tokens"),
         cached_tokens=cached,
         completion_tokens=_count(usage, "completion_tokens"),
+        hit_limit=any(piece.get("finish_reason") == "length" for each in choices.values() for piece in each),
         thought=reasoning_tokens > 0 or _has_unlisted_tokens(usage) or any(map(_shows_reasoning, replies)),
         error=error,
         is_ollamas=any(chunk.get("system_fingerprint") == "fp_ollama" for chunk in chunks),

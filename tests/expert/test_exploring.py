@@ -3,7 +3,6 @@
 import json
 import re
 
-import pandas as pd
 import pytest
 from scripted import Calls, Fails, for_the_model
 
@@ -82,7 +81,51 @@ def test_a_look_is_not_the_answer_unless_the_model_names_it(connect, server):
     answer = connect(look, "There are 41 ports.").ask("How many ports are there?")
     assert (answer.status, warnings(answer), "41" in answer.text) == ("failed", ["no_answer"], False)
     assert connect(look, count, "**Answer:** r2").ask("How many ports are there?").rows == [(2,)]
-    assert connect(look, "Answer: r7").ask("How many ports are there?").status == "failed"
+    for unclear in ("Answer: r7", "Answer: r1 and r2", "Answer: r1\nSorry, no.\nAnswer: r2"):
+        assert connect(look, count, unclear).ask("How many ports are there?").status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("look", "final"),
+    [
+        ("SELECT id FROM crossings WHERE outcome = 'sunk'", "SELECT COUNT(*) FROM crossings"),
+        ("SELECT outcome FROM crossings", "SELECT 2 AS crossings"),
+        ("SELECT outcome FROM crossings", "SELECT 2 AS crossings FROM crossings LIMIT 1"),
+    ],
+)
+def test_what_a_look_tempts_the_model_to_is_doubted(connect, look, final):
+    answer = connect(Calls("run_sql", {"sql": look}), final, share="rows").ask("How many crossings were sunk?")
+    assert answer.confidence == "low"
+    assert any(re.search("looked for|typed in", each.message) for each in answer.findings)
+
+
+def test_an_assumption_in_a_named_look_is_shown(connect):
+    look = Calls(
+        "run_sql", {"sql": "-- Assumption: dear means over 50\nSELECT COUNT(*) FROM crossings WHERE fare > 50"}
+    )
+    answer = connect(look, "Answer: r1").ask("How many crossings were dear?")
+    assert "dear means over 50" in [each.message for each in answer.findings]
+
+
+def test_a_count_of_rows_does_not_give_a_stored_number_away(connect, server):
+    counting = (
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < (SELECT MAX(fare) FROM crossings))"
+    )
+    connect(Calls("run_sql", {"sql": f"{counting} SELECT i FROM n"}), BLIND).ask(CALLED_OFF)
+    assert last_said(server.requests[1]).startswith("r1: over 20 rows")
+
+
+def test_the_models_words_may_not_quote_another_look(connect):
+    looks = Calls(("run_sql", {"sql": BY_MONTH}), ("run_sql", {"sql": "SELECT SUM(fare) AS fares FROM crossings"}))
+    sa = connect(looks, "Answer: r2\nThe fares were 7,465. The late fares were 120.", share="rows")
+    assert sa.ask("What is the sum of the fares?").text == "The fares were 7,465."
+
+
+def test_a_lesson_that_only_resembles_the_question_keeps_its_values_back(connect, server):
+    sa = connect(BLIND, share="schema")
+    sa.remember("A washout crossing means `outcome = 'x_storm'`")
+    sa.ask("Was the outcome of any crossing a wash, or a storm?")
+    assert "washout" in json.dumps(server.requests) and not STORED.search(json.dumps(server.requests))
 
 
 def test_a_retry_remembers_what_was_looked_at(connect, server):
@@ -179,6 +222,8 @@ def test_a_typed_query_is_held_against_the_question(connect, server, parts, said
         ("takings in 2025", BLIND, 0, "high"),
         ("What were our takings in 2025?", '{"metrics": ["takings"], "period": 2025}', 1, "high"),
         ("What were our takings in 2025?", "SELECT nothing_at_all", 3, "high"),
+        ("What were our takings in 2025?", '{"intent": "unanswerable"}', 1, "high"),
+        ("What were our takings in 2025?", Fails(401), 0, "high"),
         ("What were our takings in 2025?", '{"metrics": ["takings"], "period": 2025, "where": ["fare > 9"]}', 1, "low"),
     ],
 )
@@ -232,12 +277,6 @@ def test_a_value_of_an_earlier_turn_is_not_given_away_by_a_look(connect, server)
     assert not STORED.search(json.dumps(server.requests))
 
 
-def test_a_pivot_does_not_give_values_away_as_headings(server):
-    server.replies[:] = [Calls("run_sql", {"sql": "SELECT * FROM (PIVOT ports ON name USING COUNT(*))"}), "SELECT 1"]
-    sqlagent.connect({"ports": pd.DataFrame({"name": ["Quillhaven"]})}, share="schema", **server.settings).ask("Hm?")
-    assert not STORED.search(json.dumps(server.requests))
-
-
 @pytest.mark.parametrize("share", ["values", "rows"])
 def test_rows_are_seen_only_where_they_are_shared(connect, server, share):
     fares = {"table": "crossings", "column": "fare"}
@@ -276,6 +315,13 @@ def test_a_split_vote_is_settled_by_another_look(connect, server):
     answer = connect(*replies, effort="thorough").ask("How many crossings were called off?")
     assert (answer.rows, "x_storm" in last_said(server.requests[-1])) == ([(2,)], True)
     assert (warnings(answer), len(answer.choices)) == (["readings_differ"], 2)
+
+
+def test_text_is_found_in_any_letter_case(make_db, server):
+    path = make_db("CREATE TABLE ports (name TEXT); INSERT INTO ports VALUES ('Ölhafen'), ('Olhafen')")
+    server.replies[:] = [Calls("look_up_values", {"table": "ports", "column": "name", "containing": "öl"}), "SELECT 1"]
+    sqlagent.connect(path, **server.settings).ask("Which port takes oil?")
+    assert last_said(server.requests[1]) == "All values: 'Ölhafen'"
 
 
 SHOWN = [

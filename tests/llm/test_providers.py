@@ -355,3 +355,33 @@ def test_the_manuals_lines_for_each_provider_are_read(monkeypatch):
     for block in blocks:
         Path("sqlagent.toml").write_text(block)
         assert not select_model(model_settings(None, None, None)).embedded
+
+
+def test_a_refusal_that_repeats_the_request_costs_only_what_it_names(sa, server):
+    def strict(sent):
+        return Fails(400, f"logprobs: not permitted, 'input': {sent}") if "logprobs" in sent else SQL
+
+    server.replies[:] = [strict]
+    assert sa.ask(QUESTION).rows == [(2,)]
+    assert {"temperature", "stream", "max_tokens", "tools"} <= set(server.requests[-1])
+
+
+def test_one_refused_turn_does_not_end_function_calling(sa, server):
+    server.replies[:] = [Calls("run_sql", {"sql": SQL}), Fails(400, "Unexpected role after role 'tool'"), SQL]
+    sa.ask(QUESTION)
+    sa.ask(QUESTION)
+    assert "tools" in server.requests[-1]
+
+
+def test_a_stream_that_breaks_off_in_thought_keeps_the_limit(sa, server):
+    server.replies[:] = [stream(delta(reasoning_content="Hm")), SQL]
+    assert sa.ask(QUESTION).rows == [(2,)]
+    assert "max_tokens" in server.requests[-1]
+
+
+def test_a_busy_server_is_no_fault_of_the_request(sa, server):
+    server.replies[:] = [Fails(429, "Too many tokens, please wait", headers={"Retry-After": "0"}), SQL]
+    assert "prompt_cut" not in codes(sa.ask(QUESTION))
+    server.replies[:] = [stream({"error": {"type": "overloaded_error", "message": "Overloaded"}})]
+    with pytest.raises(ModelError, match="Try again later"):
+        sa.ask(QUESTION)

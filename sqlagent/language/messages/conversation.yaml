@@ -5,7 +5,7 @@ new_topic:
   en: This is taken as a new question, with nothing kept from the one before.
   zh: 这被当作一个新问题，没有沿用上一个问题的条件。
 model_words:
-  en: The model wrote this answer's text. Its numbers and rankings were held against the results.
+  en: The model wrote this answer's text. Its numbers and rankings were held against the result.
   zh: 这段回答由模型撰写，其中的数字和排名已与查询结果核对。
 dropped_words:
   en: Some of the model's sentences are left out, since the results do not bear them out.
