@@ -92,7 +92,7 @@ PLAIN = _any(
     "|sells?|takes?|took|ones|stands?|stood|shows?|sees|saw|holds?|held|comes?|came|went|follows|rank(?:s|ed|ing)?"
     "|mak(?:es?|ing)|made|up"
     "|data|results?|figures?|number|amount|value|count|volume|level|one|place|position|performer|seller|contributor"
-    "|popular|(?:day|week|month|quarter|year|period)s?|time|dollars|euros|pounds|yuan",
+    "|(?:day|week|month|quarter|year|period)s?|time",
     "其中|分别|达到|排名|排在|位居|位列|倒数|相比|相当于|方面|数据|显示|期间|实现|数量|金额|明显|大幅|月份|季度"
     "|[的了是为有在和与及或而但则也都从由自到至比较达仅共约即其它这该各按于中以元个位名家条笔次人件额率月年]",
 )
@@ -102,7 +102,6 @@ CLAUSE_END = re.compile(r"[,;，；]|\b(?:while|whereas|but|and)\b|而|但", re.
 LAST_OF_LIST = re.compile(r",? and (?:the |then )?| ?[和与及、] ?", re.I)
 WITHIN_LIST = re.compile(r", (?:the |then )?|，")
 ASIDE = re.compile(rf" ?[(（][^)）]*[)）]|,? (?:at|with) {NUMBER}+")
-RESPECTIVELY = _any("respectively", "分别")
 NAME_FOLLOWS = re.compile(
     rf"(?: (?:in |of )?{MEASURE}+)?(?:,? (?:in|for|at|on|by|during|from) (?:the )?{NAME}*| ?[(（])+", re.I
 )
@@ -146,12 +145,24 @@ CHANGE = _any("changed?|growth|diff|difference|delta|increase|yoy|mom", "变化|
 SHARE = _any("share|percent|percentage|pct|rate|ratio|margin|proportion", "率|占比|比例|百分比")
 SHARE_ITSELF = _any("share|proportion", "占比|份额")
 PART_OF = _any(r"share|account\w* for|ma[dk]\w+ up|contribut\w+|represent\w*|majority", "占|份额|贡献")
-BY_COUNT = _any(r"common\w*|frequent\w*|often|rarest", "常见|罕见|频繁")
+BY_COUNT = _any(r"common\w*|frequent\w*|often|rarest|popular", "常见|罕见|频繁")
+BY_NUMBER = _any("most|fewest|least|more|fewer|less", "多|少")
+COUNTING = _any("number|count|volume|records|results", "数量|次数|笔")
+WORTH = _any("value|amount|earn(?:s|ed|ing)?", "金额")
+WORTH_OF = re.compile(r"([a-z]+) (?:value|amount)", re.I)
+CURRENCY = re.compile("[$€£¥₹₩元]")
 BY_MERIT = _any("best|worst|strongest|weakest", "最[好差]")
 BY_TIME = _any(r"peak\w*", "峰值")
 PER_PERIOD = _any(
     "(?:per|a|each|every) (?:day|week|month|quarter|year)|daily|(?:week|month|quarter|year)ly", "每[日天周月年]"
 )
+GRAINS = {
+    "day": _any("days?|daily", "每[日天]"),
+    "week": _any("weeks?|weekly", "每周"),
+    "month": _any("months?|monthly|mom", "每月"),
+    "quarter": _any("quarters?|quarterly", "每季"),
+    "year": _any("years?|yearly", "每年"),
+}
 STEP = _any("(?:day|week|month|quarter)[- ](?:over|on)[- ](?:day|week|month|quarter)|mom", "环比")
 _READ = (SUM, MEAN, GAP, RANGE, TIE, EVERY_TIME, YEAR_AGO, STEP, PER_PERIOD, CHANGE, PART_OF, BY_COUNT, PLAIN)
 KNOWN = re.compile("|".join(each.pattern for each in _READ), re.I)

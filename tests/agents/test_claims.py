@@ -18,6 +18,17 @@ VISITS = {"Nordland": 10, "Sudland": 30, "Ostland": 10}
 GROUPED = "SELECT region, SUM(revenue) AS total FROM sales GROUP BY region"
 BOTH = "SELECT region, SUM(revenue) AS revenue, SUM(visits) AS visits FROM sales GROUP BY 1"
 TYPED = {"metrics": ["SUM(sales.revenue)"], "by": ["sales.region"]}
+JOINED = "FROM orders o JOIN customers c ON c.id = o.customer_id"
+MONTHLY = "SELECT strftime(sold_on, '%Y-%m') AS month, SUM(revenue) AS revenue FROM sales"
+ORDERS = [
+    (1, "2024-03-04", "paid", 900),
+    (2, "2024-03-09", "paid", 100),
+    (3, "2024-04-04", "paid", 150),
+    (2, "2025-03-04", "paid", 200),
+    (3, "2025-04-04", "void", 70),
+    (4, "2025-04-14", "paid", 50),
+    (4, "2025-05-14", "open", 30),
+]
 QUERIES = {
     "regions": f"{GROUPED} ORDER BY 2 DESC",
     "top": f"{GROUPED} ORDER BY 2 DESC LIMIT 2",
@@ -42,6 +53,26 @@ QUERIES = {
     "wide": "SELECT * FROM (VALUES ('Cake', 300, 50, -250), ('Tea', 100, 150, 50)) "
     "t(item, sales_2023, sales_2024, change)",
     "中文": "SELECT 地区, SUM(收入) AS 收入, SUM(访问量) AS 访问量 FROM 销售 GROUP BY 1",
+    "joined": f"SELECT city, SUM(amount) AS revenue {JOINED} GROUP BY 1",
+    "order counts": f"SELECT city, COUNT(*) AS n {JOINED} GROUP BY 1",
+    "miscalled count": f"SELECT city, COUNT(c.id) AS customers {JOINED} GROUP BY 1",
+    "buyers": f"SELECT city, COUNT(DISTINCT customer_id) AS n {JOINED} GROUP BY 1",
+    "order values": f"SELECT city, SUM(amount) AS order_value, AVG(amount) AS avg_order_value {JOINED} GROUP BY 1",
+    "unnamed mean": f"WITH t AS (SELECT city, AVG(amount) AS total {JOINED} GROUP BY 1) SELECT city, total FROM t",
+    "maxima": f"SELECT city, MAX(amount) AS amount {JOINED} GROUP BY 1",
+    "quotient": f"SELECT city, SUM(amount) / COUNT(*) AS revenue_per_order {JOINED} GROUP BY 1",
+    "part": f"SELECT city, SUM(CASE WHEN status = 'paid' THEN amount END) AS paid_revenue {JOINED} GROUP BY 1",
+    "sale counts": "SELECT region, COUNT(*) AS n FROM sales WHERE region = 'Nordland' GROUP BY 1",
+    "gaps": "SELECT strftime(placed_on, '%Y-%m') AS month, SUM(amount) AS revenue FROM orders GROUP BY 1",
+    "one city": f"SELECT SUM(amount) AS revenue {JOINED} WHERE city = 'Bergen'",
+    "paid": f"SELECT city, SUM(amount) AS revenue {JOINED} WHERE status = 'paid' GROUP BY 1",
+    "unpaid": f"SELECT city, SUM(amount) AS revenue {JOINED} AND status <> 'paid' GROUP BY 1",
+    "large": "SELECT SUM(amount) AS revenue FROM orders WHERE amount > 100",
+    "best two": "SELECT SUM(amount) AS revenue FROM (SELECT amount FROM orders ORDER BY 1 DESC LIMIT 2)",
+    "late months": f"{MONTHLY} WHERE sold_on >= '2024-02-01' GROUP BY 1",
+    "one year": f"{MONTHLY} WHERE year(sold_on) = 2024 GROUP BY 1",
+    "cities": "SELECT DISTINCT city FROM people",
+    "typed narrowed": {"metrics": ["SUM(sales.revenue)"], "where": ["sales.region = 'Sudland'"], "period": "2024"},
     "typed": TYPED,
     "typed top": TYPED | {"order": ["-SUM(sales.revenue)"], "limit": 2},
 }  # fmt: skip
@@ -137,6 +168,7 @@ SENTENCES = {
         Sudland is ahead of Nordland.
         Sudland outshone Nordland.
         Sudland dominates.
+        Sudland had less than Nordland and Ostland combined.
         Nordland had 1,200, while Sudland dominated.
         Sudland had more revenue than Ostland and Nordland.
         Nordland had 1,200 because of its weather.
@@ -228,6 +260,8 @@ SENTENCES = {
         Revenue rose in March.
         Revenue rose steadily.
         Revenue doubled.
+        Revenue averaged 667 a day.
+        Revenue was 667 each month.
         Revenue was 650 from January to March.
         Revenue changed by 650 in March.
         Revenue rose 12% month over month.
@@ -289,6 +323,66 @@ SENTENCES = {
         北区收入低于南区。
         西区收入最高，为1,200。""",
     ),
+    "joined": (
+        "Oslo has the most revenue.\nBergen generated 520.\nRevenue averaged 500 across the cities.",
+        """Oslo has the most orders.
+        Oslo has more customers than Bergen.
+        Oslo had the highest number of orders.
+        Oslo has the most records.
+        Bergen had 520 orders.
+        Bergen had 520 a month.
+        Oslo had €900 in revenue.
+        The average amount was 500.""",
+    ),
+    "order counts": (
+        "Bergen has the most orders, with 4.\nBergen has the highest number of orders.",
+        """Bergen has the highest order value.
+        Bergen has the largest orders.
+        Bergen has 4 customers.
+        Bergen earned the most.
+        Bergen generated 4.""",
+    ),
+    "miscalled count": ("Bergen has the highest count.", "Bergen has 4 customers."),
+    "buyers": ("Bergen has 2 customers.", "Bergen has 2 orders."),
+    "order values": (
+        "Bergen's total order value was 520.\nBergen's average order value was 130.",
+        """Oslo has the most orders.
+        Bergen's total order value was 130.
+        Bergen's average order value was 520.
+        Oslo averaged 900, and Bergen 520.
+        With 80, Tromso has the lowest average.""",
+    ),
+    "unnamed mean": (
+        "Bergen's average amount was 130.",
+        "Bergen generated 130.\nBergen's total was 130.\nBergen's average monthly amount was 130.",
+    ),
+    "maxima": ("", "Bergen's total amount was 200.\nBergen's average amount was 200.\nBergen had 200."),
+    "quotient": ("Bergen's revenue per order was 130.", "Bergen's revenue was 130.\nBergen had 130."),
+    "part": ("Bergen's paid revenue was 450.", "Bergen's revenue was 450.\nBergen had 450."),
+    "sale counts": (
+        "The number of sales in Nordland was 3.",
+        "Nordland's revenue was 3.\nThe number of sales was 3.",
+    ),
+    "gaps": (
+        "Revenue was 1,000 in March 2024 and 120 in April 2025.\nRevenue was 30 in May 2025.",
+        """Revenue was 1,000 in March 2024 and 120 in April.
+        Revenue was 1,000 in March 2024 and 30 in May.
+        Revenue was 120 in April.
+        The average monthly revenue was 300.
+        The average monthly revenue was 575 in 2024.""",
+    ),
+    "one city": ("Revenue in Bergen was 520.", "Revenue was 520.\nTotal revenue was 520."),
+    "paid": ("Paid revenue in Bergen was 450.", "Revenue in Bergen was 450.\nOslo had twice as much as Bergen."),
+    "unpaid": ("", "Paid revenue in Bergen was 70.\nBergen had 70."),
+    "large": ("", "Revenue was 1,250."),
+    "best two": ("", "Revenue was 1,100."),
+    "late months": (
+        "Revenue was 650 in March 2024.",
+        "Revenue was 1,420 in 2024.\nTotal revenue was 1,420.\nMarch was the lowest.",
+    ),
+    "one year": ("In 2024, revenue peaked in February.", "Revenue peaked in February."),
+    "cities": ("There are 2 cities.", "There are 2 people."),
+    "typed narrowed": ("Sudland had 600 in 2024.", "Sudland had 600.\nRevenue was 600 in 2024."),
     "typed": ("Nordland had 60% of the revenue.\nOstland is the lowest.", "Sudland is the lowest."),
     "typed top": ("Nordland is the highest.", "Sudland is the lowest.\nNordland had 67% of the revenue."),
 }
@@ -307,9 +401,12 @@ def shop():
         for store, (region, months) in enumerate(REVENUE.items(), 7)
         for month, revenue in enumerate(months, 1)
     ]
+    orders = pd.DataFrame(ORDERS, columns=["customer_id", "placed_on", "status", "amount"])
     frames = {
         "sales": pd.DataFrame(rows, columns=["sold_on", "region", "store_id", "revenue", "visits"]),
         "people": pd.DataFrame({"name": ["Ana", "Bo", "Cy"], "city": ["Oslo", "Oslo", "St. Ives"]}),
+        "customers": pd.DataFrame({"id": [1, 2, 3, 4], "city": ["Oslo", "Bergen", "Bergen", "Tromso"]}),
+        "orders": orders.assign(placed_on=pd.to_datetime(orders.placed_on)),
         "销售": pd.DataFrame({"地区": ["北区", "南区", "东区"], "收入": [1200, 600, 200], "访问量": [30, 90, 20]}),
     }
     with sqlagent.connect(frames) as sa:
@@ -344,6 +441,16 @@ def test_a_pronoun_stands_for_the_row_before_and_falls_with_it(evidence_of):
     assert len(kept("Sudland is second. It had 600. That is 30% of the total.", evidence)) == 3
     assert kept("Sudland is second. It had 1,200.", evidence) == ["Sudland is second."]
     assert kept("Ostland had 200. Nordland is second. It had 1,200.", evidence) == ["Ostland had 200."]
+
+
+def test_a_number_is_of_the_measure_before_it_whichever_result_has_it(evidence_of):
+    evidence = evidence_of("joined", "order counts")
+    prose = "Bergen has the most orders, with 520. Bergen has the most orders, with 4."
+    assert kept(prose, evidence) == ["Bergen has the most orders, with 4."]
+
+
+def test_a_word_of_the_goal_names_no_measure(evidence_of):
+    assert borne_out("Oslo's profit was 900.", "What is our profit by city?", evidence_of("joined")) == ([], 1)
 
 
 def test_a_result_with_a_warning_bears_nothing_out(evidence_of):

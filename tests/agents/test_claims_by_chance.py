@@ -35,10 +35,11 @@ def results(chance):
         for name in chance.sample(NAMES, chance.randint(3, len(NAMES)))
     ]
     sums = ", ".join(f"SUM({each}) AS {each}" for each in MEASURES)
-    with sqlagent.connect({"shops": pd.DataFrame(rows, columns=["batch", "shop", *MEASURES])}) as sa:
+    batches = pd.DataFrame(rows, columns=["batch", "shop", *MEASURES]).groupby("batch")
+    with sqlagent.connect({f"shops_{batch}": frame for batch, frame in batches}) as sa:
         for batch in range(RESULTS):
             evidence = Evidence(team_of(sa).database.catalog, "rows", 30)
-            evidence.add(outcome_of(sa.run(f"SELECT shop, {sums} FROM shops WHERE batch = {batch} GROUP BY 1")))
+            evidence.add(outcome_of(sa.run(f"SELECT shop, {sums} FROM shops_{batch} GROUP BY 1")))
             yield {row[1]: dict(zip(MEASURES, row[2:], strict=True)) for row in rows if row[0] == batch}, evidence
 
 

@@ -33,7 +33,7 @@ class Held:
 
 class Checker:
     def __init__(self, goal: str, evidence: Evidence, text: str) -> None:
-        tables = [Table(each) for each in evidence.results]
+        tables = [Table(each, evidence.catalog) for each in evidence.results]
         self._finder = NameFinder(tables, text)
         self.sentences = sentences_of(text, [(each.start, each.end) for each in self._finder.find(text)])
         # A figure that comes with a warning must not be repeated without it.
@@ -43,15 +43,16 @@ class Checker:
         stored = (each.name for each in columns if each.kind in ("integer", "number") and not is_identifier(each.name))
         measured = (term for table in tables for measure in table.cells for term in measure.terms)
         self._measure_terms = frozenset([*MONEY, *measured, *(term for name in stored for term in terms_of(name))])
+        self._data_terms = self._measure_terms.union(*(table.things | table.terms for table in tables))
         described = [goal, *(table.text for table in tables), *(table.name for table in evidence.catalog.tables)]
-        self._known = self._measure_terms.union(stems(" ".join(described)), *(table.terms for table in tables))
+        self._known = self._data_terms.union(stems(" ".join(described)))
 
     def finding(self, text: str, before: Held | None) -> Held | None:
         """`before` is the sentence before, if that held."""
         for table in self._tables:
             if text in sentences_of(table.text, []) and not say.PRONOUN.match(text):  # code's own words
                 return Held(table.outcome)
-        sentence = self._read(text)
+        sentence = self._read(text, self._known)
         if not sentence or any(each.search(sentence.rest) for each in (say.ADVICE, say.DENIAL)):
             return None
         if say.CAUSE.search(sentence.words) or self._has_unknown_word(sentence):
@@ -66,7 +67,7 @@ class Checker:
 
     def advice(self, text: str, before: Held | None) -> Held | None:
         """What to do cannot be checked, but what it says of the data can."""
-        sentence = self._read(text)
+        sentence = self._read(text, self._data_terms)
         if not sentence:
             return None
         stated = [each for each in sentence.statements if not _is_urged(each, sentence)]
@@ -77,11 +78,11 @@ class Checker:
         supports = self._supports(sentence, stated, _carried(sentence, before))
         return _held(supports) if supports else None
 
-    def _read(self, text: str) -> Sentence | None:
+    def _read(self, text: str, known: frozenset[str]) -> Sentence | None:
         """None where it states something in words that are not known."""
         if len(text) > _LONGEST:
             return None
-        sentence = Sentence(text, self._finder.find(text), self._measure_terms)
+        sentence = Sentence(text, self._finder.find(text), self._measure_terms, known)
         is_unread = say.STRAY_AMOUNT.search(sentence.rest) or say.STRAY_SUPERLATIVE.search(sentence.rest)
         compares = any(each.kind in ("compares", "moves") for each in sentence.cues)
         if is_unread or re.search("[{}]", sentence.words) or (say.THAN.search(sentence.rest) and not compares):
@@ -128,9 +129,11 @@ def _are_rows(reading: Reading, only_lists: bool) -> bool:
 
 def _of_number(number: Stated, readings: list[Reading]) -> list[Support]:
     found: list[Support] = []
-    for reading in readings:
+    scoped = [each for each in readings if each.tells_its_scope]
+    for reading in scoped:
         found += [(reading, each) for each in reading.measures() if numbers.holds(number, reading, each)]
-    return found or [(each, None) for each in readings if numbers.counts_rows(number, each) or _is_told(number, each)]
+    found = found or [(each, None) for each in scoped if numbers.counts_rows(number, each)]
+    return found or [(each, None) for each in readings if _is_told(number, each)]
 
 
 def _is_told(number: Stated, reading: Reading) -> bool:
@@ -150,6 +153,7 @@ def _is_told(number: Stated, reading: Reading) -> bool:
 
 def _of_cue(cue: Cue, readings: list[Reading], supports: list[Support]) -> list[Support]:
     """Where no measure is named, it is that of the number beside it. Failing that, no measure may say otherwise."""
+    readings = [each for each in readings if each.tells_its_scope]
     verdicts = {
         (each, measure): standings.verdict(cue, each, measure) for each in readings for measure in each.measures()
     }

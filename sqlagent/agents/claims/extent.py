@@ -1,6 +1,6 @@
-"""What a result leaves out, and what its columns are made of, as far as its query shows."""
+"""What a result leaves out, as far as its query shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import sqlglot
 from sqlglot import exp
@@ -15,8 +15,7 @@ class Extent:
     is_whole: bool = False  # no limit and no condition on a figure left a row out
     best_of: tuple[str, int] | None = None  # else the column whose highest (1) or lowest (-1) rows were kept
     filtered: frozenset[str] = frozenset()  # the columns that a condition narrows
-    counts: frozenset[str] = frozenset()
-    sources: dict[str, str] = field(default_factory=dict)  # by column: the names of what it is computed from
+    is_row_for_row: bool = False  # it reads one table, and merges none of its rows
 
 
 def extent_of(outcome: Outcome) -> Extent:
@@ -34,8 +33,6 @@ def extent_of(outcome: Outcome) -> Extent:
     selected = dict(zip(columns, query.selects, strict=True)) if is_spelt_out else {}
     tested = {name for where in query.find_all(exp.Where) for name in _tested(where)}
     filtered = frozenset(name for name in columns if tested & {name.lower(), *_columns(selected.get(name))})
-    counts = frozenset(name for name, item in selected.items() if isinstance(item.unalias(), exp.Count))
-    sources = {name: _source(item, query) for name, item in selected.items()}
 
     if outcome.roles:
         arrangement = outcome.arrangement
@@ -49,7 +46,8 @@ def extent_of(outcome: Outcome) -> Extent:
         sorted_by, descends = shape_of(outcome).sorted_by or "", bool(order and order.expressions[0].args.get("desc"))
     is_whole = not (is_sifted or is_cut or outcome.result.truncated)
     best_of = (sorted_by, 1 if descends else -1) if sorted_by and not is_sifted else None
-    return Extent(is_whole, best_of, filtered, counts, sources)
+    is_row_for_row = not query.find(exp.Join, exp.Group, exp.Distinct, exp.Subquery, exp.CTE)
+    return Extent(is_whole, best_of, filtered, is_row_for_row)
 
 
 def _ends_early(query: exp.Select, outcome: Outcome) -> bool:
@@ -77,11 +75,3 @@ def _tested(where: exp.Expr) -> set[str]:
 
 def _columns(item: exp.Expr | None) -> set[str]:
     return {each.name.lower() for each in item.find_all(exp.Column)} if item else set()
-
-
-def _source(item: exp.Expr, query: exp.Select) -> str:
-    """`SUM(revenue)` is revenue, and `COUNT(*)` its table. A product of two columns is neither of them."""
-    columns = _columns(item)
-    if not columns and item.find(exp.Count):
-        return " ".join(table.name for table in query.find_all(exp.Table))
-    return columns.pop() if len(columns) == 1 else ""

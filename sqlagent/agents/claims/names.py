@@ -7,7 +7,7 @@ from datetime import date
 
 from sqlagent.agents.claims.table import TIME, Table
 from sqlagent.core.calendar import MONTHS, Span
-from sqlagent.core.words import content_stems, has_chinese, stem, words
+from sqlagent.core.words import content_stems, has_chinese, mentions, stem, words
 from sqlagent.language.periods import Doubt, Period, find_periods
 
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -20,6 +20,7 @@ class Name:
     label: str = ""
     axis: str = TIME  # in the first result that has it
     period: Period | None = None
+    years: frozenset[int] = frozenset()  # those that its text names anywhere
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class NameFinder:
             for match in re.finditer(rf"(?<![A-Za-z\d])(?<!\d[.,]){pattern}(?![A-Za-z\d%]|[.,]\d)", text)
         ]
         periods = find_periods(text, date.today(), despite=Doubt.ANY)
-        found += [Name(each.start, each.end, period=each) for each in periods if _is_meant(each)]
+        periods = [each for each in periods if _is_meant(each)]
+        years = frozenset(day.year for each in periods if each.span for day in (each.span.first, each.span.last))
+        found += [Name(each.start, each.end, period=each, years=years) for each in periods]
         names: list[Name] = []
         for name in sorted(found, key=lambda each: (each.start - each.end, text[each.start : each.end] != each.label)):
             if not any(name.start < other.end and other.start < name.end for other in names):
@@ -83,39 +86,41 @@ def labels_for(name: Name, table: Table) -> tuple[str, frozenset[Hashable]] | No
     if not name.period:
         axes = [axis for axis, labels in table.labels.items() if name.label in labels]
         return (axes[0], frozenset([name.label])) if len(axes) == 1 else None
-    for span in _readings(name.period, table.periods):
-        within = frozenset(each for each in table.periods if span.first <= each.first and each.last <= span.last)
-        is_covered = table.extent.is_whole or within == {span}
-        if within and is_covered:
-            return TIME, within
-    return None
+    span = span_of(name, table.periods)
+    if not span or not table.scope.covers(span):
+        return None
+    within = frozenset(each for each in table.periods if span.first <= each.first and each.last <= span.last)
+    is_covered = table.extent.is_whole or within == {span}
+    return (TIME, within) if within and is_covered else None
 
 
 def is_in_scope(name: Name, table: Table) -> bool:
-    """Whether all of a result is of what is named, as far as its query and its title tell."""
+    """Whether all of a result is of what is named, and nothing else narrows it in that way."""
     if not name.period:
-        return bool(re.search(rf"(?<![A-Za-z\d]){re.escape(name.label)}(?![A-Za-z\d])", table.about, re.I))
-    told = [each.span for each in find_periods(table.about, date.today(), despite=Doubt.ANY) if each.span]
-    if not told:
-        return name.period.said in table.about
-    # A filter may give the day after the period as its end.
-    first, last = min(each.first for each in told), max(each.last for each in told)
-    spans = _readings(name.period, told)
-    return any(span.first == first and 0 <= (last - span.last).days <= 1 for span in spans)
+        is_a_value = name.label.lower() in {each.lower() for each in table.scope.values}
+        return is_a_value or mentions(table.arguments, name.label)
+    days = table.scope.days
+    if days is None:
+        return mentions(table.arguments, name.period.said)
+    return len(days) == 1 and not days[0].is_open and span_of(name, days) == days[0]
 
 
-def _readings(period: Period, known: Sequence[Span]) -> list[Span]:
-    """With no year, "March" is the latest March that is known."""
-    if period.span:
-        return [period.span]
-    years = sorted({each.first.year for each in known}, reverse=True)
-    days = period.in_any_year
-    if not days or (days.first.month, days.first.day) == (2, 29):
-        return []
+def span_of(name: Name, known: Sequence[Span]) -> Span | None:
+    """With no year, "March" must be the only March that is known, and in no other year than its sentence names."""
+    if not name.period or name.period.span:
+        return name.period.span if name.period else None
+    days = name.period.in_any_year
+    if not known or not days or (days.first.month, days.first.day) == (2, 29):
+        return None
+    whole = Span(min(known).first, max(known).last)
+    years = range(whole.first.year, whole.last.year + 1)
     if days.days == 1:
-        return [Span.around(days.first.replace(year=year), "day") for year in years]
-    months = days.last.month - days.first.month + 1
-    return [Span.of_months(12 * year + days.first.month - 1, months) for year in years]
+        spans = [Span.around(days.first.replace(year=year), "day") for year in years]
+    else:
+        months = days.last.month - days.first.month + 1
+        spans = [Span.of_months(12 * year + days.first.month - 1, months) for year in years]
+    spans = [each for each in spans if each.first <= whole.last and whole.first <= each.last]
+    return spans[0] if len(spans) == 1 and name.years <= {spans[0].first.year} else None
 
 
 def find_wordings(text: str, known: frozenset[str]) -> list[Wording]:

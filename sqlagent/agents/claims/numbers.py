@@ -3,8 +3,9 @@
 import statistics
 
 from sqlagent.agents.claims.measures import Measure
+from sqlagent.agents.claims.names import span_of
 from sqlagent.agents.claims.reading import Reading
-from sqlagent.agents.claims.table import TIME, Where, is_at
+from sqlagent.agents.claims.table import TIME, Where, has_gaps, is_at
 from sqlagent.core.words import has_chinese, stems
 from sqlagent.language import claim_words as say
 from sqlagent.language.claim_words import Cue
@@ -15,6 +16,9 @@ def holds(number: Stated, reading: Reading, measure: Measure) -> bool:
     """The words around a number decide what it is, and it is held against that alone."""
     sentence = reading.sentence
     cue = _direction(number, reading)
+    is_mean_of_sums = reading.is_of_a_mean and not measure.is_mean
+    if is_mean_of_sums and (cue or number.form != "plain" or reading.says(say.GAP) or reading.says(say.RANGE)):
+        return False
     if number.form == "times":
         return _is_ratio(number, reading, measure, cue)
     if cue and _is_amount_of(cue, number, reading):
@@ -41,6 +45,8 @@ def counts_rows(number: Stated, reading: Reading) -> bool:
     if sentence.counts_the_best(number):
         return any(number.fits(len(names)) for names in reading.subjects.values())
     if not table.extent.is_whole:
+        return False
+    if not sentence.terms(number) <= table.terms | table.listed:
         return False
     following = sentence.words[number.end :].lstrip()
     for axis in table.labels:
@@ -105,22 +111,40 @@ def _is_figure(number: Stated, reading: Reading, measure: Measure, where: Where)
         return False
     ranks = reading.sentence.beside(number, [each for each in reading.sentence.cues if each.kind == "rank"])
     is_unnamed = not where and any(len(labels) > 1 or not table.extent.is_whole for labels in table.labels.values())
-    is_per_period = reading.says(say.PER_PERIOD) and measure.is_total and TIME not in where
-    is_mean = reading.says(say.MEAN) and not measure.is_mean and (measure.is_total or len(values) > 1)
+    is_mean = reading.is_of_a_mean and not measure.is_mean
+    is_a_sum = reading.says(say.SUM) and len(values) > 1
+    is_of_each_period = reading.says(say.PER_PERIOD) and len(values) > 1
     value: float | None
     if is_unnamed and ranks:  # "The highest was 5". The rank itself is checked apart.
         value = sorted(values, reverse=ranks[0].sign > 0)[: ranks[0].place][-1]
-    elif is_mean or is_per_period:
-        over = table.open_axes(where)
-        is_over_one = over == {TIME} if is_per_period else len(over) == 1
-        can_be_averaged = measure.adds_up and is_over_one and table.has_all(where)
-        value = statistics.fmean(values) if can_be_averaged else None
-    elif is_unnamed and not (reading.says(say.SUM) and len(values) > 1):
+    elif is_mean:
+        value = statistics.fmean(values) if _can_be_averaged(reading, measure, where) else None
+    elif is_of_each_period or (is_unnamed and not is_a_sum):
         value = None
     else:
         value = table.value(measure, where)
     scale = measure.to_percent if number.form == "percent" else 1
     return value is not None and number.fits(value * scale)
+
+
+def _can_be_averaged(reading: Reading, measure: Measure, where: Where) -> bool:
+    """The sentence must say over what: the mean of the cities' sums is not the mean of an order."""
+    table = reading.table
+    cells = table.select(measure, where)
+    over = [axis for axis in table.labels if len({cell.at.get(axis) for cell in cells}) > 1]
+    is_complete = table.has_all(where) and all(cell.value is not None for cell in cells)
+    if len(over) != 1 or not measure.adds_up or not is_complete:
+        return False
+    clause = reading.sentence.clause(reading.part)
+    words = reading.sentence.words[clause.start : clause.stop]
+    if over != [TIME]:
+        return not table.axis_terms(over[0]).isdisjoint(stems(words))
+    # A month with no row would be missing from the mean.
+    periods = [each for each in table.periods if any(cell.at.get(TIME) == each for cell in cells)]
+    named = [span_of(name, table.periods) for name in reading.subjects.get(TIME, [])]
+    meant = [each for each in named if each] or table.periods
+    is_unbroken = not has_gaps(periods) and sum(each.days for each in periods) == sum(each.days for each in meant)
+    return is_unbroken and table.grain in say.GRAINS and bool(say.GRAINS[table.grain].search(words))
 
 
 def _whole(reading: Reading, measure: Measure, where: Where) -> float | None:

@@ -5,17 +5,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from datetime import timedelta
 
-from sqlagent.agents.claims.measures import MONEY, Measure
+from sqlagent.agents.claims.calling import Calling
+from sqlagent.agents.claims.measures import Measure
 from sqlagent.agents.claims.names import Name, is_in_scope, labels_for
 from sqlagent.agents.claims.sentence import Sentence
 from sqlagent.agents.claims.table import TIME, Table, Where
 from sqlagent.core.calendar import Span
-from sqlagent.core.words import stem
+from sqlagent.core.words import has_chinese, mentions
 from sqlagent.language import claim_words as say
 from sqlagent.language.claim_words import Cue
 from sqlagent.language.stated_numbers import Stated
-
-_NEXT_WORD = re.compile(r"[ -]([A-Za-z]+)")
 
 Pair = tuple[Where, Where]  # a subject, and the base that it is measured against
 
@@ -44,10 +43,35 @@ class Reading:
         return True
 
     @property
+    def tells_its_scope(self) -> bool:
+        """Whether the sentence names each thing that the query's conditions narrow the figure to."""
+        scope, end = self.table.scope, self.sentence.clause(self.part).stop
+        if not scope.can_be_told or not all(map(scope.covers, self.table.periods)):
+            return False
+        said = " ".join([self.sentence.text[:end], *(name.label for name in self._carried)])
+        has_values = all(_is_said(value, said) for value in scope.values)
+        has_time = scope.days is None or self.names_all_its_days or TIME in self.subjects | self.bases
+        return has_values and has_time and scope.axes <= self.subjects.keys()
+
+    @property
+    def names_all_its_days(self) -> bool:
+        end = self.sentence.clause(self.part).stop
+        return any(name.period and name.start < end for name in self._in_scope)
+
+    @property
+    def _in_scope(self) -> list[Name]:
+        names = (name for name in [*self.sentence.names, *self._carried] if not self.sentence.is_base(name))
+        return [name for name in names if is_in_scope(name, self.table)]
+
+    @property
+    def is_of_a_mean(self) -> bool:
+        return bool(say.MEAN.search(self.sentence.phrase(self.part)))
+
+    @property
     def used(self) -> set[Name]:
         """The names that a check of this part accounts for."""
         clause = self.sentence.clause(self.part)
-        in_scope = [name for name in self._unknown if name.start in clause]
+        in_scope = [name for name in [*self._unknown, *self._in_scope] if name.start in clause]
         groups = [*self.subjects.values(), *self.bases.values()]
         if self.says(say.GAP):
             groups += self.names.values()
@@ -77,14 +101,14 @@ class Reading:
 
     def measures(self) -> list[Measure]:
         """Those that the sentence names, or all if it names none."""
-        measures = [] if self._names_an_unknown_measure() else list(self.table.cells)
+        if isinstance(self.part, Name):
+            return []
+        measures = list(filter(Calling(self.sentence, self.part, self.table).fits, self.table.cells))
         has_moved = self.sentence.beside(self.part, [each for each in self.sentence.cues if each.kind == "moves"])
         if has_moved and self.says(say.SHARE_ITSELF):  # a share may fall while its figure rises
             measures = [each for each in measures if each.to_percent]
-        if self.says(say.MEAN):
+        if self.is_of_a_mean:
             measures = [each for each in measures if each.is_mean] or measures
-        elif self.says(say.SUM):
-            measures = [each for each in measures if not each.is_mean]
         wording = self.sentence.wording(self.part)
         if not wording:
             return measures
@@ -92,12 +116,7 @@ class Reading:
             return []  # "the most revenue and visits" is two statements
         fit = {each: (len(each.terms & wording.terms), -len(each.terms - wording.terms)) for each in measures}
         named = [each for each in measures if fit[each][0] and fit[each] == max(fit.values())]
-        if named:
-            return named
-        if wording.terms <= MONEY and any(each.terms & MONEY for each in measures):
-            return [each for each in measures if each.terms & MONEY]
-        is_of_another = any(each.terms & wording.terms for each in self.table.cells)
-        return measures if wording.terms <= self.table.terms and not is_of_another else []
+        return named or measures
 
     def pairs(self, is_move: bool) -> list[Pair]:
         """What is compared with what. A move runs forward in time."""
@@ -108,10 +127,13 @@ class Reading:
             if axis not in self.subjects:
                 return []
             subjects = [self.where] if self.says(say.SUM) and not self.says(say.EACH) else self.each
-            return [(where, where | {axis: self.labels[name]}) for where in subjects for name in names]
+            bases = [self.labels[name] for name in names]
+            if self.says(say.SUM) and len(names) > 1:  # "more than Oslo and Bergen combined"
+                bases.append(self.labels_of(names))
+            return [(where, where | {axis: base}) for where in subjects for base in bases]
         # Of two rows, "6,000 less" can only mean less than the other.
         rivals = [axis for axis in self.subjects if len(self.table.labels[axis]) == 2]
-        if self.bases or len(rivals) != 1 or not self.table.extent.is_whole or self.says(say.MEAN):
+        if self.bases or len(rivals) != 1 or not self.table.extent.is_whole or self.is_of_a_mean:
             return []
         others = frozenset(self.table.labels[rivals[0]]) - self.where[rivals[0]]
         return [(self.where, self.where | {rivals[0]: others})]
@@ -126,24 +148,25 @@ class Reading:
             found.append((subject, base))
         return found
 
-    def _names_an_unknown_measure(self) -> bool:
-        """No result of revenue tells who is "the most profitable", or who had "5 complaints"."""
-        following = _NEXT_WORD.match(self.sentence.skeleton, self.part.end)
-        if not following or say.KNOWN.match(self.sentence.skeleton, following.start(1)):
-            return False
-        is_a_cue = any(each.start == following.start(1) for each in self.sentence.cues)
-        return not is_a_cue and stem(following[1]) not in self.table.terms
-
     def _by_axis(self, names: Sequence[Name]) -> dict[str, list[Name]]:
         by_axis: dict[str, list[Name]] = defaultdict(list)
         for name in names:
-            found = labels_for(name, self.table)
+            found = None if self._is_heading(name) else labels_for(name, self.table)
             if found:
                 axis, self.labels[name] = found
                 by_axis[axis].append(name)
             else:
                 self._unknown.append(name)
         return dict(by_axis)
+
+    def _is_heading(self, name: Name) -> bool:
+        """In "In 2024, revenue peaked in May", the year only tells the query's filter."""
+        sentence = self.sentence
+        periods = [each for each in sentence.names if each.period]
+        if len(periods) < 2 or name != periods[0] or not is_in_scope(name, self.table):
+            return False
+        comes_first = all(name.start < each.start for each in sentence.statements)
+        return comes_first and sentence.leads_to(say.PLACE, name) and sentence.text.startswith((",", "，"), name.end)
 
     def _moves(self, where: dict[str, frozenset[Hashable]]) -> list[Pair]:
         periods = self.table.periods
@@ -160,7 +183,8 @@ class Reading:
             steps = [(later, self._before(later)) for later in named]
         else:
             is_one_step = self.says(say.STEP) or self.says(say.YEAR_AGO)
-            spans_all = self.table.extent.is_whole and (len(periods) == 2 or not is_one_step)
+            is_that_step = self._before(frozenset(periods[-1:])) == frozenset(periods[:1])
+            spans_all = self.table.extent.is_whole and (is_that_step or not is_one_step)
             steps = [(frozenset(periods[-1:]), frozenset(periods[:1]))] if spans_all else []
         if not all(earlier and _days(earlier).last < _days(later).first for later, earlier in steps):
             return []
@@ -180,7 +204,7 @@ class Reading:
         else:
             found = [each for each in periods if each.last < first][-len(later) :]
             is_adjacent = found and found[-1].last + timedelta(1) == first
-            found = found if is_adjacent or len(periods) == 2 else []
+            found = found if is_adjacent else []
         return frozenset(found if len(found) == len(later) else ())
 
     def _owners(self, names: list[Name]) -> list[Name]:
@@ -212,6 +236,13 @@ class Reading:
         for axis, name in chosen:
             found[axis].append(name)
         return dict(found)
+
+
+def _is_said(value: str, text: str) -> bool:
+    """A short code counts only as it is spelt: "A" is not "a"."""
+    if has_chinese(value):
+        return value in text
+    return mentions(text, value) if len(value) > 2 else value in text.split()
 
 
 def _days(labels: frozenset[Hashable]) -> Span:

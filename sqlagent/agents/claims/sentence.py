@@ -26,7 +26,8 @@ P = TypeVar("P", bound=Part)
 
 
 class Sentence:
-    def __init__(self, text: str, names: list[Name], measure_terms: frozenset[str]) -> None:
+    def __init__(self, text: str, names: list[Name], measure_terms: frozenset[str], known: frozenset[str]) -> None:
+        """`known` are the terms that may tell what a figure is of."""
         self.text, self.names = text, names
         self.words = masked(text, names, say.NAME)  # the model's own
         self.numbers = find_stated(self.words)
@@ -36,6 +37,8 @@ class Sentence:
         self.wordings = find_wordings(self.rest, measure_terms)
         self.skeleton = masked(bare, self.wordings, say.MEASURE)
         self.statements: list[Stated | Cue] = [*self.numbers, *self.cues]
+        plain = [Wording(*found.span(), frozenset()) for found in say.KNOWN.finditer(self.rest)]
+        self._telling = find_wordings(masked(self.rest, plain, "\0"), known)
         self._cuts = self._clause_ends()
 
     def between(self, first: Part, second: Part) -> str:
@@ -54,6 +57,18 @@ class Sentence:
         """In the part's own clause."""
         clause = self.clause(part)
         return bool(pattern.search(self.words[clause.start : clause.stop]))
+
+    def phrase(self, part: Part) -> str:
+        """The words that tell of its measure."""
+        reach = self._reach(part)
+        return masked(self.words, self._others_wordings(part), " ")[reach.start : reach.stop]
+
+    def terms(self, part: Part) -> frozenset[str]:
+        """Those of its phrase that are not plain words."""
+        reach = self._reach(part)
+        others = {each.end for each in self._others_wordings(part)}
+        own = (each for each in self._telling if each.start in reach and each.end not in others)
+        return frozenset(term for each in own for term in each.terms)
 
     def beside(self, part: Part, others: Sequence[P]) -> list[P]:
         """Those in the same clause, the nearest first."""
@@ -117,6 +132,26 @@ class Sentence:
 
         own = next((each for each in self.wordings if follows(part, each)), None)
         return own or self._nearest(part, self.wordings, follows)
+
+    def _reach(self, part: Part) -> range:
+        """Its clause, and those that it takes its measure from: "the highest average, at 5"."""
+        clause = self.clause(part)
+        start, stop = clause.start, clause.stop
+        while start and not self._tells_of_measure(start, stop):
+            start = max(cut for cut in self._cuts if cut < start)
+        is_fronted = say.FRONTED.match(self.text) and not self._tells_of_measure(start, stop)
+        return range(start, len(self.text) if is_fronted else stop)
+
+    def _others_wordings(self, part: Part) -> list[Wording]:
+        """In "5 visits for 9 in revenue", "visits" says nothing of the 9."""
+        numbers = [each for each in self.numbers if each != part]
+        taken = [each for each in self.wordings if any(self.joins(say.MEASURE_FOLLOWS, one, each) for one in numbers)]
+        return [each for each in taken if each != self.wording(part)]
+
+    def _tells_of_measure(self, start: int, stop: int) -> bool:
+        words = self.words[start:stop]
+        is_named = any(start <= each.start < stop for each in self.wordings)
+        return is_named or any(each.search(words) for each in (say.MEAN, say.SUM, say.WORTH, say.COUNTING))
 
     def _list_of(self, name: Name) -> list[Name]:
         return self.listed_with(name, [each for each in self.names if each.axis == name.axis])

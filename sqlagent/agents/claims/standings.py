@@ -6,7 +6,7 @@ from itertools import pairwise
 from sqlagent.agents.claims.measures import Measure
 from sqlagent.agents.claims.names import Name
 from sqlagent.agents.claims.reading import Reading
-from sqlagent.agents.claims.table import TIME, Where
+from sqlagent.agents.claims.table import TIME, Where, has_gaps
 from sqlagent.core.words import stems
 from sqlagent.language import claim_words as say
 from sqlagent.language.claim_words import Cue
@@ -18,7 +18,7 @@ def verdict(cue: Cue, reading: Reading, measure: Measure) -> bool | None:
     tells_of_change = bool(reading.sentence.beside(cue, [e for e in reading.sentence.cues if e.kind == "moves"]))
     tells_of_change |= reading.says(say.CHANGE)
     is_other_measure = measure.is_change != tells_of_change or (reading.says(say.BY_COUNT) and not measure.is_count)
-    is_mean_of_sums = reading.says(say.MEAN) and measure.is_total
+    is_mean_of_sums = reading.is_of_a_mean and measure.is_total
     if is_other_measure or is_mean_of_sums:
         return None
     if cue.kind != "compares":
@@ -31,6 +31,8 @@ def verdict(cue: Cue, reading: Reading, measure: Measure) -> bool | None:
 
 def _moves(cue: Cue, reading: Reading, measure: Measure) -> bool | None:
     table = reading.table
+    if reading.is_of_a_mean and not measure.is_mean:
+        return None
     if measure.is_change:
         changes = [table.value(measure, where) for where in reading.each]
         if None in changes or reading.bases or reading.says(say.EVERY_TIME):
@@ -47,7 +49,7 @@ def _moves(cue: Cue, reading: Reading, measure: Measure) -> bool | None:
             course = [table.value(measure, {**later, TIME: frozenset([each])}) for each in periods]
             known = [value for value in course if value is not None]
             has_parts = any(len(labels) > 1 for axis, labels in table.labels.items() if axis not in later)
-            if len(known) < len(course) or has_parts or not table.extent.is_whole:
+            if len(known) < len(course) or has_parts or has_gaps(periods) or not table.extent.is_whole:
                 return None
             values += [(after, before) for before, after in pairwise(known)]
     return all((subject - base) * cue.sign > 0 for subject, base in values)
@@ -129,7 +131,8 @@ def _scores(reading: Reading, measure: Measure, axis: str, scope: Where, sign: i
     """Each rival's figure, turned so that the best is the highest. There are none if a better one may be missing."""
     table, extent = reading.table, reading.table.extent
     is_chosen_by_size = measure.name in extent.filtered and not measure.is_total
-    if axis in extent.filtered or is_chosen_by_size:
+    is_of_some_days = axis == TIME and table.scope.days is not None and not reading.names_all_its_days
+    if axis in extent.filtered or is_chosen_by_size or is_of_some_days:
         return {}
     if not extent.is_whole and extent.best_of != (measure.name, sign):
         return {}

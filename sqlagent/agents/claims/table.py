@@ -2,17 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 
 from sqlagent.agents.claims.extent import extent_of
-from sqlagent.agents.claims.measures import Measure, measures_of
+from sqlagent.agents.claims.formulas import formulas_of, statements_of
+from sqlagent.agents.claims.measures import MONEY, Measure, measures_of, terms_of
+from sqlagent.agents.claims.scope import scope_of
 from sqlagent.agents.evidence import Result
 from sqlagent.charts.columns import meaning, number
 from sqlagent.charts.roles import labels_and_measures
 from sqlagent.charts.timeline import period_cells, timeline
 from sqlagent.core.calendar import Span
+from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Rows
 from sqlagent.core.words import is_identifier, stems, words
 from sqlagent.language.periods import Doubt, find_periods
@@ -29,10 +33,12 @@ class Cell:
 
 
 class Table:
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, catalog: Catalog) -> None:
         self.outcome, self.text = result.outcome, result.text
         outcome, rows = result.outcome, result.outcome.result
         self.extent = extent_of(outcome)
+        statements = statements_of(outcome, catalog)
+        self._formulas = formulas_of(outcome, statements)
         labels, numeric = labels_and_measures(outcome)
         self.time_columns, periods = _periods(rows, labels)
         self.places: list[Mapping[str, Hashable]] = []  # each row's labels
@@ -42,7 +48,7 @@ class Table:
             self.places.append({**named, TIME: periods[place]} if periods else {**named})
 
         self.cells: dict[Measure, list[Cell]] = defaultdict(list)
-        for column, (measure, period) in measures_of(outcome, numeric, self.extent, bool(periods)).items():
+        for column, (measure, period) in measures_of(outcome, numeric, self._formulas, bool(periods)).items():
             index = rows.columns.index(column)
             for at, row in zip(self.places, rows.rows, strict=True):
                 self.cells[measure].append(Cell({**at, TIME: period} if period else at, number(row[index])))
@@ -51,19 +57,40 @@ class Table:
         for at in (*self.places, *(cell.at for cells in self.cells.values() for cell in cells)):
             for axis, label in at.items():
                 self.labels[axis].add(label)
-        said = [outcome.question, outcome.reading, outcome.title, *rows.columns, *outcome.titles.values()]
-        said += outcome.units.values()
-        self.about = " ".join([*said, outcome.sql or ""])
-        self.terms = frozenset(stems(self.about))
+        self.scope = scope_of(outcome, statements, {name: self._formulas[name] for name in labels})
+        self.things = frozenset(term for table in catalog.tables for term in terms_of(table.bare_name)) - MONEY
+        # A user's own tool has no query, and its title gives its arguments.
+        self.arguments = "" if outcome.sql else outcome.question
+        self.scope_terms = frozenset(stems(" ".join([*self.scope.values, self.arguments])))
+        self.label_terms = frozenset(term for axis in self.labels for term in self.axis_terms(axis))
+        self.terms = self.scope_terms.union(self.label_terms, *(each.words for each in self.cells))
 
     @property
     def periods(self) -> list[Span]:
         return sorted(each for each in self.labels.get(TIME, ()) if isinstance(each, Span))
 
+    @property
+    def grain(self) -> str:
+        """What each of its periods is, such as "month"."""
+        grains = ("day", "week", "month", "quarter", "year")
+        first = self.periods[:1]
+        return next((grain for grain in grains for each in first if each == Span.around(each.first, grain)), "")
+
+    @property
+    def listed(self) -> frozenset[str]:
+        """The terms for what each row is, where it is a row of one stored table."""
+        tables = {each.field.table.bare_name if each.field else "" for each in self._formulas.values()}
+        return terms_of(tables.pop()) if len(tables) == 1 and self.extent.is_row_for_row else frozenset()
+
     def axis_terms(self, axis: str) -> set[str]:
-        """The words for what an axis lists, such as "region" or "month"."""
-        columns = self.time_columns if axis == TIME else (axis,)
-        return {term for name in columns for term in stems(f"{name} {self.outcome.titles.get(name, '')}")}
+        """The words for what an axis lists. `customer_city` lists cities, and `customers.name` customers."""
+        if axis == TIME:
+            return {*stems(" ".join([*self.time_columns, self.grain]))} - self.things
+        field = self._formulas[axis].field
+        said = [each for each in stems(f"{axis} {self.outcome.titles.get(axis, '')}") if each not in ("id", "name")]
+        if not said and field:
+            return set(stems(field.table.bare_name))
+        return {*said[-1:], *(each for each in said if each not in self.things)}
 
     def select(self, measure: Measure, where: Where) -> list[Cell]:
         return [cell for cell in self.cells[measure] if is_at(cell.at, where)]
@@ -101,6 +128,10 @@ class Table:
     def _may_be_a_part(self, measure: Measure, where: Where) -> bool:
         """Among the best five months of any region, a region's one row is not that region's figure."""
         return not self.extent.is_whole and measure.is_total and TIME in self.labels and TIME not in where
+
+
+def has_gaps(periods: Sequence[Span]) -> bool:
+    return any(before.last + timedelta(1) != after.first for before, after in pairwise(sorted(periods)))
 
 
 def is_at(at: Mapping[str, Hashable], where: Where) -> bool:
