@@ -138,7 +138,8 @@ RANGE = _any("rang(?:e|es|ed|ing)|var(?:y|ies|ied)", "介于|之间")
 EACH = _any("each|both", "各|都|(?<!平)均")
 TIE = _any("tie[ds]?|joint(?:ly)?", "并列")
 EVERY_TIME = _any(
-    r"stead\w+|consistently|continuous\w*|always|throughout|(?:every|each) \w+", "持续|一直|始终|逐[日月季年]"
+    r"stead\w+|consistently|continuous\w*|always|throughout|(?:every|each) \w+|been(?= \w+ing)",
+    "持续|一直|始终|逐[日月季年]",
 )
 YEAR_AGO = _any("year[- ](?:over|on)[- ]year|yoy|year (?:earlier|ago|before)", "同比")
 CHANGE = _any("changed?|growth|diff|difference|delta|increase|yoy|mom", "变化|变动|增长|差额|差值|同比|环比")

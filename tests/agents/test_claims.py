@@ -71,6 +71,7 @@ QUERIES = {
     "best two": "SELECT SUM(amount) AS revenue FROM (SELECT amount FROM orders ORDER BY 1 DESC LIMIT 2)",
     "late months": f"{MONTHLY} WHERE sold_on >= '2024-02-01' GROUP BY 1",
     "one year": f"{MONTHLY} WHERE year(sold_on) = 2024 GROUP BY 1",
+    "united": "SELECT 'Oslo' city, SUM(amount) revenue FROM orders UNION SELECT 'Bergen', MAX(amount) FROM orders",
     "cities": "SELECT DISTINCT city FROM people",
     "typed narrowed": {"metrics": ["SUM(sales.revenue)"], "where": ["sales.region = 'Sudland'"], "period": "2024"},
     "typed": TYPED,
@@ -260,6 +261,7 @@ SENTENCES = {
         Revenue rose in March.
         Revenue rose steadily.
         Revenue doubled.
+        Revenue has been rising since January.
         Revenue averaged 667 a day.
         Revenue was 667 each month.
         Revenue was 650 from January to March.
@@ -331,6 +333,7 @@ SENTENCES = {
         Oslo has the most records.
         Bergen had 520 orders.
         Bergen had 520 a month.
+        Bergen had 520 each.
         Oslo had €900 in revenue.
         The average amount was 500.""",
     ),
@@ -371,7 +374,10 @@ SENTENCES = {
         The average monthly revenue was 300.
         The average monthly revenue was 575 in 2024.""",
     ),
-    "one city": ("Revenue in Bergen was 520.", "Revenue was 520.\nTotal revenue was 520."),
+    "one city": (
+        "Revenue in Bergen was 520.",
+        "Revenue was 520.\nRevenue in Bergen was 520, and total revenue was 520.",
+    ),
     "paid": ("Paid revenue in Bergen was 450.", "Revenue in Bergen was 450.\nOslo had twice as much as Bergen."),
     "unpaid": ("", "Paid revenue in Bergen was 70.\nBergen had 70."),
     "large": ("", "Revenue was 1,250."),
@@ -381,6 +387,7 @@ SENTENCES = {
         "Revenue was 1,420 in 2024.\nTotal revenue was 1,420.\nMarch was the lowest.",
     ),
     "one year": ("In 2024, revenue peaked in February.", "Revenue peaked in February."),
+    "united": ("", "Bergen had revenue of 900."),
     "cities": ("There are 2 cities.", "There are 2 people."),
     "typed narrowed": ("Sudland had 600 in 2024.", "Sudland had 600.\nRevenue was 600 in 2024."),
     "typed": ("Nordland had 60% of the revenue.\nOstland is the lowest.", "Sudland is the lowest."),

@@ -40,8 +40,8 @@ def formulas_of(outcome: Outcome, statements: list[Statement]) -> dict[str, Form
     found = dict.fromkeys(columns, Formula("derived" if computes else "stored"))
     for statement in statements:
         query = statement.tree
-        if not isinstance(query, exp.Select):
-            continue
+        if not isinstance(query, exp.Select):  # each part of a UNION may compute something else
+            return dict.fromkeys(columns, Formula("other" if computes else "stored"))
         is_spelt_out = len(statements) == 1 and not query.is_star and len(query.selects) == len(columns)
         for place, name in enumerate(columns):
             item = query.selects[place] if is_spelt_out else _named(name, query)

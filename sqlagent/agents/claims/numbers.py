@@ -95,6 +95,8 @@ def _places(number: Stated, reading: Reading, cue: Cue | None) -> list[Where]:
     has_idle_base = any(names != reading.subjects.get(axis) for axis, names in reading.bases.items())
     if has_idle_base and number.form == "plain" and not sentence.cues and len(sentence.numbers) == 1:
         return []  # "from January to March, 5" is not March's figure
+    if reading.says(say.EACH) and len(reading.each) == 1:
+        return []  # in "Oslo had 5 each", it is of some members that no row shows
     is_joint = (reading.says(say.SUM) or number.form == "percent") and not reading.says(say.EACH)
     return [reading.where] if is_joint else list(reading.each)
 

@@ -45,10 +45,10 @@ class Reading:
     @property
     def tells_its_scope(self) -> bool:
         """Whether the sentence names each thing that the query's conditions narrow the figure to."""
-        scope, end = self.table.scope, self.sentence.clause(self.part).stop
+        scope, reach = self.table.scope, self.sentence.reach(self.part)
         if not scope.can_be_told or not all(map(scope.covers, self.table.periods)):
             return False
-        said = " ".join([self.sentence.text[:end], *(name.label for name in self._carried)])
+        said = " ".join([self.sentence.text[reach.start : reach.stop], *(name.label for name in self._carried)])
         has_values = all(_is_said(value, said) for value in scope.values)
         has_time = scope.days is None or self.names_all_its_days or TIME in self.subjects | self.bases
         return has_values and has_time and scope.axes <= self.subjects.keys()

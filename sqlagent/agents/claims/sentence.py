@@ -58,14 +58,23 @@ class Sentence:
         clause = self.clause(part)
         return bool(pattern.search(self.words[clause.start : clause.stop]))
 
+    def reach(self, part: Part) -> range:
+        """Its clause, and those that it takes its measure from: "the highest average, at 5"."""
+        clause = self.clause(part)
+        start, stop = clause.start, clause.stop
+        while start and not self._tells_of_measure(start, stop):
+            start = max(cut for cut in self._cuts if cut < start)
+        is_fronted = say.FRONTED.match(self.text) and not self._tells_of_measure(start, stop)
+        return range(start, len(self.text) if is_fronted else stop)
+
     def phrase(self, part: Part) -> str:
         """The words that tell of its measure."""
-        reach = self._reach(part)
+        reach = self.reach(part)
         return masked(self.words, self._others_wordings(part), " ")[reach.start : reach.stop]
 
     def terms(self, part: Part) -> frozenset[str]:
         """Those of its phrase that are not plain words."""
-        reach = self._reach(part)
+        reach = self.reach(part)
         others = {each.end for each in self._others_wordings(part)}
         own = (each for each in self._telling if each.start in reach and each.end not in others)
         return frozenset(term for each in own for term in each.terms)
@@ -132,15 +141,6 @@ class Sentence:
 
         own = next((each for each in self.wordings if follows(part, each)), None)
         return own or self._nearest(part, self.wordings, follows)
-
-    def _reach(self, part: Part) -> range:
-        """Its clause, and those that it takes its measure from: "the highest average, at 5"."""
-        clause = self.clause(part)
-        start, stop = clause.start, clause.stop
-        while start and not self._tells_of_measure(start, stop):
-            start = max(cut for cut in self._cuts if cut < start)
-        is_fronted = say.FRONTED.match(self.text) and not self._tells_of_measure(start, stop)
-        return range(start, len(self.text) if is_fronted else stop)
 
     def _others_wordings(self, part: Part) -> list[Wording]:
         """In "5 visits for 9 in revenue", "visits" says nothing of the 9."""
