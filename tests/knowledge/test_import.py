@@ -123,6 +123,29 @@ def test_pairs(name, content, bikes):
     assert [(each.question, each.sql) for each in knowledge.examples] == [(QUESTION, SQL)]
 
 
+@pytest.mark.parametrize("has_db", [True, False])
+def test_a_script_of_pairs(has_db, bikes):
+    pairs = [
+        ("How many rides have status='done'?", "SELECT COUNT(*) FROM rides WHERE status = 'done'"),
+        ("Rides with status='lost'", "SELECT 1"),
+        ("2025-03-01 rides by status", "SELECT 2"),
+        ("Fares: monthly", "SELECT 3"),
+        ("status=1的订单数", "SELECT 4"),
+        ("Two lines", "SELECT 'one;\ntwo', 'then\nselect one'"),
+        ("A name like a verb", "SELECT id AS a, minutes\n  copy\nFROM rides"),
+    ]
+    content = "".join(f"-- {question}\n{sql};\n" for question, sql in pairs)
+    content += "-- user=bob\nSELECT 5;\n-- Why?\nSELECT 'open;\n"
+    knowledge, said = imported(file("p.sql", content), db=bikes if has_db else None)
+    assert [(each.question, each.sql) for each in knowledge.examples] == pairs
+    assert "pair 8: its comment is a time stamp or tags" in said and "question 'Why?':" in said
+
+
+def test_without_a_database_a_few_questions_make_pairs():
+    knowledge, _ = imported(file("p.sql", "-- All rides\nSELECT 1;\nSELECT 2;\nSELECT 3;"))
+    assert [each.question for each in knowledge.examples] == ["All rides"]
+
+
 def test_pairs_are_translated_and_bad_ones_listed(bikes):
     pairs = [
         ("Mean fare?", "SELECT SUM(fare_cents) / COUNT(*) FROM `rides`"),
@@ -177,7 +200,7 @@ def test_two_sources_of_one_name_get_two_files():
         ("y.yaml", "a: [1\nb: 2", "not valid YAML"),
         ("u.json", "[1, 2]", "format is unknown"),
         ("x.xlsx", "PK\x03\x04 cut short", "cannot be read"),
-        ("s.sql", "-- Why?\nSELECT 'open", "left open"),
+        ("s.sql", "-- Why?\n", "no statement"),
         (
             "m.json",
             '{"metadata": {"dbt_schema_version": "manifest"}, "nodes": {"a": {}}}',

@@ -18,7 +18,7 @@ TAKINGS = [
     "select p.plan, round(sum(R.FARE_CENTS), 2) Takings\nfrom riders p join RIDES r on p.id = r.rider_id\n"
     "where 'lost' != r.status\ngroup by 1",
     "WITH kept AS (\nSELECT rider_id AS who, fare_cents AS paid FROM main.rides WHERE status NOT IN ('lost')\n)\n"
-    "SELECT SUM(paid) AS takings FROM kept JOIN riders ON who = riders.id WHERE riders.id = 2",
+    "SELECT SUM(paid) AS takings FROM kept JOIN riders ON who = riders.id",
     "SELECT SUM(a.fare_cents) FROM rides a, riders b WHERE a.rider_id = b.id AND (a.status <> 'lost')",
 ]
 FOUND = {
@@ -198,6 +198,53 @@ def test_comments_are_questions_unless_they_are_stamps_or_the_user_says_so(bikes
 
 
 @pytest.mark.parametrize(
+    "stamp",
+    [
+        "-- 2025-03-0# 10:00:00 user=bob",
+        "-- 2025-03-0# user=bob",
+        "-- Metabase:: userID: 1 queryType: native queryHash: ab#",
+        "/* Username: ann@example.org, Job ID: #, Scheduled: False */",
+        "/*action='index',job='run #'*/",
+        """-- Looker Query Context '{"history_id":#}'""",
+        '/* {\n  "node": "model.#"\n} */',
+        "-- User: bob\n-- Job: #",
+        "-- job: #",
+        "-- job=#\n-- nightly check",
+    ],
+)
+def test_a_logs_comments_make_no_examples(stamp, bikes):
+    queries = [f"{stamp.replace('#', str(number))}\n{sql}" for number, sql in enumerate(TAKINGS * 2, 1)]
+    source = script([*queries, "-- wrong, counts twice\nSELECT 2"])
+    knowledge, said = imported(source, db=bikes)
+    assert (knowledge.examples, list(drafts(knowledge))) == ((), list(FOUND))
+    assert "passed over: 9" in said
+
+
+def test_a_question_in_a_log_loses_its_stamp(bikes):
+    knowledge, _ = imported(script([*TAKINGS, "-- 2025-03-01 10:00 ann\n-- How many?\nSELECT 2"]), db=bikes)
+    assert [each.question for each in knowledge.examples] == ["How many?"]
+
+
+def test_stamps_make_no_examples_without_a_database_either():
+    queries = [f"-- 2025-03-01 10:0{number} user=bob\n{sql}" for number, sql in enumerate(TAKINGS)]
+    with pytest.raises(SetupError, match="Pass --db"):
+        run(script([*queries, "-- wrong, counts twice\nSELECT 2"]))
+
+
+def test_an_open_quote_costs_only_its_statement(bikes):
+    queries = [*TAKINGS, "SELECT * FROM rides WHERE status = 'done", "-- How many?\nSELECT COUNT(*) FROM rides"]
+    knowledge, said = imported(script(queries), db=bikes)
+    assert ([each.question for each in knowledge.examples], drafts(knowledge)) == (["How many?"], FOUND)
+    assert "do not parse: 1" in said
+
+
+def test_the_start_of_a_broken_query_is_no_example(bikes):
+    broken = "-- Which were lost?\nSELECT * FROM rides r\n\nWHER status = 'lost'"
+    knowledge, said = imported(script([*TAKINGS, broken]), db=bikes)
+    assert knowledge.examples == () and "its SQL is broken" in said
+
+
+@pytest.mark.parametrize(
     "condition",
     [
         "started >= '2025-01-01'",
@@ -264,7 +311,8 @@ def test_a_metric_says_where_its_queries_disagree(bikes):
         "SUM(rides.fare_cents) where rides.status <> 'lost'": "In 4 queries. Without this condition in 1 query."
     }
     assert proposed(thrice(f"{plain} WHERE battery > 5") + thrice(plain), bikes, Metric)[0] == {
-        "SUM(rides.fare_cents)": "In 6 queries. 3 of them also have rides.battery > 5."
+        "SUM(rides.fare_cents)": "In 6 queries. 3 of them also have rides.battery > 5. "
+        "It leaves out a condition on rides.battery."
     }
 
 
@@ -283,6 +331,74 @@ def test_the_logs_name_is_not_given_to_a_wider_figure(bikes):
     assert draft.entry.name == "total fare cents of rides" and "condition on rides.status" in draft.seen
 
 
+@pytest.mark.parametrize(
+    ("query", "subject"),
+    [
+        ("{} WHERE started < DATE('now', '-30 days')", "rides.started"),
+        ("{} WHERE '2025-03-01' > started", "rides.started"),
+        ("{} WHERE julianday('now') - julianday(started) > 30", "rides.started"),
+        ("{} WHERE strftime('%w', started) IN ('0', '6')", "rides.started"),
+        ("{} WHERE started NOT BETWEEN '2025-01-01' AND '2025-01-31'", "rides.started"),
+        ("{} JOIN riders ON riders.id = rider_id WHERE started > '2025-01' AND joined < '2025-01'", "riders.joined"),
+        ("{} WHERE rider_id IN (1, 2)", "rides.rider_id"),
+        ("{} GROUP BY rider_id HAVING SUM(minutes) > 30", "rides.minutes"),
+        ("{} GROUP BY rider_id HAVING COUNT(*) > 1", "a computed value"),
+        ("{} GROUP BY rider_id HAVING status = 'lost'", "rides.status"),
+        ("{} GROUP BY rider_id QUALIFY RANK() OVER (ORDER BY rider_id) = 1", "rides.rider_id"),
+        ("WITH sums AS ({} GROUP BY rider_id) SELECT * FROM sums WHERE figure > 500", "figure"),
+    ],
+)
+def test_a_draft_that_lacks_a_condition_says_so_and_lacks_the_logs_name(query, subject, bikes):
+    query = query.format("SELECT SUM(fare_cents) AS figure FROM rides")
+    knowledge, _ = imported(script(thrice(query)), db=bikes)
+    (draft,) = (each for each in knowledge.proposals if isinstance(each.entry, Metric))
+    assert draft.entry.name == "total fare cents of rides"
+    assert draft.seen.endswith(f"a condition on {subject}. So it does not take the log's name, figure.")
+
+
+def test_a_condition_in_a_few_of_the_queries_counts_too(bikes):
+    query = "SELECT SUM(fare_cents) AS figure FROM rides WHERE"
+    knowledge, _ = imported(script(f"{query} {each}" for each in ("id = 1", "minutes > 5", "battery = ?")), db=bikes)
+    (draft,) = knowledge.proposals
+    assert draft.entry.name != "figure" and "rides.battery, and on rides.id, and on rides.minutes" in draft.seen
+
+
+@pytest.mark.parametrize(
+    "period",
+    [
+        "started >= '2025-01-01' AND started < '2025-02-01'",
+        "started BETWEEN ? AND ?",
+        "DATE('now', '-30 days') < DATE(started)",
+        "strftime('%Y', started) = '2025'",
+    ],
+)
+def test_a_plain_period_leaves_the_name(period, bikes):
+    knowledge, _ = imported(script(thrice(f"SELECT SUM(fare_cents) AS figure FROM rides WHERE {period}")), db=bikes)
+    (draft,) = knowledge.proposals
+    assert (draft.entry.name, draft.entry.time, draft.seen) == ("figure", "rides.started", "In 3 queries.")
+
+
+@pytest.mark.parametrize(
+    "join",
+    [
+        "JOIN desks d ON d.id = desk WHERE l.town = d.town",
+        "JOIN desks d ON d.town = l.town AND d.id = desk",
+        "LEFT JOIN desks d ON d.id = desk WHERE l.town = d.town",
+    ],
+)
+def test_equal_columns_beyond_a_key_are_a_condition(join, make_db):
+    db = make_db("""
+        CREATE TABLE desks (id INTEGER PRIMARY KEY, town TEXT);
+        CREATE TABLE loans (desk INT REFERENCES desks, town TEXT, fee INT);
+        INSERT INTO desks VALUES (1, 'Oslo');
+        INSERT INTO loans VALUES (1, 'Oslo', 5), (1, 'Lyon', 7);
+    """)
+    run(script(thrice(f"SELECT SUM(fee) AS local_fees FROM loans l {join}")), db=db)
+    accept()
+    with sqlagent.connect(db, "kb") as sa:
+        assert sa.query(["local fees"]).rows == [(5,)]
+
+
 def test_a_sum_that_a_join_repeats_is_no_metric(bikes):
     query = "SELECT SUM(fare_cents) FROM rides JOIN repairs ON ride_id = rides.id"
     found, said = proposed(thrice(query), bikes, Metric)
@@ -292,6 +408,7 @@ def test_a_sum_that_a_join_repeats_is_no_metric(bikes):
 @pytest.mark.parametrize(
     "query",
     [
+        "SELECT SUM(fare_cents) AS figure FROM rides GROUP BY status HAVING status = 'done'",
         "SELECT SUM(cost_cents) AS figure FROM repairs JOIN rides ON ride_id = rides.id",
         "SELECT COUNT(*) AS figure FROM riders JOIN rides ON rider_id = riders.id WHERE plan = 'casual'",
         "SELECT SUM(minutes) AS figure FROM riders LEFT JOIN rides ON rider_id = riders.id AND battery > 60",

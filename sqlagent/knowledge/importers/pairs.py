@@ -3,10 +3,6 @@
 import re
 from typing import Any
 
-from sqlglot import Dialect
-from sqlglot.errors import TokenError
-from sqlglot.tokens import TokenType
-
 from sqlagent.knowledge.importers.dictionary import Row, header_key
 from sqlagent.knowledge.importers.draft import Draft, LeftOut, text
 from sqlagent.sql.translation import dialect_name
@@ -46,30 +42,3 @@ def _pair(row: Row) -> tuple[Any, Any]:
     if not (keys := pair_keys(list(row))):
         raise LeftOut("it needs both a question and its sql")
     return row[keys[0]], row[keys[1]]
-
-
-def script_pairs(script: str, dialect: str) -> list[Row]:
-    """Each statement, with the comment just above it as its question."""
-    try:
-        tokens = Dialect.get_or_raise(dialect).tokenize(script)
-    except TokenError:
-        raise LeftOut("a quote or a comment is left open") from None
-    rows: list[Row] = []
-    after, start = 0, None
-    for token in tokens:
-        if token.token_type == TokenType.SEMICOLON:
-            after, start = token.end + 1, None
-            continue
-        if start is None:
-            start = token.start
-            gap = script[after:start]
-            rows.append({"question": _question(gap.partition("\n")[2] if after else gap)})
-        rows[-1]["sql"] = script[start : token.end + 1]
-    return rows
-
-
-def _question(comments: str) -> str:
-    block = re.split(r"\n\s*\n", comments.strip())[-1]
-    lines = (re.sub(r"^\s*(--+|/\*+|\*+(?!/)|#)|\*+/\s*$", "", line).strip() for line in block.splitlines())
-    said = " ".join(line for line in lines if re.search(r"\w", line))
-    return re.sub(r"^((question|q|问题)\s*\d*\s*[:：.]|\d+[.)]\s)\s*", "", said, flags=re.IGNORECASE)

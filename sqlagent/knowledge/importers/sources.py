@@ -12,6 +12,7 @@ from sqlagent.knowledge.importers.draft import MISSHAPEN, Draft, LeftOut, fault,
 from sqlagent.knowledge.importers.osi import read_osi
 from sqlagent.knowledge.importers.query_log import history, script
 from sqlagent.knowledge.importers.query_log.proposing import propose
+from sqlagent.knowledge.importers.scripts import read_script
 from sqlagent.knowledge.importers.sheets import read_sheets
 from sqlagent.knowledge.importers.snowflake import read_snowflake
 from sqlagent.knowledge.importers.wren import read_wren
@@ -107,23 +108,8 @@ def _read_file(path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:
     if ending in _YAML or re.search(r"\A(#.*\n|\s)*(---\s*\n|(- )?\w+:\s)", content):
         return _read_document(parse_yaml(content), path, draft, schemas)
     if ending == ".sql" or script.is_script(start):
-        return _read_script(content, path, draft)
+        return read_script(content, path.name, draft)
     return read_sheets(path, False, draft)
-
-
-def _read_script(content: str, path: Path, draft: Draft) -> None:
-    statements = script.split(content, draft.dialect)
-    if not statements:
-        raise LeftOut("it has no statement")
-    commented = 0.0 if draft.as_log else script.share_with_questions(statements)
-    is_log = commented == 0 or (commented < 0.5 and draft.data is not None)
-    if is_log:
-        history.read_statements(statements, path.name, draft)
-    if commented:
-        rows = pairs.script_pairs(content, draft.dialect)
-        draft.formats.append("question and SQL pairs")
-        pairs.read_pairs([row for row in rows if row["question"] or not is_log], draft)
-        draft.remarks.append("Each comment was taken as a question. If none is, import with --log instead.")
 
 
 def _read_document(document: Any, path: Path, draft: Draft, schemas: list[dict[str, Any]]) -> None:

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from sqlagent.core.words import words
 from sqlagent.db.key_names import key_subject
+from sqlagent.knowledge.importers.query_log.canonical import canonical
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Field, Statement
 
@@ -15,11 +16,15 @@ Kind = Literal[
     "period",
     "pick",  # of one thing or a few, by a key or a name
     "unknown",  # the log lacks its value, or it cannot stand outside its query
+    "later",  # it keeps some of the groups, after they are aggregated
 ]
+Bound = Literal["start", "end", ""]  # which a test gives a period; one that gives both counts as its start
 SLOTS = (exp.Placeholder, exp.Parameter)
 
 _DATE_STORAGE = ("date", "timestamp", "epoch_seconds", "epoch_milliseconds")
 _PARTS_OF_DATES = ("year", "quarter", "month", "week", "date")
+_WHOLE_DATES = (exp.Paren, exp.Cast, exp.Date, exp.TsOrDsToDate, exp.DateTrunc, exp.TimestampTrunc, exp.Year)
+_YEAR = re.compile(r"(19|20)\d\d")
 _FEW_VALUES = 12
 _ROWS_OF_A_KIND = 20  # a key with few values, each on this many rows, is a status or a type
 
@@ -44,6 +49,26 @@ def kinds_of_tests(node: exp.Expr, query: Statement, data: Data) -> set[Kind]:
         else:
             kinds.add("pick" if _is_pick(test, query, data) else "rule")
     return kinds
+
+
+def bound_of(test: exp.Expr) -> Bound:
+    """Empty for a test of a date that marks no stretch of the calendar, such as that of a weekday or an age."""
+    test = canonical(test)
+    if not isinstance(test, exp.EQ | exp.In | exp.Like | exp.Between | exp.GT | exp.GTE | exp.LT | exp.LTE):
+        return ""
+    tested, *values = sorted(test.iter_expressions(), key=lambda side: not side.find(exp.Column))
+    if test.args.get("negate") or any(value.find(exp.Column) for value in values):
+        return ""
+    names_a_year = any(_YEAR.match(each.name) for value in values for each in value.find_all(exp.Literal))
+    if not names_a_year and not _is_whole_date(tested):
+        return ""
+    return "end" if isinstance(test, exp.LT | exp.LTE) else "start"
+
+
+def _is_whole_date(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Extract):
+        return node.name.lower() == "year"
+    return _is_whole_date(node.this) if isinstance(node, _WHOLE_DATES) else isinstance(node, exp.Column)
 
 
 def is_date(field: Field, data: Data) -> bool:

@@ -31,6 +31,13 @@ class _Use:
     def rules(self) -> frozenset[str]:
         return frozenset(each.sql for each in self.rows.conditions if each.kind == "rule")
 
+    @property
+    def period(self) -> list[Condition]:
+        """The tests of its one date that has a start. A date with only an end, as of what is overdue, is no period."""
+        bounds = [each for each in self.rows.conditions if each.bound and each.aliases <= self.rows.reached]
+        started = {each.date for each in bounds if each.bound == "start"}
+        return [each for each in bounds if {each.date} == started]
+
 
 @dataclass(frozen=True)
 class _Figure:
@@ -54,12 +61,13 @@ def propose_metrics(uses: list[tuple[Logged, Usage]], keys: Keys, draft: Draft, 
     common = recurring({figure: [use.query for use in group] for figure, group in figures.items()})
     for figure in commonest(list(common), "metrics", draft):
         group, where = figures[figure], _all_of(figure.rules, data.catalog.dialect)
-        # With a condition that is always there but never the same, the log's name is for something narrower.
-        label = "" if _varying(figure, group) else _label(group, labels)
-        name = metric_name(label, figure.table, figure.sql, where, draft)
+        label, lacking = _label(group, labels), _lacking(figure, group)
+        # The log's name may be for something narrower than the draft.
+        name = metric_name("" if lacking else label, figure.table, figure.sql, where, draft)
         metric = Metric(name=name, table=figure.table.name, sql=figure.sql, where=where, time=_time(group))
         others = [use for use in found[figure.table.name, figure.sql] if not figure.rules <= use.rules]
-        draft.proposals.append(Proposal(entry=metric, seen=" ".join(_evidence(figure, group, others))))
+        seen_in = [*_evidence(figure, group, others), *_caveats(lacking, label)]
+        draft.proposals.append(Proposal(entry=metric, seen=" ".join(seen_in)))
 
 
 def _sound_uses(
@@ -128,17 +136,23 @@ def _usual(uses: list[_Use], kind: str, share: float) -> list[str]:
     return sorted(text for text, count in counts.items() if count >= share * len(uses))
 
 
-def _varying(figure: _Figure, uses: list[_Use]) -> list[str]:
-    """The columns that nearly always have a rule, which the figure lacks."""
-    counts: Counter[str] = Counter()
+def _lacking(figure: _Figure, uses: list[_Use]) -> list[str]:
+    """What the queries test and the figure does not, apart from a plain period."""
+    time = _time(uses)
+    lacking = set()
     for use in uses:
-        extra = [each for each in use.rows.conditions if each.kind == "rule" and each.sql not in figure.rules]
-        counts.update({column for each in extra for column in each.columns})
-    return sorted(column for column, count in counts.items() if count >= _NEARLY_ALWAYS * len(uses))
+        period = [each for each in use.period if time in ("", each.date)]
+        others = [each for each in use.rows.conditions if each not in period]
+        lacking |= {_subject(each) for each in others if each.sql not in figure.rules}
+    return sorted(lacking)
 
 
 def _text(condition: Condition) -> str:
-    return condition.sql or ", ".join(condition.columns) or "a subquery"
+    return condition.sql or _subject(condition)
+
+
+def _subject(condition: Condition) -> str:
+    return " with ".join(condition.columns) or "a computed value"
 
 
 def _all_of(rules: frozenset[str], dialect: str) -> str:
@@ -151,11 +165,7 @@ def _all_of(rules: frozenset[str], dialect: str) -> str:
 
 def _time(uses: list[_Use]) -> str:
     """The date by which the queries nearly always choose their period."""
-    dates = [
-        {each.date if each.aliases <= use.rows.reached else "" for each in use.rows.conditions if each.date}
-        for use in uses
-    ]
-    counts = Counter(min(found) if len(found) == 1 else "" for found in dates if found)
+    counts = Counter(use.period[0].date for use in uses if use.period)
     usual = (date for date, count in counts.items() if count > 1 and count >= _NEARLY_ALWAYS * counts.total())
     return next(usual, "")
 
@@ -168,7 +178,10 @@ def _evidence(figure: _Figure, uses: list[_Use], others: list[_Use]) -> Iterator
         having = tally(use.query for use in uses if rule in use.rules)
         if rule not in figure.rules and having.queries > 1:
             yield f"{having.queries} of them also have {rule}."
-    lacking = [*_varying(figure, uses), *_usual(uses, "unknown", _OFTEN), *_usual(uses, "pick", _NEARLY_ALWAYS)]
-    lacking += [columns for columns in _usual(uses, "period", _NEARLY_ALWAYS) if columns != _time(uses)]
-    for columns in dict.fromkeys(lacking):
-        yield f"It often has a condition on {columns}, which is left out."
+
+
+def _caveats(lacking: list[str], label: str) -> Iterator[str]:
+    if lacking:
+        yield f"It leaves out a condition on {', and on '.join(lacking)}."
+    if lacking and label:
+        yield f"So it does not take the log's name, {label}."

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.joins import Chain, ForeignKey, shortest_chains
-from sqlagent.knowledge.importers.query_log.joins import Keys, is_part_of
-from sqlagent.knowledge.importers.query_log.usage import Condition, Usage
+from sqlagent.knowledge.importers.query_log.joins import Keys, is_part_of, reversed_key
+from sqlagent.knowledge.importers.query_log.usage import Condition, Link, Usage
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node
 
@@ -20,12 +20,13 @@ class Rows:
 
 def rows_of(usage: Usage, keys: Keys, data: Data) -> Rows | None:
     """None unless keys lead from one table to all the others, so that each of its rows is there at most once."""
-    steps = []
+    steps, surplus = [], []
     for link in usage.links:
         key = keys.get(link.key)
         if not key or not {link.left, link.right} <= usage.tables.keys():
             return None
         steps.append((link.left, key, link.right) if is_part_of(key, link.key) else (link.right, key, link.left))
+        surplus += _beyond_key(link, key, data)
     finest = usage.tables.keys() - {parent for _, _, parent in steps}
     if len(finest) != 1 or len(steps) != len(usage.tables) - 1:
         return None
@@ -37,11 +38,24 @@ def rows_of(usage: Usage, keys: Keys, data: Data) -> Rows | None:
     for _ in steps:
         chains |= {parent: (*chains[child], key) for child, key, parent in steps if child in chains}
     reached = frozenset(name for name, chain in chains.items() if _is_the_way(chain, keys, data))
-    conditions = [_as_metric_has_it(each, alias, reached) for each in usage.conditions]
+    conditions = [_as_metric_has_it(each, alias, reached) for each in (*usage.conditions, *surplus)]
     for child, key, parent in steps:
-        if parent not in usage.optional and _has_gaps(key, data):
-            conditions.append(_as_metric_has_it(_is_filled(child, key, data), alias, reached))
+        if parent not in usage.optional:
+            gappy = (name for name in key.columns if data.profile(key.table, name).nulls)
+            conditions += [_as_metric_has_it(_is_filled(child, key, name, data), alias, reached) for name in gappy]
     return Rows(alias, table, reached, tuple(conditions))
+
+
+def _beyond_key(link: Link, key: ForeignKey, data: Data) -> list[Condition]:
+    """The equalities that are not needed to find the parent's row, and so drop rows."""
+    parent = data.catalog.table(key.target)
+    assert parent
+    smaller = (each for each in (parent.primary_key, *parent.unique) if each and set(each) < set(key.target_columns))
+    identifying = next(smaller, key.target_columns)
+    needed = {pair for pair in zip(key.columns, key.target_columns, strict=True) if pair[1] in identifying}
+    way = link.key if is_part_of(key, link.key) else reversed_key(link.key)
+    equalities = zip(way.columns, way.target_columns, link.equalities, strict=True)
+    return [equality for own, theirs, equality in equalities if (own, theirs) not in needed]
 
 
 def _is_the_way(chain: Chain, keys: Keys, data: Data) -> bool:
@@ -58,13 +72,9 @@ def _as_metric_has_it(condition: Condition, alias: str, reached: frozenset[str])
     return replace(condition, kind="unknown", sql="") if condition.kind == "rule" and not holds else condition
 
 
-def _has_gaps(key: ForeignKey, data: Data) -> bool:
-    return bool(data.profile(key.table, key.columns[0]).nulls)
-
-
-def _is_filled(alias: str, key: ForeignKey, data: Data) -> Condition:
+def _is_filled(alias: str, key: ForeignKey, name: str, data: Data) -> Condition:
     """An inner join drops the rows whose key is empty, where a metric would keep them."""
     table, dialect = data.catalog.table(key.table), data.catalog.dialect
     assert table
-    column = column_node(key.columns[0], table.bare_name, dialect).sql(dialect)
-    return Condition(f"{column} IS NOT NULL", "rule", frozenset([alias]), (f"{key.table}.{key.columns[0]}",))
+    column = column_node(name, table.bare_name, dialect).sql(dialect)
+    return Condition(f"{column} IS NOT NULL", "rule", frozenset([alias]), (f"{key.table}.{name}",))

@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
+from sqlagent.core.errors import RefusedError
+from sqlagent.sql.guard import guard
 from sqlagent.sql.quoting import dialect_named
 
 _VERBS = (
@@ -19,19 +21,17 @@ _HEAD = re.compile(rf"insert\b|{_WITH}", re.IGNORECASE)  # its main part is stil
 _BODIES = ("select", "values", "update", "delete")
 _GOES_ON = ("(", "union", "all", "distinct", "except", "intersect", "minus", "as", "explain", "analyze", "for", "then")
 # A quote that would run over the end of a statement was left open.
-_INSIDE = rf"(?!;[ \t]*\n|\n(?:{_VERBS})\s)"
-# What a tool writes above a query: a time stamp, JSON or tags.
-_STAMP = re.compile(r"""^\W*\d{4}-\d\d-\d\d|\{\s*"|\w='""")
+_INSIDE = rf"(?!;[ \t\r]*\n\s*(?:--|/\*|[#(]|(?:{_VERBS}|with)\b|\Z)|\n(?:{_VERBS})\s)"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Piece:
     """One statement."""
 
     line: int
     comment: str  # all that stands above it
-    stands_alone: bool  # whether a semicolon, or the start of the file, comes before it
-    sql: str = ""
+    stands_alone: bool  # whether it is all that there is between two semicolons
+    sql: str
 
 
 @dataclass
@@ -39,6 +39,8 @@ class _Progress:
     """How far a statement has come."""
 
     start: int
+    line: int
+    comment: str
     end: int = 0
     last: str = ""
     depth: int = 0
@@ -62,34 +64,44 @@ def is_script(text: str) -> bool:
 
 def split(script: str, dialect: str) -> list[Piece]:
     pieces: list[Piece] = []
-    current: _Progress | None = None
-    comment, line, counted = "", 1, 0
+    begun: list[_Progress] = []  # since the last semicolon
+    comment_start: int | None = None
+    line, counted = 1, 0
     for token in _lexer(dialect).finditer(script):
         if token.lastgroup == "comment":
-            comment += token[0] if _starts_a_line(token) else ""
+            if comment_start is None and _starts_a_line(token):
+                comment_start = token.start()
             continue
         if token.lastgroup == "end":
-            _close(pieces, current, script)
-            current, comment = None, ""
+            pieces += _pieces(begun, script, dialect)
+            begun, comment_start = [], None
             continue
-        if current is None or _starts_another(token, current, dialect):
-            _close(pieces, current, script)
+        if not begun or _starts_another(token, begun[-1], dialect):
             line += script.count("\n", counted, token.start())
             counted = token.start()
-            pieces.append(Piece(line, comment, stands_alone=current is None))
-            current = _Progress(token.start())
-        current.take(token)
-        comment = ""
-    _close(pieces, current, script)
-    return pieces
+            comment = "" if comment_start is None else script[comment_start : token.start()]
+            begun.append(_Progress(token.start(), line, comment))
+        begun[-1].take(token)
+        comment_start = None
+    return pieces + _pieces(begun, script, dialect)
 
 
-def share_with_questions(statements: list[Piece]) -> float:
-    """How many of the queries, from 0 to 1, have a comment of their own which a person wrote."""
-    queries = [each for each in statements if re.match(r"select|with|\(", each.sql, re.IGNORECASE)] or statements
-    is_parted = sum(each.stands_alone for each in queries) * 2 > len(queries)
-    written = {each.comment for each in queries if each.comment and not _STAMP.search(each.comment)}
-    return len(written) / len(queries) if is_parted else 0.0
+def _pieces(begun: list[_Progress], script: str, dialect: str) -> list[Piece]:
+    """The statements between two semicolons. A line of one query may only look like the start of another."""
+    if not begun:
+        return []
+    whole = script[begun[0].start : begun[-1].end]
+    if len(begun) == 1 or _is_one_query(whole, dialect):
+        return [Piece(begun[0].line, begun[0].comment, True, whole)]
+    return [Piece(each.line, each.comment, False, script[each.start : each.end]) for each in begun]
+
+
+def _is_one_query(sql: str, dialect: str) -> bool:
+    try:
+        guard(sql, dialect or ("sqlite" if "`" in sql else "duckdb"))
+    except RefusedError:
+        return False
+    return True
 
 
 @cache
@@ -132,8 +144,3 @@ def _starts_another(token: re.Match[str], current: _Progress, dialect: str) -> b
     keywords = _keywords(dialect)
     is_complete = current.last not in keywords and (current.last[-1].isalnum() or current.last[-1] in "')")
     return gap.endswith("\n\n") and is_complete and not current.depth and word.isalpha() and word not in keywords
-
-
-def _close(pieces: list[Piece], current: _Progress | None, script: str) -> None:
-    if current:
-        pieces[-1].sql = script[current.start : current.end]

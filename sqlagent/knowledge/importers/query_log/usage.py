@@ -10,19 +10,20 @@ from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import ForeignKey
 from sqlagent.knowledge.importers.draft import Draft, LeftOut
 from sqlagent.knowledge.importers.query_log.canonical import canonical
-from sqlagent.knowledge.importers.query_log.conditions import SLOTS, Kind, fields_in, is_date, kind_of, kinds_of_tests
+from sqlagent.knowledge.importers.query_log.clauses import later_tests, row_tests
+from sqlagent.knowledge.importers.query_log.conditions import (
+    SLOTS,
+    Bound,
+    Kind,
+    bound_of,
+    fields_in,
+    is_date,
+    kind_of,
+    kinds_of_tests,
+)
 from sqlagent.sql.data import Data
-from sqlagent.sql.query import Field, Source, Statement, conjuncts
+from sqlagent.sql.query import Field, Source, Statement
 from sqlagent.sql.quoting import column_node, table_node
-
-
-@dataclass(frozen=True)
-class Link:
-    """Equal columns of two sources. Which way the key points is not known yet."""
-
-    left: str  # the alias of `key.table`
-    right: str
-    key: ForeignKey
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,17 @@ class Condition:
     columns: tuple[str, ...]  # as table.column
     date: str = ""  # the date column of a period
     only_for: str = ""  # in the ON of an outer join, it narrows only this source
+    bound: Bound = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    """Equal columns of two sources. Which way the key points is not known yet."""
+
+    left: str  # the alias of `key.table`
+    right: str
+    key: ForeignKey
+    equalities: tuple[Condition, ...]  # one for each of the key's columns
 
 
 @dataclass(frozen=True)
@@ -61,16 +73,15 @@ class UsageReader:
 
     def read(self, query: Statement, select: exp.Select) -> Usage:
         optional = _optional(query, select)
-        placed = [(part, "") for part in conjuncts(select.args.get("where"))]
-        for join in select.args.get("joins") or []:
-            placed += [(part, join.alias_or_name if join.side else "") for part in conjuncts(join.args.get("on"))]
-        pairs, conditions = [], []
-        for part, only_for in placed:
-            pair = _equated(part, query)
+        pairs: dict[tuple[Field, Field], Condition] = {}
+        conditions = []
+        for part, only_for in row_tests(select, query):
+            condition, pair = self._condition(part, query, optional, only_for), _equated(part, query)
             if pair:
-                pairs.append(pair)
-            elif part.find(exp.Column):  # and not 1 = 1
-                conditions.append(self._condition(part, query, optional, only_for))
+                pairs[pair] = condition
+            else:
+                conditions.append(condition)
+        conditions += [_later(part, query) for part in later_tests(select, query)]
         outputs = (self._aggregate(output, query) for output in select.expressions)
         return Usage(
             tables={source.alias: source.table for source in query.sources(select)},
@@ -86,14 +97,16 @@ class UsageReader:
         kind = kind_of(node, query, self._data)
         # After an outer join, IS NULL may ask for the rows that have no partner.
         asks_for_none = not only_for and bool(aliases & optional) and bool(node.find(exp.Is, exp.Coalesce))
-        if kind == "rule" and (asks_for_none or not _is_own(node, query)):
+        if kind == "rule" and (asks_for_none or not fields or not _is_own(node, query)):
             kind = "unknown"
         sql = self._in_our_dialect(node, query) if kind == "rule" else ""
         if kind == "rule" and not sql:
             kind = "unknown"
         has_date = kind == "period" and len(fields) == 1 and is_date(fields[0], self._data)
         columns = tuple(sorted(set(map(str, fields))))
-        return Condition(sql, kind, aliases, columns, columns[0] if has_date else "", only_for)
+        if has_date:
+            return Condition(sql, kind, aliases, columns, columns[0], only_for, bound_of(node))
+        return Condition(sql, kind, aliases, columns, only_for=only_for)
 
     def _aggregate(self, output: exp.Expr, query: Statement) -> Aggregate | None:
         node = _without_display(output.unalias())
@@ -134,6 +147,11 @@ class UsageReader:
                 translated = ""
             self._translations[sql, query.dialect] = translated.removeprefix("SELECT").rpartition(" FROM ")[0].strip()
         return self._translations[sql, query.dialect]
+
+
+def _later(node: exp.Expr, query: Statement) -> Condition:
+    columns = {str(query.field(column) or column.name) for column in node.find_all(exp.Column)}
+    return Condition("", "later", frozenset(), tuple(sorted(columns)))
 
 
 def _named(node: exp.Expr, query: Statement) -> exp.Expr:
@@ -187,7 +205,7 @@ def _equated(node: exp.Expr, query: Statement) -> tuple[Field, Field] | None:
     return left, right
 
 
-def _links(pairs: list[tuple[Field, Field]]) -> tuple[Link, ...]:
+def _links(pairs: dict[tuple[Field, Field], Condition]) -> tuple[Link, ...]:
     """One for each two sources, with all their equal columns."""
     between: dict[frozenset[Source], list[tuple[Field, Field]]] = defaultdict(list)
     for left, right in pairs:
@@ -198,7 +216,8 @@ def _links(pairs: list[tuple[Field, Field]]) -> tuple[Link, ...]:
         turned = {pair if pair[0].source is first.source else pair[::-1] for pair in found}
         own, theirs = zip(*sorted(turned, key=lambda pair: (str(pair[0]), str(pair[1]))), strict=True)
         key = ForeignKey(first.table.name, _names(own), theirs[0].table.name, _names(theirs), inferred=True)
-        links.append(Link(first.source.alias, theirs[0].source.alias, key))
+        equalities = tuple(pairs.get(pair) or pairs[pair[1], pair[0]] for pair in zip(own, theirs, strict=True))
+        links.append(Link(first.source.alias, theirs[0].source.alias, key, equalities))
     return tuple(links)
 
 
