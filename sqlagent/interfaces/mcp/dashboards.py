@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from sqlagent.core.cells import is_number
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Status, drain
+from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.goal_notes import accounted
 from sqlagent.dashboards.goal_reading import read_goal
@@ -16,6 +18,7 @@ from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.doors import Saved
 from sqlagent.interfaces.mcp.results import Checked, Sharing, clipped
 from sqlagent.interfaces.mcp.tiles import NewFilter, NewTile, written_spec
+from sqlagent.language.messages import say
 from sqlagent.results.dashboard import Dashboard
 
 _FINDINGS_ROOM = 1_000  # of one tile
@@ -63,14 +66,15 @@ def make(
         board = _planned(team, sharing, title)
     clients_own = bool(tiles) and _is_filtered_as_written(board)
     told = [_told(tile, sharing, clients_own) for tile in board.tiles]
+    unused = [*_unused_keys(tiles), *_unused_values(tiles)]
     if tiles and any(tile.failed for tile in board.tiles):
-        return SavedDashboard(summary="", tiles=told, notes=[_NOT_WRITTEN, *_unused_keys(tiles)])
+        return SavedDashboard(summary="", tiles=told, notes=[_NOT_WRITTEN, *unused])
     dashboard = Dashboard(team, board)
     return SavedDashboard(
         **dict(save(dashboard)),
         summary=clipped(dashboard.summary, 4_000) if sharing.share == "rows" else "",
         tiles=told,
-        notes=[*map(sharing.note, _notes(board, sharing)), *_unused_keys(tiles), *sharing.notes],
+        notes=[*map(sharing.note, _notes(board, sharing)), *unused, *sharing.notes],
     )
 
 
@@ -101,9 +105,20 @@ def _is_filtered_as_written(board: Board) -> bool:
 
 def _notes(board: Board, sharing: Sharing) -> list[str]:
     if sharing.share != "schema":
-        return [*_filtered(board), *board.notes]
+        return [*_filtered(board), *_without_near_figures(board)]
     has_more = len(board.notes) > len(board.spec.notes)
     return [*board.spec.notes, _FILTER_NOTES] if has_more else list(board.spec.notes)
+
+
+def _without_near_figures(board: Board) -> list[str]:
+    """The number nearest to a default is one row's figure, such as someone's pay, and mends no spelling."""
+    chinese = has_chinese(board.spec.title)
+    figures = (value for values in board.options.values() for value in values if is_number(value))
+    notes = list(board.notes)
+    for figure in figures:
+        hint = say(chinese, "board_near_value", value=str(figure))
+        notes = [note.removesuffix(hint) for note in notes]
+    return notes
 
 
 def _filtered(board: Board) -> list[str]:
@@ -122,6 +137,14 @@ def _unused_keys(tiles: Sequence[NewTile]) -> list[str]:
     keys = dict.fromkeys(key for tile in tiles for key in tile.model_extra or ())
     known = ", ".join(NewTile.model_fields)
     return [clipped(f"A tile has only {known}. These were not used: {', '.join(keys)}.")] if keys else []
+
+
+def _unused_values(tiles: Sequence[NewTile]) -> list[str]:
+    return [
+        clipped(f"The {key} of the tile {tile.title!r} was ignored. {why}.")
+        for tile in tiles
+        for key, why in tile.ignored.items()
+    ]
 
 
 def _told(tile: Tile, sharing: Sharing, clients_own: bool) -> TileResult:

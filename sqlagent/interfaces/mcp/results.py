@@ -143,7 +143,15 @@ class Sharing:
     def _finding(self, finding: Finding, sql_is_shown: bool) -> Finding:
         if self.share == "schema" and not (sql_is_shown and is_free_of_values(finding)):
             return replace(finding, message="The details may quote stored values, so share=schema withholds them.")
-        return replace(finding, message=self.note(finding.message))
+        message = finding.message if self.share == "rows" else self._without_range(finding.message)
+        return replace(finding, message=self.note(message))
+
+    def _without_range(self, message: str) -> str:
+        """An empty result is explained by a column's range, but the highest amount is one row's figure."""
+        before, has_range, _ = message.partition(" runs from ")
+        rest, _, name = before.rpartition(". ")
+        place = self.database.catalog.place(name) if has_range else None
+        return f"{rest}. No row meets the condition on {name}." if place and place[1].is_numeric else message
 
 
 def clipped(text: str, longest: int = 1_000) -> str:

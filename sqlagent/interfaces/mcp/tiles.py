@@ -1,9 +1,17 @@
 """The tiles and filters that a client may write, and the dashboard's spec that they make."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    PrivateAttr,
+    ValidationError,
+    model_validator,
+)
 
 from sqlagent.agents import query_parts
 from sqlagent.charts.record import Kind
@@ -17,6 +25,7 @@ from sqlagent.sql.data import Data
 
 _Name = Annotated[str, Field(pattern=r"\S", max_length=200)]
 _Value = Annotated[str, Field(max_length=1_000)] | bool | int | float | None
+_OPTIONAL = ("display", "width", "unit", "compare")
 
 
 class _Strict(BaseModel):
@@ -56,6 +65,32 @@ class NewTile(BaseModel):
     compare: Literal["day", "week", "month", "quarter", "year"] | None = Field(
         None, description="For a tile of one figure: also show its change on the period before. Needs a date filter."
     )
+
+    _ignored: dict[str, str] = PrivateAttr(default_factory=dict)
+
+    @property
+    def ignored(self) -> dict[str, str]:
+        """The keys whose values could not be used, each with the reason."""
+        return self._ignored
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _without_unusable(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Clients sent keys of these names before they had a meaning, so a bad value does not cost the call."""
+        try:
+            return validate(given)
+        except ValidationError as error:
+            faults = [fault for fault in error.errors() if fault["loc"]]
+            if not faults:
+                raise
+        optional = _OPTIONAL if given.get("sql") is None else (*_OPTIONAL, "query")
+        ignored: dict[str, str] = {}
+        for fault in faults:
+            if fault["loc"][0] in optional:
+                ignored.setdefault(str(fault["loc"][0]), fault["msg"])
+        tile = validate({key: value for key, value in given.items() if key not in ignored})
+        tile.ignored.update(ignored)
+        return tile
 
     @model_validator(mode="after")
     def _has_one_query(self) -> Self:

@@ -13,6 +13,7 @@ from sqlagent.expert.team import Team
 
 _log = logging.getLogger(__name__)
 _PLACE = re.compile(r"""\b[a-z][\w+]*://[^\s'")]*[^\s'").,]|(?<![\w.])(?:[A-Za-z]:|~)?(?:[/\\][^\s/\\'"():]+){2,}""")
+_OF_MODEL_SERVER = re.compile(r"(?<=The model server) at \S+(.*)", re.DOTALL)  # its own words may name others
 _SEE_LOG = "The server's own output says more."
 
 
@@ -32,7 +33,8 @@ class Privacy:
         self._folders = sorted(places, key=len, reverse=True)
 
     def note(self, text: str) -> str:
-        """A finding or a step. Only known folders go, since a value in the data may look like a path."""
+        """A finding or a step. A value in the data may look like a path or an address, so only known ones go."""
+        text = _OF_MODEL_SERVER.sub(lambda found: _PLACE.sub("…", found[1]), text)
         for folder in self._folders:
             text = text.replace(folder, "…")
         return text
@@ -56,4 +58,4 @@ class Privacy:
         return HTTPException(status, detail)
 
     def _vague(self, text: str) -> str:
-        return _PLACE.sub("…", self.note(re.sub(r"(?<=The model server) at \S+", "", text)))
+        return _PLACE.sub("…", self.note(text))

@@ -70,6 +70,28 @@ def test_what_cannot_be_done_is_said(under):
         assert "chart_spec" in codes(call("make_dashboard", title="Gym", tiles=tiles)["tiles"][1])
 
 
+def test_an_unusable_optional_value_is_ignored_and_named(under):
+    unusable = {"width": 6, "display": "number", "unit": "", "compare": True, "query": "How many hosts?"}
+    tiles = [HOSTS | unusable, BY_SPORT | {"display": "pie", "width": "wide"}]
+    with under("rows") as call:
+        made = call("make_dashboard", title="Gym", tiles=tiles)
+    assert made["html"] and [tile["chart"] for tile in made["tiles"]] == ["headline", "pie"]
+    named = {note.partition(" was ignored")[0] for note in made["notes"]}
+    assert named == {"The width of the tile 'By sport'", *(f"The {key} of the tile 'Hosts'" for key in unusable)}
+    assert "horizontal_bar" in json.dumps(made["notes"])
+
+
+@pytest.mark.parametrize("title", ["Gym", "健身房"])
+def test_a_default_that_no_row_has_gives_away_no_figure(under, title):
+    dues = {"name": "dues", "kind": "category", "column": "members.dues", "default": ["45.1"]}
+    with under("values") as call:
+        made = call("make_dashboard", title=title, tiles=[TAKINGS], filters=[dues, TOWN | {"default": "Varnna"}])
+        empty = call("run_sql", sql="SELECT name FROM members WHERE dues > 99")
+    told = json.dumps([made["notes"], made["tiles"], empty])
+    assert "No row meets the condition on members.dues" in json.dumps(empty)
+    assert "'45.1'" in told and "45.0" not in told and "'Varna'" in told
+
+
 def test_a_mistake_is_named_and_nothing_is_written(under):
     before = set(home().glob("mcp/*"))
     with under("schema") as call:
@@ -81,7 +103,7 @@ def test_a_mistake_is_named_and_nothing_is_written(under):
         assert "either query or sql" in error([{"title": "Empty"}])
         assert "group_by" in error([{"title": "Towns", "query": {"group_by": ["members.town"]}}])
         assert "'Year'" in error([{"title": "Year", "query": {"metrics": ["takings"], "period": ["2024"]}}])
-        assert "horizontal_bar" in error([BY_SPORT | {"display": "radar"}])
+        assert "title" in error([HOSTS | {"title": "", "width": 6}])
         assert "no column members.city" in error([TAKINGS], TOWN | {"column": "members.city"})
         assert "does not hold ISO dates" in error([TAKINGS], DATE | {"column": "members.town"})
         assert "period" in error([TAKINGS], DATE | {"default": "whenever"})

@@ -84,6 +84,23 @@ def test_errors_name_no_path_or_address_of_the_server(site, server, library):
     assert not re.search(r"127\.0\.0\.1|/\w+/", json.dumps(errors))
 
 
+def test_findings_name_no_address_of_the_model_server(serve, make_db, server):
+    columns = ", ".join(f"field_{number} TEXT" for number in range(20))
+    tables = "".join(f"CREATE TABLE area_{number}({columns});" for number in range(30))
+    path = make_db(f"{tables} CREATE TABLE books(id);")
+    refusal = Fails(400, "This model's maximum context length is exceeded, says http://upstream.example/v1")
+    question = "How many books are there?"
+
+    server.replies[:] = [refusal, "SELECT COUNT(*) FROM books"]
+    over_api = serve(path).post("/ask", question=question)
+    server.replies[:], server.requests[:] = [refusal, "SELECT COUNT(*) FROM books"], []
+    with client(serve(path)) as call:
+        over_mcp = call("ask", question=question)
+    for told in map(json.dumps, (over_api, over_mcp)):
+        assert "prompt_cut" in told and "The model server finds" in told
+        assert not re.search(r"127\.0\.0\.1|upstream", told)
+
+
 @pytest.mark.parametrize("mode", ERAS)
 def test_cancelling_stops_a_query_and_ctrl_c_stops_the_server_quietly(library, mode):
     command = [sys.executable, "-m", "sqlagent", "serve", "--db", library, "--port", "0", "--no-browser"]
