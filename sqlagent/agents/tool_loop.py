@@ -22,6 +22,9 @@ class Allowance:
     def __init__(self, calls: int, seconds: float) -> None:
         self.calls, self._deadline = calls, time.monotonic() + seconds
 
+    def end(self) -> None:
+        self.calls = 0
+
     @property
     def is_spent(self) -> bool:
         return self.calls <= 0 or time.monotonic() > self._deadline
@@ -101,6 +104,7 @@ class ToolLoop:
         try:
             arguments = tool.arguments(asked.arguments)
             if (tool.name, arguments) in self._made:
+                self.allowance.end()  # it is going round in circles
                 return "Error: That call was made already."
             self._made.append((tool.name, arguments))
             yield Event("tool", _as_step(tool, arguments))

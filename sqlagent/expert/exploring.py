@@ -21,7 +21,7 @@ from sqlagent.expert.typed_replies import typed_query
 from sqlagent.expert.voting import Candidate
 from sqlagent.language.messages import say
 from sqlagent.llm.chat import ChatModel, Message, Reply, Request
-from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.definitions import Definitions, terms_of
 from sqlagent.metrics.running import run_query
 from sqlagent.sql.extract import without_thinking
 
@@ -54,15 +54,24 @@ class Exploration:
     usage: Usage = field(default_factory=Usage)
 
     def __post_init__(self) -> None:
+        self._is_closed = False
         self._allowance = Allowance(*_ALLOWANCES[self.effort])
         self._evidence = Evidence(self.lookups.data.catalog, self.lookups.share, _MOST_ROWS)
 
     def is_open_to(self, model: ChatModel) -> bool:
-        return model.explores and self.brief.execute and self.effort != "fast"
+        return model.explores and self.brief.execute and self.effort != "fast" and not self._is_closed
+
+    @property
+    def is_spent(self) -> bool:
+        return self._allowance.is_spent
+
+    def close(self) -> None:
+        self._is_closed, self.turns = True, []
 
     def ask(self, model: ChatModel, request: Request, purpose: str, goes_on: bool) -> Generator[Event, None, Reply]:
         """The model's reply, after any looks that it takes first."""
-        tools = [*self.lookups.tools(), Tool.of(self.run_sql), query_tool(self._run_typed)]
+        tools = [*self.lookups.tools(), Tool.of(self.run_sql)]
+        tools += [query_tool(self._run_typed)] if terms_of(self.lookups.known) else []
         loop = ToolLoop(model, tools if self.is_open_to(model) else [], self._told, self._allowance)
         try:
             return (yield from loop.run(request, purpose, "Give your answer."))

@@ -13,7 +13,7 @@ from sqlagent.expert.definition_expansion import symbol_advice
 from sqlagent.expert.handoff import menu_text
 from sqlagent.knowledge.records import Example, FiscalYear, Note
 from sqlagent.llm.chat import Message
-from sqlagent.metrics.definitions import Term
+from sqlagent.metrics.definitions import Term, terms_of
 from sqlagent.question.glossary.wording import with_parts
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, short_name
@@ -22,11 +22,10 @@ _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "
 _MOST_NAMES = 60
 _MOST_FACTS = 8
 _EXPLORING = """\
-If the question is plain, answer at once. If you are not sure how a value is stored, what a column holds or whether a \
-join repeats rows, first look with the tools. A query that a tool runs is only a look. To answer, reply with one of:
-- the SELECT statement;
-- the arguments of query_metrics, as one JSON object;
-- the line "Answer: r2", where the result r2 is exactly what was asked for."""
+If the question is plain, reply at once with the SELECT statement. If you are not sure how a value is stored, what a \
+column holds or whether a join repeats rows, first call a tool. A query that a tool runs is only a look. When one of \
+its results is exactly what was asked for, reply with that result's id, as in "Answer: r2"."""
+_TYPED = "In place of SQL you may reply with the arguments of query_metrics, as one JSON object."
 _IN_WORDS = (
     "After that line you may answer in a few short, plain sentences, in the asker's language. Use only the names and "
     "numbers that the result holds, and differences and percentages of them. Claim no cause."
@@ -41,8 +40,9 @@ def full_prompt(profile: Profile, brief: Brief, data: Data, method: str, explori
     schema = "\n".join(create_table(table, data, brief.shares_values) for table in brief.tables)
     system = [_system(profile, dialect), _on_tools(brief, exploring) if exploring else "", schema]
     values = _values(brief, dialect)
-    hints = [*_facts(brief, data), *definition_lines(brief), *([] if exploring else symbol_advice(brief))]
-    hints += [_TYPED_FIRST] if exploring and brief.terms else []
+    may_be_typed = bool(exploring and brief.terms and terms_of(brief.glossary.definitions.known))
+    hints = [*_facts(brief, data), *definition_lines(brief)]
+    hints += [_TYPED_FIRST] if may_be_typed else symbol_advice(brief)
     hints += [f"Today is {date.today():%A %Y-%m-%d}."]
     hints += [f"Stored values that the question may mean: {values}"] if values else []
     hints += brief.history.notes if brief.history else ()
@@ -58,8 +58,9 @@ def _on_tools(brief: Brief, share: Share) -> str:
     known = brief.glossary.definitions.known
     named: dict[str, Sequence[Term]] = {"metrics": (*known.metrics, *known.formulas), "filters": known.filters}
     listed = {kind: ", ".join(term.name for term in terms[:_MOST_NAMES]) for kind, terms in named.items() if terms}
-    defined = (f"Defined {kind}, for query_metrics: {names}" for kind, names in listed.items())
-    return "\n".join([_EXPLORING, _IN_WORDS if share == "rows" else _SHAPES_ONLY, *defined])
+    defined = [f"Defined {kind}: {names}" for kind, names in listed.items()]
+    typed = [_TYPED, *defined] if defined else []
+    return "\n".join([_EXPLORING, _IN_WORDS if share == "rows" else _SHAPES_ONLY, *typed])
 
 
 def _facts(brief: Brief, data: Data) -> list[str]:

@@ -48,13 +48,12 @@ class Search:
 
     def _best(self) -> Steps:
         exploration, brief = self.exploration, self.exploration.brief
-        shown = self.share if exploration.is_open_to(self.model) else None
-        paths = ServerPaths(self.profile, brief, exploration.lookups.data, shown)
+        paths = self._paths()
         tried = [self.given] if self.given else []
         planned = [] if self.given else [paths.first(), *(paths.others() if exploration.effort == "thorough" else [])]
         while planned or self._is_doubted(tried):
             is_retry = not planned
-            path = self._retry(paths, tried) if is_retry else planned.pop(0)
+            path = self._retry(tried) if is_retry else planned.pop(0)
             reply = yield from exploration.ask(self.model, path.request, f"Writing the query {path.name}", is_retry)
             if other := declined(reply.text, brief.asked, brief.menu):
                 return other
@@ -75,8 +74,21 @@ class Search:
             outcome = with_rival(outcome, rival, brief.asked)
         return with_findings(outcome, unchecked_definitions(brief) if outcome.status == "answered" else [])
 
-    def _retry(self, paths: ServerPaths, tried: Sequence[Candidate]) -> Path:
-        return self.mending() if self.mending else paths.retry(tried, self.exploration.turns)
+    def _paths(self) -> ServerPaths:
+        exploration = self.exploration
+        shown = self.share if exploration.is_open_to(self.model) else None
+        return ServerPaths(self.profile, exploration.brief, exploration.lookups.data, shown)
+
+    def _retry(self, tried: Sequence[Candidate]) -> Path:
+        if self.mending:
+            return self.mending()
+        exploration = self.exploration
+        has_no_query = not any(each.outcome.sql for each in tried)
+        is_last_chance = exploration.is_spent or len(tried) == _TRIES - 1
+        if exploration.is_open_to(self.model) and has_no_query and is_last_chance:
+            exploration.close()  # the model has lost its way among the tools, so it gets a blind try
+            return self._paths().first()
+        return self._paths().retry(tried, exploration.turns)
 
     def _reviewed(self, reply: Reply, path: Path) -> Candidate:
         """A result that is named as the answer passes every step that a blind query does."""

@@ -176,6 +176,11 @@ def test_looking_has_a_budget(connect, effort, looks):
     assert (answer.status, sum(step.kind == "tool" for step in answer.trace)) == ("answered", looks)
 
 
+def test_a_model_that_goes_round_in_circles_gets_a_blind_try(connect, server):
+    answer = connect(lambda sent: Calls("look_up_values", OUTCOMES) if "tools" in sent else BLIND).ask(CALLED_OFF)
+    assert (answer.sql, len(server.requests[3]["messages"])) == (BLIND, 2)
+
+
 def test_no_tool_runs_where_the_query_is_only_to_be_checked(connect, server):
     connect(BLIND).ask(CALLED_OFF, execute=False)
     assert "tools" not in server.requests[0]

@@ -192,7 +192,7 @@ def test_the_embedded_model_chooses_under_a_grammar(data):
 
 def test_a_model_that_never_stops_is_stopped(analyse, server):
     written = analyse(Calls("run_sql", BY_REGION))
-    assert len(server.requests) == 11 and written.text == "The first row has region Nordland, total 12,660."
+    assert len(server.requests) == 3 and written.text == "The first row has region Nordland, total 12,660."
 
 
 def test_a_model_that_says_nothing_usable_leaves_an_overview(analyse):
