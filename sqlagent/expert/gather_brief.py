@@ -42,10 +42,12 @@ def gather(read: Question, linker: Linker, glossary: Glossary, memory: Memory, r
 
 def with_retrieved(brief: Brief, linker: Linker, memory: Memory) -> Brief:
     """With the notes and the confirmed examples that resemble the question."""
-    found = linker.retriever.related(brief.asked, _sources(brief.glossary, memory))
+    sources = _sources(brief.glossary, memory)
+    found = linker.retriever.related(brief.asked, sources)
     related = tuple(_as_shared(note, brief) for note in found.notes if note not in brief.notes)[:_MOST_RELATED]
     confirmed = memory.best(found.questions, brief.glossary.definitions.known.examples, _MOST_EXAMPLES)
-    confirmed = confirmed or memory.recall(brief.asked, _MOST_EXAMPLES)  # one on the same metric still shows the way
+    if not confirmed:  # one that only shares the metric's name still shows the way
+        confirmed = [each for each in memory.recall(brief.asked, _MOST_EXAMPLES) if each.question in sources.questions]
     examples = [each if brief.shares_values else _without_values(each) for each in confirmed]
     return replace(brief, confirmed=examples, related=related)
 

@@ -51,7 +51,7 @@ def codes(answer):
 def wide(library, make_db):
     """The library, and so many other tables that their schema takes over 4,096 tokens."""
     columns = ", ".join(f"fld_{number}_amt REAL" for number in range(12))
-    return make_db("".join(f"CREATE TABLE dim_{number}(id INTEGER PRIMARY KEY, {columns});" for number in range(25)))
+    return make_db("".join(f"CREATE TABLE dim_{number}(id INTEGER PRIMARY KEY, {columns});" for number in range(29)))
 
 
 def gpt_5(sent):

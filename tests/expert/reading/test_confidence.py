@@ -82,7 +82,7 @@ def test_having_another_kind_is_not_taken_for_having_none(make_db, reply, owners
 @pytest.mark.parametrize(("quote", "group"), [("of every genre", "genre"), ("by title and genre", "title")])
 def test_a_group_gives_way_only_to_a_named_column_and_with_a_warning(library, quote, group):
     lines = f"Count the books => show count(books)\n{quote} => by books.title"
-    with assemble(library, None, Model((lines, -0.1)), effort="fast") as sa:
+    with assemble(library, None, Model((lines, -0.1), (lines, -0.1)), effort="fast") as sa:
         answer = sa.ask(f"Count the books {quote}")
     assert (answer.columns[0], answer.confidence) == (group, "low")
 
