@@ -33,5 +33,6 @@ if __name__ == "__main__":
     options = {"model": model, "host": "127.0.0.1", "key": sys.argv[1], "context": EmbeddedModel.context, "saved": ""}
     if "--tools" in sys.argv:
         options |= {"context": 8192, "template": template_with_calls(model)}
-    print(f"{serve(options).listening_address}/v1", flush=True)
+    server = serve(options)  # it stops when nothing holds it
+    print(f"{server.listening_address}/v1", flush=True)
     threading.Event().wait()
