@@ -222,3 +222,47 @@ def test_the_model_hears_the_doubt_and_no_stored_value(harbour, server):
         sa.ask("What share of the tonnage is in leith?")
     sent = json.dumps(server.requests)
     assert "by itself" in sent and "Leith" not in sent
+
+
+def test_a_figure_is_itself_however_its_column_is_written(harbour, server):
+    server.replies[:] = ['SELECT 100.0 * COUNT(DISTINCT port) / COUNT(DISTINCT boats."port") FROM boats']
+    with sqlagent.connect(harbour, effort="fast", **server.settings) as sa:
+        assert "by itself" in warnings(sa.ask("What percentage of ports are busy?"))
+
+
+SAILINGS = """
+CREATE TABLE sailings (id INT, sailed_on DATE, crates INT);
+INSERT INTO sailings VALUES (1, DATE '2023-03-01', 1), (2, DATE '2023-04-03', 2), (3, DATE '2023-04-07', 4),
+    (4, DATE '2023-05-20', 8), (5, DATE '2023-06-29', 16), (6, DATE '2023-07-01', 32);
+"""
+CRATES = "SELECT SUM(crates) FROM sailings WHERE "
+
+
+@pytest.mark.engines("duckdb", "postgres", "mysql")
+def test_a_period_that_is_cut_short_is_doubted(engine, server):
+    engine.run(SAILINGS)
+    whole = CRATES + "sailed_on >= '2023-04-01' AND sailed_on < '2023-07-01'"
+    cut_short = [
+        CRATES + "sailed_on >= '2023-04-01' AND sailed_on < '2023-06-01'",
+        CRATES + "EXTRACT(YEAR FROM sailed_on) = 2023 AND EXTRACT(MONTH FROM sailed_on) = 6",
+    ]
+    with sqlagent.connect(engine.url, effort="fast", **server.settings) as sa:
+        for wrong in cut_short:
+            assert_told_apart(sa, server, "Total crates in Q2 2023", wrong, "only a part of that period", whole)
+
+
+@pytest.mark.parametrize(
+    ("question", "condition"),
+    [
+        ("Total crates in the spring of 2023", "sailed_on BETWEEN '2023-03-01' AND '2023-05-31'"),
+        ("Total crates after April 2023", "sailed_on >= '2023-05-01'"),
+        (
+            "In April 2023, how many crates left on a Friday?",
+            "sailed_on LIKE '2023-04%' AND strftime('%w', sailed_on) = '5'",
+        ),
+    ],
+)
+def test_a_part_of_a_period_stands_where_it_is_asked_for(make_db, server, question, condition):
+    server.replies[:] = [CRATES + condition]
+    with sqlagent.connect(make_db(SAILINGS.replace("DATE '", "'")), effort="fast", **server.settings) as sa:
+        assert "part of that period" not in warnings(sa.ask(question))

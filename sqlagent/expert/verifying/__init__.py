@@ -10,6 +10,7 @@ from sqlagent.expert.verifying.conditions import condition_doubts
 from sqlagent.expert.verifying.coverage import accounts_for_question, uncovered
 from sqlagent.expert.verifying.names import name_doubts
 from sqlagent.expert.verifying.outputs import output_doubts
+from sqlagent.expert.verifying.periods import period_doubts
 from sqlagent.expert.verifying.rows import row_doubts
 from sqlagent.expert.verifying.shapes import shape_doubts
 from sqlagent.sql.query import Query
@@ -23,5 +24,5 @@ def shape_findings(query: Query, result: Rows, brief: Brief) -> list[Finding]:
     if not brief.history:
         doubts += [*name_doubts(query, brief), *output_doubts(query, result, brief)]
     if brief.execute:
-        doubts += row_doubts(query, result, brief)
+        doubts += [*row_doubts(query, result, brief), *period_doubts(query, brief)]
     return [Finding("wrong_shape", "warning", doubt) for doubt in dict.fromkeys(doubts)]

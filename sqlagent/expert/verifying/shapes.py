@@ -33,9 +33,15 @@ def shape_doubts(query: Query, result: Rows, brief: Brief) -> list[str]:
 
 def _divided_by_itself(query: Query, asked: str) -> Iterator[str]:
     for division in query.tree.find_all(exp.Div):
-        top = _bare(division.this)
-        if top.find(exp.AggFunc) and top == _bare(division.expression):
+        top, bottom = _bare(division.this), _bare(division.expression)
+        if top.find(exp.AggFunc) and _resolved(query, top) == _resolved(query, bottom):
             yield say(asked, "divided_by_itself")
+
+
+def _resolved(query: Query, node: exp.Expr) -> tuple[exp.Expr, list[object]]:
+    """Its form and its columns, however they are qualified or quoted."""
+    form = node.transform(lambda part: exp.Placeholder() if isinstance(part, exp.Column) else part)
+    return form, [query.field(column) or column for column in node.find_all(exp.Column)]
 
 
 def _bare(node: exp.Expr) -> exp.Expr:

@@ -26,6 +26,9 @@ counts_rows_not_values:
 divided_by_itself:
   en: The query divides a figure by itself, which gives the same in every row.
   zh: 查询把一个数除以它自己，每一行的结果都相同。
+part_of_period:
+  en: The question says “{said}”, but the conditions on {column} keep only a part of that period.
+  zh: 问题说的是“{said}”，但 {column} 上的条件只保留了这段时间的一部分。
 rows_for_a_count:
   en: The question asks for one number, but the answer has several rows.
   zh: 问题要的是一个数，但结果有多行。
