@@ -38,7 +38,7 @@ class ToolLoop:
     allowance: Allowance
     turns: list[Message] = field(default_factory=list)  # the calls, each with its result
     usage: Usage = field(default_factory=Usage)
-    _made: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    made: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # each call's tool and arguments
     _refuses_tools: bool = False
 
     def run(self, request: Request, purpose: str, closing: str) -> Generator[Event, None, Reply]:
@@ -103,10 +103,10 @@ class ToolLoop:
             return f"Error: That is no valid call. The tools are {', '.join(each.name for each in self.tools)}."
         try:
             arguments = tool.arguments(asked.arguments)
-            if (tool.name, arguments) in self._made:
+            if (tool.name, arguments) in self.made:
                 self.allowance.end()  # it is going round in circles
                 return "Error: That call was made already."
-            self._made.append((tool.name, arguments))
+            self.made.append((tool.name, arguments))
             yield Event("tool", _as_step(tool, arguments))
             given = tool.function(**arguments)
             if isinstance(given, Generator):

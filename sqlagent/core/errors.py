@@ -1,5 +1,7 @@
 """Errors, sorted by who must act. Each message is one line that names the cause and the cure."""
 
+from sqlagent.core.records import Usage
+
 
 class SqlAgentError(Exception):
     """The base of every error that sqlagent raises."""
@@ -15,6 +17,8 @@ class HidingError(SetupError):
 
 class ModelError(SqlAgentError):
     """The model cannot be reached or loaded. Never fed back to it as bad SQL."""
+
+    spent = Usage()  # on the work that it broke off
 
 
 class QueryError(SqlAgentError):

@@ -1,27 +1,54 @@
 """Two ways in which a model goes wrong only after it has seen results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from sqlglot import exp
 
-from sqlagent.core.records import Finding
-from sqlagent.expert.voting import Candidate, loosens
-from sqlagent.sql.data import Data
+from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import fold
+from sqlagent.expert.exploring import Exploration
+from sqlagent.expert.unused import literals_of
+from sqlagent.expert.voting import is_asked_for
 from sqlagent.sql.query import Query
 
 _GAVE_UP = "The model looked for a value that the question names, and then wrote a query without it."
 _TYPED_IN = "The query gives a number that the model typed in. Compute it from the tables."
 
 
-def faults_after_looks(final: Candidate, looks: Sequence[Candidate], asked: str, data: Data) -> list[Finding]:
-    if not looks or final.outcome.status != "answered":
+def faults_after_looks(final: Outcome, exploration: Exploration) -> list[Finding]:
+    if final.status != "answered" or not final.sql:
         return []
+    query, asked = Query(final.sql, exploration.lookups.data), exploration.brief.asked
     faults = []
-    if any(loosens(final, look, asked) for look in looks):
+    if any(is_asked_for(value, asked) and _gives_up(query, value, column) for value, column in _sought(exploration)):
         faults.append(Finding("uncovered", "warning", _GAVE_UP))
-    if final.outcome.query is None and _has_constant_figure(Query(final.outcome.sql or "", data)):
+    if final.query is None and _has_constant_figure(query):
         faults.append(Finding("wrong_shape", "warning", _TYPED_IN))
     return faults
+
+
+def _sought(exploration: Exploration) -> Iterator[tuple[str, str]]:
+    """Each value that the model looked for, with the column that it looked in, if it named one."""
+    for tool, arguments in exploration.calls:
+        if tool == "look_up_values":
+            yield fold(arguments.get("containing", "")), fold(arguments["column"])
+        elif tool == "search_values":
+            yield fold(arguments["text"]), ""
+    for sql in exploration.queries:
+        for test in Query(sql, exploration.lookups.data).tree.find_all(exp.Predicate):
+            column = test.find(exp.Column)
+            if column and not test.find(exp.Select):
+                yield from ((value, fold(column.name)) for value in literals_of([test]))
+
+
+def _gives_up(query: Query, value: str, column: str) -> bool:
+    """To test the column for another value is not to give up: "Germany" may be stored as 'DE'."""
+    parts = query.tree.find_all(exp.Predicate, exp.Where, exp.If)
+    tests = [part for part in parts if not isinstance(part.parent, exp.Join) or part.find(exp.Literal)]
+    tested = {fold(each.name) for test in tests for each in test.find_all(exp.Column)}
+    is_still_tested = column in tested if column else bool(tested)
+    read = [*literals_of([query.tree]), *(fold(each.name) for each in query.columns() if not query.aliased(each))]
+    return not is_still_tested and not any(value in each for each in read)
 
 
 def _has_constant_figure(query: Query) -> bool:

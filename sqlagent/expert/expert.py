@@ -162,7 +162,8 @@ class SQLExpert(Agent):
         except ModelError as error:
             if not plain:
                 raise
-            return with_findings(plain, [Finding("fallback", "info", f"Code answered alone. {error}")])
+            alone = Finding("fallback", "info", f"Code answered alone. {error}")
+            return with_findings(replace(plain, usage=error.spent), [alone])
         return compared(plain, outcome) if plain else outcome
 
     def mentions(self, text: str) -> Question:

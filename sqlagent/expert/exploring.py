@@ -18,7 +18,6 @@ from sqlagent.expert.brief import Brief
 from sqlagent.expert.execution import run_sql, with_findings
 from sqlagent.expert.lookups import Lookups
 from sqlagent.expert.typed_replies import typed_query
-from sqlagent.expert.voting import Candidate
 from sqlagent.language.messages import say
 from sqlagent.llm.chat import ChatModel, Message, Reply, Request
 from sqlagent.metrics.definitions import Definitions, terms_of
@@ -29,7 +28,7 @@ from sqlagent.sql.extract import without_thinking
 _ALLOWANCES: dict[Effort, tuple[int, float]] = {"fast": (0, 0), "balanced": (6, 180), "thorough": (15, 600)}
 _MOST_ROWS = 20
 _ID = r"[\s*`]*r\d{1,4}\b[*`]*"
-_ANSWER = re.compile(rf"^[\s*`#]*answer[\s*`]*[:：]{_ID}(?:\s*(?:[,&+、和]|and){_ID})*\.?", re.I | re.M)
+_ANSWER = re.compile(rf"^[\s*`#]*answer[\s*`]*[:：]{_ID}(?:(?:\s*(?:[,&+/、和或]|and|or))+{_ID})*\.?", re.I | re.M)
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|^\s*--[^\n]*", re.S | re.M)
 
 
@@ -51,6 +50,7 @@ class Exploration:
     brief: Brief
     effort: Effort
     turns: list[Message] = field(default_factory=list)  # of the latest try, and of those that it goes on from
+    calls: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # of all tries
     usage: Usage = field(default_factory=Usage)
 
     def __post_init__(self) -> None:
@@ -77,6 +77,7 @@ class Exploration:
             return (yield from loop.run(request, purpose, "Give your answer."))
         finally:
             self.usage += loop.usage
+            self.calls += loop.made
             self.turns = [*self.turns, *loop.turns] if goes_on else loop.turns
 
     def run_sql(self, sql: str) -> Outcome:
@@ -88,9 +89,9 @@ class Exploration:
         return replace(outcome, question=json.dumps(parts, ensure_ascii=False))
 
     @property
-    def looks(self) -> list[Candidate]:
-        """The queries that have run."""
-        return [Candidate(each.outcome, each.outcome.question) for each in self._evidence.results]
+    def queries(self) -> list[str]:
+        """The SQL of the looks that have run."""
+        return [each.outcome.sql for each in self._evidence.results if each.outcome.sql]
 
     def named_in(self, reply: Reply) -> Look | None:
         """None unless it names just one result. Of two, one may be taken back, or each be half of the answer."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlagent.agents.agent import Profile
+from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Event, Finding, Outcome, Share, Steps
 from sqlagent.expert.after_looks import faults_after_looks
 from sqlagent.expert.attempts import Path, ServerPaths
@@ -41,7 +42,7 @@ class Search:
     def answer(self) -> Steps:
         try:
             outcome = yield from self._best()
-        except OutageError as error:
+        except ModelError as error:
             error.spent = self.exploration.usage
             raise
         return replace(outcome, usage=self.exploration.usage)
@@ -83,12 +84,15 @@ class Search:
         if self.mending:
             return self.mending()
         exploration = self.exploration
-        has_no_query = not any(each.outcome.sql for each in tried)
-        is_last_chance = exploration.is_spent or len(tried) == _TRIES - 1
-        if exploration.is_open_to(self.model) and has_no_query and is_last_chance:
-            exploration.close()  # the model has lost its way among the tools, so it gets a blind try
+        is_last_chance = exploration.is_spent or len(tried) >= _TRIES - 1
+        if self._is_lost(tried) and is_last_chance:
+            exploration.close()  # for a blind try
             return self._paths().first()
         return self._paths().retry(tried, exploration.turns)
+
+    def _is_lost(self, tried: Sequence[Candidate]) -> bool:
+        """Whether the model has had tools, and has given no query."""
+        return self.exploration.is_open_to(self.model) and not any(each.outcome.sql for each in tried)
 
     def _reviewed(self, reply: Reply, path: Path) -> Candidate:
         """A result that is named as the answer passes every step that a blind query does."""
@@ -96,10 +100,10 @@ class Search:
         look = exploration.named_in(reply)
         said = look.written if look else reply.text
         candidate = review_reply(reply, said, path, exploration.brief, data, exploration.definitions)
-        if exploration.looks and any(finding.code == "no_sql" for finding in candidate.faults):
+        if exploration.calls and any(finding.code == "no_sql" for finding in candidate.faults):
             # Not what it said, which may hold a figure that nothing has checked.
             return Candidate(replace(candidate.outcome, findings=(_NO_ANSWER,)), reply.text)
-        faults = faults_after_looks(candidate, exploration.looks, exploration.brief.asked, data)
+        faults = faults_after_looks(candidate.outcome, exploration) if exploration.calls else []
         outcome = with_findings(candidate.outcome, faults)
         return replace(candidate, outcome=exploration.with_words(outcome, look) if look else outcome)
 
@@ -126,7 +130,7 @@ class Search:
         best = leaders(tried)[0]
         most = _TRIES - 1 if self.model.embedded else _TRIES  # a small model that was wrong twice is seldom right after
         if len(tried) >= most or best.outcome.status != "answered":
-            return len(tried) < most
+            return len(tried) < most or self._is_lost(tried)
         confirmed = sum(each.outcome.status == "answered" and each.rows == best.rows for each in tried) > 1
         if self.exploration.effort == "fast" or confirmed:
             return False

@@ -10,7 +10,7 @@ from sqlagent.expert.tried import Tried
 from sqlagent.question.phrases import phrases_of
 from sqlagent.question.question import Question
 
-_NO_OTHER_JOB = ("query", "clarify", "unanswerable", "off_topic", "write_request")
+_EXPERTS_OWN = ("query", "clarify", "unanswerable", "off_topic", "write_request")
 
 
 def is_bare_phrase(question: Question) -> bool:
@@ -21,7 +21,8 @@ def is_bare_phrase(question: Question) -> bool:
 
 def compared(by_code: Outcome, by_model: Outcome) -> Outcome:
     """Code's answer stands, unless the model has taken the request for another job."""
-    if by_model.intent not in _NO_OTHER_JOB:
+    is_another_job = by_model.intent not in _EXPERTS_OWN
+    if is_another_job:
         return by_model
     outcome = replace(by_code, usage=by_model.usage)
     is_sound = by_model.status == "answered" and not Tried(by_model).faults

@@ -11,6 +11,7 @@ from sqlagent.core.words import fold
 from sqlagent.expert.tried import Tried
 
 _LITERAL = re.compile(r"'([^']*)'|(?<=[=<>]) *(\d+(?:\.\d+)?)")
+_ALIAS = re.compile(r"\bas \S+")
 _SURE = -1.4  # the log of the least likely token's probability: a quarter
 
 
@@ -58,9 +59,10 @@ def confidence(chosen: Candidate, candidates: Sequence[Candidate]) -> Confidence
 def loosens(later: Candidate, earlier: Candidate, asked: str) -> bool:
     """Whether a new query has lost a value which was asked for, and which an earlier one tested."""
     values = [fold(text or number).strip("%") for text, number in _LITERAL.findall(earlier.written)]
-    kept = fold(f"{later.written} {later.outcome.sql}")
-    return any(
-        re.search(rf"(?<!\w){re.escape(v)}(?!\w)", fold(asked)) and v not in kept
-        for v in values
-        if v not in ("", "0", "1")
-    )
+    kept = _ALIAS.sub("", fold(f"{later.written} {later.outcome.sql}"))
+    return any(is_asked_for(value, asked) and value not in kept for value in values)
+
+
+def is_asked_for(value: str, asked: str) -> bool:
+    is_a_flag = value in ("", "0", "1")
+    return not is_a_flag and bool(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", fold(asked)))

@@ -65,8 +65,6 @@ class Completion:
 class OutageError(ModelError):
     """The model is down or overloaded, through no fault of the request. Another may stand in."""
 
-    spent = Usage()  # on the work that it broke off
-
 
 class PromptTooLongError(ModelError):
     """The server refused the prompt for its length, or cut it. A shorter one may work."""

@@ -68,7 +68,7 @@ def test_an_empty_result_gets_a_second_look_but_is_not_loosened(ask):
     for second in ("SELECT title FROM books", "SELECT title FROM books WHERE pages > 900 OR pages > 0"):
         answer = ask(empty, second, question="Which books have more than 900 pages?")
         assert (answer.sql, answer.rows, answer.usage.calls) == (empty, [], 2)
-        assert "runs from 95 to 450" in answer.findings[0].message
+        assert "runs from 95 to 450" in answer.findings[1].message
 
 
 def test_a_retry_cannot_drop_a_value_that_is_absent(ask):

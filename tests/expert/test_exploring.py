@@ -30,6 +30,7 @@ metrics:
 """
 CALLED_OFF = "How many crossings never left?"
 BLIND = "SELECT COUNT(*) FROM crossings WHERE outcome IS NULL"
+UNFILTERED = "SELECT COUNT(*) AS sunk_crossings FROM crossings"
 OUTCOMES = {"table": "crossings", "column": "outcome"}
 BY_MONTH = "SELECT outcome, SUM(fare) AS fares FROM crossings WHERE outcome IN ('sailed', 'late') GROUP BY 1"
 
@@ -81,22 +82,37 @@ def test_a_look_is_not_the_answer_unless_the_model_names_it(connect, server):
     answer = connect(look, "There are 41 ports.").ask("How many ports are there?")
     assert (answer.status, warnings(answer), "41" in answer.text) == ("failed", ["no_answer"], False)
     assert connect(look, count, "**Answer:** r2").ask("How many ports are there?").rows == [(2,)]
-    for unclear in ("Answer: r7", "Answer: r1 and r2", "Answer: r1\nSorry, no.\nAnswer: r2"):
+    for unclear in ("Answer: r7", "Answer: r1 and r2", "Answer: r1, or r2", "Answer: r1\nSorry, no.\nAnswer: r2"):
         assert connect(look, count, unclear).ask("How many ports are there?").status == "failed"
 
 
 @pytest.mark.parametrize(
     ("look", "final"),
     [
-        ("SELECT id FROM crossings WHERE outcome = 'sunk'", "SELECT COUNT(*) FROM crossings"),
-        ("SELECT outcome FROM crossings", "SELECT 2 AS crossings"),
-        ("SELECT outcome FROM crossings", "SELECT 2 AS crossings FROM crossings LIMIT 1"),
+        (("run_sql", {"sql": "SELECT id FROM crossings WHERE outcome = 'sunk'"}), UNFILTERED),
+        (("look_up_values", OUTCOMES | {"containing": "sunk"}), UNFILTERED),
+        (("search_values", {"text": "sunk"}), UNFILTERED),
+        (("profile_column", OUTCOMES), "SELECT 2 AS crossings"),
+        (("run_sql", {"sql": "SELECT outcome FROM crossings"}), "SELECT 2 AS crossings FROM crossings LIMIT 1"),
     ],
 )
 def test_what_a_look_tempts_the_model_to_is_doubted(connect, look, final):
-    answer = connect(Calls("run_sql", {"sql": look}), final, share="rows").ask("How many crossings were sunk?")
+    answer = connect(Calls(look), final, share="rows").ask("How many crossings were sunk?")
     assert answer.confidence == "low"
     assert any(re.search("looked for|typed in", each.message) for each in answer.findings)
+
+
+def test_a_value_that_is_stored_in_another_way_is_not_given_up(connect):
+    look = Calls("run_sql", {"sql": "SELECT id FROM crossings WHERE outcome = 'delayed'"})
+    answer = connect(look, "SELECT COUNT(*) FROM crossings WHERE outcome = 'late'").ask(
+        "How many crossings were delayed?"
+    )
+    assert (answer.rows, warnings(answer)) == ([(2,)], [])
+
+
+def test_a_figure_in_words_after_a_look_is_not_passed_on(connect):
+    answer = connect(Calls("profile_column", OUTCOMES), "There are 41 crossings.", share="rows").ask(CALLED_OFF)
+    assert answer.status == "failed" and "41" not in answer.text
 
 
 def test_an_assumption_in_a_named_look_is_shown(connect):
@@ -181,6 +197,11 @@ def test_a_model_that_goes_round_in_circles_gets_a_blind_try(connect, server):
     assert (answer.sql, len(server.requests[3]["messages"])) == (BLIND, 2)
 
 
+def test_a_thorough_search_that_gives_no_query_also_ends_in_a_blind_try(connect):
+    sa = connect(lambda sent: Calls("look_up_values", OUTCOMES) if "tools" in sent else BLIND, effort="thorough")
+    assert sa.ask(CALLED_OFF).sql == BLIND
+
+
 def test_no_tool_runs_where_the_query_is_only_to_be_checked(connect, server):
     connect(BLIND).ask(CALLED_OFF, execute=False)
     assert "tools" not in server.requests[0]
@@ -235,6 +256,11 @@ def test_a_typed_query_is_held_against_the_question(connect, server, parts, said
 def test_where_code_can_read_a_whole_question_the_model_is_a_check_on_it(connect, question, reply, calls, confidence):
     answer = connect(reply).ask(question)
     assert (answer.rows, answer.usage.calls, answer.confidence) == ([(7460,)], calls, confidence)
+
+
+def test_calls_are_counted_where_the_model_fails_and_code_answers(connect):
+    answer = connect(Calls("profile_column", OUTCOMES), Fails(401)).ask("What were our takings in 2025?")
+    assert (answer.rows, answer.usage.calls) == ([(7460,)], 1)
 
 
 def test_the_first_prompt_has_what_an_analyst_would_want(connect, server):

@@ -451,3 +451,9 @@ def test_bad_logs_name_their_cause(bikes):
         run(file("log.csv", "query,calls\nSELECT 1,many\n"), db=bikes)
     assert "Found nothing to propose" in run(script(TAKINGS[:1]), db=bikes)
     assert not Path("kb").exists()
+
+
+def test_a_question_among_pairs_loses_its_stamp(bikes):
+    pairs = [f"-- 2025-03-01 10:00 user=bob\n-- Report {number}\n{sql}" for number, sql in enumerate(TAKINGS[:2])]
+    knowledge, _ = imported(script(pairs), db=bikes)
+    assert [each.question for each in knowledge.examples] == ["Report 0", "Report 1"]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from sqlglot import exp
 
 from sqlagent.core.records import Finding
-from sqlagent.core.words import fold, phrase, stems
+from sqlagent.core.words import content_stems, fold, phrase, stems
 from sqlagent.expert.brief import Brief
 from sqlagent.expert.unused import unused, used_by_sql
-from sqlagent.language.cues import cues, is_english, quoted
+from sqlagent.language.cues import cues, is_english, quoted, without_cues
 from sqlagent.language.messages import say
 from sqlagent.question.focus import says
 from sqlagent.sql.query import Query
@@ -80,7 +80,9 @@ def _cents(query: Query, brief: Brief) -> Iterator[str]:
 def _unasked_filters(query: Query, brief: Brief) -> Iterator[str]:
     """Only for text that the question shows no trace of, when it has no word left over that could mean it."""
     found = brief.grounding
-    if found.focus.unexplained or brief.terms or brief.notes or not is_english(brief.asked):
+    explained = {*used_by_sql(query).words, *stems(" ".join(match.phrase for match in found.values))}
+    has_word_left = not explained.issuperset(content_stems(without_cues(brief.asked)))
+    if has_word_left or brief.terms or brief.notes or not is_english(brief.asked):
         return
     said = fold(" ".join([brief.asked, *(match.value for match in found.values)]))
     for node in _literals(query):

@@ -13,7 +13,7 @@ from sqlagent.expert.brief import Brief
 from sqlagent.language.messages import say
 from sqlagent.metrics.clock import clock_of
 from sqlagent.question.phrases import phrases_of
-from sqlagent.sql.checks.probes import fetch, is_large, name
+from sqlagent.sql.checks.probes import fetch, is_large, name, unqualified
 from sqlagent.sql.query import Field, Query, conjuncts
 from sqlagent.sql.quoting import quote_table
 
@@ -49,12 +49,8 @@ def _keeps_only_a_part(query: Query, field: Field, tests: list[exp.Expr], period
     clock = clock_of(query.data, field.table, field.column)
     if clock is None or is_large(query.data, field.table):
         return False
-    kept = exp.and_(*tests)
-    for column in kept.find_all(exp.Column):
-        column.set("table", None)
-        column.set("db", None)
     date = name(query, field)
-    kept_date = f"CASE WHEN {query.text(kept)} THEN {date} END"
+    kept_date = f"CASE WHEN {unqualified(query, exp.and_(*tests))} THEN {date} END"
     table = quote_table(field.table, query.dialect)
     within = query.text(clock.within(exp.var(date), period))
     ends = f"MIN({date}), MAX({date}), MIN({kept_date}), MAX({kept_date})"

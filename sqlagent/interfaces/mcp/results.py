@@ -80,7 +80,8 @@ class Sharing:
         return clipped(self.door.note(text))
 
     def checked(self, findings: Iterable[Finding], sql_is_shown: bool = True, room: int = _FINDINGS_ROOM) -> Checked:
-        told = [self._finding(each, sql_is_shown) for each in findings]
+        shared = [each for each in findings if self.share == "rows" or each.code != "value_range"]
+        told = [self._finding(each, sql_is_shown) for each in shared]
         kept = fitting(sorted(told, key=lambda each: _SEVERITIES.index(each.severity)), room)
         notes = [f"{len(told) - len(kept)} more findings are left out."] if len(kept) < len(told) else []
         return Checked(findings=kept, notes=notes)
@@ -143,15 +144,7 @@ class Sharing:
     def _finding(self, finding: Finding, sql_is_shown: bool) -> Finding:
         if self.share == "schema" and not (sql_is_shown and is_free_of_values(finding)):
             return replace(finding, message="The details may quote stored values, so share=schema withholds them.")
-        message = finding.message if self.share == "rows" else self._without_range(finding.message)
-        return replace(finding, message=self.note(message))
-
-    def _without_range(self, message: str) -> str:
-        """An empty result is explained by a column's range, but the highest amount is one row's figure."""
-        before, has_range, _ = message.partition(" runs from ")
-        rest, _, name = before.rpartition(". ")
-        place = self.database.catalog.place(name) if has_range else None
-        return f"{rest}. No row meets the condition on {name}." if place and place[1].is_numeric else message
+        return replace(finding, message=self.note(finding.message))
 
 
 def clipped(text: str, longest: int = 1_000) -> str:

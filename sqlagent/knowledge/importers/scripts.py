@@ -38,7 +38,7 @@ def _read_pairs(statements: list[Piece], draft: Draft) -> None:
     draft.formats.append(_PAIRS)
     for number, statement in enumerate(statements, 1):
         if written_text(statement.comment):
-            _add_example(whole_text(statement.comment), statement, draft)
+            _add_example(written_text(statement.comment), statement, draft)
         elif whole_text(statement.comment):
             draft.leave(f"pair {number}", "its comment is a time stamp or tags, and no question")
         else:

@@ -56,6 +56,15 @@ def name(query: Query, field: Field) -> str:
     return quote(field.column.name, query.dialect)
 
 
+def unqualified(query: Query, condition: exp.Expr) -> str:
+    """A condition on one table, as a probe of that table alone takes it."""
+    alone = condition.copy()
+    for column in alone.find_all(exp.Column):
+        column.set("table", None)
+        column.set("db", None)
+    return query.text(alone)
+
+
 def fetch(query: Query, sql: str, limit: int = 1) -> list[tuple[Any, ...]] | None:
     try:
         return query.data.execute(sql, limit).rows

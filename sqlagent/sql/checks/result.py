@@ -6,13 +6,23 @@ from datetime import date
 from sqlglot import exp
 
 from sqlagent.core.calendar import month_end
-from sqlagent.core.cells import to_text
+from sqlagent.core.cells import is_number, to_text
 from sqlagent.core.records import Finding, Rows
 from sqlagent.sql.checks.dependence import aggregates
-from sqlagent.sql.checks.probes import fetch, group_keys, is_large, name, profile, reads_large, span, stored
+from sqlagent.sql.checks.probes import (
+    fetch,
+    group_keys,
+    is_large,
+    name,
+    profile,
+    reads_large,
+    span,
+    stored,
+    unqualified,
+)
 from sqlagent.sql.checks.storage import RANGES
 from sqlagent.sql.moments import period_form
-from sqlagent.sql.query import Query, conjuncts
+from sqlagent.sql.query import Field, Query, conjuncts
 
 _PERIODS = {"%Y": "year", "%Y-%m": "month"}
 
@@ -56,12 +66,13 @@ def _excluding(test: exp.Expr) -> exp.Expr | None:
 
 def empty_result(query: Query, result: Rows) -> Iterator[Finding]:
     select = query.tree
-    if not result.rows:
-        yield Finding("empty_result", "info", f"No rows match.{_reason(query)}")
-        return
-    lone = isinstance(select, exp.Select) and aggregates(select) and not select.args.get("group")
-    if lone and all(value in (0, None) for value in result.rows[0]) and (reason := _reason(query)):
-        yield Finding("empty_result", "info", f"No rows match.{reason}")
+    is_one_figure = isinstance(select, exp.Select) and aggregates(select) and not select.args.get("group")
+    is_empty = not result.rows or (is_one_figure and all(value in (0, None) for value in result.rows[0]))
+    unmet = _unmet_condition(query) if is_empty else None
+    if unmet:
+        yield from _why_unmet(query, *unmet)
+    elif not result.rows:
+        yield Finding("empty_result", "info", "No rows match.")
 
 
 def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
@@ -88,20 +99,29 @@ def partial_period(query: Query, result: Rows) -> Iterator[Finding]:
                 yield Finding("partial_period", "info", message)
 
 
-def _reason(query: Query) -> str:
+def _unmet_condition(query: Query) -> tuple[exp.Expr, Field] | None:
     """The first condition that no row of its table meets, even alone."""
     for condition in conjuncts(query.tree.args.get("where")):
         columns = list(condition.find_all(exp.Column))
         if len(columns) != 1 or condition.find(exp.Select) or not (field := query.field(columns[0])):
             continue
-        alone = condition.copy()
-        for column in alone.find_all(exp.Column):
-            column.set("table", None)
-            column.set("db", None)
-        if stored(query, field, query.text(alone), whole=True) != []:
-            continue
-        ordered = isinstance(condition, RANGES) or field.column.kind != "text" or profile(query, field).storage
-        if ordered and (ends := span(query, field)):
-            return f" {field} runs from {to_text(ends[0], label=True)} to {to_text(ends[1], label=True)}."
-        return f" No row of {field.table.name} meets the condition on {name(query, field)}."
-    return ""
+        if stored(query, field, unqualified(query, condition), whole=True) == []:
+            return condition, field
+    return None
+
+
+def _why_unmet(query: Query, condition: exp.Expr, field: Field) -> Iterator[Finding]:
+    """The highest amount is one row's figure. It has a finding of its own, so that it can be withheld."""
+    storage = profile(query, field).storage
+    is_ordered = isinstance(condition, RANGES) or field.column.kind != "text" or storage
+    ends = span(query, field) if is_ordered else None
+    reason = f"No row of {field.table.name} meets the condition on {name(query, field)}."
+    if not ends:
+        yield Finding("empty_result", "info", f"No rows match. {reason}")
+        return
+    stretch = f"{field} runs from {to_text(ends[0], label=True)} to {to_text(ends[1], label=True)}."
+    if storage == "numeric_text" or any(map(is_number, ends)):
+        yield Finding("empty_result", "info", f"No rows match. {reason}")
+        yield Finding("value_range", "info", stretch)
+    else:
+        yield Finding("empty_result", "info", f"No rows match. {stretch}")

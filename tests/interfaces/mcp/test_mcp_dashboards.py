@@ -88,7 +88,7 @@ def test_a_default_that_no_row_has_gives_away_no_figure(under, title):
         made = call("make_dashboard", title=title, tiles=[TAKINGS], filters=[dues, TOWN | {"default": "Varnna"}])
         empty = call("run_sql", sql="SELECT name FROM members WHERE dues > 99")
     told = json.dumps([made["notes"], made["tiles"], empty])
-    assert "No row meets the condition on members.dues" in json.dumps(empty)
+    assert "No row of members meets the condition on dues" in json.dumps(empty)
     assert "'45.1'" in told and "45.0" not in told and "'Varna'" in told
 
 
