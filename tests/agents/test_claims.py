@@ -20,6 +20,9 @@ BOTH = "SELECT region, SUM(revenue) AS revenue, SUM(visits) AS visits FROM sales
 TYPED = {"metrics": ["SUM(sales.revenue)"], "by": ["sales.region"]}
 JOINED = "FROM orders o JOIN customers c ON c.id = o.customer_id"
 MONTHLY = "SELECT strftime(sold_on, '%Y-%m') AS month, SUM(revenue) AS revenue FROM sales"
+PAID = "CASE WHEN status = 'paid' THEN amount END"
+OPEN = "FROM orders WHERE status = 'open'"
+ALL_CUSTOMERS = "FROM customers c LEFT JOIN orders o ON o.customer_id = c.id"
 ORDERS = [
     (1, "2024-03-04", "paid", 900),
     (2, "2024-03-09", "paid", 100),
@@ -73,6 +76,41 @@ QUERIES = {
     "one year": f"{MONTHLY} WHERE year(sold_on) = 2024 GROUP BY 1",
     "united": "SELECT 'Oslo' city, SUM(amount) revenue FROM orders UNION SELECT 'Bergen', MAX(amount) FROM orders",
     "cities": "SELECT DISTINCT city FROM people",
+    "scaled maxima": f"SELECT city, MAX(amount) * 1.0 AS amount, MAX(amount) / 2 AS revenue {JOINED} GROUP BY 1",
+    "scaled sums": f"SELECT city, 1.0 * SUM(amount) AS amount {JOINED} GROUP BY 1",
+    "scaled means": f"SELECT city, ROUND(AVG(amount) * 1.0, 1) AS amount {JOINED} GROUP BY 1",
+    "doubled": f"SELECT city, SUM(amount) * 2 AS amount, AVG(amount) * 2 AS revenue {JOINED} GROUP BY 1",
+    "from cents": f"SELECT city, SUM(amount) / 100.0 AS revenue {JOINED} GROUP BY 1",
+    "sum by count": f"SELECT city, SUM(amount) * 1.0 / NULLIF(COUNT(*), 0) AS amount {JOINED} GROUP BY 1",
+    "sum by buyers": f"SELECT city, SUM(amount) / COUNT(DISTINCT c.id) AS revenue {JOINED} GROUP BY 1",
+    "mean of sums": f"SELECT AVG(total) AS revenue FROM (SELECT city, SUM(amount) AS total {JOINED} GROUP BY 1)",
+    "running": "SELECT strftime(sold_on, '%Y-%m') AS month, SUM(SUM(revenue)) OVER (ORDER BY MIN(sold_on)) AS revenue "
+    "FROM sales GROUP BY 1",
+    "window share": "SELECT region, SUM(revenue) AS revenue, 100 * SUM(revenue) / SUM(SUM(revenue)) OVER () AS share "
+    "FROM sales GROUP BY 1",
+    "subquery total": f"SELECT city, (SELECT SUM(amount) FROM orders) AS revenue {JOINED} GROUP BY 1",
+    "joined total": "SELECT DISTINCT city, revenue FROM customers, (SELECT SUM(amount) AS revenue FROM orders) t",
+    "starred maximum": "SELECT * FROM (SELECT MAX(revenue) AS revenue FROM (SELECT amount AS revenue FROM orders))",
+    "scaled part": f"SELECT SUM({PAID}) * 1.0 AS amount, SUM({PAID}) / 100 AS revenue FROM orders",
+    "named scaled part": f"SELECT SUM({PAID}) / 100 AS paid_revenue FROM orders",
+    "part within": f"WITH t AS (SELECT {PAID} AS amount FROM orders) SELECT SUM(amount) AS revenue FROM t",
+    "part by product": "SELECT SUM(visits * (region = 'Sudland')::INT) AS visits FROM sales",
+    "part by null": "SELECT status, COUNT(NULLIF(amount > 100, false)) AS orders FROM orders GROUP BY 1",
+    "paid rate": f"SELECT city, 100.0 * COUNT({PAID}) / COUNT(*) AS paid_rate {JOINED} GROUP BY 1",
+    "filter aside": f"SELECT SUM(amount) AS amount, (SELECT COUNT(*) {OPEN}) AS orders FROM orders",
+    "period aside": "SELECT SUM(amount) AS amount, (SELECT COUNT(*) FROM orders WHERE year(placed_on) = 2024) AS n "
+    "FROM orders",
+    "filter of one side": "SELECT * FROM (SELECT SUM(amount) AS revenue FROM orders) a, "
+    f"(SELECT COUNT(*) AS n {OPEN}) b",
+    "filter within": f"WITH t AS (SELECT status {OPEN}) SELECT COUNT(*) AS n FROM t",
+    "filter before join": f"WITH o AS (SELECT customer_id, amount {OPEN}) SELECT city, SUM(amount) AS revenue "
+    "FROM o JOIN customers c ON c.id = o.customer_id GROUP BY 1",
+    "outer filter": f"SELECT city, COUNT(DISTINCT c.id) AS customers, COUNT(o.status) AS orders {ALL_CUSTOMERS} "
+    "AND o.status = 'open' GROUP BY 1",
+    "outer filter of all": f"SELECT city, COUNT(o.status) AS orders {ALL_CUSTOMERS} AND o.status = 'open' GROUP BY 1",
+    "outer rows": f"SELECT city, COUNT(*) AS orders {ALL_CUSTOMERS} GROUP BY 1",
+    "typed running": {"metrics": ["running(SUM(sales.revenue))"], "by": ["month"]},
+    "typed share": {"metrics": ["share(SUM(sales.revenue))"], "by": ["sales.region"]},
     "typed narrowed": {"metrics": ["SUM(sales.revenue)"], "where": ["sales.region = 'Sudland'"], "period": "2024"},
     "typed": TYPED,
     "typed top": TYPED | {"order": ["-SUM(sales.revenue)"], "limit": 2},
@@ -389,6 +427,35 @@ SENTENCES = {
     "one year": ("In 2024, revenue peaked in February.", "Revenue peaked in February."),
     "united": ("", "Bergen had revenue of 900."),
     "cities": ("There are 2 cities.", "There are 2 people."),
+    "scaled maxima": ("", "Bergen's amount was 200.\nBergen's revenue was 100."),
+    "scaled sums": ("Bergen's amount was 520.", "Bergen's average amount was 520."),
+    "scaled means": ("Bergen's average amount was 130.", "Bergen's amount was 130."),
+    "doubled": ("", "Bergen's amount was 1,040.\nBergen's revenue was 260."),
+    "from cents": ("Bergen's revenue was 5.2.", "Bergen's amount was 5.2."),
+    "sum by count": ("Bergen's average amount was 130.", "Bergen's amount was 130."),
+    "sum by buyers": ("", "Bergen's revenue was 260.\nBergen's average amount was 260."),
+    "mean of sums": ("", "Revenue was 500."),
+    "running": ("", "Revenue in March 2024 was 2,000.\nRevenue peaked in March."),
+    "window share": ("Nordland had 60% of the revenue.", "Sudland had 60% of the revenue."),
+    "subquery total": ("", "Bergen's revenue was 1,500."),
+    "joined total": ("", "Bergen's revenue was 1,500."),
+    "starred maximum": ("", "Revenue was 900."),
+    "scaled part": ("", "The amount was 1,400.\nRevenue was 14."),
+    "named scaled part": ("Paid revenue was 14.", "Revenue was 14."),
+    "part within": ("", "Revenue was 1,400."),
+    "part by product": ("", "There were 90 visits."),
+    "part by null": ("", "There were 3 paid orders."),
+    "paid rate": ("Bergen's paid rate was 75%.", "Oslo's paid rate was 75%."),
+    "filter aside": ("", "The open amount was 1,500."),
+    "period aside": ("", "The amount in 2024 was 1,500."),
+    "filter of one side": ("", "Open revenue was 1,500."),
+    "filter within": ("The open count was 1.", "The count was 1."),
+    "filter before join": ("Open revenue in Tromso was 30.", "Revenue in Tromso was 30."),
+    "outer filter": ("", "Bergen had 2 open customers."),
+    "outer filter of all": ("Tromso had 1 open order.", "Tromso had 1 order."),
+    "outer rows": ("", "Narvik had 1 order."),
+    "typed running": ("", "Revenue in March 2024 was 2,000."),
+    "typed share": ("Nordland's share of revenue was 60%.", "Sudland's share of revenue was 60%."),
     "typed narrowed": ("Sudland had 600 in 2024.", "Sudland had 600.\nRevenue was 600 in 2024."),
     "typed": ("Nordland had 60% of the revenue.\nOstland is the lowest.", "Sudland is the lowest."),
     "typed top": ("Nordland is the highest.", "Sudland is the lowest.\nNordland had 67% of the revenue."),
@@ -412,7 +479,7 @@ def shop():
     frames = {
         "sales": pd.DataFrame(rows, columns=["sold_on", "region", "store_id", "revenue", "visits"]),
         "people": pd.DataFrame({"name": ["Ana", "Bo", "Cy"], "city": ["Oslo", "Oslo", "St. Ives"]}),
-        "customers": pd.DataFrame({"id": [1, 2, 3, 4], "city": ["Oslo", "Bergen", "Bergen", "Tromso"]}),
+        "customers": pd.DataFrame({"id": range(1, 6), "city": ["Oslo", "Bergen", "Bergen", "Tromso", "Narvik"]}),
         "orders": orders.assign(placed_on=pd.to_datetime(orders.placed_on)),
         "销售": pd.DataFrame({"地区": ["北区", "南区", "东区"], "收入": [1200, 600, 200], "访问量": [30, 90, 20]}),
     }

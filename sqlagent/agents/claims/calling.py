@@ -70,11 +70,13 @@ class Calling:
         """A plain sum may go unnamed. Half of a name, such as "revenue" for "refunded revenue", is another measure."""
         if measure.is_change:
             return True
+        is_named = any(name <= self._said for name in measure.names)
+        if measure.is_conditional and not is_named:
+            return False
         if measure.kind == "derived" and not measure.to_percent and not measure.is_mean:
             return mentions(self._phrase, measure.title)
-        is_named = any(name <= self._said for name in measure.names)
         if measure.is_conditional:
-            return is_named
+            return True
         if measure.is_count:
             counts = bool(say.COUNTING.search(self._phrase) or say.BY_COUNT.search(self._phrase))
             is_read_as_money = bool(self._said & MONEY)

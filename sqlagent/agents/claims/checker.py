@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlagent.agents.claims import numbers, standings
-from sqlagent.agents.claims.measures import MONEY, Measure, terms_of
+from sqlagent.agents.claims.measures import MONEY, Measure, telling_terms
 from sqlagent.agents.claims.names import Name, NameFinder, find_wordings
 from sqlagent.agents.claims.prose import sentences_of
 from sqlagent.agents.claims.reading import Reading
@@ -42,7 +42,7 @@ class Checker:
         columns = [column for table in evidence.catalog.tables for column in table.columns]
         stored = (each.name for each in columns if each.kind in ("integer", "number") and not is_identifier(each.name))
         measured = (term for table in tables for measure in table.cells for term in measure.terms)
-        self._measure_terms = frozenset([*MONEY, *measured, *(term for name in stored for term in terms_of(name))])
+        self._measure_terms = frozenset([*MONEY, *measured, *(term for name in stored for term in telling_terms(name))])
         self._data_terms = self._measure_terms.union(*(table.things | table.terms for table in tables))
         described = [goal, *(table.text for table in tables), *(table.name for table in evidence.catalog.tables)]
         self._known = self._data_terms.union(stems(" ".join(described)))

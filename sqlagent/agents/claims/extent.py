@@ -50,6 +50,12 @@ def extent_of(outcome: Outcome) -> Extent:
     return Extent(is_whole, best_of, filtered, is_row_for_row)
 
 
+def sifts_within(query: exp.Expr) -> bool:
+    """Whether rows are cut before the last step. A sum over the best three is not the sum."""
+    clauses = query.find_all(exp.Having, exp.Qualify, exp.Limit, exp.Fetch, exp.TableSample)
+    return any(each.parent is not query for each in clauses)
+
+
 def _ends_early(query: exp.Select, outcome: Outcome) -> bool:
     """Whether there are fewer rows than the limit allows."""
     limit = query.args.get("limit")
@@ -59,9 +65,7 @@ def _ends_early(query: exp.Select, outcome: Outcome) -> bool:
 
 def _is_sifted(query: exp.Select) -> bool:
     """Whether rows may be missing from anywhere in the order, or be subtotals of others."""
-    if query.find(exp.Having, exp.Qualify, exp.Offset, exp.Rollup, exp.Cube, exp.GroupingSets, exp.TableSample):
-        return True
-    if any(limit.parent is not query for limit in query.find_all(exp.Limit, exp.Fetch)):
+    if sifts_within(query) or query.find(exp.Having, exp.Qualify, exp.Offset, exp.Rollup, exp.Cube, exp.GroupingSets):
         return True
     figures = {each.alias.lower() for each in query.find_all(exp.Alias) if each.find(exp.AggFunc, exp.Window)}
     reads_figures = any(each is not query for each in query.find_all(exp.Select))

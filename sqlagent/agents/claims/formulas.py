@@ -10,10 +10,19 @@ from sqlglot.errors import SqlglotError
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.records import Outcome
 from sqlagent.sql.joins import points_at
-from sqlagent.sql.query import Field, Statement, conjuncts
+from sqlagent.sql.query import Field, Source, Statement, conjuncts
 
-# "derived" is arithmetic on figures, or a window. "other" is a maximum, a median and the like.
-Kind = Literal["stored", "sum", "count", "mean", "derived", "other"]
+Kind = Literal[
+    "stored",
+    "sum",
+    "count",
+    "mean",
+    "derived",  # arithmetic on sums and counts
+    "averaged",  # arithmetic with a mean in it, a division by a count, or a mean of figures
+    "borrowed",  # it may be of other rows than its own, as a window or a subquery is
+    "other",  # a maximum, a median and the like
+]
+_INHERITED: tuple[Kind, ...] = ("other", "borrowed", "averaged")  # arithmetic is of the first that a part has
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,8 @@ class Formula:
     kind: Kind
     field: Field | None = None  # the one stored column that it shows, sums or averages
     counted: str = ""  # the table or the column whose members it counts
-    conditions: tuple[exp.Expr, ...] = ()  # within the aggregate
+    conditions: tuple[exp.Expr, ...] = ()  # within it, at any depth
+    inputs: tuple[Field, ...] = ()  # every stored column that its value comes from
 
 
 def statements_of(outcome: Outcome, catalog: Catalog) -> list[Statement]:
@@ -47,6 +57,8 @@ def formulas_of(outcome: Outcome, statements: list[Statement]) -> dict[str, Form
             item = query.selects[place] if is_spelt_out else _named(name, query)
             if item:
                 found[name] = formula_of(item, statement)
+            elif query.is_star and computes:
+                found[name] = Formula("borrowed")
     return found
 
 
@@ -54,25 +66,56 @@ def formula_of(item: exp.Expr, statement: Statement) -> Formula:
     node = _bare(item)
     if isinstance(node, exp.Column):
         return _of_column(node, statement)
+    if isinstance(node, exp.Window | exp.Query):
+        return Formula("borrowed")
     if isinstance(node, exp.Filter):
         whole = formula_of(node.this, statement)
         return replace(whole, conditions=(*whole.conditions, *conjuncts(node.expression)))
+    if isinstance(node, exp.Predicate):
+        return _of_test(node)
+    if isinstance(node, exp.If):
+        return _of_branch(node, statement)
+    if isinstance(node, exp.Nullif):
+        return _of_nullif(node, statement)
+    if isinstance(node, exp.Div):
+        return _of_quotient(node, statement)
     if isinstance(node, exp.Count):
-        return Formula("count", counted=_counted(node, statement), conditions=_conditions(node))
+        return _of_count(node, statement)
     if isinstance(node, exp.Sum | exp.Avg):
         return _of_sum_or_mean(node, statement)
     if isinstance(node, exp.AggFunc):
         return Formula("other")
-    parts = [formula_of(each, statement) for each in node.find_all(exp.Column)]
-    is_of_figures = node.find(exp.AggFunc, exp.Window) or any(each.kind != "stored" for each in parts)
-    return Formula("derived" if is_of_figures else "stored")
+    return _combined(_parts(node, statement))
+
+
+def _parts(node: exp.Expr, statement: Statement) -> list[Formula]:
+    return [formula_of(each, statement) for each in node.iter_expressions()]
+
+
+def _combined(parts: list[Formula]) -> Formula:
+    """Arithmetic hides nothing that is true of its parts."""
+    kinds = {"averaged" if each.kind == "mean" else each.kind for each in parts}
+    plain: Kind = "stored" if kinds <= {"stored"} else "derived"
+    return Formula(
+        next((kind for kind in _INHERITED if kind in kinds), plain),
+        conditions=tuple(condition for each in parts for condition in each.conditions),
+        inputs=tuple(field for each in parts for field in each.inputs),
+    )
 
 
 def _bare(node: exp.Expr) -> exp.Expr:
     """Without what leaves a figure as it is."""
-    while isinstance(node, exp.Alias | exp.Paren | exp.Cast | exp.Round) or _fills_gaps(node):
-        node = node.this
+    if isinstance(node, exp.Alias | exp.Paren | exp.Cast | exp.Round) or _fills_gaps(node):
+        return _bare(node.this)
+    if isinstance(node, exp.Mul | exp.Div) and _is_one(node.right):
+        return _bare(node.left)
+    if isinstance(node, exp.Mul) and _is_one(node.left):
+        return _bare(node.right)
     return node
+
+
+def _is_one(node: exp.Expr) -> bool:
+    return node.is_number and node.to_py() == 1
 
 
 def _fills_gaps(node: exp.Expr) -> bool:
@@ -88,45 +131,85 @@ def _named(name: str, query: exp.Expr) -> exp.Expr | None:
 def _of_column(column: exp.Column, statement: Statement) -> Formula:
     field = statement.field(column)
     if field:
-        return Formula("stored", field)
-    inner = next((each.inner for each in statement.owners(column)), None)
-    if isinstance(inner, exp.Select):
-        items = [each for each in inner.selects if each.alias_or_name.lower() == column.name.lower()]
-        is_recursive = any(each is column for each in inner.find_all(exp.Column))
+        return Formula("stored", field, inputs=(field,))
+    source = next(iter(statement.owners(column)), None)
+    if source and isinstance(source.inner, exp.Select):
+        items = [each for each in source.inner.selects if each.alias_or_name.lower() == column.name.lower()]
+        is_recursive = any(each is column for each in source.inner.find_all(exp.Column))
         if items and not is_recursive:
-            return formula_of(items[0], statement)
+            return Formula("borrowed") if _is_repeated(source, statement) else formula_of(items[0], statement)
     return Formula("other" if statement.tree.find(exp.AggFunc, exp.Window) else "stored")
 
 
+def _is_repeated(source: Source, statement: Statement) -> bool:
+    """A grand total that is joined to rows is the figure of none of them."""
+    select = source.node.parent_select
+    beside = statement.sources(select) if select else []
+    return _is_grand_total(source) and not all(map(_is_grand_total, beside))
+
+
+def _is_grand_total(source: Source) -> bool:
+    query = source.inner
+    if not isinstance(query, exp.Select) or query.args.get("group"):
+        return False
+    return any(each.find(exp.AggFunc) and not each.find(exp.Window) for each in query.selects)
+
+
+def _of_test(test: exp.Expr) -> Formula:
+    """What is only tested is no input."""
+    return Formula("stored", conditions=tuple(conjuncts(test)))
+
+
+def _of_branch(branch: exp.If, statement: Statement) -> Formula:
+    values = [formula_of(each, statement) for each in branch.iter_expressions() if each is not branch.this]
+    return _combined([_of_test(branch.this), *values])
+
+
+def _of_nullif(call: exp.Nullif, statement: Statement) -> Formula:
+    """It takes a stored value out of a count or a mean. Of a figure, it only guards a division."""
+    value = formula_of(call.this, statement)
+    return replace(value, conditions=(*value.conditions, call)) if value.kind == "stored" else value
+
+
+def _of_quotient(quotient: exp.Div, statement: Statement) -> Formula:
+    above, below = formula_of(quotient.left, statement), formula_of(quotient.right, statement)
+    whole = _combined([above, below])
+    if whole.kind != "derived" or below.kind != "count":
+        return whole
+    is_of_its_rows = above.kind == "sum" and above.field and above.field.table.bare_name == below.counted
+    return replace(whole, kind="averaged", field=above.field if is_of_its_rows else None)
+
+
 def _of_sum_or_mean(call: exp.Sum | exp.Avg, statement: Statement) -> Formula:
+    whole = _combined(_parts(call, statement))
     argument = _bare(call.this)
+    if isinstance(argument, exp.Distinct):
+        return Formula("other")
+    if whole.kind in _INHERITED:
+        return whole
     if isinstance(argument, exp.Case) and len(argument.args["ifs"]) == 1:
         argument = argument.args["ifs"][0].args["true"]
     inner = formula_of(argument, statement)
-    conditions = (*inner.conditions, *_conditions(call))
-    if inner.kind == "other" or isinstance(argument, exp.Distinct):
-        return Formula("other")
-    if isinstance(call, exp.Avg):  # the mean of monthly sums is not the mean of the column
-        return Formula("mean", inner.field, conditions=conditions) if inner.kind == "stored" else Formula("derived")
+    if isinstance(call, exp.Avg):
+        is_of_figures = inner.kind != "stored"  # the mean of monthly sums is not the mean of the column
+        return replace(whole, kind="averaged") if is_of_figures else replace(whole, kind="mean", field=inner.field)
     if argument.is_number:
-        return Formula("count", counted=_rows_of(call, statement), conditions=conditions)
-    if inner.kind in ("mean", "derived"):
-        return Formula("derived")
-    return replace(inner, kind="count" if inner.kind == "count" else "sum", conditions=conditions)
+        return replace(whole, kind="count", counted=_rows_of(call, whole, statement))
+    if inner.kind == "derived":
+        return whole
+    return replace(whole, kind="count" if inner.kind == "count" else "sum", field=inner.field, counted=inner.counted)
 
 
-def _conditions(call: exp.Expr) -> tuple[exp.Expr, ...]:
-    tests = [each.this for each in call.find_all(exp.If)]
-    if isinstance(_bare(call.this or call), exp.Predicate):
-        tests.append(call.this)
-    return tuple(part for test in tests for part in conjuncts(test))
+def _of_count(call: exp.Count, statement: Statement) -> Formula:
+    whole = _combined(_parts(call, statement))
+    is_distinct = isinstance(call.this, exp.Distinct)
+    counted = _members_of(call.this, statement) if is_distinct else _rows_of(call, whole, statement)
+    return replace(whole, kind="count", counted=counted)
 
 
-def _counted(call: exp.Count, statement: Statement) -> str:
-    if not isinstance(call.this, exp.Distinct):
-        return _rows_of(call, statement)
-    field = formula_of(call.this.expressions[0], statement).field
-    if not field or len(call.this.expressions) > 1:
+def _members_of(distinct: exp.Distinct, statement: Statement) -> str:
+    field = formula_of(distinct.expressions[0], statement).field
+    if not field or len(distinct.expressions) > 1:
         return ""
     return field.table.bare_name if _is_own_key(field) else field.column.name
 
@@ -136,7 +219,7 @@ def _is_own_key(field: Field) -> bool:
     return field.table.primary_key == (field.column.name,) or field.column.name.lower() == "id"
 
 
-def _rows_of(call: exp.Expr, statement: Statement) -> str:
+def _rows_of(call: exp.Expr, argument: Formula, statement: Statement) -> str:
     """Of orders joined to their customers, each row is an order."""
     select = call.parent_select
     if not select:
@@ -147,5 +230,18 @@ def _rows_of(call: exp.Expr, statement: Statement) -> str:
         for child, parent in ((left, right), (right, left)):
             if child and parent and (points_at(child, parent) or _is_own_key(parent)):
                 parents.append(parent.source)
-    finest = [each.table for each in statement.sources(select) if each not in parents]
-    return finest[0].bare_name if len(finest) == 1 and finest[0] else ""
+    finest = [each for each in statement.sources(select) if each not in parents]
+    if len(finest) != 1 or not finest[0].table:
+        return ""
+    # An outer join also has a row for a customer with no order. Only a column of the orders passes over that.
+    reads_it = any(each.source is finest[0] for each in argument.inputs)
+    is_sure = reads_it or not _may_be_absent(finest[0], select)
+    return finest[0].table.bare_name if is_sure else ""
+
+
+def _may_be_absent(source: Source, select: exp.Select) -> bool:
+    for join in select.args.get("joins") or []:
+        keeps_the_others = "LEFT" if join.this is source.node else "RIGHT"
+        if join.side in (keeps_the_others, "FULL"):
+            return True
+    return False

@@ -1,7 +1,7 @@
 """The columns of a result that hold figures: what each is called, and what may be done with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlagent.agents.claims.formulas import Formula, Kind
@@ -45,7 +45,7 @@ class Measure:
         return frozenset().union(*self.names)
 
 
-def terms_of(name: str) -> frozenset[str]:
+def telling_terms(name: str) -> frozenset[str]:
     """The words that tell one measure from another."""
     return frozenset(term for term in content_stems(name) if not term.isdigit()) - _GENERIC
 
@@ -80,27 +80,29 @@ def _measure(outcome: Outcome, column: str, name: str, formula: Formula) -> Meas
     is_dated = name != column
     title = phrase(name) if is_dated else outcome.titles.get(column) or phrase(name)
     said = f"{phrase(name)} {title}"
+    to_percent = _to_percent(outcome, column, said)
+    formula = _as_named(formula, outcome, title, bool(to_percent))
     source = formula.counted or (formula.field.column.name if formula.field else "")
     table = formula.field.table.bare_name if formula.field else ""
 
     is_count = formula.kind == "count" or (formula.kind != "mean" and not _COUNTING.isdisjoint(words(said)))
     currency = affixes(unit)[0]
-    is_called_worth = claim_words.WORTH.search(f"{said} {phrase(source)}") or terms_of(f"{said} {source}") & MONEY
+    is_called_worth = claim_words.WORTH.search(f"{said} {phrase(source)}") or telling_terms(f"{said} {source}") & MONEY
     is_worth = not is_count and bool(is_called_worth or currency or unit == units.MONEY)
 
-    names = [terms_of(name), terms_of(title)]
+    names = [telling_terms(name), telling_terms(title)]
     # A column of one period has a condition on time, and a defined metric's conditions are part of its meaning.
     conditions = [each for each in formula.conditions if not is_dated or days_of(each) is None]
     is_conditional = bool(conditions) and not outcome.query
     if is_conditional:
-        names = [each for each in names if each - terms_of(f"{source} {table}") - MONEY]
+        read = " ".join([source, table, *(each.column.name for each in formula.inputs)])
+        names = [each for each in names if each - telling_terms(read) - MONEY]
     elif not conditions:
-        names.append(terms_of(source))
-        if is_worth and terms_of(table) <= MONEY:  # the amounts in a table of sales
-            names.append(terms_of(table))
+        names.append(telling_terms(source))
+        if is_worth and telling_terms(table) <= MONEY:  # the amounts in a table of sales
+            names.append(telling_terms(table))
     names = [each for each in names if each]
 
-    to_percent = _to_percent(outcome, column, said)
     is_total = column in shape.totals or (formula.kind in ("sum", "count") and not outcome.roles)
     overlaps = column in shape.unsummable or any(each.code == "overlapping_groups" for each in outcome.findings)
     is_money = is_worth and any(each <= MONEY for each in names)
@@ -114,7 +116,7 @@ def _measure(outcome: Outcome, column: str, name: str, formula: Formula) -> Meas
         "sum" if is_defined_sum else formula.kind,
         tuple(names),
         words=frozenset(stems(f"{said} {source} {unit} {table if is_worth else ''}")),
-        counted=terms_of(formula.counted if is_counted_freely else said) if is_count else frozenset(),
+        counted=telling_terms(formula.counted if is_counted_freely else said) if is_count else frozenset(),
         is_conditional=is_conditional,
         is_money=is_money,
         is_worth=is_worth,
@@ -127,6 +129,21 @@ def _measure(outcome: Outcome, column: str, name: str, formula: Formula) -> Meas
         to_percent=to_percent,
         better=better or int(is_money),
     )
+
+
+def _as_named(formula: Formula, outcome: Outcome, title: str, is_percentage: bool) -> Formula:
+    """Arithmetic goes by its name, if that can be believed. It always can in a typed query, where code gave it."""
+    if outcome.query or outcome.roles:
+        return replace(formula, kind="derived", field=None) if formula.kind in ("averaged", "borrowed") else formula
+    if formula.kind == "borrowed":
+        return replace(formula, kind="other")
+    if formula.kind == "averaged":
+        is_named_so = is_percentage or "per" in words(title) or claim_words.MEAN.search(title)
+        if is_named_so:
+            return replace(formula, kind="derived", field=None)
+        return replace(formula, kind="mean" if formula.field else "other")
+    passes_for_an_input = any(stems(title) == stems(each.column.name) for each in formula.inputs)
+    return replace(formula, kind="other") if formula.kind == "derived" and passes_for_an_input else formula
 
 
 def _to_percent(outcome: Outcome, column: str, said: str) -> int:

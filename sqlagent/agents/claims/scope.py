@@ -1,7 +1,7 @@
 """The rows that a query's conditions let in. A sentence that does not name them is of all rows, and so is false."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -9,6 +9,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from sqlagent.agents.claims.extent import sifts_within
 from sqlagent.agents.claims.formulas import Formula, formula_of
 from sqlagent.core.calendar import Span
 from sqlagent.core.records import Outcome
@@ -30,17 +31,26 @@ class Scope:
         return self.days is None or any(each.first <= span.first and span.last <= each.last for each in self.days)
 
 
-def scope_of(outcome: Outcome, statements: list[Statement], labels: Mapping[str, Formula]) -> Scope:
+def scope_of(
+    outcome: Outcome, statements: list[Statement], formulas: Mapping[str, Formula], label_names: Sequence[str]
+) -> Scope:
+    labels = {name: formulas[name] for name in label_names}
+    figures = [each for name, each in formulas.items() if name not in labels]
+    is_free = not outcome.roles and not outcome.query
     scope = Scope(can_be_told=bool(statements) or not outcome.sql)
     for statement in statements:
-        if not outcome.roles and _sifts_within(statement):
+        if not outcome.roles and sifts_within(statement.tree):
             scope.can_be_told = False
-        for condition in _conditions(statement):
+        for clause, condition in _conditions(statement):
             days = days_of(condition)
-            if days is not None:
-                scope.days = days if scope.days is None else _shared(scope.days, days)
-            elif not outcome.query and not _leaves_figures_whole(condition, statement):
+            if days is None and (outcome.query or _leaves_figures_whole(condition, statement)):
+                continue
+            if is_free and not _narrows_all(clause, figures, statement):
+                scope.can_be_told = False
+            elif days is None:
                 _add(scope, condition, _axis_of(condition, statement, labels))
+            else:
+                scope.days = days if scope.days is None else _shared(scope.days, days)
     if outcome.query:
         _add_asked(scope, outcome, labels)
     return scope
@@ -85,11 +95,37 @@ def _only_value(condition: exp.Expr) -> str:
     return values[0].name if is_plain else ""
 
 
-def _conditions(statement: Statement) -> Iterator[exp.Expr]:
-    for select in statement.selects():
-        yield from conjuncts(select.args.get("where"))
-        for join in select.args.get("joins") or []:
-            yield from conjuncts(join.args.get("on"))
+def _conditions(statement: Statement) -> Iterator[tuple[exp.Expr, exp.Expr]]:
+    """Each with the WHERE or the JOIN that has it."""
+    for clause in statement.tree.find_all(exp.Where, exp.Join):
+        if isinstance(clause.parent, exp.Filter):  # that is part of a formula
+            continue
+        for condition in conjuncts(clause.args.get("on") if isinstance(clause, exp.Join) else clause):
+            yield clause, condition
+
+
+def _narrows_all(clause: exp.Expr, figures: list[Formula], statement: Statement) -> bool:
+    """The condition of a subquery or of an outer join holds only for the figures that are read through it."""
+    is_outer = isinstance(clause, exp.Join) and bool(clause.side or clause.kind in ("SEMI", "ANTI"))
+    if not is_outer and any(clause.parent is each for each in _trunk(statement)):
+        return True
+    if not figures or not all(each.inputs for each in figures):
+        return False
+    read = [field.source.node for each in figures for field in each.inputs]
+    if is_outer:
+        return clause.text("side").upper() == "LEFT" and all(each is clause.this for each in read)
+    return all(each.parent_select is clause.parent for each in read)
+
+
+def _trunk(statement: Statement) -> list[exp.Select]:
+    """The SELECTs that every row passes through: the last, and each that is the only source of one of these."""
+    found: list[exp.Select] = []
+    query: exp.Expr | None = statement.tree
+    while isinstance(query, exp.Select) and not any(query is each for each in found):
+        found.append(query)
+        sources = statement.sources(query)
+        query = sources[0].inner if len(sources) == 1 else None
+    return found
 
 
 def _axis_of(condition: exp.Expr, statement: Statement, labels: Mapping[str, Formula]) -> str | None:
@@ -113,12 +149,6 @@ def _leaves_figures_whole(condition: exp.Expr, statement: Statement) -> bool:
         return all(each.field in fields for each in tested)
     aggregates = any(each.find(exp.AggFunc) for each in query.selects)
     return bool(tested) and not aggregates and all(each.kind != "stored" for each in tested)
-
-
-def _sifts_within(statement: Statement) -> bool:
-    """A sum over the best three is not the sum."""
-    clauses = statement.tree.find_all(exp.Having, exp.Qualify, exp.Limit, exp.Fetch, exp.TableSample)
-    return any(each.parent is not statement.tree for each in clauses)
 
 
 def days_of(condition: exp.Expr) -> list[Span] | None:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from sqlagent.agents.claims.extent import extent_of
 from sqlagent.agents.claims.formulas import formulas_of, statements_of
-from sqlagent.agents.claims.measures import MONEY, Measure, measures_of, terms_of
+from sqlagent.agents.claims.measures import MONEY, Measure, measures_of, telling_terms
 from sqlagent.agents.claims.scope import scope_of
 from sqlagent.agents.evidence import Result
 from sqlagent.charts.columns import meaning, number
@@ -57,8 +57,8 @@ class Table:
         for at in (*self.places, *(cell.at for cells in self.cells.values() for cell in cells)):
             for axis, label in at.items():
                 self.labels[axis].add(label)
-        self.scope = scope_of(outcome, statements, {name: self._formulas[name] for name in labels})
-        self.things = frozenset(term for table in catalog.tables for term in terms_of(table.bare_name)) - MONEY
+        self.scope = scope_of(outcome, statements, self._formulas, labels)
+        self.things = frozenset(term for table in catalog.tables for term in telling_terms(table.bare_name)) - MONEY
         # A user's own tool has no query, and its title gives its arguments.
         self.arguments = "" if outcome.sql else outcome.question
         self.scope_terms = frozenset(stems(" ".join([*self.scope.values, self.arguments])))
@@ -80,7 +80,7 @@ class Table:
     def listed(self) -> frozenset[str]:
         """The terms for what each row is, where it is a row of one stored table."""
         tables = {each.field.table.bare_name if each.field else "" for each in self._formulas.values()}
-        return terms_of(tables.pop()) if len(tables) == 1 and self.extent.is_row_for_row else frozenset()
+        return telling_terms(tables.pop()) if len(tables) == 1 and self.extent.is_row_for_row else frozenset()
 
     def axis_terms(self, axis: str) -> set[str]:
         """The words for what an axis lists. `customer_city` lists cities, and `customers.name` customers."""
