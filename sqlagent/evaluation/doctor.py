@@ -177,7 +177,7 @@ class _ModelExam:
             with naming(self.settings.name):
                 answer = assistant.ask(question)
             if answer.status != "answered":
-                message = f"It could not count the rows of {table.name}. {answer.text} Try a larger model."
+                message = f"It could not count the rows of {table.name}. {answer.text} {_cure(model)}"
                 return self._check("question", "fault", message)
             counted = assistant.run(f"SELECT COUNT(*) FROM {name}")
         for finding in answer.findings:
@@ -185,8 +185,8 @@ class _ModelExam:
                 return self._check("question", "note", finding.message)
         if counted.status == "answered" and answer.rows != counted.rows:
             sql = " ".join(str(answer.sql).split())
-            message = f"Its count of {table.name} is not the number of rows: {sql}. If no rule of yours says so, "
-            return self._check("question", "note", message + "try a larger model.")
+            message = f"Its count of {table.name} is not the number of rows: {sql}. A rule of yours may explain that."
+            return self._check("question", "note", f"{message} {_cure(model)}")
         return self._check("question", "ok", f"It counted the rows of {table.name} in {answer.usage.seconds:.1f} s.")
 
 
@@ -200,3 +200,8 @@ def _fault_in_calling(model: ChatModel) -> str | None:
     results = [call.result("Rain.") for call in reply.calls]
     model.complete(replace(request, messages=(asked, reply.message(), *results)))
     return None
+
+
+def _cure(model: ChatModel) -> str:
+    small = "" if model.small else ", or set small = true if this one has only a few billion parameters"
+    return f"Try a larger model{small}."

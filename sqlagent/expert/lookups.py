@@ -11,6 +11,7 @@ from sqlagent.agents.tools import BadCallError, Tool
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.cells import to_json
 from sqlagent.core.records import Share
+from sqlagent.core.words import stems
 from sqlagent.db.database import Database
 from sqlagent.db.sampling import as_text
 from sqlagent.knowledge.records import Knowledge
@@ -67,11 +68,19 @@ class Lookups:
         """Find which columns hold a text or one like it, and how it is spelt there."""
         self._require_values()
         dialect, found = self.data.catalog.dialect, self.linker.values.search(text, _MOST_VALUES)
-        lines = [
-            f"{short_name(each.table, dialect)}.{short_name(each.column, dialect)} = {literal(each.value, dialect)}"
-            for each in found
-        ]
+        lines = [_as_test(each.table, each.column, each.value, dialect) for each in found]
+        lines += self._codes_meaning(text)
         return "\n".join(lines) or "No indexed value is like that. A rare one may still be stored: try a query."
+
+    def _codes_meaning(self, text: str) -> list[str]:
+        dialect, sought = self.data.catalog.dialect, set(stems(text))
+        coded = ((table, column) for table in self.data.catalog.tables for column in table.columns)
+        return [
+            f"{_as_test(table.name, column.name, code, dialect)} ({meaning})"
+            for table, column in coded
+            for code, meaning in column.codes.items()
+            if sought and sought <= set(stems(meaning))
+        ][:_MOST_VALUES]
 
     def _caveat(self, table: Table) -> str:
         return _OF_FIRST_ROWS if is_large(self.data, table) else ""
@@ -120,6 +129,10 @@ class Lookups:
         listed = ", ".join(found[:most]) or "none"
         is_whole = len(found) <= most and not is_large(self.data, table)
         return f"All values: {listed}" if is_whole else f"The commonest values, of more: {listed}"
+
+
+def _as_test(table: str, column: str, value: object, dialect: str) -> str:
+    return f"{short_name(table, dialect)}.{short_name(column, dialect)} = {literal(value, dialect)}"
 
 
 def _holds(column: Column, part: str, dialect: str) -> str:

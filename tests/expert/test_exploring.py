@@ -348,6 +348,13 @@ def test_a_split_vote_is_settled_by_another_look(connect, server):
     assert (warnings(answer), len(answer.choices)) == (["readings_differ"], 2)
 
 
+def test_a_code_is_found_by_its_meaning(make_db, server, tmp_path):
+    (tmp_path / "codes.yaml").write_text("tables: {crossings: {columns: {outcome: {codes: {x_crew: crew on strike}}}}}")
+    server.replies[:] = [Calls("search_values", {"text": "strikes"}), BLIND]
+    sqlagent.connect(make_db(FERRY), tmp_path / "codes.yaml", **server.settings).ask(CALLED_OFF)
+    assert last_said(server.requests[1]) == "crossings.outcome = 'x_crew' (crew on strike)"
+
+
 def test_text_is_found_in_any_letter_case(make_db, server):
     path = make_db("CREATE TABLE ports (name TEXT); INSERT INTO ports VALUES ('Ölhafen'), ('Olhafen')")
     server.replies[:] = [Calls("look_up_values", {"table": "ports", "column": "name", "containing": "öl"}), "SELECT 1"]

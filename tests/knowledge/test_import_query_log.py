@@ -335,6 +335,7 @@ def test_the_logs_name_is_not_given_to_a_wider_figure(bikes):
     ("query", "subject"),
     [
         ("{} WHERE started < DATE('now', '-30 days')", "rides.started"),
+        ("{} WHERE started >= DATE('now', '-12 months')", "rides.started"),
         ("{} WHERE '2025-03-01' > started", "rides.started"),
         ("{} WHERE julianday('now') - julianday(started) > 30", "rides.started"),
         ("{} WHERE strftime('%w', started) IN ('0', '6')", "rides.started"),
@@ -368,12 +369,13 @@ def test_a_condition_in_a_few_of_the_queries_counts_too(bikes):
     [
         "started >= '2025-01-01' AND started < '2025-02-01'",
         "started BETWEEN ? AND ?",
-        "DATE('now', '-30 days') < DATE(started)",
+        "DATE('now', '-#0 days') < DATE(started)",
         "strftime('%Y', started) = '2025'",
     ],
 )
 def test_a_plain_period_leaves_the_name(period, bikes):
-    knowledge, _ = imported(script(thrice(f"SELECT SUM(fare_cents) AS figure FROM rides WHERE {period}")), db=bikes)
+    query = f"SELECT SUM(fare_cents) AS figure FROM rides WHERE {period}"
+    knowledge, _ = imported(script(f"{query.replace('#', number)} LIMIT {number}" for number in "123"), db=bikes)
     (draft,) = knowledge.proposals
     assert (draft.entry.name, draft.entry.time, draft.seen) == ("figure", "rides.started", "In 3 queries.")
 

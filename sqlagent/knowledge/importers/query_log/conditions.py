@@ -75,6 +75,13 @@ def is_date(field: Field, data: Data) -> bool:
     return field.column.kind == "date" or data.profile(field.table.name, field.column.name).storage in _DATE_STORAGE
 
 
+def window_of(test: exp.Expr) -> str:
+    says_now = any(each.name.lower() == "now" for each in test.find_all(exp.Literal, exp.Anonymous))
+    if not says_now and not test.find(exp.CurrentDate, exp.CurrentTimestamp):
+        return ""
+    return test.transform(lambda node: exp.Placeholder() if isinstance(node, exp.Column) else node).sql().lower()
+
+
 def fields_in(node: exp.Expr, query: Statement) -> list[Field]:
     fields = (query.field(column) for column in node.find_all(exp.Column))
     return list(dict.fromkeys(field for field in fields if field))

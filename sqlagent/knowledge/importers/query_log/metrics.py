@@ -141,10 +141,16 @@ def _lacking(figure: _Figure, uses: list[_Use]) -> list[str]:
     time = _time(uses)
     lacking = set()
     for use in uses:
-        period = [each for each in use.period if time in ("", each.date)]
+        period = [each for each in use.period if time in ("", each.date) and not _is_its_window(each, uses)]
         others = [each for each in use.rows.conditions if each not in period]
         lacking |= {_subject(each) for each in others if each.sql not in figure.rules}
     return sorted(lacking)
+
+
+def _is_its_window(bound: Condition, uses: list[_Use]) -> bool:
+    """A stretch back from today that nearly all the queries share is a part of what the figure means."""
+    sharing = sum(bound.window in (each.window for each in use.period) for use in uses)
+    return bool(bound.window) and sharing >= _NEARLY_ALWAYS * len(uses)
 
 
 def _text(condition: Condition) -> str:

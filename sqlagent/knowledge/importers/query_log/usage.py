@@ -20,6 +20,7 @@ from sqlagent.knowledge.importers.query_log.conditions import (
     is_date,
     kind_of,
     kinds_of_tests,
+    window_of,
 )
 from sqlagent.sql.data import Data
 from sqlagent.sql.query import Field, Source, Statement
@@ -35,6 +36,7 @@ class Condition:
     date: str = ""  # the date column of a period
     only_for: str = ""  # in the ON of an outer join, it narrows only this source
     bound: Bound = ""
+    window: str = ""  # a bound that is counted from today, whatever its column is called
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class UsageReader:
         has_date = kind == "period" and len(fields) == 1 and is_date(fields[0], self._data)
         columns = tuple(sorted(set(map(str, fields))))
         if has_date:
-            return Condition(sql, kind, aliases, columns, columns[0], only_for, bound_of(node))
+            return Condition(sql, kind, aliases, columns, columns[0], only_for, bound_of(node), window_of(node))
         return Condition(sql, kind, aliases, columns, only_for=only_for)
 
     def _aggregate(self, output: exp.Expr, query: Statement) -> Aggregate | None:
