@@ -47,7 +47,7 @@ class ToolLoop:
             is_last = self.allowance.is_spent
             order = [{"role": "user", "content": f"Call no more tools. {closing}"}] if is_last and self.tools else []
             so_far = replace(request, messages=(*request.messages, *self.turns, *order))
-            reply = yield from self._think(so_far, purpose, is_last)
+            reply = yield from self._think(so_far, "Reading what came back" if self.turns else purpose, is_last)
             calls = self._calls_in(reply)
             if not calls:
                 return reply
