@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -24,6 +24,7 @@ from sqlagent.expert.execution import check_sql
 from sqlagent.expert.expert import Policy, SQLExpert
 from sqlagent.expert.team import Team
 from sqlagent.knowledge.annotate import annotate
+from sqlagent.knowledge.dialects import for_duckdb, prose_for_duckdb
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.knowledge.records import Knowledge
 from sqlagent.linking.linker import Links
@@ -63,7 +64,7 @@ def connect(
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
 ) -> "Assistant":
-    """Open a database read-only. With no `source`, open the sample shop and its knowledge base.
+    """Open a database read-only, or several sources by their names. With no `source`, open the sample shop.
 
     No model is loaded until a question needs one.
     """
@@ -313,6 +314,20 @@ def connect_like(team: Team, source: DataSource, **reading: Any) -> Assistant:
     database, policy, models = team.database, team.policy, dict(team.models)
     limits = database.max_rows, database.timeout
     return assemble(source, None, models[""], policy.share, policy.effort, *limits, team.embedder, models, **reading)
+
+
+def connect_beside(team: Team, named: Mapping[str, Any], **reading: Any) -> Assistant:
+    """A team's data with more sources beside it. Its tables keep their names, and what is known of them holds."""
+    own = team.database
+    known = for_duckdb(team.expert.known, own)
+    database = Database(named, own.max_rows, own.timeout, partial(annotate, known), beside=own, **reading)
+    joined = Assistant(database, known, dict(team.models), team.policy, team.embedder)
+    share_lessons(team, team_of(joined))
+    return joined
+
+
+def share_lessons(team: Team, joined: Team) -> None:
+    joined.memory.learn_from(team.memory, partial(prose_for_duckdb, data=team.database))
 
 
 def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from sqlagent.core.words import phrase, stems
 
 Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
 Storage = Literal["date", "timestamp", "epoch_seconds", "epoch_milliseconds", "numeric_text"]
+MAIN = "main"  # the source of this name is the default schema among several, so its tables keep their names
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,18 @@ class Table:
     schema: str = ""  # empty for the default schema
     definition: str = ""  # a view's query, where the account may read it
     estimated_rows: int | None = field(default=None, compare=False)  # the engine's guess, when the schema was read
+    engine: str = ""  # among several sources, the dialect of the one that holds it
 
     @property
     def bare_name(self) -> str:
         """The name without its schema."""
         return self.name.removeprefix(f"{self.schema}.") if self.schema else self.name
+
+    def schema_among(self, source: str) -> str:
+        """Its schema among several sources: `shop` for that source's default one, and `shop_archive` for another."""
+        if source.lower() == MAIN:
+            return self.schema or MAIN
+        return f"{source}_{self.schema}" if self.schema else source
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -84,10 +92,21 @@ class Catalog:
     default_schema: str = "main"
     database: str = ""  # the name that may stand before a schema's, on engines that have one
     fingerprint: str = field(default="", compare=False)  # changes when the schema does
+    source: str = ""  # its name, if it is one of several sources
+    unqualified: tuple[str, ...] = ()  # the tables of other schemas that a name without its schema also reaches
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:
         return _spellings(self.tables)
+
+    @cached_property
+    def _by_bare_name(self) -> dict[str, Table]:
+        found = (self._by_name.get(name) for name in self.unqualified)
+        return {table.bare_name.lower(): table for table in found if table}
+
+    def engine_of(self, table: Table) -> str:
+        """The dialect of the engine that reads a table, which says what reading it costs."""
+        return table.engine or self.dialect
 
     @cached_property
     def _edges(self) -> dict[str, list[ForeignKey]]:
@@ -103,7 +122,8 @@ class Catalog:
             return None
         own = schema.lower() in ("", self.default_schema.lower())
         full = name if own else f"{schema}.{name}"
-        return self._by_name.get(full) or self._by_name.get(full.lower())
+        found = self._by_name.get(full) or self._by_name.get(full.lower())
+        return found if found or schema else self._by_bare_name.get(name.lower())
 
     def place(self, written: str) -> tuple[Table, Column] | None:
         """The column of `table.column`, though either name may hold a dot."""

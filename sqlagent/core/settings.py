@@ -73,7 +73,10 @@ def file_settings() -> dict[str, Any]:
             raise SetupError(f'{_FILE}: \'{key}\' must be a list of names. Write {key} = ["orders", "staff.pay"].')
         if key == _TIMEOUT and not is_seconds(value):
             raise SetupError(f"{_FILE}: '{key}' must be a number of seconds above 0. Write {key} = 120.")
-        if key not in (*_LISTS, *_TABLES, _TIMEOUT) and not isinstance(value, str):
+        is_several = key == "db" and isinstance(value, dict) and bool(value)
+        if is_several and not all(isinstance(each, str) for each in value.values()):
+            raise SetupError(f'{_FILE}: each source under [db] must be text, as in plan = "targets.xlsx".')
+        if key not in (*_LISTS, *_TABLES, _TIMEOUT) and not is_several and not isinstance(value, str):
             raise SetupError(f"{_FILE}: '{key}' must be text. Put its value in quotes.")
     check_tables(found)
     return found

@@ -59,7 +59,7 @@ def kept(database: Database, key: Hashable, make: Callable[[], _T]) -> _T:
 
 def side_rows(database: Database, sql: str, exact: bool = True) -> list[tuple[Any, ...]]:
     """A small result beside the tiles. Only a file's stamp proves it unchanged; a server's just ages."""
-    if exact and not database.files:
+    if exact and not database.is_in_files:
         return database.execute(sql, 1_000).rows
     return kept(database, ("rows", sql, database.stamp), lambda: database.execute(sql, 1_000).rows)
 
@@ -96,7 +96,9 @@ def _run(database: Database, sql: str, name: Hashable, check: Callable[[Data], O
 
     if isinstance(result, QueryError):
         return checked()
-    outcome = kept(database, ("checks", sql, name, database.files and database.stamp, hash(repr(result))), checked)
+    outcome = kept(
+        database, ("checks", sql, name, database.is_in_files and database.stamp, hash(repr(result))), checked
+    )
     return replace(outcome, result=result) if outcome.status == "answered" else outcome
 
 

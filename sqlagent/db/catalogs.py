@@ -1,6 +1,8 @@
 """Keep a database's catalog current, in memory and on disk."""
 
+import hashlib
 import time
+import uuid
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,6 +20,11 @@ _QUICK_TO_ASK = ("sqlite", "duckdb", "postgres", "mysql")
 _SLOW_CHECK_SECONDS = 0.5
 _REST_SECONDS = 60  # where a check costs as much as a query: on other engines, and on a large MySQL schema
 _checked: WeakKeyDictionary[Engine, tuple[str, float]] = WeakKeyDictionary()
+
+
+def identity_of(text: str) -> str:
+    """The name under which things are kept about a database. With no text, it is new each time."""
+    return hashlib.sha256(ascii(text or uuid.uuid4()).encode()).hexdigest()[:24]
 
 
 def current_catalog(connection: Connection, dialect: str, identity: str, known: Catalog | None) -> Catalog:

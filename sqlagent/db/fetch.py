@@ -43,7 +43,7 @@ def _read(reader: Reader, sql: str, cap: int, stopped: threading.Event) -> Rows:
             message = f"The result is larger than {MAX_RESULT_BYTES >> 20} MB. Select fewer rows or columns."
             raise QueryError(message, "result_too_large")
         wanted = max(1, min(wanted * 16, _BATCH_BYTES * len(rows) // size))  # wide rows come a few at a time
-    return Rows(_distinct(column[0] for column in reader.cursor.description or ()), rows[:cap], len(rows) > cap)
+    return Rows(distinct_names(column[0] for column in reader.cursor.description or ()), rows[:cap], len(rows) > cap)
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def _size(value: Any) -> int:
     return sys.getsizeof(value) + (sum(map(_size, value.items())) if isinstance(value, dict) else 0)
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
+def distinct_names(names: Iterable[str]) -> list[str]:
     given, taken = list(names), list[str]()
     for name in given:
         unique, number = name, 1

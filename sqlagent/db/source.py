@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -21,6 +22,14 @@ _CURE = "Name a database file, a data file, a folder, or a URL such as postgresq
 _IN_A_FILE = ("sqlite", "duckdb")
 _SECRET_OPTION = re.compile("pass|pwd|token|secret|key|credential|auth|header|odbc_connect|dsn|conninfo", re.I)
 _FRESH_SECONDS = 600  # a server does not say when its data changes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has said of how data files are written."""
+
+    date_order: str | None = None
+    decimal: str | None = None
 
 
 class EngineSource:
@@ -69,11 +78,11 @@ class EngineSource:
         return tuple(stamp)
 
 
-def open_source(source: DataSource, date_order: Any, decimal: Any) -> "EngineSource | FileSource":
+def open_source(source: DataSource, reading: Reading) -> "EngineSource | FileSource":
     if isinstance(source, Engine):
         return EngineSource(source, owned=False)
     if isinstance(source, Mapping):
-        return FileSource(source, date_order, decimal)
+        return FileSource(source, **asdict(reading))
     if not isinstance(source, str | os.PathLike):
         raise SetupError(f"A {type(source).__name__} is not a database. {_CURE}")
     if not str(source).strip():
@@ -83,7 +92,7 @@ def open_source(source: DataSource, date_order: Any, decimal: Any) -> "EngineSou
     path = Path(source).expanduser()
     backend = _backend_of(path)
     if not backend and is_file_source(path):
-        return FileSource(path, date_order, decimal)
+        return FileSource(path, **asdict(reading))
     return EngineSource(_open_file(path, backend or "sqlite"), owned=True)
 
 

@@ -8,26 +8,28 @@ from typing import Any
 from sqlagent.core.errors import SetupError
 from sqlagent.evaluation.case_files import read_entries
 
+Sources = str | tuple[tuple[str, str], ...]  # one, or several with their names
+
 
 @dataclass(frozen=True)
 class Case:
     id: str
     question: str
     gold: tuple[str, ...]  # any of these queries gives a right result; with none, a model judges
-    db: str
+    db: Sources
     knowledge: str | None = None
     rubric: str = ""
 
     @property
     def data(self) -> tuple[str, ...]:
         """Names for the database and the knowledge that hold on another machine, and show no password."""
-        return tuple(
-            Path(place.partition("?")[0].rpartition("@")[2]).name for place in (self.db, self.knowledge) if place
-        )
+        sources = [self.db] if isinstance(self.db, str) else [source for _, source in self.db]
+        places = filter(None, (*sources, self.knowledge))
+        return tuple(Path(place.partition("?")[0].rpartition("@")[2]).name for place in places)
 
 
 def load_cases(
-    path: Path, db: str | None = None, knowledge: str | None = None, field: str = "question", every: int = 1
+    path: Path, db: Sources | None = None, knowledge: str | None = None, field: str = "question", every: int = 1
 ) -> list[Case]:
     """Every `every`th case, starting with the first. `field` names the text to ask."""
     suite = path if path.is_dir() else None
@@ -52,7 +54,7 @@ def load_cases(
     return cases
 
 
-def _case(entry: Any, field: str, suite: Path | None, db: str | None, knowledge: str | None) -> Case:
+def _case(entry: Any, field: str, suite: Path | None, db: Sources | None, knowledge: str | None) -> Case:
     if not isinstance(entry, dict):
         raise ValueError("not a case. Give it the fields question and sql.")
     entry = {key.strip().lower(): value for key, value in entry.items()}

@@ -45,8 +45,9 @@ def run_cases(
         # Opened first, so that a wrong path costs no model calls and starts no output.
         assistants, databases = {}, {}
         for db, knowledge in dict.fromkeys((case.db, case.knowledge) for case in cases):
-            assistants[db, knowledge] = stack.enter_context(assemble(db, knowledge, asked, **asdict(settings)))
-            databases[db] = stack.enter_context(closing(Database(db, settings.max_rows, settings.timeout)))
+            source = db if isinstance(db, str) else dict(db)
+            assistants[db, knowledge] = stack.enter_context(assemble(source, knowledge, asked, **asdict(settings)))
+            databases[db] = stack.enter_context(closing(Database(source, settings.max_rows, settings.timeout)))
         made_with = {"model": model.name, "judge": judge.name if judge else None, **asdict(settings)}
         done = resume_run(output, made_with, cases) if output else {}
         for case in cases:

@@ -79,6 +79,6 @@ def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
         notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
     for note in database.notes:
         table = database.catalog.table(note.table)
-        if not table or re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", outcome.sql or "", re.I):
+        if not table or re.search(rf"(?<!\w){re.escape(table.bare_name)}(?!\w)", outcome.sql or "", re.I):
             notes.append(note.finding)
     return notes

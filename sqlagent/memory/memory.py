@@ -1,7 +1,7 @@
 """What is remembered about one database: confirmed pairs, lessons and standing instructions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
 
@@ -48,8 +48,16 @@ class Memory:
         self._database = database
         self._store = Store(home() / "memory" / f"{database.identity}.sqlite" if database.lasting else None)
         self._examples = tuple(examples)
-        self._promoted: tuple[Entry, ...] = ()  # not in the store: on trial, or moved to knowledge that was read before
+        self._promoted: tuple[
+            Entry, ...
+        ] = ()  # not in the store: on trial, another's, or moved to the knowledge folder
         self._seen = _View((), None)
+
+    def learn_from(self, other: "Memory", reword: Callable[[str], str]) -> None:
+        """Use another's lessons and standing instructions as they now are. They stay stored with that one."""
+        taught = (entry for entry in other._view().usable if entry.kind in ("lesson", "instruction"))  # noqa: SLF001
+        self._promoted = tuple(replace(entry, text=reword(entry.text)) for entry in taught)
+        self._seen = replace(self._seen, catalog=None)
 
     def verified(self, question: str) -> Example | None:
         """The confirmed pair for this very question."""

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from sqlagent.core.caches import cache_path, digest, read_cache, write_cache
@@ -34,14 +33,13 @@ class StoredValues:
 
     def __init__(self, database: Database) -> None:
         self._database, self._stamp, self._dialect = database, database.stamp, database.catalog.dialect
-        self._local = self._dialect in ("sqlite", "duckdb")
+        self._local = all(member.catalog.dialect in ("sqlite", "duckdb") for member in database.members.values())
         tables = [table for table in database.catalog.tables if not table.is_view]
         if not tables and self._dialect != "sqlite":  # an account may be given views alone
             tables = list(database.catalog.tables)
         self._tables = [table for table in tables if self._columns(table)]
         self._wide = len(self._tables) > _TABLES
-        lasting = not self._local or Path(database.location).exists()  # what is in memory stays there
-        self._path = cache_path("values", database.identity, database.hiding) if lasting else None
+        self._path = cache_path("values", database.identity, database.hiding) if database.lasting else None
         self._read: dict[str, Values] = {}
         self._load()
 
@@ -91,7 +89,7 @@ class StoredValues:
             rows, whole = sample.rows, not sample.truncated
         except QueryError:  # perhaps through one column only
             rows, whole = [], False
-        enough = whole or self._wide or self._dialect == "trino"
+        enough = whole or self._wide or self._database.catalog.engine_of(table) == "trino"
         found = {}
         for i, column in enumerate(columns):
             values = _wordy(dict.fromkeys(row[i] for row in rows if isinstance(row[i], str)))[:room]

@@ -183,7 +183,7 @@ class Statement:
     def _in_reach(self, column: exp.Column, select: exp.Select, named: list[Source]) -> list[Source]:
         """Of the sources that answer to a column's qualifier, those that it can mean where it stands."""
         clause = clause_of(column, select)
-        named = [source for source in named if clause_of(column, source.node).parent is not source.node]
+        named = [source for source in named if not _is_argument(column, source.node)]
         if len(named) > 1 and column.db:
             meant = self.catalog.table(column.table, column.db)
             named = [source for source in named if source.table is meant] or named
@@ -258,6 +258,12 @@ def conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
     if isinstance(condition, exp.And):
         return [part for side in condition.flatten(unnest=False) for part in conjuncts(side)]
     return [condition] if condition else []
+
+
+def _is_argument(column: exp.Column, item: exp.Expr) -> bool:
+    """Whether a column stands inside an item of FROM. In `(a JOIN b ON …)` the join hangs from `a`, and may read it."""
+    clause = clause_of(column, item)
+    return clause.parent is item and not isinstance(clause, exp.Join)
 
 
 def _unnest_joins(item: exp.Expr) -> Iterator[exp.Expr]:

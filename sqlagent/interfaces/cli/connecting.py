@@ -1,7 +1,9 @@
 """Give a command its assistant, and the flags that say how to connect."""
 
 import inspect
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -12,6 +14,8 @@ from sqlagent.interfaces.cli import options
 
 Command = Callable[..., None]
 
+# A driver's own `host=… password=…` is no name, and must not be quoted in an error.
+_NAMED = re.compile(r"(?P<name>\w+)=(?P<source>(?!.*[ ;]\w+ ?=).+)", re.S)
 _DATA: dict[str, tuple[Any, Any]] = {
     "db": (options.Db, None),
     "knowledge": (options.Knowledge, None),
@@ -55,11 +59,25 @@ def with_saved(**flags: Any) -> dict[str, Any]:
     """The flags that were given, with what `sqlagent.toml` says of the database."""
     from sqlagent.core.settings import data_settings
 
+    flags["db"] = named_sources(flags["db"])
     given = {name: value for name, value in flags.items() if value is not None}
     saved = data_settings()
-    if "db" not in saved or given.get("db", saved["db"]) != saved["db"]:
+    if given.get("db", saved.get("db")) != saved.get("db"):
         return given  # what is saved describes the saved database, and no other
     return saved | given | {"exclude": [*saved.get("exclude", []), *given.get("exclude", [])]}
+
+
+def named_sources(given: Sequence[str] | None) -> str | dict[str, str] | None:
+    """What the `--db` flags name. Of several without names, the last holds, as for any other flag."""
+    if not given:
+        return None
+    named = [found for each in given if (found := _NAMED.fullmatch(each)) and not os.path.exists(each)]  # noqa: PTH110
+    if not named:
+        return given[-1]
+    sources = {found["name"]: found["source"] for found in named}
+    if len(sources) < len(given):
+        raise SetupError("Give each source a name of its own, as in --db shop=shop.db --db plan=targets.xlsx.")
+    return sources
 
 
 def _connect(**flags: Any) -> "sqlagent.Assistant":

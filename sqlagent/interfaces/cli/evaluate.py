@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.cli.connecting import named_sources
 from sqlagent.interfaces.cli.options import BaseUrl, Db, Effort, Json, Knowledge, MaxRows, Model, Share, Timeout
 
 if TYPE_CHECKING:
@@ -47,9 +48,10 @@ def evaluate(
         raise SetupError(f"Cannot write {report}. Name an .md file in a folder that exists.")
     if judge_base_url and not judge:
         raise SetupError("--judge-base-url needs a model. Name one with --judge.")
-    if db is None and not cases.is_dir() and "db" in (saved := file_settings()):
-        db, knowledge = saved["db"], knowledge or saved.get("knowledge")
-    chosen = load_cases(cases, db, knowledge, field, every)
+    named = named_sources(db)
+    if named is None and not cases.is_dir() and "db" in (saved := file_settings()):
+        named, knowledge = saved["db"], knowledge or saved.get("knowledge")
+    chosen = load_cases(cases, tuple(named.items()) if isinstance(named, dict) else named, knowledge, field, every)
     other = read_run(compare) if compare else None
     asked, judging = _chat_model(model, base_url), _chat_model(judge, judge_base_url) if judge else None
     if judging and (open_cases := sum(not case.gold for case in chosen)):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from sqlagent.core.errors import SetupError
-from sqlagent.interfaces.cli.connecting import connected
+from sqlagent.interfaces.cli.connecting import connected, with_saved
 from sqlagent.interfaces.cli.knowledge_import import import_knowledge
 from sqlagent.interfaces.cli.options import Json
 
@@ -125,11 +125,7 @@ app.command("import")(import_knowledge)
 
 def _knowledge_path(context: typer.Context) -> str | None:
     """The folder that the command's assistant was given."""
-    from sqlagent.core.settings import data_settings
-
-    saved = data_settings()
-    path: str | None = saved.get("knowledge") if context.params["db"] in (None, saved.get("db")) else None
-    return context.params["knowledge"] or path
+    return with_saved(db=context.params["db"], knowledge=context.params["knowledge"]).get("knowledge")
 
 
 def _so_far(folder: Path) -> "Knowledge":

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.cli.connecting import with_saved
 from sqlagent.interfaces.cli.options import Db, Exclude, Include, Knowledge
 
 
@@ -22,18 +23,15 @@ def import_knowledge(
     as_log: Annotated[bool, typer.Option("--log", help="Take the queries as a log, and none as an example.")] = False,
 ) -> None:
     """Add a data dictionary, a dbt project, a semantic model or confirmed queries, or draft from a log of queries."""
-    from sqlagent.core.settings import data_settings
     from sqlagent.db.database import Database
     from sqlagent.interfaces.cli.terminal import say
     from sqlagent.knowledge.importers import read_comments, read_source, save
 
-    saved = data_settings()
-    if db is None or db == saved.get("db"):  # what is saved describes the saved database, and no other
-        db, knowledge = saved.get("db"), knowledge or saved.get("knowledge")
-        include, exclude = include or saved.get("include"), [*saved.get("exclude", []), *(exclude or [])]
+    given = with_saved(db=db, knowledge=knowledge, include=include, exclude=exclude)
+    named, knowledge = given.pop("db", None), given.pop("knowledge", None)
     if not knowledge or (folder := Path(knowledge).expanduser()).is_file():
         raise SetupError("An import needs a folder to write in. Pass --knowledge FOLDER.")
-    with closing(Database(db, include=include or (), exclude=exclude or ())) if db else nullcontext() as data:
+    with closing(Database(named, **given)) if named else nullcontext() as data:
         if source:
             draft = read_source(source.expanduser(), data, dialect, data.hidden if data else (), as_log)
         elif data:

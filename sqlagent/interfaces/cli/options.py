@@ -7,7 +7,10 @@ import typer
 
 from sqlagent.core import records
 
-Db = Annotated[str | None, typer.Option(help="A database URL or file, a data file, or a folder of data files.")]
+Db = Annotated[
+    list[str] | None,
+    typer.Option(help="A database URL or file, a data file, or a folder of them. Repeat as NAME=SOURCE for several."),
+]
 Knowledge = Annotated[str | None, typer.Option(help="A folder or file that describes the data.")]
 Include = Annotated[list[str] | None, typer.Option(help="Show only this schema, table or column. Repeat for more.")]
 Exclude = Annotated[list[str] | None, typer.Option(help="Hide this schema, table or column. Repeat for more.")]

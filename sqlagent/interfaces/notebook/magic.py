@@ -48,7 +48,7 @@ class AskMagics(Magics):
     def ask(self, line: str, cell: str = "") -> Answer:
         """Ask a question in plain language: %ask [--on NAME] [--pin | --repin] QUESTION
 
-        --on NAME  an assistant, a chat, or DataFrames with commas between them
+        --on NAME  an assistant, a chat, or DataFrames with commas between them, also beside an assistant
         --pin      keep the SQL in sqlagent.pins.yaml, and from then on run it with no model
         --repin    ask the model again, and replace the pin
         """
@@ -56,7 +56,8 @@ class AskMagics(Magics):
             on, pin, question = _parse(line, cell)
             source = self._sources.choose(question, on)
             tell(source.label)
-            asked = self._sources.with_frames(source.data) if isinstance(source.data, dict) else source.data
+            data = source.data
+            asked = self._sources.with_frames(data, source.beside) if isinstance(data, dict) else data
             answer = None
             try:
                 answer = self._answer(asked, (source.name, question), pin, tell)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from sqlagent.assistant import Assistant, assemble, connect, team_of
+from sqlagent.assistant import Assistant, assemble, connect, connect_beside, team_of
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Share
 from sqlagent.core.settings import data_settings, file_settings
 from sqlagent.results.chat import Chat
 
 _SETTINGS = "sqlagent.toml"
+_WHAT_ON_TAKES = "Name one assistant, one chat, or DataFrames as in a,b. One assistant may stand among the DataFrames."
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Source:
     name: str  # the same on a colleague's machine
     label: str
     data: Assistant | Chat | dict[str, Any]
+    beside: Assistant | None = None  # the database that the DataFrames are joined to
 
 
 class Sources:
@@ -48,8 +50,10 @@ class Sources:
             raise SetupError("There is no data to ask. Make a DataFrame, or run sa = sqlagent.connect(...) first.")
         return Source("DataFrames", _of_frames(frames).label, frames)
 
-    def with_frames(self, frames: dict[str, Any]) -> Assistant:
+    def with_frames(self, frames: dict[str, Any], beside: Assistant | None) -> Assistant:
         """A copy of the frames as they are now. It shares no more with a model than the notebook's assistants do."""
+        if beside:
+            return connect_beside(team_of(beside), frames)
         teams = [team_of(assistant) for assistant in self._assistants().values()]
         share: Share = min((team.policy.share for team in teams), key=get_args(Share).index, default="values")
         if len(teams) != 1:
@@ -58,15 +62,19 @@ class Sources:
         return assemble(frames, None, models[""], share, effort, embedder=teams[0].embedder, roles=models)
 
     def _given(self, names: list[str]) -> Source:
-        found = {name: self._variables.get(name) for name in names}
+        variables = {**self._variables, **(self._from_settings() if _SETTINGS in names else {})}
+        found = {name: variables.get(name) for name in names}
         if len(names) == 1 and isinstance(asked := found[names[0]], Assistant | Chat):
             return Source(names[0], names[0], asked)
-        if names == [_SETTINGS] and (saved := self._from_settings()):
-            return Source(_SETTINGS, _SETTINGS, saved[_SETTINGS])
-        for name, value in found.items():
+        database = next((name for name, value in found.items() if isinstance(value, Assistant)), "")
+        frames = {name: value for name, value in found.items() if name != database}
+        for name, value in frames.items():
             if not _is_frame(value):
-                raise SetupError(f"--on cannot use {name!r}. Name one assistant, one chat, or DataFrames as in a,b.")
-        return _of_frames(found)
+                raise SetupError(f"--on cannot use {name!r}. {_WHAT_ON_TAKES}")
+        alone = _of_frames(frames)
+        if not database:
+            return alone
+        return Source(f"{database}, {alone.name}", f"{database} with {alone.label}", frames, found[database])
 
     def _public(self) -> list[tuple[str, Any]]:
         """IPython keeps earlier outputs under names such as `_` and `_3`."""

@@ -20,7 +20,8 @@ _SEE_LOG = "The server's own output says more."
 class Privacy:
     def __init__(self, team: Team) -> None:
         database = team.database
-        self._location, self._home = database.location, str(home())
+        self._locations = tuple(member.location for member in database.members.values())
+        self._home = str(home())
         models = [Path(model.name) for model in team.models.values()]
         folders = [
             home(),
@@ -48,7 +49,7 @@ class Privacy:
         text = printable(" ".join(str(error).split()))
         if isinstance(error, ModelError) or text.startswith("The model server at "):
             status, detail = 502, self._vague(text)
-        elif text.startswith(self._location) or isinstance(error, HidingError):
+        elif text.startswith(self._locations) or isinstance(error, HidingError):
             status, detail = 503, f"The database cannot be used now. {_SEE_LOG}"
         elif self._home in text:
             status, detail = 503, f"What is saved on the server cannot be used. {_SEE_LOG}"

@@ -154,6 +154,7 @@ class Upload(Created):
     when: datetime
     tables: list[str]
     notes: list[Finding]
+    with_database: str  # the source that joins this file to the database
 
 
 class Uploads(BaseModel):

@@ -31,7 +31,8 @@ class Service:
     def __init__(self, assistant: Assistant) -> None:
         team = team_of(assistant)
         privacy, database = Privacy(team), team.database
-        name = PurePath(database.location).name if database.files else database.catalog.database
+        is_a_server = not database.files and len(database.members) == 1
+        name = database.catalog.database if is_a_server else PurePath(database.location).name
         name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "")
         self.main = Source(assistant, name or database.catalog.dialect, privacy)
         self.uploads = Uploads(team, privacy)

@@ -1,4 +1,4 @@
-"""Uploaded files. Each is a source of its own, in a folder whose name we make."""
+"""Uploaded files, each in a folder whose name we make. One id asks a file alone, and another with the database."""
 
 import secrets
 import shutil
@@ -11,8 +11,9 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from sqlagent.assistant import connect_like
+from sqlagent.assistant import connect_beside, connect_like, share_lessons, team_of
 from sqlagent.core.caches import digest, read_cache, write_cache
+from sqlagent.core.catalog import MAIN
 from sqlagent.core.cells import printable
 from sqlagent.core.settings import home
 from sqlagent.db.files.paths import table_name
@@ -26,6 +27,8 @@ _SUFFIXES = ("csv", "tsv", "xlsx")
 _MOST = 100
 _ABANDONED_SECONDS = 3_600
 _PUBLIC = ("id", "name", "when", "tables", "notes")
+_SCHEMA = "upload"
+_NO_UPLOAD = "There is no such upload. Send the file again."
 
 
 class Uploads:
@@ -37,7 +40,7 @@ class Uploads:
 
     def listed(self) -> list[dict[str, Any]]:
         found = filter(None, (self._about(folder.name) for folder in self._folder.glob("*")))
-        return [{key: about[key] for key in _PUBLIC} for about in sorted(found, key=lambda a: a["when"], reverse=True)]
+        return [_public(about) for about in sorted(found, key=lambda about: about["when"], reverse=True)]
 
     def place(self, name: str) -> Path:
         """Where to write a new file. Of its name, only the letters and digits that will name its table are used."""
@@ -69,28 +72,38 @@ class Uploads:
         source.assistant.close()
         if not self._about(id):
             raise HTTPException(503, "The file cannot be kept. Make room on the server's disk.")
-        return {key: about[key] for key in _PUBLIC}
+        return _public(about)
 
     def source(self, id: str) -> Source:
-        if not (about := self._about(id)):
-            raise HTTPException(404, "There is no such upload. Send the file again.")
+        alone = self._about(id)
+        about = alone or self._about(_twin(id))
+        if not about:
+            raise HTTPException(404, _NO_UPLOAD)
         with self._lock:
             if id not in self._open:
-                self._open[id] = self._connect(about)
-            return self._open[id]
+                self._open[id] = self._connect(about) if alone else self._connect_beside(about)
+            source = self._open[id]
+        if not alone:
+            share_lessons(self._team, team_of(source.assistant))
+        return source
 
     def delete(self, id: str) -> None:
-        """The file, its copy, and all that was kept about it."""
-        database = self.source(id).database
+        """The file, its copy, and all that was kept about it, alone or with the database."""
+        if not self._about(id):
+            raise HTTPException(404, _NO_UPLOAD)
+        databases = [self.source(each).database for each in (id, _twin(id))]
         with self._lock:
             shutil.rmtree(self._folder / id, ignore_errors=True)
             self._open.pop(id, None)
-        database.close()
-        names = (database.identity, digest(database.identity), digest(database.identity, database.hiding))
-        copies = [database.copy_folder] if database.copy_folder else []
-        for kept in (*copies, *(path for name in names for path in home().glob(f"*/{name}*"))):
+            self._open.pop(_twin(id), None)
+        kept = [databases[0].members[MAIN].copy_folder]
+        for database in databases:
+            database.close()
+            names = (database.identity, digest(database.identity), digest(database.identity, database.hiding))
+            kept += [path for name in names for path in home().glob(f"*/{name}*")]
+        for path in filter(None, kept):
             with suppress(OSError):
-                shutil.rmtree(kept) if kept.is_dir() else kept.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def close(self) -> None:
         for source in list(self._open.values()):
@@ -102,3 +115,16 @@ class Uploads:
     def _connect(self, about: dict[str, Any]) -> Source:
         assistant = connect_like(self._team, self._folder / about["id"] / about["file"], **about["options"])
         return Source(assistant, about["name"], self._privacy)
+
+    def _connect_beside(self, about: dict[str, Any]) -> Source:
+        named = {_SCHEMA: self._folder / about["id"] / about["file"]}
+        return Source(connect_beside(self._team, named, **about["options"]), about["name"], self._privacy)
+
+
+def _public(about: dict[str, Any]) -> dict[str, Any]:
+    return {key: about[key] for key in _PUBLIC} | {"with_database": _twin(about["id"])}
+
+
+def _twin(id: str) -> str:
+    """The id of a file with the database from that of the file alone, and back."""
+    return f"{int(id, 16) ^ 1:016x}"

@@ -19,10 +19,10 @@ _HEAD_ROWS = 100_000
 
 def is_large(data: Data, table: Table) -> bool:
     """Whether reading it all once more would cost more than a check is worth."""
-    dialect = data.catalog.dialect
+    engine = data.catalog.engine_of(table)
     if table.estimated_rows is not None:
-        return table.estimated_rows > _LARGE_ROWS.get(dialect, _LARGE_ON_SERVER)
-    return dialect == "trino" and not data.profile(table.name, table.columns[0].name).complete
+        return table.estimated_rows > _LARGE_ROWS.get(engine, _LARGE_ON_SERVER)
+    return engine == "trino" and not data.profile(table.name, table.columns[0].name).complete
 
 
 def reads_large(query: Query, select: exp.Expr) -> bool:

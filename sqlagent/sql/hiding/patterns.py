@@ -22,9 +22,10 @@ def matched(catalog: Catalog, patterns: Sequence[str], option: str) -> set[Place
         fits = _expression(pattern).fullmatch
         hits = [(table, column) for name, table, column in names if fits(name)]
         # Only its exact name means the default schema: `p*` is about tables, and not about `public`.
-        if pattern.strip().lower() == catalog.default_schema.lower():
+        if not catalog.source and pattern.strip().lower() == catalog.default_schema.lower():
             hits += [(table, None) for table in catalog.tables if not table.schema]
-        if not hits and not any(mentions(table.name, pattern) for table in catalog.skipped):
+        may_match_elsewhere = bool(catalog.source) or any(mentions(table.name, pattern) for table in catalog.skipped)
+        if not hits and not may_match_elsewhere:
             raise _no_match(option, pattern, {name.replace(_JOINT, ".") for name, _, _ in names})
         for table, column in hits:
             found |= places(table) if column is None else {(table.name, column)}
@@ -41,9 +42,13 @@ def _expression(pattern: str) -> re.Pattern[str]:
 
 def _names(catalog: Catalog, table: Table) -> Iterator[tuple[str, str | None]]:
     """Each name for the table or for a part of it, with the column that it means."""
-    if table.schema:
-        yield table.schema, None
-    for name in (table.bare_name, (table.schema or catalog.default_schema) + _JOINT + table.bare_name):
+    if catalog.source:
+        schema = table.schema_among(catalog.source)
+        yield from ((name, None) for name in (catalog.source, schema))
+    else:
+        schema = table.schema or catalog.default_schema
+        yield from [(schema, None)] if table.schema else []
+    for name in (table.bare_name, schema + _JOINT + table.bare_name):
         yield name, None
         yield from ((name + _JOINT + column.name, column.name) for column in table.columns)
 

@@ -23,7 +23,8 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
     if include:
         others = set[Place]().union(*map(places, whole.tables)) - matched(whole, include, "include")
         # To include a view by its own name is to ask for what it shows of the tables that are left out.
-        named = {pattern.strip().lower().removeprefix(f"{whole.default_schema.lower()}.") for pattern in include}
+        own_schema = (whole.source or whole.default_schema).lower()
+        named = {pattern.strip().lower().removeprefix(f"{own_schema}.") for pattern in include}
         hidden = _with_derived(whole, hidden | others, named)
     words = [*exclude, *{name for place in hidden for name in place}]
     # The engine's cause may quote any name, so the whole message is searched.
@@ -32,9 +33,14 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
     if not hidden and notes == whole.skipped:
         return whole
     visible = replace(_without(whole, hidden), skipped=notes)
+    if not whole.source:  # one of several sources may be hidden whole
+        require_tables(visible)
+    return visible
+
+
+def require_tables(visible: Catalog) -> None:
     if not visible.tables:
         raise HidingError("include and exclude leave no table visible. Hide less, or include a view by its own name.")
-    return visible
 
 
 def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] = ()) -> set[Place]:

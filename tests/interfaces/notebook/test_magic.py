@@ -96,6 +96,14 @@ def test_a_database_comes_before_frames_that_are_not_named(shell, server, store)
         assert ask(shell, "%ask --on second Total units in stock").rows == [(110,)]
 
 
+def test_a_frame_is_joined_to_a_database(shell, server, store):
+    server.replies = ["SELECT SUM(units) - (SELECT SUM(units) FROM sales) AS unsold FROM stock"]
+    with sqlagent.connect(store) as shell.user_ns["store"]:
+        answer = ask(shell, "%ask --on store,sales What is left of the stock?")
+        assert (answer.rows, said(answer, "source")) == ([(103,)], "Data: store with DataFrame sales")
+        assert shell.user_ns["store"].run("SELECT COUNT(*) FROM stock").rows == [(2,)]
+
+
 def test_frames_share_no_more_than_the_assistant(shell, server, store):
     with sqlagent.connect(store, share="schema") as shell.user_ns["sa"]:
         assert ask(shell, "%ask Total units of sales in every region").rows == [(7,)]

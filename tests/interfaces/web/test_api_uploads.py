@@ -45,6 +45,28 @@ def test_a_file_is_a_source_of_its_own_until_it_is_deleted(site, server, tmp_pat
     assert not [path for path in home().rglob("*") if path.is_file() and b"quuxville" in path.read_bytes().lower()]
 
 
+def test_a_file_is_joined_to_the_database_whose_terms_and_hiding_hold(serve, make_db, tmp_path):
+    script = "CREATE TABLE stalls (town TEXT, name TEXT, rent INT, owner TEXT); INSERT INTO stalls VALUES"
+    market = make_db(f"{script} ('Oslo', 'TEST one', 1, 'A'), ('Oslo', 'Figs', 2, 'B'), ('Oslo', 'Nuts', 4, 'C')")
+    terms = "metrics: [{name: rents, table: stalls, sql: SUM(rent), where: name NOT LIKE 'test%'}]"
+    (tmp_path / "terms.yaml").write_text(terms)
+    site = serve(market, knowledge=tmp_path / "terms.yaml", exclude=["stalls.owner"])
+    made = upload(site, SALES, "Sales.csv", date_order="dmy", decimal=",").json()
+    source = f"?source={made['with_database']}"
+    joined = "FROM stalls JOIN upload.sales USING (town)"
+    assert site.post(f"/run{source}", sql=f"SELECT MAX(rent * amount) {joined}")["rows"] == [[10]]
+    assert site.post(f"/run{source}", sql=f"SELECT owner {joined}")["status"] == "failed"
+    site.assistant.remember("A nut stall means `stalls.name LIKE 'nut%'`")
+    assert site.post(f"/query{source}", metrics=["rents"])["rows"] == [[6]]
+    assert site.post(f"/query{source}", metrics=["rents"], where=["nut stall"])["rows"] == [[4]]
+    chat = site.post(f"/conversations{source}")["id"]
+    site.post(f"/conversations/{chat}/ask{source}", question="SELECT * FROM upload.sales WHERE town = 'Quuxville'")
+    assert site.api.delete(f"/uploads/{made['id']}").status_code == 204
+    assert site.api.get(f"/schema{source}").status_code == 404
+    assert not [path for path in home().rglob("*") if path.is_file() and b"quuxville" in path.read_bytes().lower()]
+    assert site.post("/query", metrics=["rents"])["rows"] == [[6]]
+
+
 def test_a_workbook_is_read(site):
     made = upload(site, workbook({"A1": "名称", "A2": "北京"}), "城市.xlsx").json()
     assert site.post(f"/run?source={made['id']}", sql='SELECT * FROM "城市"')["rows"] == [["北京"]]

@@ -206,7 +206,7 @@ def test_stop_frees_the_database_and_the_model(visit, server):
     assert page.locator(".turn").count() == 1
 
 
-def test_a_dropped_file_is_asked_apart_from_the_database(visit, server):
+def test_a_dropped_file_is_asked_alone_and_with_the_database(visit, server):
     server.replies = ["SELECT SUM(guests) AS guests FROM visits WHERE day >= DATE '2024-04-01'"]
     page = visit(expected="status of 400")
     expect(page.locator(".composer")).to_contain_text("Asking data")
@@ -222,6 +222,12 @@ def test_a_dropped_file_is_asked_apart_from_the_database(visit, server):
     expect(ask(page, "How many guests came since April 2024?").locator("dd")).to_have_text("5")
     press(page, "Schema", "link")
     expect(page.locator(".schema-table strong")).to_have_text(["visits"])
+
+    press(page, "Files", "link")
+    press(page, "Ask with the database", "link")
+    expect(page.locator(".composer")).to_contain_text("Asking visits.csv + data")
+    server.replies = ["SELECT MAX(guests) AS guests FROM upload.visits WHERE EXISTS (SELECT 1 FROM books)"]
+    expect(ask(page, "What is the record for guests?").locator("dd")).to_have_text("7")
 
     press(page, "Files", "link")
     press(page, "Delete “visits.csv”")

@@ -28,10 +28,11 @@ function switchTheme() {
 }
 
 function sourcePicker(source) {
+  const kind = source.joined ? t("File and database") : source.id ? t("File") : t("Database");
   const summary = h("summary.source", { title: source.name }, icon(source.symbol),
-    h("span", h("small", source.id ? t("File") : t("Database")), h("strong", source.name)), icon("down"));
+    h("span", h("small", kind), h("strong", source.name)), icon("down"));
   return dropdown(summary, [
-    sources.map((each) => h("a.button.quiet", { href: each.link(""), "aria-current": each === source && "true" },
+    sources.filter((each) => !each.joined || each === source).map((each) => h("a.button.quiet", { href: each.link(""), "aria-current": each === source && "true" },
       icon(each.symbol), h("span", each.name))),
     button(t("Add a file"), chooseFile, { look: "quiet", symbol: "upload" }),
   ]);
