@@ -30,9 +30,18 @@ _FAMILIES = {
         wait_(for|until)_\w+ service_\w+_locks (version_tokens|group_replication|keyring|audit_log|spider)_\w+
         asynchronous_connection_\w+ sys_(get|set) des_(en|de)crypt lambda_a?sync""",
     "trino": r"query raw_query native_query procedure",
+    "tsql": r"""open(rowset|query|datasource|xml) (xp|sp)_\w+ fn_(dblog|dump_dblog|trace_gettable|get_audit_file\w*)
+        fn_xe_\w+ dm_os_(file_exists|enumerate_\w+) ai_generate_\w+""",
+    # The first two read a table that is named in a string, or an earlier query's rows, past what is hidden.
+    "snowflake": r"""identifier result_scan system\$\w+ to_query getnextval get_ddl get_presigned_url infer_schema
+        build_(scoped|stage)_file_url directory execute_ai_evaluation""",
+    "bigquery": r"external_(query|object_transform) get_access_url fetch_metadata",
+    "clickhouse": r"""file(cluster)? url(cluster)? (s3|hdfs|iceberg|deltalake|hudi|paimon|azureblobstorage)\w* gcs oss
+        cosn remote(secure)? cluster(allreplicas)? jdbc odbc mysql postgresql sqlite mongodb redis hive ytsaurus
+        arrowflight executable sleepeachrow catboostevaluate generateserialid merge mergetree\w+ loop dictionary eval""",
 }
-_OTHERS = r"""open(rowset|query|datasource|xml) (xp|sp|dbms|utl)_\w+ system\$\w+ external_query file url s3\w* hdfs
-    remote\w* jdbc odbc mysql postgresql executable sleepeachrow reflect java_method"""
+_FAMILIES["redshift"] = rf"{_FAMILIES['postgres']} change_(query|session|user)_priority reboot_cluster"
+_OTHERS = r"(dbms|utl)_\w+ remote\w* reflect java_method"
 
 
 def _any_of(*families: str) -> re.Pattern[str]:
@@ -41,6 +50,7 @@ def _any_of(*families: str) -> re.Pattern[str]:
 
 _UNSAFE = {dialect: _any_of(family) for dialect, family in _FAMILIES.items()}
 _UNSAFE_ANYWHERE = _any_of(*_FAMILIES.values(), _OTHERS)
+_CALL_WITHOUT_BRACKETS = ("postgres", "redshift", "oracle", "snowflake")  # as in `counter.nextval`
 _PLAIN_WORD = re.compile(r"(?!nextval|setseed|dblink|unschedule)[a-z]+", re.I)  # `t.schedule` is a column
 # These read files only after FROM. Elsewhere they are an operator and an aggregate.
 _DUCKDB_READERS = ("glob", "histogram", "histogram_values")
@@ -54,12 +64,26 @@ def side_effect(sql: str, tokens: list[Token], tree: exp.Expr, dialect: str) -> 
     for index, token in enumerate(tokens):
         called = index + 1 < len(tokens) and tokens[index + 1].token_type == TokenType.L_PAREN
         dotted = index > 0 and tokens[index - 1].token_type == TokenType.DOT
-        attribute = dotted and dialect in ("postgres", "oracle") and not _PLAIN_WORD.fullmatch(token.text)
+        attribute = dotted and dialect in _CALL_WITHOUT_BRACKETS and not _PLAIN_WORD.fullmatch(token.text)
         if (called or attribute) and unsafe.fullmatch(token.text) and not _names_table(tree, token, called):
             return f"The function {token.text}"
         if token.token_type == TokenType.COLON_EQ and dialect == "mysql":
             return "Setting a variable"
+        if token.token_type == TokenType.DARROW and dialect == "snowflake":
+            return "Chaining statements with ->>"
+    if dialect == "snowflake":
+        return _stage_read(tree)
+    if dialect == "clickhouse" and any(query.args.get("settings") for query in tree.find_all(exp.Query)):
+        return "SETTINGS"  # they could lift the session's limits, or cut a result short in silence
     return _file_read(sql, tree) if dialect == "duckdb" else None
+
+
+def _stage_read(tree: exp.Expr) -> str | None:
+    """Snowflake reads files after `FROM @stage`, and a table that a string names after `FROM TABLE('name')`."""
+    for node in tree.find_all(exp.Table, exp.TableFromRows):
+        if isinstance(node.this, exp.Var | exp.Literal | exp.Parameter | exp.RawString):
+            return f"Reading from {node.this.sql('snowflake')}"
+    return None
 
 
 def _names_table(tree: exp.Expr, token: Token, called: bool) -> bool:

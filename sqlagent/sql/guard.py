@@ -8,6 +8,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
 from sqlagent.core.errors import RefusedError
+from sqlagent.sql.batches import more_than_a_query
 from sqlagent.sql.effects import side_effect
 from sqlagent.sql.lexing import disagreement
 
@@ -45,6 +46,9 @@ def guard(sql: str, dialect: str) -> exp.Expr:
     _check_nodes(tree)
     if effect := side_effect(sql, tokens, tree, dialect):
         raise RefusedError(f"{effect} is not allowed: sqlagent only reads the database's tables.", "not_read_only")
+    if dialect == "tsql" and (extra := more_than_a_query(sql, tree)):
+        advice = "If that is a name, write it in [brackets]."
+        raise RefusedError(f"{extra} is not allowed: sqlagent runs one SELECT at a time. {advice}", "not_read_only")
     if oddity := disagreement(sql, tokens, dialect):
         raise RefusedError(f"The SQL holds {oddity}, so it cannot be checked. Write it plainly.", "syntax_error")
     return tree
@@ -106,6 +110,8 @@ def _where(error: Exception) -> str:
 
 
 def _not_reading(node: exp.Expr) -> RefusedError:
+    if isinstance(node, exp.WithTableHint):
+        return RefusedError("A table hint is not allowed, since some of them take locks. Remove it.", "not_read_only")
     return RefusedError(_only_reads(node.name if isinstance(node, exp.Command) else node.key), "not_read_only")
 
 

@@ -23,6 +23,17 @@ _ALSO_RESERVED = {
     "trino": """current_catalog current_path current_role current_schema deallocate extract grouping json_array
         json_exists json_object json_query json_table json_value listagg localtime localtimestamp normalize prepare
         skip trim uescape""",
+    "tsql": """authorization backup break browse bulk cascade checkpoint close clustered compute contains containstable
+        continue convert current cursor database dbcc deallocate declare deny disk distributed dump errlvl exec exit
+        external file fillfactor freetext freetexttable goto holdlock identity identity_insert identitycol if key kill
+        lineno load national nocheck nonclustered of off offsets open option percent plan precision print proc public
+        raiserror read readtext reconfigure replication restore restrict return revert rowcount rowguidcol rule save
+        securityaudit session_user setuser shutdown statistics system_user tablock tablockx textsize tran trigger
+        tsequal updatetext updlock varying waitfor while writetext xlock""",
+    "snowflake": """account connect connection current following gscluster increment issue localtime localtimestamp
+        minus of organization regexp sample start trigger whenever""",
+    "bigquery": """assert_rows_modified at contains current define enum exclude extract following grouping groups hash
+        if ignore lookup new no nulls of preceding proto respect treat unbounded within""",
 }
 _HARMLESS = frozenset(("date", "name", "text", "time", "year", "first", "last", "language", "comment", "format"))
 
