@@ -1,5 +1,6 @@
 """Text that is compared with a column but is not stored in it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from rapidfuzz import fuzz, process
 from sqlglot import exp
 
 from sqlagent.sql.checks.fault import Fault
+from sqlagent.sql.checks.presence import Wanted, matching
 from sqlagent.sql.checks.probes import as_text, is_large, name, profile, stored
 from sqlagent.sql.checks.storage import operands
 from sqlagent.sql.query import Field, Query
@@ -14,6 +16,8 @@ from sqlagent.sql.quoting import literal
 
 VALUES_READ = 20_000
 _COLUMNS_SEARCHED = 40
+MOST_ADVISED = 3  # absent texts of one column; each is looked for in other columns too
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Mention:
     test: exp.Expr
     value: exp.Expr
     field: Field
+    listed: str  # all the texts of the comparison, as SQL
+    wanted: Wanted  # shared by the mentions of one column
 
     @property
     def text(self) -> str:
@@ -30,19 +36,22 @@ class Mention:
 
 
 def unknown_value(query: Query) -> Iterator[Fault]:
+    absent = defaultdict(list)
     for mention in mentions(query):
         if isinstance(mention.test, exp.NEQ) and mention.text.lower() == "null":
             continue  # this leaves out missing values however they are stored
-        shown = query.text(mention.value)
         if is_absent(query, mention):
-            message = f"No row has {shown} in {mention.field}.{_advice(query, mention)}"
-            yield Fault("unknown_value", message, mention.value)
+            absent[str(mention.field)].append(mention)
         elif others := other_spellings(query, mention):
-            message = f"{mention.field} also stores {shown} as {_list(query, others)}."
+            message = f"{mention.field} also stores {query.text(mention.value)} as {_list(query, others)}."
             yield Fault("unknown_value", message, mention.value)
+    for of_one_column in absent.values():
+        yield from _absences(query, of_one_column)
 
 
-def mentions(query: Query) -> Iterator[Mention]:
+def mentions(query: Query) -> list[Mention]:
+    found: list[Mention] = []
+    by_column: dict[str, Wanted] = {}
     for test in query.tree.find_all(exp.EQ, exp.NEQ, exp.In, exp.Like):
         if isinstance(test.parent, exp.Escape):
             continue
@@ -50,41 +59,34 @@ def mentions(query: Query) -> Iterator[Mention]:
         field = query.field(subject)
         if not field or field.column.kind == "date" or (field.column.kind == "boolean" and query.dialect != "sqlite"):
             continue
-        for value in (value for value in values if value.is_string and value.name.strip()):
-            # A date or a number that no row has is a true answer, not a misspelling.
-            figure = not any(c.isalpha() for c in value.name) and value.name not in field.column.codes.values()
-            if not figure and profile(query, field).rows:
-                yield Mention(test, value, field)
+        worded = [value for value in values if _is_worded(value, field)]
+        if not worded or not profile(query, field).rows:
+            continue
+        wanted = by_column.setdefault(str(field), Wanted(query, field))
+        if not isinstance(test, exp.Like):
+            wanted.texts += [value.name for value in worded]
+        listed = ", ".join(query.text(value) for value in values if value.is_string)
+        found += [Mention(test, value, field, listed, wanted) for value in worded]
+    return found
 
 
 def is_absent(query: Query, mention: Mention) -> bool:
-    if mention.text in profile(query, mention.field).common:
-        return False
-    operator = "LIKE" if isinstance(mention.test, exp.Like) else "="
-    field, column, test = mention.field, name(query, mention.field), f"{operator} {query.text(mention.value)}"
-    if query.dialect == "mysql" and field.column.is_numeric:
-        column = f"CAST({column} AS CHAR)"  # or any word would equal 0
-    # The engine's own comparison knows the collation and the padding. An enum refuses a value that it lacks.
-    found = stored(query, field, f"{column} {test}", whole=True)
-    if found is None and as_text(query, column) != column:
-        found = stored(query, field, f"{as_text(query, column)} {test}", whole=True)
-    return found == []
+    if not isinstance(mention.test, exp.Like):
+        return mention.text in mention.wanted.absent
+    is_seen = mention.text in profile(query, mention.field).common
+    return not is_seen and matching(query, mention.field, f"LIKE {query.text(mention.value)}") == []
 
 
 def other_spellings(query: Query, mention: Mention) -> list[str]:
     """Stored values that the comparison misses, though they differ only in case or outer spaces."""
-    seen, column = profile(query, mention.field), name(query, mention.field)
+    seen = profile(query, mention.field)
     alike = [value for value in seen.common if str(value).strip().lower() == mention.text.strip().lower()]
     all_seen = seen.complete and seen.distinct == len(seen.common)
     if isinstance(mention.test, exp.Like) or (all_seen and alike == [mention.text]):
         return []
     if is_large(query.data, mention.field.table) and alike == [mention.text]:
         return []
-    given = ", ".join(query.text(m) for m in (mention.value, *mention.test.expressions) if m.is_string)
-    # In a short code, case can carry meaning.
-    form = "LOWER(TRIM({}))" if len(mention.text) > 2 and not any(map(str.isdigit, mention.text)) else "TRIM({})"
-    same = f"{form.format(as_text(query, column))} = {form.format(query.text(mention.value))}"
-    return stored(query, mention.field, f"{same} AND {column} NOT IN ({given})", 20) or []
+    return mention.wanted.other_spellings(mention.text, mention.listed)
 
 
 def texts(query: Query, field: Field) -> list[str]:
@@ -105,6 +107,25 @@ def holders(query: Query, mention: Mention) -> list[Field]:
         if found := [f for f in others if stored(query, f, f"{name(query, f)} = {query.text(mention.value)}")]:
             return found
     return []
+
+
+def _is_worded(value: exp.Expr, field: Field) -> bool:
+    """A date or a number that no row has is a true answer, not a misspelling."""
+    if not value.is_string or not value.name.strip():
+        return False
+    return any(map(str.isalpha, value.name)) or value.name in field.column.codes.values()
+
+
+def _absences(query: Query, absent: list[Mention]) -> Iterator[Fault]:
+    lacking = list(dict.fromkeys(mention.text for mention in absent))
+    if len(lacking) <= MOST_ADVISED:
+        for mention in absent:
+            message = f"No row has {query.text(mention.value)} in {mention.field}.{_advice(query, mention)}"
+            yield Fault("unknown_value", message, mention.value)
+        return
+    more = f" and {len(lacking) - _MOST_NAMED:,} more" if len(lacking) > _MOST_NAMED else ""
+    message = f"No row has any of these in {absent[0].field}: {_list(query, lacking[:_MOST_NAMED])}{more}."
+    yield Fault("unknown_value", message, absent[0].value)
 
 
 def _advice(query: Query, mention: Mention) -> str:

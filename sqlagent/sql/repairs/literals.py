@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from sqlglot import exp
@@ -9,7 +10,7 @@ from sqlglot import exp
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, words
 from sqlagent.sql.checks.probes import name, stored
-from sqlagent.sql.checks.values import Mention, holders, is_absent, mentions, other_spellings, texts
+from sqlagent.sql.checks.values import MOST_ADVISED, Mention, holders, is_absent, mentions, other_spellings, texts
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import literal
 
@@ -19,19 +20,24 @@ _QUALIFIERS = frozenset(("by", "for", "due", "on", "at", "with", "in"))
 
 
 def respell_literal(query: Query, question: str) -> Finding | None:
+    """All texts in one change, since each change has the query probed again."""
+    changes: list[tuple[Mention, list[Any]]] = []
+    spellings = cache(lambda field: _by_plain_form(texts(query, field)))
     for mention in mentions(query):
         if isinstance(mention.test, exp.Like):
             continue
         if is_absent(query, mention):
-            values = _stored_as(query, mention)
+            values = _stored_as(query, mention, spellings(mention.field))
         else:
             values = [mention.text, *others] if (others := other_spellings(query, mention)) else []
         if values:
-            shown = ", ".join(literal(value, query.dialect) for value in values)
-            message = f"Used {shown} for {query.text(mention.value)}, as stored in {mention.field}."
-            _compare_with(mention, values)
-            return Finding("repaired", "info", message)
-    return None
+            changes.append((mention, values))
+    said = []
+    for mention, values in changes:
+        shown = ", ".join(literal(value, query.dialect) for value in values)
+        said.append(f"Used {shown} for {query.text(mention.value)}, as stored in {mention.field}.")
+        _compare_with(mention, values)
+    return Finding("repaired", "info", " ".join(dict.fromkeys(said))) if said else None
 
 
 def like_in_any_case(query: Query, question: str) -> Finding | None:
@@ -50,6 +56,8 @@ def like_in_any_case(query: Query, question: str) -> Finding | None:
 def move_literal(query: Query, question: str) -> Finding | None:
     for mention in mentions(query):
         if not isinstance(mention.test, exp.EQ) or len(mention.text) < 3 or not is_absent(query, mention):
+            continue
+        if len(mention.wanted.absent) > MOST_ADVISED:
             continue
         if len(found := holders(query, mention)) != 1:
             continue
@@ -72,16 +80,23 @@ def _same_kind(asked: str, other: str, question: str) -> bool:
     return bool(shared or (mine & roles and theirs & roles) or (mine - theirs - {"name"}) & set(words(question)))
 
 
-def _stored_as(query: Query, mention: Mention) -> list[Any]:
+def _by_plain_form(values: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for value in values:
+        found.setdefault(_plain(value), []).append(value)
+    return found
+
+
+def _stored_as(query: Query, mention: Mention, spellings: dict[str, list[str]]) -> list[Any]:
     column, wanted = mention.field.column, _plain(mention.text)
     if codes := [code for code, meaning in column.codes.items() if _plain(meaning) == wanted and code != mention.text]:
         return codes
     # A column can hold more values than are read.
-    values = list(dict.fromkeys([*other_spellings(query, mention), *texts(query, mention.field)]))
-    if same := [value for value in values if _plain(value) == wanted]:
+    if same := list(dict.fromkeys([*other_spellings(query, mention), *spellings.get(wanted, [])])):
         return same
-    if any(map(str.isdigit, wanted)) or len(wanted) < 3 or len(values) > 100:
+    if any(map(str.isdigit, wanted)) or len(wanted) < 3 or len(spellings) > 100:
         return []
+    values = [value for alike in spellings.values() for value in alike]
     # Only a category has a plural: Adam is not Adams.
     plural = [value for value in values if wanted in _plurals(_plain(value)) or _plain(value) in _plurals(wanted)]
     if plural and not {"name", "title"} & set(words(column.name)):
@@ -106,7 +121,7 @@ def _plurals(word: str) -> tuple[str, ...]:
 def _compare_with(mention: Mention, values: Sequence[Any]) -> None:
     test, nodes = mention.test, [exp.convert(value) for value in values]
     if isinstance(test, exp.In):
-        test.set("expressions", [new for old in test.expressions for new in (nodes if old is mention.value else [old])])
+        mention.value.replace(nodes)
     elif len(nodes) == 1:
         mention.value.replace(nodes[0])
     else:
