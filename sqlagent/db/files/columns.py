@@ -4,19 +4,24 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import takewhile
 
+from sqlagent.db.files.cells import count_shapes, found_among, with_zero_first
 from sqlagent.db.files.dates import date_sql, is_date, parse_date, time_sql
+from sqlagent.db.files.durations import hours_sql, is_duration
 from sqlagent.db.files.numbers import Number, number_sql, parse_number
-from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, one_of, shape_of
+from sqlagent.db.files.sheet import NATIVE, Ambiguous, Sheet, one_of
 
-_ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
+ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
 MISSING = re.compile(
-    r"n\.?/?a\.?|null|\(null\)|none|nil|nan|nat|<na>|\\n|missing|[$€£]? ?[-–—]+ ?€?|\?|\.{1,3}"
+    r"n\.?/?a\.?|null|\(null\)|none|nil|nan|nat|<na>|\\n|missing|[-–—]+|\?|\.{1,3}"
     r"|#(n/a|nv|div/9!|value!|ref!|name\?|num!|null!)",
     re.IGNORECASE,
 )
 _TRUE, _FALSE = {"true", "wahr", "vrai", "verdadero"}, {"false", "falsch", "faux", "falso"}
 _MOST_SHAPES = 1500
+_TOP_ROWS = 2000
+_MOST_LABELS, _LABEL_ROWS = 200, 100_000
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|(?-i:[a-z]Date$)", re.IGNORECASE)
 _AMOUNT_NAME = re.compile(r"[ _-](to|at|by|per)[ _-]date|(?-i:[a-z]ToDate)", re.IGNORECASE)  # sales to date
 _ID_NAME = re.compile(r"(?<![a-z])(id|code|barcode|ean|upc|isbn|sku|phone)(?![a-z])|(?-i:[a-z]I[dD]$)", re.IGNORECASE)
@@ -42,40 +47,57 @@ class Column:
 
 
 def type_columns(sheet: Sheet) -> list[Column]:
-    columns = [_survey(sheet, Column(cell, name)) for cell, name in sheet.names.items()]
+    columns = [Column(cell, name) for cell, name in sheet.names.items()]
+    _survey(sheet, columns)
     _type_dates(sheet, columns)
     _type_numbers(sheet, [column for column in columns if not column.sql])
     markers = {marker for column in columns if column.sql for marker in column.missing}
+    words = []
     for column in columns:
-        if not column.sql:
-            _type_rest(sheet, column, markers)
+        if not column.sql and not _type_flags_or_times(sheet, column):
+            _keep_as_text(sheet, column)
+            if not column.shapes or not all(map(parse_number, column.shapes)):
+                words.append(column)
+    _find_missing_words(sheet, words, markers)
+    warn_of_spellings(sheet, words)
     if marked := [column.name for column in columns if column.missing]:
         sheet.note("missing", "info", "marks for a missing value, such as N/A, are NULL in {columns}.", *marked)
     return columns
 
 
-def _survey(sheet: Sheet, column: Column) -> Column:
-    cell = column.cell
-    shapes = f"SELECT {shape_of(cell)}, count(*), bool_or(regexp_matches({cell}, '^[^0-9]*0')) FROM"
-    # Words at the top already prove a column to be text, which saves grouping all of it.
-    for rows in (f"(FROM {CELLS} WHERE {cell} NOTNULL LIMIT 2000)", f"{CELLS} WHERE {cell} NOTNULL"):
-        found = sheet.all(f"{shapes} {rows} GROUP BY 1 LIMIT {_MOST_SHAPES}")
-        column.missing = {shape for shape, _, _ in found if MISSING.fullmatch(shape)}
-        column.shapes = Counter({shape: count for shape, count, _ in found if shape not in column.missing})
-        column.zero_first = {shape for shape, _, zero in found if zero}
-        if len(found) == _MOST_SHAPES:
+def _survey(sheet: Sheet, columns: list[Column]) -> None:
+    """Words at the top already prove a column to be text, which saves reading all of it."""
+    _count_shapes(sheet, columns, _TOP_ROWS)
+    if sheet.count("true") > _TOP_ROWS:
+        _count_shapes(sheet, [column for column in columns if not _is_surely_text(column)])
+
+
+def _count_shapes(sheet: Sheet, columns: list[Column], most_rows: int | None = None) -> None:
+    for column in columns:
+        column.shapes = Counter()
+    for batch in sheet.batches([column.cell for column in columns], most_rows):
+        for column, cells in zip(columns, batch, strict=True):
+            if len(column.shapes) < _MOST_SHAPES:
+                column.shapes += count_shapes(cells)
+                column.zero_first.update(count_shapes(with_zero_first(cells)))
+    for column in columns:
+        if len(column.shapes) >= _MOST_SHAPES:
+            column.shapes = Counter(dict(column.shapes.most_common(_MOST_SHAPES)))
             column.shapes["more shapes than numbers or dates have"] = 1
-            break
-        words = sum("9" not in shape and shape.lower() not in _TRUE | _FALSE for shape in column.shapes)
-        if words > 2 or sum(count for _, count, _ in found) < 2000:
-            break
-    return column
+        column.missing = {shape for shape in column.shapes if MISSING.fullmatch(shape)}
+        for shape in column.missing:
+            del column.shapes[shape]
+
+
+def _is_surely_text(column: Column) -> bool:
+    words = sum("9" not in shape and shape.lower() not in _TRUE | _FALSE for shape in column.shapes)
+    return words > 2 or len(column.shapes) > _MOST_SHAPES
 
 
 def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
-    proven, open_columns = set(), []
+    proven, open_columns, dated = set(), [], []
     for column in columns:
-        dates = [found for found in map(parse_date, column.shapes) if found]
+        dates = [found for found in takewhile(bool, map(parse_date, column.shapes)) if found]
         if not dates or len(dates) < len(column.shapes):
             _type_numbered_dates(sheet, column)
             continue
@@ -86,8 +108,11 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
             continue
         kind = "TIMESTAMPTZ" if True in zoned else "TIMESTAMP" if any(found["h"] for found in dates) else "DATE"
         ways = {order: date_sql(column.cell, dates, order, kind) for order in ("dmy", "mdy")}
+        dated.append((column, dates, kind, ways))
+    failing = sheet.which([_fails(column, sql) for column, _, _, ways in dated for sql in set(ways.values())])
+    for column, dates, kind, ways in dated:
         fitting = [order for order in ways if order == "dmy" or ways["dmy"] != ways["mdy"]]
-        fitting = [order for order in fitting if _all_convert(sheet, column, ways[order])]
+        fitting = [order for order in fitting if _fails(column, ways[order]) not in failing]
         if not fitting:
             cause = "some of its dates do not exist, or it mixes day-first and month-first dates"
             sheet.note("text", "warning", f"{{columns}} stays text, as {cause}.", column.name)
@@ -107,7 +132,7 @@ def _type_dates(sheet: Sheet, columns: list[Column]) -> None:
         order = sheet.date_order or (next(iter(proven)) if len(proven) == 1 else "dmy" if dotted else None)
         cure = '--date-order dmy or mdy (date_order="dmy" or "mdy" in Python)'
         if not order:
-            raise Unreadable(f'every date in "{column.name}" could be day first or month first. Say which with {cure}.')
+            raise Ambiguous(f'every date in "{column.name}" could be day first or month first. Say which with {cure}.')
         if not sheet.date_order:
             first = "day" if order == "dmy" else "month"
             message = f"{{columns}} is read {first} first. To change that, use {cure}."
@@ -137,8 +162,13 @@ def _type_numbered_dates(sheet: Sheet, column: Column) -> None:
 
 
 def _all_convert(sheet: Sheet, column: Column, sql: str) -> bool:
+    return not sheet.any(_fails(column, sql))
+
+
+def _fails(column: Column, sql: str) -> str:
+    """The condition that a cell has a value, and `sql` makes NULL of it."""
     trial = Column(column.cell, column.name, f"({sql}) ISNULL", missing=column.missing)
-    return not sheet.any(f"{column.cell} NOTNULL AND {trial.value}")
+    return f"{column.cell} NOTNULL AND {trial.value}"
 
 
 def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
@@ -170,7 +200,7 @@ def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
         sign = sheet.decimal or (next(iter(proven)) if len(proven) == 1 else None)
         cure = '--decimal , or --decimal . (decimal="," or "." in Python)'
         if not sign and sheet.separator == ";":
-            raise Unreadable(f'the mark in "{column.name}" could set off decimals or thousands. Say which with {cure}.')
+            raise Ambiguous(f'the mark in "{column.name}" could set off decimals or thousands. Say which with {cure}.')
         if not sheet.decimal:
             reading = "1,234 as a fraction and 1.234" if sign == "," else "1.234 as a fraction and 1,234"
             message = f"{{columns}} reads {reading} as over a thousand. To change that, use {cure}."
@@ -192,35 +222,60 @@ def _is_code(column: Column, numbers: dict[str, Number]) -> bool:
     )
 
 
-def _type_rest(sheet: Sheet, column: Column, markers: set[str]) -> None:
-    cell = column.cell
-    if column.shapes and {shape.lower() for shape in column.shapes} <= _TRUE | _FALSE:
-        column.sql = one_of(f"lower({cell})", _TRUE)
+def _type_flags_or_times(sheet: Sheet, column: Column) -> bool:
+    if not column.shapes:
+        return False
+    times = time_sql(column.cell, column.shapes)
+    if {shape.lower() for shape in column.shapes} <= _TRUE | _FALSE:
+        column.sql = one_of(f"lower({column.cell})", _TRUE)
+    elif times and _all_convert(sheet, column, times):
+        column.sql = times
+    elif all(map(is_duration, column.shapes)):
+        _type_durations(sheet, column)
+    return bool(column.sql)
+
+
+def _type_durations(sheet: Sheet, column: Column) -> None:
+    hours = hours_sql(column.cell)
+    is_native = any(shape.startswith(NATIVE) for shape in column.shapes)
+    fits_a_clock = not is_native and not sheet.any(f"{hours} < 0 OR {hours} >= 24")
+    if fits_a_clock or not _all_convert(sheet, column, hours):
         return
-    if column.shapes and (sql := time_sql(cell, column.shapes)) and _all_convert(sheet, column, sql):
-        column.sql = sql
-        return
+    column.sql, column.is_number = hours, True
+    message = "{columns} holds lengths of time in hours: 37:30 is 37.5."
+    if is_native or any(shape.count(":") == 2 for shape in column.shapes):
+        sheet.note("durations", "info", message, column.name)
+    else:
+        sheet.note("durations", "warning", f"{message} If they are minutes and seconds, it holds minutes.", column.name)
+
+
+def _keep_as_text(sheet: Sheet, column: Column) -> None:
     for kind, fits in (("numbers", parse_number), ("dates", is_date)):
         count = sum(count for shape, count in column.shapes.items() if fits(shape))
         if column.shapes.total() / 2 <= count < column.shapes.total():
             message = f"{{columns}} stays text, as some cells among its {kind} are not {kind}."
             sheet.note("text", "warning", message, column.name)
-    column.sql = cell if sheet.separator else f"ltrim({cell}, '{NATIVE}')"
-    if not column.shapes or not all(map(parse_number, column.shapes)):
-        # Among words, a mark such as NA or None may be meant, unless the numbers of this table use it too.
-        codes = not column.shapes or any(re.fullmatch("[A-Z]{2,5}", shape) for shape in column.shapes)
-        candidates = (_ALWAYS_MISSING | markers) - ({"NA"} if codes else set())
-        present = sheet.all(f"SELECT DISTINCT {cell} FROM {CELLS} WHERE {one_of(cell, candidates)}")
-        column.missing = {marker for (marker,) in present}
-        _warn_of_spellings(sheet, column)
+    column.sql = column.cell if sheet.separator else f"ltrim({column.cell}, '{NATIVE}')"
 
 
-def _warn_of_spellings(sheet: Sheet, column: Column) -> None:
+def _find_missing_words(sheet: Sheet, columns: list[Column], markers: set[str]) -> None:
+    """Among words, a mark such as NA or None may be meant, unless the numbers of this table use it too."""
+    candidates = {}
+    for column in columns:
+        has_codes = not column.shapes or any(re.fullmatch("[A-Z]{2,5}", shape) for shape in column.shapes)
+        candidates[column.cell] = (ALWAYS_MISSING | markers) - ({"NA"} if has_codes else set())
+        column.missing = set()
+    for batch in sheet.batches(list(candidates)):
+        for column, cells in zip(columns, batch, strict=True):
+            column.missing |= found_among(cells, candidates[column.cell])
+
+
+def warn_of_spellings(sheet: Sheet, columns: list[Column]) -> None:
     """Oslo and OSLO among a column's few labels split one group in two."""
-    labels = sheet.all(
-        f"SELECT DISTINCT {column.cell} FROM (FROM {CELLS} LIMIT 100000) WHERE {column.cell} NOTNULL LIMIT 200"
-    )
-    folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for (label,) in labels}
-    if len(folded) < len(labels) < 200:
-        message = "some values of {columns} differ only in case, width or a final dot."
-        sheet.note("spellings", "warning", message, column.name)
+    for batch in sheet.batches([column.cell for column in columns], _LABEL_ROWS):
+        for column, cells in zip(columns, batch, strict=True):
+            labels = cells.unique().drop_null()[:_MOST_LABELS].to_pylist()
+            folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for label in labels}
+            if len(folded) < len(labels) < _MOST_LABELS:
+                message = "some values of {columns} differ only in case, width or a final dot."
+                sheet.note("spellings", "warning", message, column.name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from sqlagent.db.files.layout import name_columns
-from sqlagent.db.files.sheet import NATIVE, Sheet, Unreadable
+from sqlagent.db.files.sheet import MOST_COLUMNS, NATIVE, TOO_WIDE, Sheet, Unreadable
 from sqlagent.db.files.text import find_encoding, open_file
 
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
@@ -30,6 +30,8 @@ def read_json(path: Path, sheet: Sheet) -> None:
         if not isinstance(record, dict):
             raise Unreadable("it holds a value that is not an object. Save one JSON object for each row.")
         cells = {places.setdefault(keys, len(places)): cell for keys, cell in _flatten(record, ())}
+        if len(places) > MOST_COLUMNS:
+            raise Unreadable(TOO_WIDE)
         return [cells.get(place) for place in range(len(places))]
 
     with open_file(path, "rt", encoding=find_encoding(path, sheet)) as file:

@@ -1,25 +1,32 @@
 """Cells as text in a scratch table, where every format meets."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Severity
+from sqlagent.db.files.cells import as_columns, trimmed
 
 NATIVE = "\x1f"  # starts a fraction that the file stores as a number, so that no locale applies to it
 CELLS = "_scratch.cells"
+MOST_COLUMNS = 2_000
+TOO_WIDE = f"it has more than {MOST_COLUMNS:,} columns. Save it with only those that you need."
 _BATCH_CELLS = 1_000_000
 _BATCH_ROWS = 122_880  # one of DuckDB's row groups
 
 
 class Unreadable(Exception):
     """One file or sheet cannot be read. The message gives the cause and the cure."""
+
+
+class Ambiguous(Unreadable):
+    """A table can be read in two ways. Only the user can say which, so it is asked about, and never skipped."""
 
 
 @dataclass
@@ -32,6 +39,7 @@ class Sheet:
     separator: str | None = None
     width: int = 0
     lengths: Counter[int] = field(default_factory=Counter)  # how many rows have so many cells
+    merged: dict[int, dict[int, int]] = field(default_factory=dict)  # by row: each merged cell's first and last column
     names: dict[str, str] = field(default_factory=dict)  # by scratch column
     notes: list[TableNote] = field(default_factory=list)
 
@@ -48,6 +56,23 @@ class Sheet:
     def any(self, condition: str) -> bool:
         return bool(self.all(f"SELECT 1 FROM {CELLS} WHERE {condition} LIMIT 1"))
 
+    def which(self, conditions: Sequence[str]) -> set[str]:
+        """The conditions that some row meets. On a wide table, one query is far quicker than one for each."""
+        if not conditions:
+            return set()
+        tests = ", ".join(f"bool_or({condition})" for condition in conditions)
+        answers = self.all(f"SELECT {tests} FROM {CELLS}")[0]
+        return {condition for condition, is_met in zip(conditions, answers, strict=True) if is_met}
+
+    def batches(self, cells: Sequence[str], most_rows: int | None = None) -> Iterator[Sequence[pa.Array]]:
+        """These columns, some rows at a time. Run no query until the last has come."""
+        if not cells:
+            return
+        limit = f"LIMIT {most_rows}" if most_rows else ""
+        result = self.db.sql(f"SELECT {', '.join(cells)} FROM {CELLS} {limit}")
+        for batch in result.to_arrow_reader(most_rows or _BATCH_CELLS // len(cells)):
+            yield batch.columns
+
     def delete(self, condition: str) -> int:
         return int(self.all(f"DELETE FROM {CELLS} WHERE {condition}")[0][0])
 
@@ -58,6 +83,8 @@ class Sheet:
         cells: list[str | None] = []  # in one flat list, since many small ones keep the garbage collector busy
         lengths: list[int] = []
         for row in rows:
+            if len(row) > MOST_COLUMNS:
+                row = _within_limit(row)
             cells += row
             lengths.append(len(row))
             if len(cells) >= _BATCH_CELLS or len(lengths) >= _BATCH_ROWS:
@@ -68,31 +95,29 @@ class Sheet:
     def _append(self, cells: list[str | None], lengths: list[int]) -> None:
         first = self.lengths.total() + 1
         self.lengths.update(lengths)
-        while self.width < max(self.lengths, default=0):
-            self.db.execute(f"ALTER TABLE {CELLS} ADD COLUMN c{self.width} VARCHAR")
-            self.width += 1
         if not cells:
             return
+        width = max(self.lengths)
+        names = [f"c{place}" for place in range(width)]
+        if not self.width:
+            self.db.execute(f"CREATE OR REPLACE TABLE {CELLS} (n BIGINT, {' VARCHAR, '.join(names)} VARCHAR)")
+        else:
+            for name in names[self.width :]:
+                self.db.execute(f"ALTER TABLE {CELLS} ADD COLUMN {name} VARCHAR")
+        self.width = width
+        columns = as_columns(trimmed(cells), lengths, width)
         numbers = pa.array(range(first, first + len(lengths)), pa.int64())
-        batch = pa.ListArray.from_arrays(pa.array([0, *accumulate(lengths)], pa.int32()), pa.array(cells, pa.string()))
-        self.db.register("_batch", pa.table({"n": numbers, "cells": batch}))
-        columns = [f"c{i}" for i in range(self.width)]
-        split = ", ".join(f"cells[{i + 1}] AS {column}" for i, column in enumerate(columns))
-        trimmed = ", ".join(f"{_trimmed(column)} AS {column}" for column in columns)
-        rows = f"SELECT n, {trimmed} FROM (SELECT n, {split} FROM _batch)"
-        self.db.execute(
-            f"INSERT INTO {CELLS} WITH r AS MATERIALIZED ({rows}) FROM r WHERE coalesce({', '.join(columns)}) NOTNULL"
-        )
+        is_filled = pc.coalesce(*columns).is_valid()
+        self.db.register("_batch", pa.table([numbers, *columns], ["n", *names]).filter(is_filled))
+        self.db.execute(f"INSERT INTO {CELLS} FROM _batch")
         self.db.unregister("_batch")
 
 
-def _trimmed(cell: str) -> str:
-    """Also unwraps `="007"` and `'007`, the ways to keep Excel from dropping zeros."""
-    edge = r"[\s\p{Z}\x{feff}\x{200b}\x1a\x00]+"
-    clean = f"regexp_replace(nfc_normalize(replace({cell}, chr(160), ' ')), '^{edge}|{edge}$', '', 'g')"
-    clean = rf"""regexp_replace({clean}, '^="([^"]*)"$|^''(-?[0-9][0-9.,]*)$', '\1\2')"""
-    plain = f"ascii({cell}) BETWEEN 40 AND 126 AND ascii({cell}) != 61 AND ascii({cell}[-1]) BETWEEN 33 AND 126"
-    return f"CASE WHEN {plain} AND strlen({cell}) = length({cell}) THEN {cell} ELSE nullif({clean}, '') END"
+def _within_limit(row: Sequence[str | None]) -> Sequence[str | None]:
+    """A spreadsheet may save thousands of empty cells after each row."""
+    if any(row[MOST_COLUMNS:]):
+        raise Unreadable(TOO_WIDE)
+    return row[:MOST_COLUMNS]
 
 
 def literal(text: str) -> str:
