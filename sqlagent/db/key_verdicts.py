@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import ForeignKey
+from sqlagent.db.previews import on_previews
 from sqlagent.db.sampling import first_rows
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, quote, quote_table
@@ -28,6 +29,7 @@ def verdict(data: Data, key: ForeignKey, partial: bool = False) -> Verdict:
     # Even the first row of a view may cost a scan.
     if not child or not parent or child.is_view or parent.is_view:
         return "unknown"
+    data = on_previews(data, child, parent)
     try:
         if len(key.columns) > 1:
             return _wide_verdict(data, child, parent, key) if key.inferred else "unknown"

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import NoSuchModuleError
 
+from sqlagent.core.catalog import Stack
 from sqlagent.core.errors import SetupError
 from sqlagent.core.notes import TableNote
 from sqlagent.db.engines import adapter_for
@@ -30,6 +31,7 @@ class Reading:
 
     date_order: str | None = None
     decimal: str | None = None
+    encoding: str | None = None
 
 
 class EngineSource:
@@ -40,6 +42,7 @@ class EngineSource:
 
     def __init__(self, engine: Engine, owned: bool) -> None:
         self.engine, self._owned, url = engine, owned, engine.url
+        self.stacks: dict[str, Stack] = {}
         self._file: Path | None = None
         if engine.name in _IN_A_FILE:
             file = Path(url.database or "")
@@ -125,10 +128,12 @@ def _open_url(url: URL) -> Engine:
         name = str(url.database).removeprefix("file:" if url.query.get("uri") else "")
         return _open_file(Path(name).expanduser(), backend)
     adapter = adapter_for(url.get_backend_name())
-    if url.drivername in ("postgres", "postgresql", "mysql", "mariadb", "mariadb+pymysql"):
+    if url.drivername in ("postgres", "postgresql", "mysql", "mariadb", "mariadb+pymysql", "mssql", "redshift"):
         url = url.set(drivername=adapter.driver)
     try:
         return adapter.create(url)
+    except SetupError:
+        raise
     except (NoSuchModuleError, ImportError):
         ours = url.drivername == adapter.driver
         cure = f'In sqlagent\'s folder, run: pip install ".[{adapter.extra}]"' if ours else "Install its package."

@@ -6,6 +6,7 @@ from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import rings
 from sqlagent.core.words import words
+from sqlagent.db.previews import on_previews
 from sqlagent.db.sampling import first_rows
 from sqlagent.metrics.naming import has_word
 from sqlagent.sql.data import Data
@@ -50,6 +51,6 @@ def _varies(data: Data, table: Table, column: Column) -> bool:
     dialect = data.catalog.dialect
     head = first_rows(table, [f"{quote(column.name, dialect)} AS c"], _CHECKED_ROWS, dialect)
     try:
-        return bool(data.execute(f"SELECT COUNT(DISTINCT c) FROM ({head}) head").rows[0][0] > 1)
+        return bool(on_previews(data, table).execute(f"SELECT COUNT(DISTINCT c) FROM ({head}) head").rows[0][0] > 1)
     except QueryError:
         return False

@@ -10,7 +10,8 @@ from sqlagent.core.catalog import Column, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import content_stems, stems
 from sqlagent.db.database import Database
-from sqlagent.db.sampling import as_text, first_rows
+from sqlagent.db.sampling import WAREHOUSES, as_text, first_rows, is_billed_whole
+from sqlagent.sql.quoting import quote
 
 # The budget for a database,
 _VALUES = 200_000
@@ -36,7 +37,7 @@ class StoredValues:
         self._local = all(member.catalog.dialect in ("sqlite", "duckdb") for member in database.members.values())
         tables = [table for table in database.catalog.tables if not table.is_view]
         if not tables and self._dialect != "sqlite":  # an account may be given views alone
-            tables = list(database.catalog.tables)
+            tables = [table for table in database.catalog.tables if not is_billed_whole(database.catalog, table)]
         self._tables = [table for table in tables if self._columns(table)]
         self._wide = len(self._tables) > _TABLES
         self._path = cache_path("values", database.identity, database.hiding) if database.lasting else None
@@ -83,13 +84,15 @@ class StoredValues:
     def _values(self, table: Table, room: int, deadline: float) -> Values:
         """One query samples a table. Only where that was not all of it is each column looked at further."""
         columns = self._columns(table)
-        outputs = (f"{self._short(column)} AS c{i}" for i, column in enumerate(columns))
+        is_billed = is_billed_whole(self._database.catalog, table)
+        texts = (quote(column.name, self._dialect) if is_billed else self._short(column) for column in columns)
+        outputs = (f"{text} AS c{i}" for i, text in enumerate(texts))
         try:
             sample = self._database.execute(first_rows(table, outputs, _SAMPLE_ROWS + 1, self._dialect), _SAMPLE_ROWS)
             rows, whole = sample.rows, not sample.truncated
         except QueryError:  # perhaps through one column only
             rows, whole = [], False
-        enough = whole or self._wide or self._database.catalog.engine_of(table) == "trino"
+        enough = whole or self._wide or self._database.catalog.engine_of(table) in ("trino", *WAREHOUSES)
         found = {}
         for i, column in enumerate(columns):
             values = _wordy(dict.fromkeys(row[i] for row in rows if isinstance(row[i], str)))[:room]
@@ -114,4 +117,5 @@ class StoredValues:
 
 
 def _wordy(values: Iterable[object]) -> list[str]:
-    return [value for value in values if isinstance(value, str) and any(map(str.isalpha, value))]
+    texts = (value for value in values if isinstance(value, str) and len(value) <= _LONGEST_VALUE)
+    return [text for text in texts if any(map(str.isalpha, text))]

@@ -1,11 +1,13 @@
 """How to read from an engine that we know nothing special about."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine
+
+from sqlagent.core.errors import QueryError
 
 CONNECT_SECONDS = 10
 _GRACE_SECONDS = 2
@@ -20,13 +22,15 @@ class Reader:
     interrupt: Callable[[], object]  # called from another thread, perhaps more than once
     deaf: bool = False  # the driver may not notice Ctrl-C until the query ends
     finished: bool = False  # every row has been read
+    batch: int = 1  # rows to fetch at once. Their size is known only afterwards, so more may pass the result limit
+    stream: Callable[[int], Generator[Any, None, None]] | None = None  # so many rows singly, in place of batches
 
 
 class Adapter:
     driver = ""  # what a bare URL means
     extra = ""  # our extra that installs it
     goes_stale = False  # an idle connection may have been dropped
-    explain = "EXPLAIN"  # never with ANALYZE, which would run the query
+    explain = "EXPLAIN"  # never with ANALYZE, which would run the query; empty if the engine has none
 
     def __init__(self, dialect: str) -> None:
         self.dialect = dialect
@@ -44,6 +48,8 @@ class Adapter:
     @contextmanager
     def planning(self, connection: Connection, timeout: float) -> Iterator[Reader]:
         """The same session, giving a query's plan in place of its rows."""
+        if not self.explain:
+            raise QueryError("sqlagent reads no plans on this engine.")
         with self.reading(connection, timeout) as reader:
             execute = reader.execute
             reader.execute = lambda sql: execute(f"{self.explain} {sql}")

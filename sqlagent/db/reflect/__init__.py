@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from sqlagent.core.caches import digest
 from sqlagent.core.catalog import Catalog
-from sqlagent.db.reflect import duckdb, inspected, mysql, postgres, sqlite, trino
+from sqlagent.db.reflect import bigquery, clickhouse, duckdb, inspected, mysql, postgres, snowflake, sqlite, trino
 from sqlagent.db.reflect.assemble import assemble
 from sqlagent.db.reflect.views import without_broken_views
 
@@ -17,6 +17,9 @@ _READERS = {
     "mysql": mysql,
     "mariadb": mysql,
     "trino": trino,
+    "snowflake": snowflake,
+    "bigquery": bigquery,
+    "clickhousedb": clickhouse,
 }
 
 
@@ -27,8 +30,8 @@ def fingerprint(connection: Connection) -> str:
 
 def reflect(connection: Connection, dialect: str) -> Catalog:
     catalog = assemble(_reader(connection).listing(connection), dialect)
-    # SQLite compiles a view to list its columns, so it has already told which ones are broken.
-    return catalog if dialect == "sqlite" else without_broken_views(connection, catalog)
+    # SQLite compiles a view to list its columns, so it has already told which ones are broken. BigQuery may bill a try.
+    return catalog if dialect in ("sqlite", "bigquery") else without_broken_views(connection, catalog)
 
 
 def _reader(connection: Connection) -> ModuleType:

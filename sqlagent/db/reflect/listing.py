@@ -1,7 +1,7 @@
 """What each engine's reader hands over: flat rows, in the order in which they are to be shown."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ Place = tuple[str, str]  # schema, table
 
 _BY_NAME: tuple[tuple[str, Kind], ...] = (
     (r".*\]$", "other"),  # an array
-    (r"bool|tinyint\(1\)", "boolean"),
-    (r"u?(tiny|small|medium|big|huge)?int(eger)?\b|year\b", "integer"),
-    (r"(numeric|decimal|real|double|float)\b", "number"),
+    (r"bool|(tinyint|bit)\(1\)", "boolean"),
+    (r"u?(tiny|small|medium|big|huge)?int(eger)?\b|year\b|bit\(", "integer"),
+    (r"(numeric|decimal|real|double|float|money)\b", "number"),
     (r"date\b|datetime|timestamp", "date"),
     (r"((var)?char|character|(tiny|medium|long)?text|enum|set)\b", "text"),
 )
@@ -58,10 +58,16 @@ class Listing:
     tables: list[TableRow] = field(default_factory=list)
     columns: dict[Place, list[Column]] = field(default_factory=dict)
     keys: list[KeyRow] = field(default_factory=list)
+    on_path: list[Place] = field(default_factory=list)  # what a bare name reaches, where that is not one schema
+
+    def without_estimates(self) -> "Listing":
+        """What changes only when the schema does."""
+        return replace(self, tables=[table._replace(estimated_rows=None) for table in self.tables])
 
     def add_columns(self, rows: list[tuple[Any, ...]]) -> None:
         for schema, table, name, declared, family, nullable, comment, expression in rows:
-            column = Column(name, declared, _kind(family), bool(nullable), comment or "", expression=expression or "")
+            declared = family if family == "money" else declared  # a domain of it needs the same casts
+            column = Column(name, declared, kind_named(family), bool(nullable), comment or "", expression=expression or "")
             self.columns.setdefault((schema, table), []).append(column)
 
 
@@ -75,5 +81,5 @@ def type_and_kind(found: types.TypeEngine[Any]) -> tuple[str, Kind]:
 
 
 @lru_cache(maxsize=1_024)
-def _kind(type_name: str) -> Kind:
+def kind_named(type_name: str) -> Kind:
     return next((kind for pattern, kind in _BY_NAME if re.match(pattern, type_name, re.I | re.S)), "other")
