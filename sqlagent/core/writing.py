@@ -1,5 +1,6 @@
 """Write a file whole, or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -43,4 +44,15 @@ def write_whole(target: Path, content: bytes, sources: Sequence[Path] = ()) -> N
         with drafting(Path(os.path.realpath(target))) as draft:
             draft.write_bytes(content)
     except OSError as error:
-        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a file in a writable folder.") from None
+        raise cannot_write(target, error) from None
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """Or the user's share of it."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def cannot_write(target: str | Path, error: OSError, cure: str = "Name a file in a writable folder.") -> SetupError:
+    """`cure` is for any cause but a full disk."""
+    advice = "Make room on that disk, and try again." if is_disk_full(error) else cure
+    return SetupError(f"Cannot write {target}: {error.strerror}. {advice}")

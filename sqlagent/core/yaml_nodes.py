@@ -4,12 +4,48 @@ import os
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import yaml
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml import AliasEvent, MappingNode, Node, ScalarNode, SequenceNode
+from yaml.composer import Composer, ComposerError
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.text_files import decode
+
+# How long a file may be with its aliases written out, in characters: so many, and so many times its own length.
+_ALLOWANCE, _MOST_GROWTH = 200_000, 100
+
+
+class BoundedAliases(Composer):
+    """Comes before a loader among a class's bases. Nine aliases of nine aliases, nine deep, would never be read."""
+
+    peek_event: Any  # the loader's
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)  # type: ignore[call-arg]
+        self._lengths: dict[Node, int] = {}
+        self._written_out = 0
+        self._most = _ALLOWANCE + _MOST_GROWTH * len(text)
+
+    def compose_node(self, parent: Node | None, index: int) -> Node | None:
+        event, before = self.peek_event(), self._written_out
+        node = super().compose_node(parent, index)
+        assert node
+        if not isinstance(event, AliasEvent):
+            self._written_out += 1 + (len(node.value) if isinstance(node, ScalarNode) else 0)
+            self._lengths[node] = self._written_out - before
+            return node
+        if node not in self._lengths:
+            raise ComposerError(problem="an anchor refers to itself", problem_mark=node.start_mark)
+        self._written_out += self._lengths[node]
+        if self._written_out > self._most:
+            raise ComposerError(problem="its nested aliases or merges repeat too much", problem_mark=event.start_mark)
+        return node
+
+
+class Loader(BoundedAliases, yaml.SafeLoader):
+    """For any YAML that a user supplies."""
 
 
 class NodeFile:
@@ -19,7 +55,7 @@ class NodeFile:
         self.source = source = os.fspath(path)
         self._what = what
         try:
-            root = yaml.compose(decode(Path(path).expanduser().read_bytes()), yaml.SafeLoader)
+            root = yaml.compose(decode(Path(path).expanduser().read_bytes()), Loader)
         except OSError as error:
             raise SetupError(f"{source} cannot be read: {error.strerror}. Name a {what}'s YAML file.") from None
         except yaml.MarkedYAMLError as error:

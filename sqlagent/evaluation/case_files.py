@@ -11,6 +11,7 @@ import yaml
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.text_files import decode
+from sqlagent.core.yaml_nodes import BoundedAliases
 
 Entries = Iterator[tuple[int, Any]]
 
@@ -37,10 +38,13 @@ def _json_lines(path: Path, text: str) -> Entries:
             raise SetupError(f"{path}, line {number}: {error.msg}. Write one JSON object on each line.") from None
 
 
+class _AsText(BoundedAliases, yaml.BaseLoader):
+    """Keeps every value as text, so that the id 007 or the rubric "no" stays as written."""
+
+
 def _yaml(path: Path, text: str) -> Entries:
     try:
-        # The base loader keeps every value as text, so that the id 007 or the rubric "no" stays as written.
-        root, entries = yaml.compose(text, yaml.BaseLoader), yaml.load(text, yaml.BaseLoader)
+        root, entries = yaml.compose(text, _AsText), yaml.load(text, _AsText)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "not YAML")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlagent.core.errors import SetupError
+from sqlagent.core.writing import cannot_write
 
 _VERSION = 1
 
@@ -43,4 +44,4 @@ def append_line(path: Path, entry: Any) -> None:
                 file.truncate(path.read_bytes().rfind(b"\n") + 1)
             file.write(json.dumps(entry).encode() + b"\n")
     except OSError as error:
-        raise SetupError(f"Cannot write {path}: {error.strerror}. Name a file in a folder that exists.") from None
+        raise cannot_write(path, error, "Name a file in a folder that exists.") from None

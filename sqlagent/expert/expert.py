@@ -10,6 +10,7 @@ from sqlagent.agents.agent import Agent, Profile, falling_back
 from sqlagent.agents.schema_text import fitting_tables
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import ModelError
+from sqlagent.core.given_text import LONGEST_QUESTION, too_long
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, Steps, Usage
 from sqlagent.db.database import Database
 from sqlagent.expert.attempts import Path, mending
@@ -40,9 +41,9 @@ from sqlagent.metrics.running import run_query
 from sqlagent.question.glossary import Glossary
 from sqlagent.question.question import Question
 from sqlagent.question.values import ValueIndex
+from sqlagent.sql.guard import MAX_LENGTH
 from sqlagent.sql.query import Query
 
-_LONGEST_QUESTION = 10_000
 _FEWEST_COLUMNS = 8
 _TOKENS_PER_COLUMN = 32  # with its notes, and room left for the rest of the prompt
 
@@ -131,6 +132,8 @@ class SQLExpert(Agent):
 
     def fix(self, sql: str, question: str, use_model: bool) -> Steps:
         """Code first. The model is asked only about what still fails or misleads."""
+        if len(sql) > MAX_LENGTH:
+            return self.run(sql)  # which refuses it
         yield Event("repair", "Mending the query")
         given = Candidate(mend_and_run(sql, self.database, self.known.metrics, question), sql)
         if not use_model or not given.faults or given.outcome.status == "refused":
@@ -146,8 +149,8 @@ class SQLExpert(Agent):
     def answer(
         self, question: str, given: Candidate | None = None, execute: bool = True, menu: tuple[Profile, ...] = ()
     ) -> Steps:
-        if len(question) > _LONGEST_QUESTION and not given:
-            message = f"The question has {len(question):,} characters. Shorten it to {_LONGEST_QUESTION:,} or fewer."
+        if len(question) > LONGEST_QUESTION and not given:
+            message = too_long(question, "question", LONGEST_QUESTION)
             return Outcome("", "refused", findings=(Finding("too_large", "error", message),))
         if not given and (verified := self._verified(question, execute)):
             yield Event("recall", "Using the confirmed query for this question")

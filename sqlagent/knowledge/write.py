@@ -7,8 +7,7 @@ from typing import Any
 
 import yaml
 
-from sqlagent.core.errors import SetupError
-from sqlagent.core.writing import drafting
+from sqlagent.core.writing import cannot_write, drafting
 from sqlagent.knowledge.records import Filter, Formula, Join, Knowledge, Metric
 from sqlagent.knowledge.yaml_file import VERSION
 
@@ -30,7 +29,7 @@ def write_knowledge(knowledge: Knowledge, path: str | os.PathLike[str], heading:
         with drafting(target) as draft:
             draft.write_text(text, "utf-8")
     except OSError as error:
-        raise SetupError(f"Cannot write {target}: {error.strerror}. Name a place that you may write to.") from None
+        raise cannot_write(target, error, "Name a place that you may write to.") from None
 
 
 def sections_text(knowledge: Knowledge) -> str:

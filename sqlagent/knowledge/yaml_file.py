@@ -15,6 +15,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from sqlagent.core.calendar import MONTHS
 from sqlagent.core.errors import SetupError
+from sqlagent.core.yaml_nodes import Loader
 from sqlagent.knowledge.records import (
     ColumnInfo,
     Example,
@@ -58,7 +59,7 @@ class YamlFile:
 
     def _documents(self, text: str) -> list[Node]:
         try:
-            return list(yaml.compose_all(text, yaml.SafeLoader))
+            return list(yaml.compose_all(text, Loader))
         except yaml.MarkedYAMLError as error:
             line, problem = error.problem_mark.line if error.problem_mark else 0, error.problem
         except yaml.reader.ReaderError as error:
@@ -219,7 +220,7 @@ class YamlFile:
         except _Broken as error:
             self._warn(error.node, f"{error}. The {what} is skipped.")
         except RecursionError:
-            self._warn(arguments[-1], f"an anchor refers to itself. The {what} is skipped.")
+            self._warn(arguments[-1], f"it is nested too deeply. The {what} is skipped.")
         return None
 
     def _place(self, node: Node) -> str:

@@ -1,5 +1,6 @@
 """One connection to a server, which another thread can drop."""
 
+import json
 import socket
 import ssl
 import threading
@@ -13,6 +14,7 @@ import httpx2
 import openai
 
 from sqlagent.core.cancel import Cancelled, current
+from sqlagent.core.given_text import as_unicode
 
 
 class Line:
@@ -52,7 +54,11 @@ class Line:
         reply.add_done_callback(lambda _: woken.set())
 
         def exchange() -> str:
-            return client.post(path, body=body, cast_to=str) if body else client.get(path, cast_to=str)
+            if not body:
+                return client.get(path, cast_to=str)
+            # Half of a character, from a note or a model's own call, cannot be sent as UTF-8.
+            sound = json.loads(as_unicode(json.dumps(body, ensure_ascii=False)))
+            return client.post(path, body=sound, cast_to=str)
 
         try:
             # On a thread of its own, since nothing interrupts a name lookup or a connect.

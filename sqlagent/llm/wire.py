@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from sqlagent.core.given_text import as_unicode
 from sqlagent.llm.chat import Reply, ToolCall
 from sqlagent.llm.thoughts import extras_of_call, extras_of_turn
 
@@ -82,7 +83,7 @@ def _reply(pieces: list[dict[str, Any]]) -> Reply:
             is_numbered = "delta" in piece and call.get("index") is not None
             calls.append(call if is_numbered else call | {"index": number})
     return Reply(
-        text="".join(_text(message.get("content")) for message in messages),
+        text=as_unicode("".join(_text(message.get("content")) for message in messages)),
         cut_off=bool(endings) and endings[-1] in _UNFINISHED,
         logprobs=tuple(each for piece in pieces for each in _logprobs(piece.get("logprobs"))),
         calls=tuple(map(_call, _by_call(calls))),

@@ -11,7 +11,8 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Confidence
 from sqlagent.core.settings import home
 from sqlagent.core.text_files import decode
-from sqlagent.core.writing import drafting
+from sqlagent.core.writing import cannot_write, drafting
+from sqlagent.core.yaml_nodes import Loader
 
 FILE = "sqlagent.pins.yaml"
 _VERSION = 1
@@ -32,7 +33,7 @@ class Pin:
 
 def read_pins(path: Path) -> dict[tuple[str, str], Pin]:
     try:
-        saved = yaml.safe_load(decode(path.read_bytes()))
+        saved = yaml.load(decode(path.read_bytes()), Loader)
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, yaml.YAMLError) as error:
@@ -65,9 +66,7 @@ def save_pin(path: Path, pin: Pin) -> None:
             with drafting(path) as draft:
                 draft.write_text(text, "utf-8")
     except OSError as error:
-        raise SetupError(
-            f"Cannot write {error.filename or path}: {error.strerror}. Make its folder writable."
-        ) from None
+        raise cannot_write(error.filename or path, error, "Make its folder writable.") from None
 
 
 def _pin(entry: object) -> Pin | None:

@@ -10,6 +10,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
 from sqlagent.core.text_files import decode
 from sqlagent.core.writing import drafting
+from sqlagent.core.yaml_nodes import Loader
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.memory.question_match import question_key
 from sqlagent.memory.store import Entry
@@ -70,7 +71,7 @@ def _with_pair(old: str, entry: Entry) -> str:
     indent = found[1] if (found := re.search(r"^( *)- ", start, re.M)) else "  "
     lines = yaml.safe_dump([example], allow_unicode=True, sort_keys=False, width=120).splitlines(keepends=True)
     text = start + "".join(indent + line for line in lines)
-    read = yaml.safe_load(text)
+    read = yaml.load(text, Loader)
     if not isinstance(read, dict) or not isinstance(read.get("examples"), list) or read["examples"][-1] != example:
         raise ValueError("it must end with its list of examples")
     return text

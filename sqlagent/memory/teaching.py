@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.given_text import is_unicode, too_long
 from sqlagent.core.records import Outcome
 from sqlagent.core.words import content_stems, has_chinese, mentions, phrase
 from sqlagent.memory.needed_names import names_in_query, names_in_words
@@ -132,8 +133,8 @@ def tables_of(sql: str | None, data: Data) -> set[str]:
 
 def _checked(text: str) -> str:
     if len(text) > _LONGEST * (10 if is_sql(text) else 1):
-        raise SetupError(f"The text has {len(text):,} characters. Shorten it to {_LONGEST:,} or fewer.")
-    if re.search("[\0\ud800-\udfff]", text):
+        raise SetupError(too_long(text, "text", _LONGEST))
+    if "\0" in text or not is_unicode(text):
         raise SetupError("The text holds a NUL or a character that is not valid Unicode. Type it again.")
     return text
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from sqlagent.conversation import turn_taking
 from sqlagent.core.errors import SetupError
+from sqlagent.core.given_text import required
 from sqlagent.core.records import Event, Outcome, Steps
 from sqlagent.expert.team import Team
 from sqlagent.memory.turns import Turn
@@ -30,16 +31,16 @@ class Chat:
 
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer. A turn that is stopped is not kept."""
-        text = _required(text, "question")
+        text = required(text, "question")
         return self._turn(turn_taking.converse(self._team, self.id, text, execute, self._shown))
 
     def run(self, sql: str) -> Answer:
         """Run SQL as it is written. Follow-ups then build on it."""
-        return last_answer(self._turn(turn_taking.run_as_turn(self._team, self.id, _required(sql, "SQL"))))
+        return last_answer(self._turn(turn_taking.run_as_turn(self._team, self.id, required(sql, "SQL"))))
 
     def correct(self, correction: str) -> Answer:
         """Put the last answer right, with SQL or in words, and learn from it."""
-        correction = _required(correction, "correction")
+        correction = required(correction, "correction")
         return last_answer(self._turn(turn_taking.correct_last(self._team, self.id, correction)))
 
     @property
@@ -67,9 +68,3 @@ class Chat:
 def correct_turn(chat: Chat, turn: Turn, wrong_sql: str | None, correction: str) -> Iterator[Event | Answer]:
     """`Chat.correct` for any turn, step by step. Not public."""
     return chat._turn(turn_taking.correct(chat._team, chat.id, turn, wrong_sql, correction))
-
-
-def _required(text: str, what: str) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise SetupError(f"The {what} is empty. Give some text.")
-    return text.strip()

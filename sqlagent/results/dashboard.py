@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from sqlagent.charts.figures import draw
 from sqlagent.core.cells import to_json
 from sqlagent.core.errors import SetupError
+from sqlagent.core.given_text import LONGEST_QUESTION, required
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.writing import write_whole
 from sqlagent.dashboards import edits, worded_edits
@@ -26,6 +27,7 @@ from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.display import Displayed, Parts, board_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.workbook import board_workbook
+from sqlagent.sql.guard import MAX_LENGTH
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -212,6 +214,4 @@ def _filters(board: Board) -> dict[str, dict[str, Any]]:
 
 
 def _text(given: object, what: str) -> str:
-    if not isinstance(given, str) or not given.strip():
-        raise SetupError(f"The {what} is empty. Give some text.")
-    return given.strip()
+    return required(given, what, longest=MAX_LENGTH if what == "SQL" else LONGEST_QUESTION)

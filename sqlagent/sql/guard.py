@@ -8,6 +8,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
 from sqlagent.core.errors import RefusedError
+from sqlagent.core.given_text import is_unicode
 from sqlagent.sql.batches import more_than_a_query
 from sqlagent.sql.effects import side_effect
 from sqlagent.sql.lexing import disagreement
@@ -54,11 +55,18 @@ def guard(sql: str, dialect: str) -> exp.Expr:
     return tree
 
 
-def _parse(sql: str, dialect: str) -> tuple[list[Token], list[exp.Expr]]:
+def check_text(sql: str) -> None:
+    """Refuses what is not worth parsing, in any dialect."""
     if len(sql) > MAX_LENGTH:
         raise RefusedError(f"The SQL has {len(sql):,} characters. Shorten it to {MAX_LENGTH:,}.", "too_large")
     if "\0" in sql:
         raise RefusedError("The SQL holds a NUL character.", "syntax_error")
+    if not is_unicode(sql):
+        raise RefusedError("The SQL holds a character that is not valid Unicode.", "syntax_error")
+
+
+def _parse(sql: str, dialect: str) -> tuple[list[Token], list[exp.Expr]]:
+    check_text(sql)
     reader = Dialect.get_or_raise(dialect)
     try:
         tokens = reader.tokenize(sql)

@@ -1,7 +1,12 @@
+import errno
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from sqlagent.core.errors import SetupError
 from sqlagent.core.writing import drafting, write_whole
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs links and POSIX permissions")
@@ -41,3 +46,22 @@ def test_a_cache_neither_follows_a_link_nor_takes_over_its_permissions(old):
         draft.touch(0o600)
     assert old.read_text() == "old"
     assert link.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_full_disk_is_named_and_the_old_file_stays(old, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SetupError, match=r"old\.txt: No space left on device\. Make room"):
+        write_whole(old, b"new")
+    assert [file.read_text() for file in old.parent.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the device that is always full")
+def test_output_to_a_full_disk_is_one_line(library):
+    command = [sys.executable, "-m", "sqlagent", "run", "--db", library, "--json", "SELECT 1"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left on device. Make room" in done.stderr

@@ -13,6 +13,7 @@ from sqlagent.llm.chat import ChatModel, Request
 from sqlagent.sql import translation
 from sqlagent.sql.database_match import foreign_name
 from sqlagent.sql.extract import extract_sql
+from sqlagent.sql.guard import check_text
 from sqlagent.sql.query import Statement
 from sqlagent.sql.translation import Translation, dialect_name, dialect_title
 
@@ -33,6 +34,7 @@ def translate(
     read, target = dialect_name(read), database.catalog.dialect if database and write is None else dialect_name(write)
     yield Event("translate", f"Translating from {dialect_title(read)} to {dialect_title(target)}")
     try:
+        check_text(sql)
         trees = translation.parse(sql, read)
         lacking = (
             next(filter(None, (foreign_name(Statement(sql, t, read, database.catalog)) for t in trees)), "")

@@ -2,14 +2,16 @@
 
 import io
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 import sqlagent
 from sqlagent.core.errors import ModelError, SqlAgentError
+from sqlagent.core.writing import cannot_write, is_disk_full
 from sqlagent.interfaces.cli.chat import chat
 from sqlagent.interfaces.cli.connecting import connected
 from sqlagent.interfaces.cli.dashboard import dashboard, write_dashboard
@@ -171,12 +173,24 @@ app.add_typer(workflow_app, name="workflow")
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of the data
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a file or a pipe a code page, which would spoil the values and SQL that it lacks.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         app()
     except SqlAgentError as error:
-        from sqlagent.core.cells import printable
+        _fail(str(error), 4 if isinstance(error, ModelError) else 2)
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again to write what is left
+        _fail(str(cannot_write(error.filename or "the output", error)), 2)
 
-        print("Error:", printable(" ".join(str(error).split())), file=sys.stderr)
-        sys.exit(4 if isinstance(error, ModelError) else 2)
+
+def _fail(message: str, status: int) -> NoReturn:
+    from sqlagent.core.cells import printable
+
+    print("Error:", printable(" ".join(message.split())), file=sys.stderr)
+    sys.exit(status)

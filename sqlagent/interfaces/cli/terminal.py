@@ -28,7 +28,7 @@ def say(text: str, style: str = "", stderr: bool = False) -> None:
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False), flush=True)
 
 
 @contextmanager
@@ -102,7 +102,7 @@ def _show_sql_job(answer: Answer) -> None:
         if answered and Console().is_terminal:
             say(answer.sql or "", "cyan")
         elif answered:
-            print(answer.sql)  # exactly: a tab in a text must stay one
+            print(answer.sql, flush=True)  # exactly: a tab in a text must stay one
         elif answer.intent == "translate":
             say(f"Best attempt: {answer.sql}", "dim", stderr=True)
     if answer.intent == "translate" and answer.rows:

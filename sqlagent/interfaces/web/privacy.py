@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import HidingError, ModelError, SqlAgentError
 from sqlagent.core.settings import home, model_cache
+from sqlagent.core.writing import is_disk_full
 from sqlagent.expert.team import Team
 
 _log = logging.getLogger(__name__)
@@ -43,6 +44,9 @@ class Privacy:
     def problem(self, error: BaseException) -> HTTPException:
         if isinstance(error, HTTPException):
             return error
+        if is_disk_full(error):
+            _log.warning("%s", error)
+            return HTTPException(503, "The server's disk is full. Make room on it, and try again.")
         if not isinstance(error, SqlAgentError):
             _log.error("A request failed.", exc_info=error)
             return HTTPException(500, f"The request failed, through a fault in sqlagent. {_SEE_LOG}")

@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 import yaml
 
 from sqlagent.core.text_files import decode
+from sqlagent.core.yaml_nodes import Loader
 from sqlagent.knowledge.importers.draft import LeftOut
 
 
-class _AsWritten(yaml.SafeLoader):
+class _AsWritten(Loader):
     """Keeps `NO` and `01` as text."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]

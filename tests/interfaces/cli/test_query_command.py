@@ -57,7 +57,7 @@ def test_a_name_that_is_unknown_for_a_broken_file_says_so(query, tmp_path):
     assert "broken.yaml:1: not valid YAML" in done.stderr
 
 
-def test_an_output_encoding_that_lacks_a_character_loses_no_result(query, monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    done = query("-m", "takings", "--by", "month")
-    assert done.returncode == 0 and "450" in done.stdout
+def test_redirected_output_is_utf_8_whatever_the_code_page(query, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = query("-m", "takings", "--by", "month", "--where", "visits.sport <> '壁球'")
+    assert done.returncode == 0 and "450" in done.stdout and "'壁球'" in done.stdout
