@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlagent.agents import query_parts
 from sqlagent.agents.tools import BadCallError, Tool
-from sqlagent.core.errors import SetupError
+from sqlagent.core.errors import DatabaseError, SetupError
 from sqlagent.core.records import Outcome
 
 
@@ -33,5 +33,7 @@ class _Typed:
         parts = {"metrics": metrics, "by": by, "where": where, "period": period, "order": order, "per": per}
         try:
             return self.run({name: part for name, part in (parts | {"limit": limit}).items() if part})
+        except DatabaseError:
+            raise
         except SetupError as error:
             raise BadCallError(str(error)) from None

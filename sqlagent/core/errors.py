@@ -15,6 +15,10 @@ class HidingError(SetupError):
     """`include` or `exclude` does not fit the schema. The message may name what is hidden."""
 
 
+class DatabaseError(SetupError):
+    """The database cannot be read, through no fault of the query. Never fed back to a model as bad SQL."""
+
+
 class ModelError(SqlAgentError):
     """The model cannot be reached or loaded. Never fed back to it as bad SQL."""
 

@@ -2,9 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from sqlagent.core.cancel import Cancelled, current
@@ -13,7 +13,6 @@ from sqlagent.core.records import Rows
 from sqlagent.db.engines.adapter import Reader
 
 MAX_RESULT_BYTES = 256 * 2**20
-_FIRST_BATCH, _BATCH_BYTES = 16, 8 * 2**20
 
 
 def fetch(reader: Reader, sql: str, cap: int, timeout: float) -> Rows:
@@ -31,25 +30,37 @@ def fetch(reader: Reader, sql: str, cap: int, timeout: float) -> Rows:
 
 
 def _read(reader: Reader, sql: str, cap: int, stopped: threading.Event) -> Rows:
+    """Each row is measured as it arrives, since the first rows say nothing of the size of later ones."""
     reader.execute(sql)
+    described = reader.cursor.description  # a stream forgets it, and some drivers know it only after a fetch
     rows: list[tuple[Any, ...]] = []
-    size, wanted = 0, _FIRST_BATCH
-    while len(rows) <= cap and not reader.finished and not stopped.is_set():
-        batch = [tuple(row) for row in reader.cursor.fetchmany(min(wanted, cap + 1 - len(rows)))]
+    size = 0
+    with closing(reader.stream(cap + 1) if reader.stream else _fetched(reader, cap + 1)) as arriving:
+        for row in arriving:
+            if stopped.is_set():
+                break
+            rows.append(tuple(row))
+            size += _size(rows[-1])
+            if size > MAX_RESULT_BYTES:
+                message = f"The result is larger than {MAX_RESULT_BYTES >> 20} MB. Select fewer rows or columns."
+                raise QueryError(message, "result_too_large")
+    names = distinct_names(column[0] for column in described or reader.cursor.description or ())
+    return Rows(names, rows[:cap], len(rows) > cap)
+
+
+def _fetched(reader: Reader, most: int) -> Generator[Any, None, None]:
+    while most > 0 and not reader.finished:
+        batch = reader.cursor.fetchmany(min(reader.batch, most))
         reader.finished = not batch
-        rows += batch
-        size += _size(batch)
-        if size > MAX_RESULT_BYTES:
-            message = f"The result is larger than {MAX_RESULT_BYTES >> 20} MB. Select fewer rows or columns."
-            raise QueryError(message, "result_too_large")
-        wanted = max(1, min(wanted * 16, _BATCH_BYTES * len(rows) // size))  # wide rows come a few at a time
-    return Rows(distinct_names(column[0] for column in reader.cursor.description or ()), rows[:cap], len(rows) > cap)
+        most -= len(batch)
+        yield from batch
 
 
 @contextmanager
 def _watched(interrupt: Callable[[], object], timeout: float) -> Iterator[threading.Event]:
     """Interrupts the block when time is up or the work is cancelled."""
     token, wake, stopped, done = current(), threading.Event(), threading.Event(), threading.Event()
+    interrupted = threading.Event()  # not every driver can
 
     def watch() -> None:
         wake.wait(min(timeout, threading.TIMEOUT_MAX))
@@ -57,6 +68,7 @@ def _watched(interrupt: Callable[[], object], timeout: float) -> Iterator[thread
             stopped.set()
             with suppress(Exception):
                 interrupt()
+                interrupted.set()
             done.wait(0.2)
 
     watcher = threading.Thread(target=watch, daemon=True)
@@ -75,7 +87,9 @@ def _watched(interrupt: Callable[[], object], timeout: float) -> Iterator[thread
     if token.is_set:
         raise Cancelled
     if stopped.is_set():
-        message = f"The query was stopped after {timeout:g} seconds. Narrow it, or raise the timeout."
+        stop = f"was stopped after {timeout:g} seconds"
+        no_stop = f"ran past {timeout:g} seconds and could not be cancelled, so the server may have run it to its end"
+        message = f"The query {stop if interrupted.is_set() else no_stop}. Narrow it, or raise the timeout."
         raise QueryError(message, "timeout")
 
 

@@ -11,23 +11,28 @@ from sqlalchemy import Connection, StaticPool
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlglot import exp
 
+from sqlagent.core.caches import cache_path, digest
 from sqlagent.core.cancel import Cancelled, current
 from sqlagent.core.catalog import MAIN, Catalog, ColumnProfile, Table
-from sqlagent.core.errors import QueryError, SetupError, SqlAgentError
+from sqlagent.core.errors import DatabaseError, QueryError, SetupError, SqlAgentError
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
 from sqlagent.db.catalogs import current_catalog, identity_of
 from sqlagent.db.engines import adapter_for
 from sqlagent.db.fetch import fetch
+from sqlagent.db.kept_profiles import kept_profiles
 from sqlagent.db.plans import Plan, leading_columns, read_plan
 from sqlagent.db.profile import profile_table
+from sqlagent.db.sampling import WAREHOUSES
 from sqlagent.db.source import DataSource, Reading, open_source, without_secrets
+from sqlagent.db.stacks import stack_notes, with_stacks
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding import Hiding
 
 T = TypeVar("T")
 _PLAN_ROWS = 10_000
 _CHECK_ACCESS = "Check that it is there and that you may read it: its address, name, account and password."
+_WAIT_FOR_IT = "The connection was lost. Check that the server is running, and try again."
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,8 @@ class SingleSource:
 
     @property
     def notes(self) -> tuple[TableNote, ...]:
-        return self._hiding.notes(self._source.notes)
+        notes = self._hiding.notes(self._source.notes)
+        return (*notes, *stack_notes(self.catalog, notes))
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -91,7 +97,7 @@ class SingleSource:
             if not found.tables:
                 raise SetupError(f"{self.location} has no tables. Load data into it, or name another database.")
             if found is not self._reflected:
-                whole = replace(found, source=self._name)
+                whole = with_stacks(replace(found, source=self._name), self._source.stacks)
                 self._hiding = Hiding(whole, self._limits.include, self._limits.exclude)
                 self.whole, self.catalog = whole, self._hiding.catalog
             stamp = (*self._source.stamp, found.fingerprint)
@@ -128,15 +134,21 @@ class SingleSource:
     def profile(self, table: str, column: str) -> ColumnProfile:
         profiles, found = self._profiles, self.catalog.table(table)
         if found and table not in profiles:
-            profiles[table] = profile_table(self, found)
+            profiles[table] = self._profiled(found)
         return profiles[table][column]
 
     def close(self) -> None:
         self._source.close()
 
+    def _profiled(self, table: Table) -> dict[str, ColumnProfile]:
+        if self.catalog.dialect not in WAREHOUSES or not self.lasting:
+            return profile_table(self, table)
+        path = cache_path("profiles", self.identity, table.name, *(column.name for column in table.columns))
+        return kept_profiles(path, digest(self.stamp), lambda: profile_table(self, table))
+
     def _using(self, work: Callable[[Connection], T], users_sql: bool = False) -> T:
         """Does `work` on a connection, and sorts its errors by who must act."""
-        connected = False
+        connected = lost = False
         try:
             with self._turn, self._source.engine.connect() as connection:
                 if self._borrowed and self._adapter.goes_stale:
@@ -145,8 +157,8 @@ class SingleSource:
                 try:
                     return work(connection)
                 except Exception as error:
-                    if _lost(connection, error):
-                        connected = False
+                    lost = _lost(connection, error)
+                    if lost:
                         connection.invalidate()
                     raise
         except SqlAgentError:
@@ -156,17 +168,18 @@ class SingleSource:
             expected = isinstance(error, (driver_error, SQLAlchemyError, OSError)) or self._adapter.cure(error)
             if connected and not users_sql and not expected:
                 raise
-            failure = self._explain(getattr(error, "orig", None) or error, bad_sql=connected and users_sql)
+            failure = self._explain(getattr(error, "orig", None) or error, connected and users_sql, lost)
         raise failure  # out here it has no link to the driver's error, which may hold a password
 
-    def _explain(self, error: Exception, bad_sql: bool) -> SqlAgentError:
-        message, cure = self._adapter.message(error), self._adapter.cure(error)
+    def _explain(self, error: Exception, in_query: bool, lost: bool) -> SqlAgentError:
+        message, cure = self._adapter.message(error), _WAIT_FOR_IT if lost else self._adapter.cure(error)
+        bad_sql = in_query and not cure and not isinstance(error, OSError)
         if bad_sql and isinstance(error, UnicodeError):
             return QueryError(f"The query or its result holds text that is not valid Unicode: {error}.")
-        if bad_sql and not cure:
+        if bad_sql:
             return QueryError(f"The database rejected the query: {_one_line(message)}.")
         message = _one_line(without_secrets(message, self._source.engine.url))
-        return SetupError(f"{self.location} cannot be read: {message}. {cure or _CHECK_ACCESS}")
+        return DatabaseError(f"{self.location} cannot be read: {message}. {cure or _CHECK_ACCESS}")
 
 
 def _revive(connection: Connection) -> None:
@@ -183,7 +196,8 @@ def _lost(connection: Connection, error: Any) -> bool:
     dialect = connection.dialect
     if not isinstance(error, dialect.loaded_dbapi.Error):
         return False
-    return dialect.is_disconnect(error, None if connection.invalidated else connection.connection, None)
+    # An adapter gives a connection up when it cannot even roll back.
+    return connection.invalidated or dialect.is_disconnect(error, connection.connection, None)
 
 
 def _one_line(message: str) -> str:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.errors import DatabaseError, QueryError, SetupError
 from sqlagent.core.records import Finding, Outcome
 from sqlagent.expert.attempts import Path
 from sqlagent.expert.brief import Brief
@@ -87,6 +87,8 @@ def _as_typed(parts: dict[str, Any], brief: Brief, data: Data, definitions: Defi
     try:
         typed = typed_query(parts, brief)
         outcome = _run_typed(typed, brief, data, definitions)
+    except DatabaseError:
+        raise
     except (SetupError, QueryError) as error:
         code = error.code if isinstance(error, QueryError) else "bad_query"
         return Outcome("", "failed", findings=(Finding(code, "error", str(error)),))

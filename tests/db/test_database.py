@@ -6,6 +6,8 @@ import pytest
 import sqlalchemy
 
 import sqlagent
+from sqlagent.db import single
+from sqlagent.db.database import Database
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n"
 
@@ -15,10 +17,8 @@ ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELEC
     "sql", ["DELETE FROM books", "VACUUM INTO 'x.db'", "ATTACH 'x.db' AS x", "PRAGMA query_only=0"]
 )
 def test_the_connection_is_read_only_without_the_guard(library, tmp_path, monkeypatch, own_engine, sql):
-    from sqlagent.db import database
-
-    monkeypatch.setattr(database, "guard", lambda *_: None)
-    door = database.Database(sqlalchemy.create_engine(f"sqlite:///{library}") if own_engine else library)
+    monkeypatch.setattr(single, "guard", lambda *_: None)
+    door = Database(sqlalchemy.create_engine(f"sqlite:///{library}") if own_engine else library)
     with pytest.raises(sqlagent.SqlAgentError, match=r"readonly|authoriz"):
         door.execute(sql)
     assert door.execute("SELECT COUNT(*) FROM books").rows == [(4,)]

@@ -22,7 +22,7 @@ import sqlagent
 from sqlagent.core.cancel import Cancel, Cancelled, cancellable
 from sqlagent.core.cells import to_json, to_text
 from sqlagent.core.errors import QueryError, RefusedError, SetupError
-from sqlagent.db import database, fetch
+from sqlagent.db import fetch, single
 from sqlagent.db.database import Database
 from sqlagent.results.frame import to_frame
 
@@ -53,8 +53,8 @@ def door(engine):
 
 @pytest.fixture
 def unguarded(monkeypatch):
-    monkeypatch.setattr(database, "guard", lambda *_: None)
-    monkeypatch.setattr(database.Hiding, "conceal", lambda _, sql: sql)
+    monkeypatch.setattr(single, "guard", lambda *_: None)
+    monkeypatch.setattr(single.Hiding, "conceal", lambda _, sql: sql)
 
 
 def own_engine(engine, **options):
@@ -112,7 +112,7 @@ def test_the_session_is_read_only_without_the_guard(engine, door, unguarded, bor
 
 
 def test_the_guard_refuses_without_the_session(engine, door, monkeypatch):
-    monkeypatch.setattr(database, "fetch", lambda reader, sql, *_: engine.run([sql]))
+    monkeypatch.setattr(single, "fetch", lambda reader, sql, *_: engine.run([sql]))
     for sql in ("INSERT INTO t VALUES (9)", "DROP TABLE t", "SELECT 1; DELETE FROM t"):
         with pytest.raises(RefusedError):
             door.execute(sql)

@@ -1,7 +1,8 @@
 """MySQL and MariaDB: a read-only session, an unbuffered cursor, and KILL from a second connection."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine
@@ -13,7 +14,9 @@ _OTHER_READINGS = frozenset(
     ("ANSI_QUOTES", "NO_BACKSLASH_ESCAPES", "PIPES_AS_CONCAT", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL")
 )
 _UNSAFE_OPTIONS = ("local_infile", "client_flag")  # the flags can allow several statements at once
-_OUTAGES = frozenset((1021, 1040, 1045, 1053, 1927, 2002, 2003, 2006, 2013))
+_DATE_TYPES, _BIT_TYPE, _BINARY_FLAG = (7, 10, 12), 16, 128  # as the protocol numbers them
+_OUTAGES = frozenset((1021, 1030, 1034, 1040, 1045, 1047, 1053, 1194, 1195, 1226, 1927, 2002, 2003, 2006, 2013))
+_CONFLICTS = frozenset((1205, 1213, 1317, 1412))  # with a lock, a cluster's other node, an administrator or an ALTER
 
 
 class MySQL(Adapter):
@@ -39,7 +42,8 @@ class MySQL(Adapter):
         wanted["sql_mode"] = ",".join(mode for mode in values[0].split(",") if mode not in _OTHER_READINGS)
         streaming = getattr(dialect, "_sscursor", None)
         cursor = raw.cursor(streaming) if streaming else raw.cursor()
-        reader = Reader(cursor.execute, cursor, lambda: _kill(connection.engine, thread))
+        execute = partial(_start, cursor) if dialect.driver == "pymysql" else cursor.execute
+        reader = Reader(execute, cursor, lambda: _kill(connection.engine, thread))
         try:
             _set(raw, wanted)
             _run(raw, "START TRANSACTION READ ONLY")
@@ -61,10 +65,34 @@ class MySQL(Adapter):
                     reader.interrupt()
 
     def cure(self, error: Exception) -> str | None:
-        return "Check the server." if error.args and error.args[0] in _OUTAGES else None
+        code = error.args[0] if error.args else None
+        if code in _CONFLICTS:
+            return "The server broke the query off for other work. Try again."
+        return "Check the server." if code in _OUTAGES else None
 
     def message(self, error: Exception) -> str:
         return str(error.args[-1] if error.args else error)
+
+
+def _start(cursor: Any, sql: str) -> None:
+    """Reads a zero date as NULL and a BIT as a number, in this result alone: the connection may be the user's."""
+    cursor.execute(sql)
+    result = cursor._result  # noqa: SLF001 (PyMySQL has no public way to a column's flags)
+    for place, field in enumerate(result.fields if cursor.description else ()):
+        encoding, convert = result.converters[place]
+        if field.type_code in _DATE_TYPES and encoding and convert:
+            result.converters[place] = (encoding, partial(_date_or_none, convert))
+        elif field.type_code == _BIT_TYPE:
+            result.converters[place] = (None, partial(_bits_as_number, bool(field.flags & _BINARY_FLAG)))
+
+
+def _date_or_none(convert: Callable[[str], object], text: str) -> object:
+    return None if text.startswith("0000-00-00") else convert(text)
+
+
+def _bits_as_number(is_computed: bool, bits: bytes) -> int:
+    """MariaDB sends a stored BIT as bytes, and a computed one, such as its MAX, as digits."""
+    return int(bits) if is_computed and bits.isdigit() else int.from_bytes(bits, "big")
 
 
 def _run(raw: Any, sql: str, *parameters: object) -> Any:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import DisconnectionError
 
 from sqlagent.db.engines.adapter import Adapter, Reader, driver_connection
+from sqlagent.db.engines.sqlite_files import UnlockedConnection, UnsteadyFileError, open_for_reading
 
 _CURES = {
     "SQLITE_NOTADB": "Name a SQLite or DuckDB database, or a data file such as CSV, Excel or Parquet.",
@@ -16,6 +18,10 @@ _CURES = {
     "SQLITE_CANTOPEN": "Check that it exists and that you may read it.",
     "SQLITE_BUSY": "Try again when the program that is writing to it has finished.",
     "SQLITE_IOERR": "Check the disk that holds it.",
+    "SQLITE_FULL": "Make room on the disk that holds the temporary folder.",
+    "SQLITE_PROTOCOL": "Try again when the program that is writing to it has finished.",
+    "SQLITE_READONLY_ROLLBACK": "A write to it was cut short. Open it once with a program that may write to it.",
+    "SQLITE_READONLY_RECOVERY": "A write to it was cut short. Open it once with a program that may write to it.",
 }
 
 
@@ -23,10 +29,9 @@ class SQLite(Adapter):
     explain = "EXPLAIN QUERY PLAN"
 
     def create(self, url: URL) -> Engine:
-        def connect() -> sqlite3.Connection:
-            return sqlite3.connect(f"{Path(str(url.database)).as_uri()}?mode=ro", uri=True, check_same_thread=False)
-
-        return create_engine(url, creator=connect, max_overflow=-1)
+        engine = create_engine(url, creator=lambda: open_for_reading(Path(str(url.database))), max_overflow=-1)
+        event.listen(engine, "checkout", _drop_if_outdated)
+        return engine
 
     @contextmanager
     def reading(self, connection: Connection, timeout: float) -> Iterator[Reader]:
@@ -48,9 +53,18 @@ class SQLite(Adapter):
             raw.set_authorizer(None)
             raw.text_factory = text_factory
             raw.execute(f"PRAGMA query_only = {was_read_only}")
+            if isinstance(raw, UnlockedConnection) and raw.was_rewritten:  # its rows, or its error, mean nothing
+                raise UnsteadyFileError("another program wrote to it during the query", "Try again.")
 
     def cure(self, error: Exception) -> str | None:
-        return _CURES.get(_fault(error))
+        if isinstance(error, UnsteadyFileError):
+            return error.cure
+        return _CURES.get(getattr(error, "sqlite_errorname", "")) or _CURES.get(_fault(error))
+
+
+def _drop_if_outdated(raw: sqlite3.Connection, *_: object) -> None:
+    if isinstance(raw, UnlockedConnection) and raw.is_outdated:
+        raise DisconnectionError  # the pool then opens another
 
 
 def _fault(error: Exception) -> str:

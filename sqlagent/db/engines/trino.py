@@ -11,6 +11,8 @@ from sqlagent.core.errors import SetupError
 from sqlagent.db.engines.adapter import Adapter, Reader, driver_connection, server_limit_ms
 
 _BAD_QUERY = ("GENERIC_INTERNAL_ERROR", "COMPILER_ERROR", "OPTIMIZER_TIMEOUT", "EXCEEDED_")
+# Trino counts these among a user's errors. A coordinator that was restarted knows no earlier transaction.
+_BROKEN_OFF = ("ABANDONED_QUERY", "ADMINISTRATIVELY_KILLED", "TRANSACTION_CONFLICT", "UNKNOWN_TRANSACTION")
 
 
 class Trino(Adapter):
@@ -43,6 +45,8 @@ class Trino(Adapter):
         from trino import exceptions
 
         if isinstance(error, exceptions.TrinoQueryError):
+            if error.error_name in _BROKEN_OFF:
+                return "The cluster broke the query off. Try again."
             at_fault = error.error_type == "USER_ERROR" or (error.error_name or "").startswith(_BAD_QUERY)
             return None if at_fault else "Check the cluster and its catalog."
         lost = isinstance(error, exceptions.OperationalError | exceptions.HttpError | OSError)
