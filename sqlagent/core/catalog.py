@@ -1,7 +1,7 @@
 """What is known about a database: its tables, keys and a profile of its values."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -42,6 +42,16 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Stack:
+    """How a table is made of like files or sheets, each of which is a table of the same schema."""
+
+    column: str  # says where each row came from
+    labels: Mapping[str, str] = field(hash=False)  # that column's value, by each part's name without its schema
+    is_series: bool  # the parts' names differ only in a number or a month, so the whole stands in for them
+    left_out: tuple[str, ...]  # tables that resemble the parts
+
+
+@dataclass(frozen=True)
 class Table:
     name: str  # `orders` in the connection's default schema, and `archive.orders` in any other
     columns: tuple[Column, ...]
@@ -55,11 +65,17 @@ class Table:
     definition: str = ""  # a view's query, where the account may read it
     estimated_rows: int | None = field(default=None, compare=False)  # the engine's guess, when the schema was read
     engine: str = ""  # among several sources, the dialect of the one that holds it
+    stack: Stack | None = None
 
     @property
     def bare_name(self) -> str:
         """The name without its schema."""
         return self.name.removeprefix(f"{self.schema}.") if self.schema else self.name
+
+    @property
+    def part_names(self) -> list[str]:
+        prefix = f"{self.schema}." if self.schema else ""
+        return [prefix + name for name in self.stack.labels] if self.stack else []
 
     def schema_among(self, source: str) -> str:
         """Its schema among several sources: `shop` for that source's default one, and `shop_archive` for another."""
@@ -94,15 +110,42 @@ class Catalog:
     fingerprint: str = field(default="", compare=False)  # changes when the schema does
     source: str = ""  # its name, if it is one of several sources
     unqualified: tuple[str, ...] = ()  # the tables of other schemas that a name without its schema also reaches
+    unlisted: tuple[Table, ...] = ()  # the parts of a series, which only their own names reach
+    set_aside: tuple[ForeignKey, ...] = ()  # declared keys that the data contradicts; no table lists them
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:
-        return _spellings(self.tables)
+        return _spellings((*self._unlisted_with_keys, *self.tables))
+
+    @cached_property
+    def _unlisted_with_keys(self) -> list[Table]:
+        """A part joins what its whole joins."""
+        wholes = {name: table for table in self.tables for name in table.part_names}
+        found = []
+        for part in self.unlisted:
+            shared = wholes[part.name].foreign_keys if part.name in wholes else ()
+            keys = [replace(key, table=part.name) for key in shared if all(map(part.column, key.columns))]
+            found.append(replace(part, foreign_keys=tuple(dict.fromkeys((*part.foreign_keys, *keys)))))
+        return found
+
+    def parts_of(self, table: Table) -> list[Table]:
+        return [self._by_name[name] for name in table.part_names]
+
+    def without_series_parts(self) -> "Catalog":
+        """So that no search, prompt or overview takes one month's table for the year's."""
+        parts = {name for table in self.tables if table.stack and table.stack.is_series for name in table.part_names}
+        if not parts:
+            return self
+        listed = tuple(table for table in self.tables if table.name not in parts)
+        return replace(self, tables=listed, unlisted=tuple(table for table in self.tables if table.name in parts))
 
     @cached_property
     def _by_bare_name(self) -> dict[str, Table]:
-        found = (self._by_name.get(name) for name in self.unqualified)
-        return {table.bare_name.lower(): table for table in found if table}
+        """Where two differ only in case, each is found by its own spelling, and else the default schema's."""
+        reached = set(self.unqualified)
+        own = [table for table in self.tables if not table.schema]
+        tables = [*(table for table in self._by_name.values() if table.name in reached), *own]
+        return {table.bare_name.lower(): table for table in tables} | {table.bare_name: table for table in tables}
 
     def engine_of(self, table: Table) -> str:
         """The dialect of the engine that reads a table, which says what reading it costs."""
@@ -114,7 +157,7 @@ class Catalog:
         for key in (key for table in self.tables for key in table.foreign_keys):
             for end in dict.fromkeys((key.table, key.target)):
                 edges.setdefault(end, []).append(key)
-        return edges
+        return edges | {part.name: list(part.foreign_keys) for part in self._unlisted_with_keys}
 
     def table(self, name: str, schema: str = "", database: str = "") -> Table | None:
         """By its name in the catalog, or by the parts that a query gives."""
@@ -123,7 +166,9 @@ class Catalog:
         own = schema.lower() in ("", self.default_schema.lower())
         full = name if own else f"{schema}.{name}"
         found = self._by_name.get(full) or self._by_name.get(full.lower())
-        return found if found or schema else self._by_bare_name.get(name.lower())
+        if schema or (found and found.name == name):
+            return found
+        return self._by_bare_name.get(name) or found or self._by_bare_name.get(name.lower())
 
     def place(self, written: str) -> tuple[Table, Column] | None:
         """The column of `table.column`, though either name may hold a dot."""

@@ -30,6 +30,7 @@ class SkippedTable:
 
     name: str
     cause: str
+    denied: bool = False  # to this account, which is no fault of the table
 
     @property
     def message(self) -> str:

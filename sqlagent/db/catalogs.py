@@ -15,7 +15,7 @@ from sqlagent.core.joins import ForeignKey
 from sqlagent.core.notes import SkippedTable
 from sqlagent.db.reflect import fingerprint, reflect
 
-_FORMAT = 2
+_FORMAT = 3
 _QUICK_TO_ASK = ("sqlite", "duckdb", "postgres", "mysql")
 _SLOW_CHECK_SECONDS = 0.5
 _REST_SECONDS = 60  # where a check costs as much as a query: on other engines, and on a large MySQL schema
@@ -36,7 +36,8 @@ def current_catalog(connection: Connection, dialect: str, identity: str, known: 
     started = time.monotonic()
     mark = fingerprint(connection)
     if dialect not in _QUICK_TO_ASK or (dialect == "mysql" and time.monotonic() - started > _SLOW_CHECK_SECONDS):
-        _checked[connection.engine] = (mark, time.monotonic() + _REST_SECONDS)
+        rest = max(_REST_SECONDS, 30 * (time.monotonic() - started))  # a large warehouse is slow to list
+        _checked[connection.engine] = (mark, time.monotonic() + rest)
     if known and known.fingerprint == mark:
         return known
     path = cache_path("catalogs", identity)
@@ -65,13 +66,18 @@ def _pack(catalog: Catalog) -> dict[str, Any]:
         for table in catalog.tables
     ]
     named = {"dialect": catalog.dialect, "default_schema": catalog.default_schema, "database": catalog.database}
-    return {**named, "tables": tables, "skipped": [(each.name, each.cause) for each in catalog.skipped]}
+    skipped = [(each.name, each.cause, each.denied) for each in catalog.skipped]
+    return {**named, "tables": tables, "skipped": skipped, "unqualified": catalog.unqualified}
 
 
 def _unpack(saved: Any) -> Catalog | None:
     try:
-        skipped = tuple(SkippedTable(name, cause) for name, cause in saved["skipped"])
-        return Catalog(**saved | {"tables": tuple(map(_table, saved["tables"])), "skipped": skipped})
+        parts: dict[str, Any] = {
+            "tables": tuple(map(_table, saved["tables"])),
+            "skipped": tuple(SkippedTable(*fields) for fields in saved["skipped"]),
+            "unqualified": tuple(saved["unqualified"]),
+        }
+        return Catalog(**saved | parts)
     except (KeyError, TypeError, ValueError):  # absent or damaged
         return None
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlagent.core.errors import QueryError, RefusedError
+from sqlagent.core.notes import SkippedTable
 from sqlagent.core.records import Finding, Outcome
+from sqlagent.core.words import mentions
 from sqlagent.db.database import Database
 from sqlagent.expert.definition_checks import metric_units
 from sqlagent.knowledge.records import Metric
@@ -73,7 +75,7 @@ def with_findings(outcome: Outcome, findings: Sequence[Finding]) -> Outcome:
 
 def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
     """What could not be read, and what was assumed in reading the files that this query uses."""
-    skipped = database.catalog.skipped
+    skipped = [table for table in database.catalog.skipped if not table.denied or _is_named(table, outcome)]
     notes = [Finding("skipped", "info", table.message) for table in skipped[:_MOST_SKIPPED]]
     if len(skipped) > _MOST_SKIPPED:
         notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
@@ -82,3 +84,10 @@ def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
         if not table or re.search(rf"(?<!\w){re.escape(table.bare_name)}(?!\w)", outcome.sql or "", re.I):
             notes.append(note.finding)
     return notes
+
+
+def _is_named(table: SkippedTable, outcome: Outcome) -> bool:
+    """By the question, the query, or an error. An account that is denied many tables need not hear of the rest."""
+    errors = (finding.message for finding in outcome.findings if finding.severity == "error")
+    bare_name = table.name.rpartition(".")[2]
+    return any(mentions(text, bare_name) for text in (outcome.question, outcome.sql or "", *errors))

@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy
 
 import sqlagent
+from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import ForeignKey
 from sqlagent.db import catalogs
 from sqlagent.db.database import Database
@@ -211,3 +212,62 @@ def test_a_huge_table_is_sampled(engine):
     with closing(Database(engine.url.partition("/memory")[0] + "/tpch/sf1000")) as database:
         profile = database.profile("region", "name"), database.profile("supplier", "name")
     assert [(each.rows, each.complete) for each in profile] == [(5, True), (5_000, False)]
+
+
+@pytest.mark.engines("postgres")
+def test_the_whole_search_path_is_honoured_by_names_and_by_hiding(engine):
+    engine.run("""
+        CREATE SCHEMA first; CREATE SCHEMA later; CREATE SCHEMA apart;
+        CREATE TABLE first.bins AS SELECT 1 AS n; CREATE TABLE later.bins AS SELECT 2 AS n;
+        CREATE TABLE first."Pay" AS SELECT 3 AS n; CREATE TABLE later.pay AS SELECT 4 AS n;
+        CREATE TABLE later.staff AS SELECT 5 AS n, 'x' AS secret; CREATE TABLE apart.far AS SELECT 6 AS n;
+        CREATE VIEW later.heads AS SELECT n FROM later.staff; CREATE VIEW first.leak AS SELECT n FROM later.pay""")
+    url = f"{engine.url}?options=-csearch_path%3Dfirst,later"
+
+    def found(sa, *tables):
+        return [sa.run(f"SELECT * FROM {table}").rows for table in tables]
+
+    for _ in ("reflected", "cached"):
+        assert catalog_of(url).unqualified == ("later.pay", "later.staff", "later.heads")
+    with sqlagent.connect(url) as sa:
+        assert found(sa, "bins", "pay", '"Pay"', "far") == [[(1,)], [(4,)], [(3,)], []]
+        assert [finding.code for finding in sa.check("SELECT nope FROM staff")] == ["unknown_column"]
+        assert sa.query(["SUM(staff.n)"]).rows == [(5,)]
+    with sqlagent.connect(url, exclude=["first.bins", "later.pay", "staff.secret"]) as sa:
+        assert found(sa, "staff", "heads", "later.bins", '"Pay"') == [[(5,)], [(5,)], [(2,)], [(3,)]]
+        assert found(sa, "bins", "pay", "leak") == [[], [], []]
+    with closing(Database(url, exclude=["later.pay"])) as database, pytest.raises(QueryError, match="no table pay"):
+        database.execute("SELECT * FROM pay")
+    with sqlagent.connect(url, include=["heads"]) as sa:
+        assert found(sa, "heads", "staff") == [[(5,)], []]
+
+
+def test_the_search_path_of_a_users_duckdb_is_honoured():
+    theirs = sqlalchemy.create_engine("duckdb:///:memory:", poolclass=sqlalchemy.StaticPool)
+    with theirs.begin() as connection:
+        connection.exec_driver_sql("""
+            CREATE SCHEMA z; CREATE SCHEMA y; CREATE SCHEMA apart; CREATE TABLE z.a (n INT); CREATE TABLE y.a (n INT);
+            CREATE TABLE y.b (n INT); CREATE TABLE b (n INT); CREATE TABLE c (n INT); CREATE TABLE apart.d (n INT);
+            SET search_path = 'z,y'""")
+    catalog = catalog_of(theirs)
+    assert [table and table.name for table in map(catalog.table, "abcd")] == ["a", "y.b", "main.c", None]
+
+
+@pytest.mark.engines("postgres", "mysql")
+def test_a_table_that_is_denied_is_mentioned_only_where_it_is_named(engine, server):
+    engine.run(
+        "CREATE TABLE desks (id INT); CREATE TABLE salaries (pay INT); CREATE VIEW bonuses AS SELECT * FROM salaries"
+    )
+    server.replies[:] = ["SELECT COUNT(*) FROM desks"]
+
+    def skipped(answer):
+        return [finding.message.split()[0] for finding in answer.findings if finding.code == "skipped"]
+
+    with account(engine) as (who, url):
+        engine.run(f"GRANT SELECT ON desks TO {who}; GRANT INSERT ON salaries TO {who}")
+        if engine.name == "postgres":  # the view is granted, and what it reads is not
+            engine.run(f"GRANT SELECT ON bonuses TO {who}; ALTER VIEW bonuses SET (security_invoker = true)")
+        with sqlagent.connect(url, **server.settings) as sa:
+            assert skipped(sa.run("SELECT COUNT(*) FROM desks")) == []
+            assert skipped(sa.run("SELECT pay FROM salaries")) == ["salaries"]
+            assert skipped(sa.ask("How many desks have a salary?")) == ["salaries"]

@@ -71,19 +71,20 @@ def test_a_state_folder_that_cannot_be_made_is_done_without(make_db, home):
 def test_the_stored_formats_are_read(make_db, home):
     path = make_db(STAFF)
     found(path, "in malmo")
-    for folder, sample in (("catalogs", "catalog_v2.json"), ("values", "values_v2.json")):
+    for folder, sample in (("catalogs", "catalog_v3.json"), ("values", "values_v2.json")):
         (file,) = (home / folder).iterdir()
         key = json.loads(file.read_text())["key"]
         file.write_text(json.dumps(json.loads((FORMATS / sample).read_text()) | {"key": key}))
     assert found(path, "in narvik") == [("crew", "Narvik")]
 
 
-def test_a_catalog_in_format_1_is_made_again(make_db, home):
+@pytest.mark.parametrize("sample", ["catalog_v1.json", "catalog_v2.json"])
+def test_a_catalog_in_an_earlier_format_is_made_again(make_db, home, sample):
     path = make_db(STAFF)
     found(path, "in malmo")
     (file,) = (home / "catalogs").iterdir()
     key = json.loads(file.read_text())["key"]
-    file.write_text(json.dumps(json.loads((FORMATS / "catalog_v1.json").read_text()) | {"key": key}))
+    file.write_text(json.dumps(json.loads((FORMATS / sample).read_text()) | {"key": key}))
     assert found(path, "in malmo") == [("staff", "Malmö")]
 
 

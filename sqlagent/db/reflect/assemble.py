@@ -20,14 +20,19 @@ def assemble(listing: Listing, dialect: str) -> Catalog:
     for row in sorted(listing.tables, key=lambda row: row.schema != listing.default_schema):
         place = (row.schema, row.name)
         table = _table(row, listing.columns.get(place, []), keys.get(place, {}), listing.default_schema)
-        if row.fault or not table.columns:
-            skipped.append(SkippedTable(table.name, row.fault or "it has no columns that this account can read"))
+        if row.fault:
+            skipped.append(SkippedTable(table.name, row.fault))
+        elif not table.columns:
+            skipped.append(SkippedTable(table.name, "it has no columns that this account may read", denied=True))
         elif table.name in tables:
             skipped.append(SkippedTable(table.name, "a table in another schema is spelt the same, dot included"))
         else:
             tables[table.name] = table
     declared = Catalog(dialect, tuple(tables.values()), tuple(skipped), listing.default_schema, listing.database)
-    return replace(declared, tables=tuple(replace(t, foreign_keys=_sound_keys(t, declared)) for t in declared.tables))
+    keyed = tuple(replace(table, foreign_keys=_sound_keys(table, declared)) for table in declared.tables)
+    on_path = set(listing.on_path)
+    unqualified = tuple(table.name for table in keyed if table.schema and (table.schema, table.bare_name) in on_path)
+    return replace(declared, tables=keyed, unqualified=unqualified)
 
 
 def _table(row: TableRow, columns: list[Column], keys: Keys, default_schema: str) -> Table:

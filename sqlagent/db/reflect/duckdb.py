@@ -15,7 +15,11 @@ _KEYS = f"""SELECT schema_name, table_name, constraint_index, lower(split_part(c
   unnest(constraint_column_names), schema_name, referenced_table, unnest(referenced_column_names)
 FROM (FROM duckdb_constraints() ORDER BY constraint_index)
 WHERE {_OWN} AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY')"""
-_SIGNS = f"""SELECT current_database(), current_schema(),
+# `main` is searched last, whatever the `search_path` says.
+_ON_PATH = f"""SELECT arg_min(schema_name, list_position(current_schemas(false) || ['main'], schema_name)),
+  arg_min(table_name, list_position(current_schemas(false) || ['main'], schema_name))
+FROM ({_RELATIONS}) WHERE in_search_path(current_database(), schema_name) GROUP BY lower(table_name)"""
+_SIGNS = f"""SELECT current_database(), current_schema(), current_schemas(false)::TEXT,
 (SELECT sum(hash(concat_ws('|', schema_name, table_name, comment, sql))) FROM ({_RELATIONS})),
 (SELECT sum(hash(concat_ws('|', schema_name, table_name, column_name, data_type, comment)))
  FROM duckdb_columns() WHERE {_OWN} AND NOT internal)"""
@@ -35,4 +39,5 @@ def listing(connection: Connection) -> Listing:
             generated[schema, name] = generated_columns(create, "duckdb")
     found.add_columns([(*row, generated.get(row[:2], {}).get(row[2])) for row in fetch(connection, _COLUMNS)])
     found.keys = [KeyRow(*row) for row in fetch(connection, _KEYS)]
+    found.on_path = fetch(connection, _ON_PATH)
     return found

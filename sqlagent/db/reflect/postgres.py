@@ -13,9 +13,7 @@ _OF_EXTENSION = "SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass 
 
 _TABLES = f"""SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), obj_description(c.oid, 'pg_class'),
   CASE WHEN c.relkind IN ('v', 'm') THEN pg_get_viewdef(c.oid) END,
-  CASE WHEN c.relkind <> 'v' THEN c.reltuples END,
-  CASE WHEN NOT (has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'))
-    THEN 'this account has no permission to read it' END
+  CASE WHEN c.relkind <> 'v' THEN c.reltuples END
 FROM {_RELATION} WHERE {_WANTED} AND NOT EXISTS ({_FOLDED}) AND NOT EXISTS ({_OF_EXTENSION}) ORDER BY 1, 3, 2"""
 
 _COLUMNS = f"""SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod),
@@ -25,8 +23,12 @@ _COLUMNS = f"""SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a
   CASE WHEN a.attgenerated <> '' THEN
     (SELECT pg_get_expr(d.adbin, d.adrelid) FROM pg_attrdef d WHERE d.adrelid = c.oid AND d.adnum = a.attnum) END
 FROM {_RELATION} JOIN pg_attribute a ON a.attrelid = c.oid JOIN pg_type t ON t.oid = a.atttypid
-WHERE {_WANTED} AND a.attnum > 0 AND NOT a.attisdropped AND has_column_privilege(c.oid, a.attnum, 'SELECT')
+WHERE {_WANTED} AND a.attnum > 0 AND NOT a.attisdropped
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
 ORDER BY c.oid, a.attnum"""
+
+# The server knows best: a sequence, or a table that may not be read, also shadows one later in the `search_path`.
+_ON_PATH = f"SELECT n.nspname, c.relname FROM {_RELATION} WHERE {_WANTED} AND pg_table_is_visible(c.oid)"
 
 _UNIQUE = f"""SELECT n.nspname, c.relname, i.indexrelid, CASE WHEN i.indisprimary THEN 'primary' ELSE 'unique' END,
   (SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum = part.number)
@@ -73,4 +75,5 @@ def listing(connection: Connection) -> Listing:
     found.tables = [TableRow(*row) for row in fetch(connection, _TABLES)]
     found.add_columns(fetch(connection, _COLUMNS))
     found.keys = [KeyRow(*row) for sql in (_UNIQUE, _FOREIGN) for row in fetch(connection, sql)]
+    found.on_path = fetch(connection, _ON_PATH)
     return found

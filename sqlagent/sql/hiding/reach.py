@@ -19,6 +19,7 @@ class Reference:
     node: exp.Table
     table: Table  # as it is visible
     hidden: frozenset[str]  # the names that reach its hidden columns, in lower case
+    has_hidden_rows: bool  # those of a hidden file, in a table that is made of several
 
     @property
     def alias(self) -> str:
@@ -39,12 +40,13 @@ class Reach:
         self._refuse_side_doors()
 
     def exposed(self, runs: bool = True) -> list[Reference]:
-        """The references through which a hidden column could be read, or named in the engine's error message."""
+        """The references through which a hidden column or row could be read, or named in the engine's error message."""
         words = Counter(token.text.lower() for token in self.tokens)
         return [
             each
             for each in self._references
-            if each.hidden and (self._may_read(each, words) or (runs and self._may_misspell(each)))
+            if each.has_hidden_rows
+            or (each.hidden and (self._may_read(each, words) or (runs and self._may_misspell(each))))
         ]
 
     def _resolve(self, node: exp.Table) -> list[Reference]:
@@ -52,12 +54,15 @@ class Reach:
         schemas = {self._folded(node.args["db"])} if node.db else {"", self._view_schema}
         name = self._folded(node.this)
         found = [table for schema in schemas if (table := self._whole.table(name, schema, node.catalog))]
+        if self.dialect == "postgres":  # there `orders` is never "Orders", and may be a table later in the search path
+            found = [table for table in found if table.bare_name == name]
         references = []
         for table in found:
-            if shown := self._visible.table(table.name):
+            shown = self._visible.table(table.name)
+            if shown and shown.name == table.name:
                 hidden = {column.name.lower() for column in table.columns if not shown.column(column.name)}
                 hidden |= {*_ROW_IDS, "_rowid"} if table.primary_key != shown.primary_key else set()
-                references.append(Reference(node, shown, frozenset(hidden)))
+                references.append(Reference(node, shown, frozenset(hidden), shown.part_names != table.part_names))
         if not found or len(references) < len(found) or isinstance(node.this, exp.Dot):
             raise _no_table(".".join(part.name for part in node.parts))
         return references
@@ -80,6 +85,8 @@ class Reach:
         return False
 
     def _folded(self, name: exp.Expr) -> str:
+        if self.dialect in ("snowflake", "oracle") and not name.args.get("quoted"):
+            return name.name.upper()
         ignores_case = self.dialect in ("sqlite", "duckdb", "trino")
         if ignores_case or (self.dialect == "postgres" and not name.args.get("quoted")):
             return name.name.encode(errors="replace").lower().decode()  # engines fold ASCII only
@@ -95,7 +102,7 @@ class Reach:
                 raise RefusedError(f"{word.upper()} is not available here. Use SELECT.", "not_available")
 
     def _refuse_side_doors(self) -> None:
-        if self.dialect == "sqlite" and any(node.args.get("field") for node in self.tree.find_all(exp.In)):
+        if any(_may_name_a_table(node, self.dialect) for node in self.tree.find_all(exp.In)):
             raise RefusedError("IN takes a list or a subquery here. Write IN (SELECT ...).", "not_available")
         if self.dialect == "postgres":
             refuse_row_tricks(self.tree, self._whole, {id(each.node): each.table for each in self._references})
@@ -136,6 +143,13 @@ class Reach:
             if not (known or row_id or (ordered and not column.table and column.name.lower() in outputs)):
                 return True
         return False
+
+
+def _may_name_a_table(test: exp.In, dialect: str) -> bool:
+    """As in `x IN pay`. ClickHouse also reads a table in `x IN (pay)`."""
+    if dialect == "clickhouse" and len(test.expressions) == 1 and isinstance(test.expressions[0].unnest(), exp.Column):
+        return True
+    return dialect in ("sqlite", "clickhouse") and bool(test.args.get("field"))
 
 
 def _is_plain_source(node: exp.Expr) -> bool:

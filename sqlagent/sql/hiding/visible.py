@@ -9,6 +9,7 @@ from sqlagent.core.errors import HidingError, QueryError
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding.patterns import Place, matched, mentions, places
 from sqlagent.sql.hiding.reach import Reach
+from sqlagent.sql.hiding.stacks import hidden_by_parts, visible_stack, with_parts
 
 _VIEW_HEAD = re.compile(r"""\s*create\b(?:"[^"]*"|`[^`]*`|\[[^]]*]|[^"`[])*?\bas\b""", re.I)
 # SQLite keeps the contents of a full-text or spatial table in ordinary tables that are named after it.
@@ -19,12 +20,14 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
     if not include and not exclude:
         return whole
     include, exclude = ([given] if isinstance(given, str) else given for given in (include, exclude))
-    hidden = _with_derived(whole, matched(whole, exclude, "exclude"))
+    hidden = _with_derived(whole, with_parts(whole, matched(whole, exclude, "exclude")))
     if include:
-        others = set[Place]().union(*map(places, whole.tables)) - matched(whole, include, "include")
+        included = with_parts(whole, matched(whole, include, "include"))
+        others = set[Place]().union(*map(places, whole.tables)) - included - _stacks_to_keep(whole, included)
         # To include a view by its own name is to ask for what it shows of the tables that are left out.
         own_schema = (whole.source or whole.default_schema).lower()
         named = {pattern.strip().lower().removeprefix(f"{own_schema}.") for pattern in include}
+        named |= {table.name.lower() for table in map(whole.table, named) if table}  # by the search path
         hidden = _with_derived(whole, hidden | others, named)
     words = [*exclude, *{name for place in hidden for name in place}]
     # The engine's cause may quote any name, so the whole message is searched.
@@ -36,6 +39,13 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
     if not whole.source:  # one of several sources may be hidden whole
         require_tables(visible)
     return visible
+
+
+def _stacks_to_keep(whole: Catalog, included: set[Place]) -> set[Place]:
+    """Where several like files are included, so is the one table of their rows."""
+    names = {name for name, _ in included}
+    kept = (table for table in whole.tables if len(names.intersection(table.part_names)) > 1)
+    return set[Place]().union(*(places(table) for table in kept if table.name not in names))
 
 
 def require_tables(visible: Catalog) -> None:
@@ -53,6 +63,8 @@ def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] =
                 derived |= places(table)
             if whole.dialect == "sqlite" and _is_shadow(table, touched):
                 derived |= places(table)
+        for table in whole.tables:
+            derived |= hidden_by_parts(whole, table, hidden)
         for table in (table for table in whole.tables if table.name in touched):
             gone = [name for _, name in places(table) & hidden]
             made = [c for c in table.columns if c.expression and any(mentions(c.expression, name) for name in gone)]
@@ -96,7 +108,9 @@ def _without(whole: Catalog, hidden: set[Place]) -> Catalog:
                     primary_key=table.primary_key if shown(table.name, table.primary_key) else (),
                     foreign_keys=tuple(key for key in keys if whole.table(key.target)),
                     unique=tuple(names for names in table.unique if shown(table.name, names)),
+                    stack=visible_stack(whole, table, hidden),
                     definition="",  # even a harmless view's text may name something hidden
                 )
             )
-    return replace(whole, tables=tuple(tables))
+    left = {table.name for table in tables}
+    return replace(whole, tables=tuple(tables), unqualified=tuple(name for name in whole.unqualified if name in left))
