@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from sqlagent.conversation import correcting
 from sqlagent.core.errors import SetupError
+from sqlagent.core.given_text import LONGEST_QUESTION, required
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, drain
 from sqlagent.core.settings import allowed_share, model_settings
 from sqlagent.dashboards.build import dashboard
@@ -34,6 +35,7 @@ from sqlagent.llm.select import select_models
 from sqlagent.memory import teaching
 from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
+from sqlagent.memory.places import note_place
 from sqlagent.memory.turns import Saved, Turn
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.reports.build import report
@@ -63,6 +65,7 @@ def connect(
     exclude: Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
 ) -> "Assistant":
     """Open a database read-only, or several sources by their names. With no `source`, open the sample shop.
 
@@ -74,7 +77,7 @@ def connect(
         if value not in (None, *allowed):
             raise SetupError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}, not {value!r}.")
     hidden = {"include": _patterns("include", include), "exclude": _patterns("exclude", exclude)}
-    reading = {"date_order": date_order, "decimal": decimal}
+    reading = {"date_order": date_order, "decimal": decimal, "encoding": encoding}
     access = hidden | reading
     return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, roles, **access)
 
@@ -128,6 +131,7 @@ class Assistant:
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
         self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder)
+        self._team.notices.extend(note_place(database))
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -135,7 +139,7 @@ class Assistant:
 
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
-        question = _required(text, "question", "How many orders were placed in 2025?")
+        question = required(text, "question", "How many orders were placed in 2025?")
         return answering(self._team, self._team.surviving(lambda: handle(self._team, question, execute)))
 
     def chat(self, id: str | None = None) -> Chat:
@@ -149,7 +153,7 @@ class Assistant:
 
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
-        _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         started = time.perf_counter()
         self._database.refresh()
         return finished_answer(self._team, self._expert.run(sql), [], started)
@@ -170,35 +174,36 @@ class Assistant:
 
     def check(self, sql: str) -> list[Finding]:
         """What is wrong or misleading in a query. The query itself is not run."""
-        _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         self._database.refresh()
         return check_sql(sql, self._database)
 
     def fix(self, sql: str, question: str | None = None, use_model: bool = True) -> Answer:
         """Mend a query in code, then with the model if it still fails, and run it."""
-        _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return last_answer(answering(self._team, self._expert.fix(sql, question or "", use_model), "fix"))
+        required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        asked = required(question, "question", longest=LONGEST_QUESTION) if question and question.strip() else ""
+        return last_answer(answering(self._team, self._expert.fix(sql, asked, use_model), "fix"))
 
     def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
         """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
-        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.translate(self._team, sql, read, write, use_model))
         return last_answer(answering(self._team, steps))
 
     def optimize(self, sql: str) -> Answer:
         """Find a form of a query that proves equal and faster, and advise on indexes."""
-        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))
         return last_answer(answering(self._team, steps))
 
     def explain(self, sql: str) -> Answer:
         """Say what a query does and what is suspect in it, with no model. The query itself is not run."""
-        sql = _required(sql, "SQL", "SELECT COUNT(*) FROM orders")
+        sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         return last_answer(answering(self._team, sql_jobs.explain(self._team, sql)))
 
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables, columns, values, terms and joins that a question is about, with no chat model."""
-        question = _required(question, "question", "Which products sell best?")
+        question = required(question, "question", "Which products sell best?", LONGEST_QUESTION)
         if not isinstance(limit, int) or limit < 1:
             raise SetupError(f"limit must be a whole number above 0, not {limit!r}.")
         self._team.prepare()
@@ -212,7 +217,7 @@ class Assistant:
         answers: Iterable[Answer | Turn] | Chat | None = None,
     ) -> Dashboard:
         """Plan, answer and lay out a dashboard; or make one of `answers`, with `goal` as its title and no model."""
-        goal = _required(goal, "goal", "Sales overview")
+        goal = required(goal, "goal", "Sales overview", LONGEST_QUESTION)
         if answers is not None:
             listed = answers.turns if isinstance(answers, Chat) else answers
             given = listed if isinstance(listed, Iterable) else [listed]
@@ -230,7 +235,7 @@ class Assistant:
 
     def report(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Report:
         """Plan, query, drill down and write. `progress` is told of each step."""
-        goal = _required(goal, "goal", "Why did revenue fall in March?")
+        goal = required(goal, "goal", "Why did revenue fall in March?")
         self._team.prepare()
         return Report(drain(self._team.surviving(lambda: report(self._team, goal)), progress).artifact)
 
@@ -261,12 +266,12 @@ class Assistant:
 
     def remember(self, question: str, sql: str | None = None) -> Remembered:
         """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""
-        text = _required(question, "text", "Always leave out test accounts")
+        text = required(question, "text", "Always leave out test accounts")
         self._database.refresh()
         if sql is None:
             entry = teaching.definition(text, self._database) or teaching.instruction(text, self._database)
         else:
-            outcome = self._expert.run(_required(sql, "SQL", "SELECT COUNT(*) FROM orders"), text)
+            outcome = self._expert.run(required(sql, "SQL", "SELECT COUNT(*) FROM orders"), text)
             entry = teaching.pair(outcome, self._database)
         return self._memory.keep([entry])[0][0]
 
@@ -274,7 +279,7 @@ class Assistant:
         """Put an answer right, with SQL or in words, and learn from it."""
         if not isinstance(answer, Answer) or not answer.question:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
-        correction = _required(correction, "correction", "cancelled means status 9")
+        correction = required(correction, "correction", "cancelled means status 9")
         steps = correcting.correct(self._team, outcome_of(answer), correction)
         return last_answer(answering(self._team, steps))
 
@@ -335,9 +340,3 @@ def _patterns(name: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
     if not isinstance(patterns, list | tuple | set | frozenset) or not all(isinstance(each, str) for each in patterns):
         raise SetupError(f'{name} must be a list of names, such as ["orders", "staff.pay"].')
     return tuple(patterns)
-
-
-def _required(text: str, what: str, example: str) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise SetupError(f'The {what} is empty. Give some text, such as "{example}".')
-    return text.strip()

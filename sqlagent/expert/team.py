@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.planner import Planner
-from sqlagent.core.records import Event, Outcome, Rows, Steps
+from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
 from sqlagent.db.database import Database
 from sqlagent.expert.expert import Policy, SQLExpert
 from sqlagent.expert.history import history_of
@@ -34,6 +34,7 @@ class Team:
     conversations: Conversations
     knowledge_folder: Path | None  # the user's own, which may be written to
     added: dict[str, tuple[Profile, Callable[[str], Outcome]]] = field(default_factory=dict)  # a user's own agents
+    notices: list[Finding] = field(default_factory=list)  # for the next answer alone
 
     def model(self, role: str) -> ChatModel:
         """The role's model, or what stands in for it. Write a prompt for the very model that is to get it."""

@@ -10,10 +10,9 @@ from typing import Any
 
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Option, Outcome
-from sqlagent.core.settings import home
 from sqlagent.db.database import Database
 from sqlagent.memory.needed_names import missing
-from sqlagent.memory.state_file import StateFile
+from sqlagent.memory.state_file import CHECK_FOLDER, StateFile, is_out_of_reach, state_path
 from sqlagent.memory.turns import Saved, Topic, Turn
 
 _VERSION = 2
@@ -27,10 +26,10 @@ _LONGEST_TITLE = 80
 class Conversations:
     """Those about data that does not last, such as a DataFrame, are held in memory."""
 
-    def __init__(self, database: Database, words: Callable[[Outcome], str]) -> None:
-        """`words` gives an answer's text."""
+    def __init__(self, database: Database, words: Callable[[Outcome], str], identity: str = "") -> None:
+        """`words` gives an answer's text. `identity` is one that the database had before."""
         self._database, self.words = database, words
-        self._path = home() / "conversations" / f"{database.identity}.sqlite" if database.lasting else None
+        self._path = state_path("conversations", identity or database.identity) if database.lasting else None
         self._file = StateFile(self._path)
 
     def turns(self, id: str) -> list[Turn]:
@@ -50,17 +49,29 @@ class Conversations:
         return list(reversed(found.values()))
 
     def add(self, id: str, turn: Turn) -> None:
-        text = json.dumps(asdict(turn) | {"when": turn.when.isoformat()})
-        with self._transaction(writing=True) as db:
-            for step in () if self._version(db) else _SCHEMA:
-                db.execute(step)
-            db.execute(f"PRAGMA user_version = {_VERSION}")  # turns of format 1 stay as they are
-            db.execute("INSERT INTO turns VALUES (NULL, ?, ?)", (id, text))
+        self._write([(id, turn)])
+
+    def copy_from(self, identity: str) -> int:
+        """Add the conversations that are kept under another identity, and not yet here."""
+        own = {id for id, _ in self._read("")}
+        theirs = Conversations(self._database, self.words, identity)._read("ORDER BY id")  # noqa: SLF001
+        added = [(id, turn) for id, turn in theirs if id not in own]
+        if added:
+            self._write(added)
+        return len({id for id, _ in added})
 
     def delete(self, id: str) -> None:
         if self.turns(id):
             with self._transaction(writing=True) as db:
                 db.execute("DELETE FROM turns WHERE conversation = ?", (id,))
+
+    def _write(self, turns: list[tuple[str, Turn]]) -> None:
+        rows = [(id, json.dumps(asdict(turn) | {"when": turn.when.isoformat()})) for id, turn in turns]
+        with self._transaction(writing=True) as db:
+            for step in () if self._version(db) else _SCHEMA:
+                db.execute(step)
+            db.execute(f"PRAGMA user_version = {_VERSION}")  # turns of format 1 stay as they are
+            db.executemany("INSERT INTO turns VALUES (NULL, ?, ?)", rows)
 
     def _read(self, clause: str, *values: str) -> list[tuple[str, Turn]]:
         if not self._file.exists():
@@ -75,7 +86,7 @@ class Conversations:
             with self._file.transaction(writing) as db:
                 yield db
         except (OSError, sqlite3.Error, ValueError, TypeError, KeyError) as error:
-            cure = "Check that the file is whole and may be written, or move it away to start again."
+            cure = CHECK_FOLDER if is_out_of_reach(error) else "Restore the file, or move it away to start again."
             raise SetupError(f"The conversations in {self._path} cannot be used: {error}. {cure}") from None
 
     def _version(self, db: sqlite3.Connection) -> int:

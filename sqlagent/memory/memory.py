@@ -7,13 +7,13 @@ from functools import partial
 
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import SetupError
-from sqlagent.core.settings import home
 from sqlagent.core.words import content_stems
 from sqlagent.db.database import Database
 from sqlagent.knowledge.records import Example, Note
 from sqlagent.linking.index_files import erase
 from sqlagent.memory.needed_names import fits, missing
 from sqlagent.memory.question_match import has_moved, question_key
+from sqlagent.memory.state_file import state_path
 from sqlagent.memory.store import Entry, Kind, Store
 
 _LEAST_OVERLAP = 0.2
@@ -46,7 +46,7 @@ class _View:
 class Memory:
     def __init__(self, database: Database, examples: Iterable[Example] = ()) -> None:
         self._database = database
-        self._store = Store(home() / "memory" / f"{database.identity}.sqlite" if database.lasting else None)
+        self._store = Store(state_path("memory", database.identity) if database.lasting else None)
         self._examples = tuple(examples)
         self._promoted: tuple[
             Entry, ...
@@ -118,6 +118,14 @@ class Memory:
         erase(self._database, {entry.subject for entry in dropped})
         self._promoted = tuple(entry for entry in self._promoted if not drops(entry))
         return self._listed(added), self._listed(dropped)
+
+    def copy_from(self, identity: str) -> int:
+        """Add the memories that are kept under another identity, but for those that one of these would replace."""
+        own, theirs = self._store.entries(), Store(state_path("memory", identity)).entries()
+        added = [entry for entry in reversed(theirs) if not any(_replaces(each, entry) for each in own)]
+        if added:
+            self._store.change(added, lambda old: False)
+        return len(added)
 
     def supposing(self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool]) -> "Memory":
         """As it would read after `keep`. Nothing is stored."""

@@ -8,6 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from sqlagent.core.settings import home
+from sqlagent.db.engines.sqlite_files import sqlite_uri
+
+CHECK_FOLDER = "Check that its folder has room and may be written, or set SQLAGENT_HOME to another."
 _WAIT_SECONDS = 30
 _creating = threading.Lock()
 
@@ -37,10 +41,20 @@ class StateFile:
             return
         if writing:
             _create(self._path)
-        address = f"{self._path.absolute().as_uri()}?mode=rw"
+        address = f"{sqlite_uri(self._path.absolute())}?mode=rw"
         with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA secure_delete = ON")  # what is forgotten does not stay in the file
             yield db
+
+
+def state_path(store: str, identity: str) -> Path:
+    return home() / store / f"{identity}.sqlite"
+
+
+def is_out_of_reach(error: Exception) -> bool:
+    """Whether the fault is the disk's or the folder's, and the file itself may be sound."""
+    code = getattr(error, "sqlite_errorname", "")
+    return isinstance(error, OSError) or any(kind in code for kind in ("BUSY", "FULL", "READONLY", "CANTOPEN", "IOERR"))
 
 
 def _create(path: Path) -> None:

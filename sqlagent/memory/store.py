@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from sqlagent.core.errors import SetupError
-from sqlagent.memory.state_file import StateFile
+from sqlagent.memory.state_file import CHECK_FOLDER, StateFile, is_out_of_reach
 
 Kind = Literal["pair", "lesson", "instruction", "note"]
 
@@ -75,10 +75,8 @@ class Store:
                     db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
                 yield db
         except (OSError, sqlite3.Error, ValueError, TypeError) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            if isinstance(error, OSError) or any(k in code for k in ("BUSY", "FULL", "READONLY", "CANTOPEN", "IOERR")):
-                cure = "Check that its folder has room and may be written, or set SQLAGENT_HOME to another."
-                raise SetupError(f"The memory in {self._path} cannot be used: {error}. {cure}") from None
+            if is_out_of_reach(error):
+                raise SetupError(f"The memory in {self._path} cannot be used: {error}. {CHECK_FOLDER}") from None
             cure = "Restore it from a backup, or move it away to start again."
             raise SetupError(f"The memory in {self._path} is damaged: {error}. {cure}") from None
 

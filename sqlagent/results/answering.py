@@ -34,6 +34,8 @@ def finished_answer(team: Team, outcome: Outcome, trace: list[Event], started: f
     notes = tuple(Finding("skipped", "info", note) for note in team.expert.known.warnings)
     stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
     notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
+    notes += tuple(team.notices)
+    team.notices.clear()
     whole = replace(outcome, usage=usage, findings=outcome.findings + notes)
     return Answer(whole, trace, team.database.files, partial(typed_answer, team))
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sqlagent import Assistant
     from sqlagent.memory.memory import Remembered
 
-memory_app = typer.Typer(help="List, forget and promote what is remembered.", no_args_is_help=True)
+memory_app = typer.Typer(help="List, forget, promote and carry over what is remembered.", no_args_is_help=True)
 
 
 @connected(model=False)
@@ -48,6 +48,7 @@ def list_memories(assistant: "Assistant", as_json: Json = False) -> None:
             terminal.say(f"    Not used. {each.stale}", "yellow")
     if not memories:
         terminal.say("Nothing is remembered about this database.")
+        _show_earlier_places(assistant)
 
 
 @memory_app.command()
@@ -69,6 +70,38 @@ def promote(
     from sqlagent.interfaces.cli import terminal
 
     terminal.say(f"Moved memory {id} to {assistant.promote(id, folder)}.")
+
+
+@memory_app.command()
+@connected(model=False)
+def carry(
+    assistant: "Assistant",
+    earlier: Annotated[str | None, typer.Argument(help="Its earlier path or URL, or an id from the list.")] = None,
+) -> None:
+    """Copy memories and chats from where the database was before. With no place, list the likely ones."""
+    from sqlagent.assistant import team_of
+    from sqlagent.interfaces.cli import terminal
+    from sqlagent.memory import carrying
+
+    team = team_of(assistant)
+    if earlier:
+        memories, chats = carrying.carry(earlier, team.database, team.memory, team.conversations)
+        terminal.say(f"Copied memories: {memories}. Copied chats: {chats}.")
+    elif not _show_earlier_places(assistant):
+        terminal.say("No earlier place of this database is known. Name its earlier path or URL.")
+
+
+def _show_earlier_places(assistant: "Assistant") -> bool:
+    from sqlagent.assistant import team_of
+    from sqlagent.interfaces.cli import terminal
+    from sqlagent.memory.places import earlier_places
+
+    places = earlier_places(team_of(assistant).database)
+    if places:
+        terminal.say("Memories or chats are kept about these databases, which have like tables:")
+        terminal.say("\n".join(f"  {place.identity}  {place.location}" for place in places))
+        terminal.say("If this is one of them, run `sqlagent memory carry ID` with the same --db.")
+    return bool(places)
 
 
 def _plain(memory: "Remembered") -> dict[str, Any]:
