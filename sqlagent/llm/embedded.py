@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,10 @@ from sqlagent.llm.child import Child
 from sqlagent.llm.model_files import default_model, model_file
 from sqlagent.llm.prefixes import prime, saved_prefixes
 
+_NO_RUNTIME = (
+    "The embedded model cannot run: llama.cpp is not installed. "
+    'In sqlagent\'s folder run pip install ".[embedded]", or name a model server with OPENAI_BASE_URL.'
+)
 # Shared by every assistant in the process. One model works at a time, since it takes every core.
 _lock = threading.RLock()
 _files: dict[str | None, Path] = {}
@@ -67,6 +72,8 @@ class EmbeddedModel:
         with _turn():
             path = _files.get(self._name)
             if path is None or not path.exists():
+                if not find_spec("xllamacpp"):  # known before gigabytes are downloaded
+                    raise OutageError(_NO_RUNTIME)
                 try:
                     path = _files[self._name] = model_file(self._name)
                 except ModelError as error:

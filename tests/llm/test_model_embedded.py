@@ -44,6 +44,13 @@ def test_a_runtime_that_cannot_start_is_one_line(runtime, words, tmp_path, monke
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_runtime_that_is_not_installed_is_named_before_any_download(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    monkeypatch.setattr("sqlagent.llm.embedded.model_file", pytest.fail)
+    with pytest.raises(ModelError, match=r"not installed.*\[embedded\].*OPENAI_BASE_URL"):
+        EmbeddedModel("nobody/nothing").load()
+
+
 @pytest.mark.real_model
 def test_it_answers(model):
     done = model.complete(Request(CAPITAL, 30, n=2))
