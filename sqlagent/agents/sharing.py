@@ -13,7 +13,8 @@ _FREE_OF_VALUES = frozenset((
     "left_join", "integer_division", "key_arithmetic", "nulls_first", "name_as_text", "ungrouped_column", "shared_name",
     "null_comparison", "not_in_null", "contradiction", "date_boundary", "type_mismatch", "untranslated", "differs",
     "translated", "parsed_only", "executed", "unknown_metric", "unknown_filter", "bad_query", "unreachable", "no_date",
-    "finer_metric", "finer_filter", "overlapping_groups", "self_comparison", "ambiguous",
+    "finer_metric", "finer_filter", "overlapping_groups", "self_comparison", "ambiguous", "partial_key",
+    "unmatched_key", "week_year", "unquoted_name",
 ))  # fmt: skip
 
 

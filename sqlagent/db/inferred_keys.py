@@ -32,7 +32,8 @@ class KeyInference:
         self._path = path
         self._wide = suggested_wide_keys(catalog)
         self._suggested = _without_halves(suggested_keys(catalog), self._wide, catalog)
-        unenforced = [key for table in declared.tables for key in table.foreign_keys if catalog.dialect == "sqlite"]
+        of_sqlite = [table for table in declared.tables if catalog.engine_of(table) == "sqlite"]
+        unenforced = [key for table in of_sqlite for key in table.foreign_keys]
         self._declared = unenforced if len(unenforced) <= _MOST_DECLARED else []
         self._verdicts: dict[ForeignKey, Verdict] = {}
         self._partial: dict[ForeignKey, Verdict] = {}
@@ -132,7 +133,7 @@ class KeyInference:
         for key in self._added:
             keys_of[key.table].append(key)
         tables = tuple(replace(table, foreign_keys=tuple(keys_of[table.name])) for table in self._given.tables)
-        self.catalog = replace(self._given, tables=tables)
+        self.catalog = replace(self._given, tables=tables, set_aside=tuple(dropped))
 
 
 def _is_half_of(key: ForeignKey, wide: ForeignKey, catalog: Catalog) -> bool:

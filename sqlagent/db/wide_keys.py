@@ -32,7 +32,7 @@ def suggested_wide_keys(catalog: Catalog) -> list[list[ForeignKey]]:
         joined = {parent.name, *(key.other(parent.name) for key in catalog.keys_of(parent.name))}
         for name in _possible_children(parent, own, holders):
             child = catalog.table(name)
-            if child and name not in joined and child.schema == parent.schema and not _is_copy(parent, child):
+            if child and name not in joined and _may_be_related(parent, child):
                 keys = [
                     _key(catalog, child, columns[name], parent, each) for each in _targets(parent, own, columns[name])
                 ]
@@ -66,6 +66,12 @@ def _possible_children(parent: Table, own: Columns, holders: dict[str, list[Tabl
     )
     shared = Counter(table.name for tables in telling for table in tables)
     return [name for name, count in shared.items() if declared or count > 1]
+
+
+def _may_be_related(parent: Table, child: Table) -> bool:
+    """The schemas of one database are kept apart, while several sources are given in order to be joined."""
+    are_of_sources = bool(parent.engine)
+    return (child.schema == parent.schema or are_of_sources) and not _is_copy(parent, child)
 
 
 def _is_copy(parent: Table, child: Table) -> bool:

@@ -1,25 +1,32 @@
 """Arithmetic that gives a believable wrong number."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from sqlglot import exp
 
 from sqlagent.core.words import words
 from sqlagent.sql.checks.fault import Fault
-from sqlagent.sql.checks.probes import profile
-from sqlagent.sql.query import Query, first_select
+from sqlagent.sql.checks.probes import any_group, any_row, group_keys, profile
+from sqlagent.sql.query import Field, Query, first_select
+
+_FLOATING = re.compile("real|floa|doub", re.I)  # the declared types for which SQLite never stores an integer
+_DECIMAL = re.compile("dec|numeric|number|money", re.I)
+_NO_PLACES = re.compile(r"decimal\(\d+(, ?0)?\)", re.I)
 
 
 def integer_division(query: Query) -> Iterator[Fault]:
     for division in query.tree.find_all(exp.Div):
-        whole = division.args.get("typed") and _is_whole(query, division.left) and _is_whole(query, division.right)
-        if not whole or _is_deliberate(query, division):
+        if not division.args.get("typed") or _is_deliberate(query, division) or not _drops_fraction(query, division):
             continue
-        right = _with_fraction(query, division)
         # Dividing by a constant may be meant to count whole hours or pages.
-        certain = not division.right.is_number or isinstance(division.parent, exp.Round)
+        counts_units = division.right.is_number and not _reads_decimals(query, division)
+        certain = not counts_units or isinstance(division.parent, exp.Round)
         message = f"{query.text(division)} divides whole numbers, which drops the fraction."
-        yield Fault("integer_division", message, division, right if certain else None)
+        if any(_is_idle_cast(query, node) for node in division.walk()):  # it would be printed as a cast to REAL
+            message = "In SQLite a whole number stays whole when cast to DECIMAL or NUMERIC, so dividing it drops "
+            message += "the fraction. Cast it to REAL."
+        yield Fault("integer_division", message, division, _with_fraction(query, division) if certain else None)
 
 
 def short_decimal(query: Query) -> Iterator[Fault]:
@@ -27,7 +34,7 @@ def short_decimal(query: Query) -> Iterator[Fault]:
     for division in query.tree.find_all(exp.Div) if query.dialect == "trino" else ():
         factors = [*_factors(division.left), *_factors(division.right)]
         decimals = [f for f in factors if _is_decimal(f)]
-        if decimals and all(_is_decimal(factor) or _is_whole(query, factor) for factor in factors):
+        if decimals and all(_is_decimal(factor) or _is_whole(query, factor, _always_whole) for factor in factors):
             message = f"{query.text(division)} keeps only as many decimal places as {decimals[0].name} has."
             yield Fault("integer_division", message, division, _with_fraction(query, division))
 
@@ -37,6 +44,47 @@ def key_arithmetic(query: Query) -> Iterator[Fault]:
         field = query.field(call.this)
         if field and field.table.is_key(field.column.name) and words(field.column.name)[-1:] == ["id"]:
             yield Fault("key_arithmetic", f"{query.text(call)} treats the identifier {field} as a quantity.", call)
+
+
+def _drops_fraction(query: Query, division: exp.Div) -> bool:
+    sides = (division.left, division.right)
+    if all(_is_whole(query, side, _always_whole) for side in sides):
+        return True
+    if query.dialect != "sqlite" or not all(_is_whole(query, side, _may_be_whole) for side in sides):
+        return False
+    # SQLite stores 10.00 as 10 and 12.50 as 12.5, so it depends on the row.
+    differs = f"{query.text(division)} <> {query.text(_with_fraction(query, division))}"
+    select = division.parent_select
+    probe = any_group if division.find(exp.AggFunc) else any_row
+    seen = probe(query, select, differs) if select else None
+    return all(_is_whole(query, side, _sometimes_whole) for side in sides) if seen is None else seen
+
+
+def _always_whole(query: Query, field: Field) -> bool:
+    if query.dialect == "sqlite":
+        values = profile(query, field).common
+        return bool(values) and all(isinstance(value, int) for value in values)
+    # Trino gives a quotient of decimals no more places than they have.
+    has_no_places = query.dialect == "trino" and bool(_NO_PLACES.fullmatch(field.column.type))
+    return field.column.kind == "integer" or has_no_places
+
+
+def _sometimes_whole(query: Query, field: Field) -> bool:
+    return any(isinstance(value, int) for value in profile(query, field).common)
+
+
+def _may_be_whole(query: Query, field: Field) -> bool:
+    return not _FLOATING.search(field.column.type)
+
+
+def _reads_decimals(query: Query, division: exp.Div) -> bool:
+    """Whoever divides a decimal column expects a fraction."""
+    fields = map(query.field, division.left.find_all(exp.Column))
+    return any(field and _DECIMAL.match(field.column.type) for field in fields)
+
+
+def _is_idle_cast(query: Query, node: exp.Expr) -> bool:
+    return query.dialect == "sqlite" and isinstance(node, exp.Cast) and node.to.is_type("decimal")
 
 
 def _factors(node: exp.Expr) -> list[exp.Expr]:
@@ -78,26 +126,32 @@ def _is_deliberate(query: Query, division: exp.Div) -> bool:
         return False
     select = division.parent_select
     remainder = select and select.find(exp.Mod)  # whole units beside what is left over
+    if _reads_decimals(query, division):
+        return bool(remainder or _is_grouped_by(query, division))
     shown = isinstance(parent, exp.Alias | exp.Select | exp.Round)
     return bool(remainder or not shown or (select and select.args.get("group")) or division.left.find(exp.Add, exp.Sub))
 
 
-def _is_whole(query: Query, node: exp.Expr | None, depth: int = 0) -> bool:
+def _is_grouped_by(query: Query, division: exp.Div) -> bool:
+    keys = group_keys(query, division.parent_select) if division.parent_select else []
+    return any(node == division for key in keys for node in key.walk())
+
+
+def _is_whole(query: Query, node: exp.Expr | None, holds_whole: Callable[[Query, Field], bool], depth: int = 0) -> bool:
     if node is None or depth > 20:  # a recursive CTE never ends
         return False
     node = node.unnest().unalias()
     parts: list[exp.Expr | None]
     if isinstance(node, exp.Count | exp.Length | exp.Predicate | exp.Null) or node.is_int:
         return True
+    if _is_idle_cast(query, node):
+        return _is_whole(query, node.this, holds_whole, depth + 1)
     if isinstance(node, exp.Cast):
         return node.to.is_type(*exp.DataType.INTEGER_TYPES)
     if isinstance(node, exp.Sum) and query.dialect == "postgres" and _sums_to_numeric(query, node):
         return False
     if field := query.field(node):
-        if query.dialect != "sqlite":
-            return field.column.kind == "integer"
-        values = profile(query, field).common  # SQLite keeps whole values of a NUMERIC column as integers
-        return bool(values) and all(isinstance(value, int) for value in values)
+        return holds_whole(query, field)
     if isinstance(node, exp.Column):
         inner = next((first_select(source.inner) for source in query.owners(node) if source.inner), None)
         outputs = inner.expressions if inner else []
@@ -114,4 +168,4 @@ def _is_whole(query: Query, node: exp.Expr | None, depth: int = 0) -> bool:
         parts = [node.this, *node.expressions]
     else:
         return False
-    return all(_is_whole(query, part, depth + 1) for part in parts)
+    return all(_is_whole(query, part, holds_whole, depth + 1) for part in parts)

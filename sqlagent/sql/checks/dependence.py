@@ -23,7 +23,7 @@ def aggregates(select: exp.Select) -> list[exp.AggFunc]:
 def settled(query: Query, select: exp.Select, fields: Iterable[Field], rows: Iterable[Source] = ()) -> set[Source]:
     """The sources that are down to one row once the values of `fields` and a row of each of `rows` are chosen."""
     known, done = {*fields, *_pinned(query, select)}, set(rows)
-    pairs = [pair for e in equalities(query, select) for pair in ((e.left, e.right), (e.right, e.left))]
+    pairs = [pair for e in equalities(query, select) for pair in e.both_ways]
     while True:
         size = len(known) + len(done)
         known |= {other for one, other in pairs if one in known or one.source in done}

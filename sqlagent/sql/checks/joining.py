@@ -5,11 +5,11 @@ from itertools import combinations
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Table
 from sqlagent.core.words import stems
 from sqlagent.sql.checks.dependence import aggregates, row_key, settled
 from sqlagent.sql.checks.fault import Fault
 from sqlagent.sql.checks.multipliers import Multipliers, multipliers
+from sqlagent.sql.checks.per_unit import applied_to
 from sqlagent.sql.checks.probes import ROW_NUMBER, any_group, group_keys, profile
 from sqlagent.sql.joins import equalities
 from sqlagent.sql.query import Field, Query, Source, conjuncts
@@ -30,8 +30,7 @@ def fanout(query: Query) -> Iterator[Fault]:
                 continue
             if not isinstance(call, exp.Sum) and settled(query, select, grouped).issuperset(own):
                 continue  # with one row to a group, its mean is itself and its count is of what it joins
-            if all(field and _is_lookup(field.table) for field in fields):
-                continue  # a lookup of code and value exists to be applied to each row
+            own += applied_to(query, select, call, fields)
             single = settled(query, select, grouped, own)
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue
@@ -69,7 +68,7 @@ def _repeats(query: Query, select: exp.Select, own: list[Source], many: list[Sou
     # Too large to probe: a join column that repeats in its table's first rows repeats in the whole.
     keyed = [s for key in group_keys(query, select) for c in key.find_all(exp.Column) for s in query.owners(c)]
     for source in (source for source in many if source not in keyed):
-        pairs = [pair for e in equalities(query, select) for pair in ((e.left, e.right), (e.right, e.left))]
+        pairs = [pair for e in equalities(query, select) for pair in e.both_ways]
         links = [theirs for mine, theirs in pairs if theirs.source is source and mine.source in own]
         if len(links) == 1 and not profile(query, links[0]).is_unique:
             return True
@@ -185,10 +184,6 @@ def listed(test: exp.In) -> exp.Expr | None:
     """The `y` of `x IN (SELECT y ...)`."""
     inner = test.args["query"].unnest() if test.args.get("query") else None
     return inner.expressions[0].unalias() if isinstance(inner, exp.Select) and len(inner.expressions) == 1 else None
-
-
-def _is_lookup(table: Table) -> bool:
-    return len(table.columns) == 2 and not table.foreign_keys and not table.is_view
 
 
 def _measured(call: exp.Expr) -> list[exp.Column]:

@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from sqlagent.sql.checks.dependence import row_key, settled
 from sqlagent.sql.checks.probes import ROW_NUMBER, any_group
-from sqlagent.sql.query import Field, Query, Source, conjuncts
+from sqlagent.sql.joins import conditions
+from sqlagent.sql.query import Field, Query, Source
 
 
 @dataclass
@@ -38,11 +39,9 @@ def multipliers(query: Query, select: exp.Select, grouped: list[Field], measured
 def _neighbours(query: Query, select: exp.Select, source: Source) -> set[Source]:
     """The sources that share a condition with this one, or a column of USING."""
     joins = select.args.get("joins") or []
-    clauses = [select.args.get("where"), *(join.args.get("on") for join in joins)]
     linked = [
         {owner for column in condition.find_all(exp.Column) for owner in query.owners(column)}
-        for clause in clauses
-        for condition in conjuncts(clause)
+        for condition in conditions(select)
     ]
     for join in joins:
         for shared in join.args.get("using") or []:

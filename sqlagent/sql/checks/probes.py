@@ -8,13 +8,15 @@ from sqlglot import TokenType, exp, tokenize
 from sqlagent.core.catalog import ColumnProfile, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.sql.data import Data
-from sqlagent.sql.query import Field, Query, Source
+from sqlagent.sql.query import Field, Query, Source, conjuncts
 from sqlagent.sql.quoting import quote, quote_table
 
 ROW_NUMBER = "probed_row"
 _LARGE_ROWS = {"sqlite": float("inf"), "duckdb": 20_000_000}
 _LARGE_ON_SERVER = 1_000_000
+_OFTEN_LARGE = ("trino", "snowflake", "bigquery", "redshift", "clickhouse")
 _HEAD_ROWS = 100_000
+_TEXT_TYPES = {"bigquery": "STRING", "tsql": "NVARCHAR(4000)"}  # SQL Server's bare VARCHAR holds 30 characters
 
 
 def is_large(data: Data, table: Table) -> bool:
@@ -22,7 +24,7 @@ def is_large(data: Data, table: Table) -> bool:
     engine = data.catalog.engine_of(table)
     if table.estimated_rows is not None:
         return table.estimated_rows > _LARGE_ROWS.get(engine, _LARGE_ON_SERVER)
-    return engine == "trino" and not data.profile(table.name, table.columns[0].name).complete
+    return engine in _OFTEN_LARGE and not data.profile(table.name, table.columns[0].name).complete
 
 
 def reads_large(query: Query, select: exp.Expr) -> bool:
@@ -33,13 +35,22 @@ def reads_large(query: Query, select: exp.Expr) -> bool:
 def head_of(data: Data, table: Table, column: str) -> str:
     """What follows FROM: the table, or one column of its first rows if it is large."""
     whole = quote_table(table, data.catalog.dialect)
-    head = f"(SELECT {quote(column, data.catalog.dialect)} FROM {whole} LIMIT {_HEAD_ROWS}) AS head"
+    source = whole + _sampling(data, table)
+    head = f"(SELECT {quote(column, data.catalog.dialect)} FROM {source} LIMIT {_HEAD_ROWS}) AS head"
     return head if is_large(data, table) else whole
+
+
+def _sampling(data: Data, table: Table) -> str:
+    """BigQuery bills the whole of a column in spite of LIMIT, but only the blocks of a sample."""
+    if data.catalog.dialect != "bigquery" or not table.estimated_rows:
+        return ""
+    return f" TABLESAMPLE SYSTEM ({max(100 * _HEAD_ROWS / table.estimated_rows, 0.0001):.4f} PERCENT)"
 
 
 def as_text(query: Query, column: str) -> str:
     """A column as text functions need it: strict engines refuse them an enum or a number."""
-    return column if query.dialect in ("sqlite", "mysql") else f"CAST({column} AS VARCHAR)"
+    text_type = _TEXT_TYPES.get(query.dialect, "VARCHAR")
+    return column if query.dialect in ("sqlite", "mysql") else f"CAST({column} AS {text_type})"
 
 
 def is_rejected(query: Query, sql: str) -> bool:
@@ -98,11 +109,21 @@ def any_group(
         return None
     clauses = [select.args.get("from_"), *(select.args.get("joins") or []), select.args.get("where")]
     keys = [*(query.text(key) for key in group_keys(query, select) if not isinstance(key, exp.Literal)), *keys]
-    ctes = next((s.args["with_"] for s in (select, query.tree) if s.args.get("with_")), None)
-    parts = [query.text(ctes) if ctes else "", "SELECT COUNT(*)"]
+    parts = [_ctes(query, select), "SELECT COUNT(*)"]
     parts += [query.text(_with_numbers(clause, numbered)) for clause in clauses if clause]
     grouping = f"GROUP BY {', '.join(keys)}" if keys else ""
     rows = fetch(query, f"{' '.join(parts)} {grouping} HAVING {having} LIMIT 1".strip())
+    return None if rows is None else bool(rows)
+
+
+def any_row(query: Query, select: exp.Select, condition: str, where: exp.Expr | None = None) -> bool | None:
+    """Whether any of a SELECT's rows meets a condition. A given `where` stands in for the SELECT's own."""
+    if reads_large(query, select):
+        return None
+    clauses = [_ctes(query, select), "SELECT 1", select.args.get("from_"), *(select.args.get("joins") or [])]
+    parts = [clause if isinstance(clause, str) else query.text(clause) for clause in clauses if clause]
+    tests = [f"({query.text(test)})" for test in conjuncts(where or select.args.get("where"))]
+    rows = fetch(query, f"{' '.join(parts)} WHERE {' AND '.join([*tests, f'({condition})'])} LIMIT 1")
     return None if rows is None else bool(rows)
 
 
@@ -111,6 +132,10 @@ def group_keys(query: Query, select: exp.Select) -> list[exp.Expr]:
     if group and group.args.get("all") and not group.expressions:
         return [output.unalias() for output in select.expressions if not output.find(exp.AggFunc, exp.Window)]
     return [query.expand(key) for key in group.expressions] if group else []
+
+
+def _ctes(query: Query, select: exp.Select) -> str:
+    return next((query.text(each.args["with_"]) for each in (select, query.tree) if each.args.get("with_")), "")
 
 
 def _with_numbers(clause: exp.Expr, numbered: Sequence[Source]) -> exp.Expr:

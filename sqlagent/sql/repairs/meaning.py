@@ -1,11 +1,15 @@
 """Mend queries that run but mislead, where a check is certain of the right form."""
 
 from sqlagent.core.records import Finding
-from sqlagent.sql.checks import arithmetic, engines, grouping, logic, storage
+from sqlagent.sql.checks import arithmetic, engines, grouping, keys, logic, storage, timed_bounds, unquoted, weeks
 from sqlagent.sql.query import Query
 from sqlagent.sql.repairs.literals import like_in_any_case, move_literal, respell_literal
 
 _MENDABLE = (
+    unquoted.name_as_constant,
+    keys.partial_key,
+    weeks.week_in_calendar_year,
+    timed_bounds.timed_bound,
     logic.null_comparison,
     logic.not_in_null,
     storage.date_boundary,

@@ -5,7 +5,9 @@ import re
 from sqlagent.core.errors import RefusedError
 from sqlagent.core.records import Finding
 from sqlagent.sql.checks.engines import double_quoted_names
+from sqlagent.sql.checks.probes import is_rejected
 from sqlagent.sql.data import Data
+from sqlagent.sql.keywords import with_keywords_quoted
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import quote
@@ -39,6 +41,10 @@ def mend_text(sql: str, data: Data) -> tuple[str, list[Finding]]:
         if not _resolves(text, data) and (quoted := _quote(text, name, data.catalog.dialect)) != text:
             text = quoted
             findings.append(note(f"Quoted the name {name}."))
+    quoted, keywords = with_keywords_quoted(text, data.catalog)
+    if keywords and not _runs(text, data):
+        text = quoted
+        findings += [note(f"Quoted the name {name}.") for name in keywords]
     return (text, list(dict.fromkeys(findings))) if findings and _parsed(text, data) else (sql, [])
 
 
@@ -52,6 +58,11 @@ def _parsed(sql: str, data: Data) -> Query | None:
         return Query(sql, data)
     except RefusedError:
         return None
+
+
+def _runs(sql: str, data: Data) -> bool:
+    query = _parsed(sql, data)
+    return query is not None and not is_rejected(query, sql)
 
 
 def _resolves(sql: str, data: Data) -> bool:
