@@ -53,7 +53,9 @@ def _expression(sql: str, data: Data, table_name: str = "") -> str:
         [written] = parse(f"SELECT {sql}{source}", dialect)
         if not written.find(exp.Func, exp.Binary) or "{" in sql:
             return sql
-        [moved] = parse(_query(f"SELECT {sql}{source}", data), "duckdb")
+        for division in list(written.find_all(exp.Div)):  # a definition never divides by whole numbers
+            division.set("this", exp.paren(division.this) * 1.0)
+        [moved] = parse(_query(written.sql(dialect), data), "duckdb")
     except (QueryError, ValueError):
         return sql
     return ", ".join(output.sql("duckdb") for output in moved.expressions)

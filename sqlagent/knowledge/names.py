@@ -96,7 +96,7 @@ class Names:
             if table := self.catalog.table(owner):
                 yield (last, table.bare_name.lower()) if shared else (last,)
             elif owner not in self._hidden and last in seen:  # a table, named as a visible column is
-                yield from ((form.format(name.lower()),) for form in _AS_TABLE)
+                yield from ((form.format(each),) for form in _AS_TABLE for each in {name.lower(), last})
             elif owner not in self._hidden:
                 yield (last, owner) if owner and last in self._bare else (last,)
             elif not shared and _CODE_LIKE.search(name.rpartition(".")[2]):

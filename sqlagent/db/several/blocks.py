@@ -67,7 +67,7 @@ def take_blocks(select: exp.Select, engines: Engines) -> list[Block]:
     """Takes the joins and conditions that go into a block out of the SELECT. Each block's head stays."""
     joins = list(select.args.get("joins") or [])
     start = select.args.get("from_")
-    if not start or not all(map(_is_inner_or_left, joins)):
+    if not start or not all(map(is_inner_or_left, joins)):
         return []
     conditions = conjuncts(select.args.get("where"))
     for join in (join for join in joins if not join.side):
@@ -94,7 +94,7 @@ def take_blocks(select: exp.Select, engines: Engines) -> list[Block]:
     return blocks
 
 
-def _is_inner_or_left(join: exp.Join) -> bool:
+def is_inner_or_left(join: exp.Join) -> bool:
     is_plain = not join.method and not join.args.get("using") and join.kind in ("", "INNER", "CROSS", "OUTER")
     return is_plain and join.side in ("", "LEFT")
 

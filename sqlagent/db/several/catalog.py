@@ -10,17 +10,19 @@ from sqlagent.core.catalog import MAIN, Catalog, Column, Kind, Table
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import SetupError
 from sqlagent.core.notes import SkippedTable
+from sqlagent.db.reflect.listing import kind_named
 from sqlagent.db.single import SingleSource
+from sqlagent.sql.moments import has_offset, is_duration
 
 _USUAL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "text": "VARCHAR", "boolean": "BOOLEAN", "other": "VARCHAR"}
 _DECIMAL = re.compile(r"(?:numeric|decimal|number)\((\d+), ?(\d+)\)", re.I)
 _WIDEST_DECIMAL = 38
 _ZONED = re.compile(r"with (local )?time zone|tz\b|offset", re.I)
+_PADDED = re.compile(r"(n?char|character|bpchar)\b(?! varying)", re.I)
 _OTHER_TYPES = {
     "uuid": "UUID",
     "json": "JSON",
     "jsonb": "JSON",
-    "interval": "INTERVAL",
     "bytea": "BLOB",
     "blob": "BLOB",
 }
@@ -71,6 +73,10 @@ def with_duckdb_types(catalog: Catalog, origins: Mapping[str, Origin], members: 
     return replace(catalog, tables=tuple(tables))
 
 
+def is_padded(column: Column) -> bool:
+    return bool(_PADDED.match(column.type))
+
+
 def _schema(source: str, table: Table) -> str:
     schema = table.schema_among(source)
     return "" if schema == MAIN else schema
@@ -89,7 +95,7 @@ def _retyped(column: Column, table: Table, member: SingleSource) -> Column:
     dialect = member.catalog.dialect
     if dialect == "duckdb":
         return column
-    if dialect == "sqlite" and column.kind in ("date", "other"):
+    if dialect == "sqlite" and column.kind in ("date", "boolean", "other"):
         held_as, kind = _by_its_values(column, table, member)
         return replace(column, type=held_as, kind=kind, expression="")
     return replace(column, type=_duckdb_type(column, dialect), expression="")
@@ -99,9 +105,12 @@ def _by_its_values(column: Column, table: Table, member: SingleSource) -> tuple[
     """In SQLite a declared type promises nothing."""
     seen = member.profile(table.name, column.name)
     is_empty_date = column.kind == "date" and not seen.common
+    is_zoned = any(has_offset(str(value)) for value in seen.common)  # SQLite applies it, and DuckDB's cast drops it
+    if column.kind == "boolean" and {0, 1}.issuperset(seen.common):
+        return "BOOLEAN", "boolean"
     if seen.storage == "date":
         return "DATE", "date"
-    if seen.storage == "timestamp" or is_empty_date:
+    if (seen.storage == "timestamp" and not is_zoned) or is_empty_date:
         return "TIMESTAMP", "date"
     if seen.common and all(isinstance(value, int) for value in seen.common):
         return "BIGINT", "integer"
@@ -112,12 +121,19 @@ def _by_its_values(column: Column, table: Table, member: SingleSource) -> tuple[
 
 def _duckdb_type(column: Column, dialect: str) -> str:
     declared = column.type.lower()
+    if declared.endswith("[]"):
+        item = declared.removesuffix("[]")
+        return f"{_duckdb_type(replace(column, type=item, kind=kind_named(item)), dialect)}[]"
     if column.kind == "date":
         is_a_day = "time" not in declared and dialect != "oracle"
         return "DATE" if is_a_day else "TIMESTAMPTZ" if _ZONED.search(declared) else "TIMESTAMP"
+    if declared == "money" and dialect == "postgres":
+        return "DECIMAL(20,3)"  # its widest amount, with the decimals of any currency
     digits = _DECIMAL.match(declared)
     if digits and dialect != "sqlite" and int(digits[2]) <= int(digits[1]) <= _WIDEST_DECIMAL:
         return f"DECIMAL({digits[1]},{digits[2]})"
+    if is_duration(column, dialect):
+        return "INTERVAL"
     if column.kind == "other" and declared.partition("(")[0] in ("time", "time without time zone"):
-        return "INTERVAL" if dialect == "mysql" else "TIME"
+        return "TIME"
     return _OTHER_TYPES.get(declared, "VARCHAR") if column.kind == "other" else _USUAL_TYPES[column.kind]

@@ -19,7 +19,11 @@ from sqlagent.sql.query import clause_of
 
 _IGNORES_REPEATS = (exp.Min, exp.Max, exp.LogicalAnd, exp.LogicalOr, exp.AnyValue)
 _ADDS_UP = (exp.Sum, exp.Count, exp.Avg)
-_NULL_FOR_NULL = (exp.Column, exp.Identifier, exp.Literal, exp.Paren, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg)
+_NULL_FOR_NULL = (
+    exp.Column, exp.Identifier, exp.Literal, exp.Var, exp.DataType, exp.Paren, exp.Add, exp.Sub, exp.Mul, exp.Div,
+    exp.Neg, exp.Cast, exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Year, exp.Quarter, exp.Month,
+    exp.Extract, exp.Date, exp.DateTrunc, exp.TimestampTrunc, exp.TimeToStr, exp.Interval,
+)  # fmt: skip
 _NO_VALUES = (exp.If, exp.Distinct, exp.Ordered, exp.Alias, exp.Tuple, exp.Interval, exp.Lambda, exp.AggFunc)
 _FOLDS_CASE = ("mysql", "sqlite", "tsql")  # their GROUP BY may take 'ab' and 'AB' for one value
 
@@ -42,8 +46,11 @@ def can_group(select: exp.Select) -> bool:
     return bool(drops_repeats) and not select.find(exp.Window)
 
 
-def with_filters_as_cases(select: exp.Select) -> None:
-    """`SUM(x) FILTER (WHERE c)` is `SUM(CASE WHEN c THEN x END)`."""
+def with_plain_aggregates(select: exp.Select) -> None:
+    """`SUM(x) FILTER (WHERE c)` is `SUM(CASE WHEN c THEN x END)`, and `COUNT_IF` is a sum too."""
+    for call in (call for call in aggregates(select) if isinstance(call, exp.CountIf)):
+        is_met = exp.case().when(call.this, "1").when(exp.not_(call.this), "0")
+        call.replace(exp.Sum(this=is_met))
     for call in aggregates(select):
         filtered = call.parent
         if isinstance(filtered, exp.Filter) and isinstance(call, (*_ADDS_UP, exp.Min, exp.Max)):
@@ -108,8 +115,13 @@ def _is_own(value: exp.Expr, block: Block) -> bool:
     """Where an outer join adds a row of NULLs, the source has no row to compute the value on."""
     if isinstance(value, exp.Distinct) or value.find(exp.Select):
         return False
-    keeps_null = all(isinstance(node, _NULL_FOR_NULL) for node in value.walk())
-    return (keeps_null or not block.is_optional) and block.can_compute(value)
+    return (_keeps_null(value) or not block.is_optional) and block.can_compute(value)
+
+
+def _keeps_null(value: exp.Expr) -> bool:
+    """Whether it is NULL where its columns are."""
+    has_fixed_subject = any(not test.this.find(exp.Column) for test in value.find_all(exp.Between))
+    return not has_fixed_subject and all(isinstance(node, _NULL_FOR_NULL) for node in value.walk())
 
 
 def _export_keys(select: exp.Select, block: Block, exports: Exports) -> list[exp.Expr]:
@@ -134,13 +146,12 @@ def _is_read_before_grouping(column: exp.Column, select: exp.Select) -> bool:
 
 def _widest(column: exp.Column, block: Block) -> exp.Expr:
     """The largest expression around a column that the source can compute."""
-    is_in_own_join = column.find_ancestor(exp.Join) is block.head.parent
-    if block.is_optional and not is_in_own_join:
-        return column
+    sees_added_nulls = block.is_optional and column.find_ancestor(exp.Join) is not block.head.parent
     widest: exp.Expr = column
     node = column.parent
     while isinstance(node, exp.Condition) and not node.find(exp.AggFunc, exp.Select, exp.Window):
-        if not isinstance(node, _NO_VALUES) and block.can_compute(node):
+        is_value = not isinstance(node, _NO_VALUES)
+        if is_value and (_keeps_null(node) or not sees_added_nulls) and block.can_compute(node):
             widest = node
         node = node.parent
     return widest

@@ -4,21 +4,38 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Catalog
+from sqlagent.core.catalog import Catalog, Column
 from sqlagent.core.errors import QueryError
-from sqlagent.db.several.catalog import Origin
+from sqlagent.db.several.catalog import Origin, is_padded
 from sqlagent.db.several.resolving import stored_tables
 from sqlagent.db.single import SingleSource
-from sqlagent.sql.query import Statement
+from sqlagent.sql.query import Statement, clause_of
 from sqlagent.sql.quoting import identifier
 from sqlagent.sql.translation import translate
+
+# These take a function as DuckDB does, or reject it. Others may give another value under the same name, as for LOG.
+_AS_DUCKDB = ("duckdb", "postgres")
+_NEVER_PADS = ("sqlite", "duckdb", "mysql")
+_SAME_EVERYWHERE = (
+    exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Exists, exp.Connector, exp.Case, exp.If, exp.Coalesce,
+    exp.Nullif, exp.Cast, exp.Abs, exp.Round, exp.Floor, exp.Ceil, exp.Lower, exp.Upper, exp.Trim, exp.Length, exp.Hex,
+    exp.Replace, exp.StrPosition, exp.Year, exp.Quarter, exp.Month, exp.Day, exp.Extract, exp.Date, exp.DateTrunc,
+    exp.TimestampTrunc, exp.TimeToStr, exp.DateDiff, exp.CurrentDate, exp.CurrentTimestamp, exp.RowNumber, exp.Rank,
+    exp.DenseRank, exp.Lag, exp.Lead,
+)  # fmt: skip
 
 
 def in_own_words(tree: exp.Expr, catalog: Catalog, origins: Mapping[str, Origin], member: SingleSource) -> str | None:
     """None where the source lacks a part of it, or might take it in another sense."""
-    statement = Statement("", tree.copy(), "duckdb", catalog)
+    statement, dialect = Statement("", tree.copy(), "duckdb", catalog), member.catalog.dialect
+    if dialect not in _AS_DUCKDB and any(_may_differ(node, statement) for node in statement.tree.walk()):
+        return None
+    if any(_is_mistyped(column, statement, origins) for column in statement.columns()):
+        return None
+    if dialect not in _NEVER_PADS:
+        _trim_padded(statement, origins)
     steps = {cte.alias.lower() for cte in statement.tree.find_all(exp.CTE)}
-    for node, table in list(stored_tables(statement)):
+    for node, table in stored_tables(statement):
         own = origins[table.name].table
         is_shadowed = own.bare_name.lower() in steps and not own.schema
         if is_shadowed:
@@ -28,8 +45,41 @@ def in_own_words(tree: exp.Expr, catalog: Catalog, origins: Mapping[str, Origin]
         if column.db and catalog.table(column.table, column.db):
             column.set("db", None)
     try:
-        translation = translate(statement.tree.sql("duckdb"), "duckdb", member.catalog.dialect, member)
+        translation = translate(statement.tree.sql("duckdb"), "duckdb", dialect, member)
     except QueryError:
         return None
     is_faithful = all(finding.severity == "info" for finding in translation.findings)
     return translation.sql if is_faithful else None
+
+
+def _may_differ(node: exp.Expr, statement: Statement) -> bool:
+    if isinstance(node, exp.Sum | exp.Avg):
+        field = statement.field(node.this)
+        return field is not None and field.column.kind in ("date", "other")
+    if isinstance(node, exp.Substring):
+        places = filter(None, (node.args.get("start"), node.args.get("length")))
+        return not all(place.is_int and place.to_py() > 0 for place in places)
+    return isinstance(node, exp.Func | exp.Bracket) and not isinstance(node, _SAME_EVERYWHERE)
+
+
+def _own_column(column: exp.Column, statement: Statement, origins: Mapping[str, Origin]) -> Column | None:
+    field = statement.field(column)
+    return origins[field.table.name].table.column(column.name) if field else None
+
+
+def _is_mistyped(column: exp.Column, statement: Statement, origins: Mapping[str, Origin]) -> bool:
+    """A SQLite BOOLEAN that holds 't' is text here, and a translation would go by what is declared."""
+    field, own = statement.field(column), _own_column(column, statement, origins)
+    is_only_read = isinstance(column.parent, exp.Select | exp.Alias | exp.Group | exp.Hex)
+    return bool(field and own and own.kind not in (field.column.kind, "other") and not is_only_read)
+
+
+def _trim_padded(statement: Statement, origins: Mapping[str, Origin]) -> None:
+    """The source ignores the blanks that fill a CHAR(8), and DuckDB would not."""
+    for column in statement.columns():
+        own, select = _own_column(column, statement, origins), column.parent_select
+        if not own or not is_padded(own) or not select:
+            continue
+        if clause_of(column, select).arg_key not in ("where", "joins"):
+            trimmed = exp.Trim(this=column.copy(), position="TRAILING")
+            column.replace(exp.Alias(this=trimmed, alias=column.this) if column.parent is select else trimmed)

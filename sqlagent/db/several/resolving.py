@@ -5,7 +5,6 @@
 becomes `SELECT _s1.city AS city, SUM(_s1.total) AS _col_1 FROM shop.orders AS _s1 GROUP BY _s1.city`.
 """
 
-from collections.abc import Iterator
 from itertools import count
 
 from sqlglot import exp
@@ -16,17 +15,16 @@ from sqlagent.core.catalog import MAIN, Catalog, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.sql.query import Statement
 
+_UNDIVIDED = "The query cannot be divided among its sources"
 _TABLE = "catalog_table"  # the key under which a node's `meta` has its table's name
 
 
-def stored_tables(statement: Statement) -> Iterator[tuple[exp.Table, Table]]:
+def stored_tables(statement: Statement) -> list[tuple[exp.Table, Table]]:
     """Each mention of a table of the catalog."""
-    for select in statement.selects():
-        for source in statement.sources(select):
-            is_named = isinstance(source.node, exp.Table) and source.inner is None
-            table = statement.table_of(source.node) if is_named else None
-            if table and isinstance(source.node, exp.Table):
-                yield source.node, table
+    sources = (source for select in statement.selects() for source in statement.sources(select))
+    of_ctes = {id(source.node) for source in sources if source.inner}
+    nodes = (node for node in statement.tree.find_all(exp.Table) if id(node) not in of_ctes)
+    return [(node, table) for node in nodes if (table := statement.table_of(node))]
 
 
 def table_at(node: exp.Expr, catalog: Catalog) -> Table | None:
@@ -38,7 +36,7 @@ def resolved(tree: exp.Expr, catalog: Catalog) -> exp.Expr:
     """A copy with no stars, in which each column names its source, and no two sources or CTEs share a name."""
     tree = tree.copy()
     schema: dict[str, dict[str, dict[str, str]]] = {}
-    for node, table in list(stored_tables(Statement("", tree, "duckdb", catalog))):
+    for node, table in stored_tables(Statement("", tree, "duckdb", catalog)):
         node.set("db", exp.to_identifier(table.schema or MAIN, quoted=True))
         node.meta[_TABLE] = table.name
         schema.setdefault(node.db, {})[node.name] = {column.name: "UNKNOWN" for column in table.columns}
@@ -46,7 +44,10 @@ def resolved(tree: exp.Expr, catalog: Catalog) -> exp.Expr:
     try:
         tree = qualify(tree, dialect="duckdb", schema=dict[str, object](schema), quote_identifiers=False)
     except SqlglotError as error:
-        raise QueryError(f"The query cannot be divided among its sources: {error}. Write it more plainly.") from None
+        raise QueryError(f"{_UNDIVIDED}: {error}.") from None
+    has_star = any(column.is_star for column in tree.find_all(exp.Column))
+    if has_star or tree.find(exp.PositionalColumn, exp.Columns, exp.TableColumn, exp.Pivot):
+        raise QueryError(f"{_UNDIVIDED}: it reads columns that it does not name.")
     _make_names_unique(Statement("", tree, "duckdb", catalog))
     return tree
 

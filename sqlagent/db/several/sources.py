@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from sqlglot import exp
 
 from sqlagent.core.cancel import Cancelled, current
-from sqlagent.core.catalog import MAIN, Catalog, ColumnProfile, Table
-from sqlagent.core.errors import QueryError, RefusedError, SetupError
+from sqlagent.core.catalog import Catalog, ColumnProfile, Table
+from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
 from sqlagent.db.catalogs import identity_of
-from sqlagent.db.fetch import MAX_RESULT_BYTES, distinct_names
+from sqlagent.db.fetch import distinct_names
 from sqlagent.db.plans import Plan
 from sqlagent.db.several.catalog import combined, outer_name, with_duckdb_types
 from sqlagent.db.several.remote import in_own_words
@@ -28,10 +28,8 @@ from sqlagent.sql.hiding.visible import require_tables
 from sqlagent.sql.query import Statement
 
 if TYPE_CHECKING:
-    from sqlagent.db.several.splitting import Part
     from sqlagent.db.several.workbench import Workbench
 
-MOST_ROWS_OF_A_PART = 1_000_000
 _NAME = re.compile(r"[^\W\d]\w*")
 _DUCKDBS_OWN = ("memory", "system", "temp", "information_schema", "pg_catalog")
 _FINAL = ("timeout", "too_large", "result_too_large", "bad_value")  # another way to run the query would not help
@@ -89,15 +87,15 @@ class SeveralSources:
         if current().is_set:
             raise Cancelled
         tree, most = guard(sql, "duckdb"), max_rows or self._limits.max_rows
-        mentions = list(stored_tables(Statement(sql, tree, "duckdb", self.catalog)))
-        sources = {self._origins[table.name].source for _, table in mentions}
+        named = {(node.db, table) for node, table in stored_tables(Statement(sql, tree, "duckdb", self.catalog))}
+        sources = {self._origins[table.name].source for _, table in named}
         with closing(Workbench()) as workbench:
-            workbench.stand_in(
-                (schema or MAIN, table) for node, table in mentions for schema in {node.db, table.schema}
-            )
+            workbench.stand_in(named | {(table.schema, table) for _, table in named})
             names = distinct_names(name for name, _ in workbench.outputs(sql))
-            whole = self._whole_on(sources.pop(), tree, most) if len(sources) == 1 else None
-            return replace(whole or self._in_parts(tree, workbench, most), columns=names)
+            result = self._whole_on(sources.pop(), tree, most) if len(sources) == 1 else None
+            if result is None:
+                result = workbench.execute(self._load(tree, named, workbench) or sql, most, self._limits.timeout)
+        return replace(result, columns=names)
 
     def plan(self, sql: str) -> Plan:
         """No one engine plans such a query."""
@@ -137,51 +135,27 @@ class SeveralSources:
                 raise
             return None
 
-    def _in_parts(self, tree: exp.Expr, workbench: "Workbench", most: int) -> Rows:
+    def _load(self, tree: exp.Expr, named: set[tuple[str, Table]], workbench: "Workbench") -> str | None:
+        """Gives the rest of the query, or None if it is to run as it is written, on copies of its tables."""
+        from sqlagent.db.several.parts import Fetcher
+
+        fetcher = Fetcher(self.catalog, self._origins, self.members, workbench)
         try:
-            rest = self._load_parts(tree, workbench, pushes_down=True)
+            rest = fetcher.load_parts(tree)
             workbench.outputs(rest)
         except QueryError as error:
             if error.code in _FINAL:
                 raise
-            rest = self._load_parts(tree, workbench, pushes_down=False)
-        workbench.drop_stand_ins()
-        return workbench.execute(rest, most, self._limits.timeout)
-
-    def _load_parts(self, tree: exp.Expr, workbench: "Workbench", pushes_down: bool) -> str:
-        """Gives the rest of the query."""
-        from sqlagent.db.several.splitting import Splitter
-
-        splitter = Splitter(tree, self.catalog, self._origins, self.members, workbench)
-        rest = splitter.rest(pushes_down)
-        for part in splitter.parts:
-            workbench.load(part.name, part.outputs, self._rows_of(part), part.source)
+            fetcher.load_tables(named)
+            return None
         return rest
-
-    def _rows_of(self, part: "Part") -> list[tuple[Any, ...]]:
-        try:
-            result = self.members[part.source].execute(part.sql, MOST_ROWS_OF_A_PART)
-        except QueryError as error:
-            if error.code == "result_too_large":
-                raise _too_large(part) from None
-            raise
-        if result.truncated:
-            raise _too_large(part)
-        return result.rows
-
-
-def _too_large(part: "Part") -> RefusedError:
-    return RefusedError(
-        f"To join it to other sources, this query needs more of {', '.join(part.tables)} than is copied: "
-        f"{MOST_ROWS_OF_A_PART:,} rows or {MAX_RESULT_BYTES >> 20} MB. Filter or aggregate it first. "
-        "For larger joins, put the sources behind Trino and connect to that.",
-        "too_large",
-    )
 
 
 def _check_name(name: object, taken: Mapping[str, SingleSource]) -> None:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
-        raise SetupError(f"{name!r} cannot name a source. Use letters, digits and _, and start with a letter.")
+        is_a_word = isinstance(name, str) and re.fullmatch(r"[\w .-]+", name)  # a URL may hold a password
+        shown = repr(name) if is_a_word else "One of the keys"
+        raise SetupError(f"{shown} cannot name a source. Use letters, digits and _, and start with a letter.")
     if name.lower() in (*_DUCKDBS_OWN, *(each.lower() for each in taken)):
         raise SetupError(f"The name {name} is taken, so it cannot name a source. Choose another.")
 

@@ -7,12 +7,11 @@ from itertools import count
 from sqlglot import exp
 from sqlglot.optimizer.eliminate_ctes import eliminate_ctes
 
-from sqlagent.core.catalog import Catalog
-from sqlagent.core.errors import QueryError
+from sqlagent.core.catalog import Catalog, Table
 from sqlagent.db.several.blocks import Block, outer_aliases, take_blocks
 from sqlagent.db.several.catalog import Origin
 from sqlagent.db.several.exports import Exports, listed_part
-from sqlagent.db.several.grouping import can_group, combine_aggregates, grouped_part, with_filters_as_cases
+from sqlagent.db.several.grouping import can_group, combine_aggregates, grouped_part, with_plain_aggregates
 from sqlagent.db.several.remote import in_own_words
 from sqlagent.db.several.resolving import resolved, table_at
 from sqlagent.db.several.workbench import Output, Workbench
@@ -24,9 +23,9 @@ from sqlagent.sql.checks.dependence import aggregates
 class Part:
     name: str  # of the table that will hold its rows
     source: str
-    sql: str  # in the source's own words
+    query: exp.Select
     outputs: list[Output]
-    tables: tuple[str, ...]  # those that it reads
+    tables: tuple[Table, ...]  # those that it reads
 
 
 class Splitter:
@@ -46,16 +45,15 @@ class Splitter:
         self._numbers = count(1)
         self.parts: list[Part] = []
 
-    def rest(self, pushes_down: bool) -> str:
-        """The query on the parts. Without `pushes_down`, a source is asked for nothing but its columns."""
-        if pushes_down:
-            self._push_within(self._tree)
+    def rest(self) -> exp.Expr:
+        """The query on the parts. A table that no block could take gives all its rows."""
+        self._push_within(self._tree)
         self._tree = eliminate_ctes(self._tree)
         for node in list(self._tree.find_all(exp.Table)):
             if table := table_at(node, self._catalog):
                 block, exports = Block(self._origins[table.name].source, node, self), Exports(self._new_name())
                 self._replace(block, exports.part, listed_part(self._tree, block, exports))
-        return self._tree.sql("duckdb")
+        return self._tree
 
     def source_of(self, item: exp.Expr) -> str | None:
         sources = self._sources_of(item)
@@ -67,7 +65,9 @@ class Splitter:
         return source if is_bare or self.can_run(source, exp.select("1").from_(item.copy())) else None
 
     def can_run(self, source: str, query: exp.Select) -> bool:
-        return self._sources_of(query) == {source} and self._written(source, query) is not None
+        if self._sources_of(query) != {source}:
+            return False
+        return in_own_words(self._with_ctes(query), self._catalog, self._origins, self._members[source]) is not None
 
     def types(self, query: exp.Select) -> list[str]:
         return [kind for _, kind in self._workbench.outputs(self._with_ctes(query).sql("duckdb"))]
@@ -93,7 +93,7 @@ class Splitter:
     def _push(self, select: exp.Select) -> None:
         if self._push_whole(select):
             return
-        with_filters_as_cases(select)
+        with_plain_aggregates(select)
         exported = {block: Exports(self._new_name()) for block in take_blocks(select, self)}
         is_grouped = bool(exported) and can_group(select)
         if is_grouped:
@@ -111,12 +111,10 @@ class Splitter:
         source, query = sources.pop(), select.copy()
         if not self.can_run(source, query):
             return False
-        name = self._new_name()
+        name, outputs = self._new_name(), []
         self._add(name, source, query)
-        columns = zip(self.parts[-1].outputs, select.expressions, strict=True)
-        outputs = [
-            exp.alias_(exp.column(own, name), output.alias_or_name or own, quoted=True) for (own, _), output in columns
-        ]
+        for (own, _), output in zip(self.parts[-1].outputs, select.expressions, strict=True):
+            outputs.append(exp.alias_(exp.column(own, name), output.alias_or_name or own, quoted=True))
         select.args.clear()
         select.select(*outputs, copy=False).from_(name, copy=False)
         return True
@@ -132,26 +130,20 @@ class Splitter:
 
     def _add(self, name: str, source: str, query: exp.Select) -> None:
         tables = tuple(dict.fromkeys(self._tables_in(query)))
-        sql = self._written(source, query)
-        if sql is None:
-            raise QueryError(f"The part of the query on {', '.join(tables)} cannot be put in that source's words.")
         outputs = [(f"c{place}", kind) for place, kind in enumerate(self.types(query), 1)]
-        self.parts.append(Part(name, source, sql, outputs, tables))
-
-    def _written(self, source: str, query: exp.Select) -> str | None:
-        return in_own_words(self._with_ctes(query), self._catalog, self._origins, self._members[source])
+        self.parts.append(Part(name, source, self._with_ctes(query), outputs, tables))
 
     def _sources_of(self, node: exp.Expr) -> set[str]:
         """A part that is already made counts as the source "", which is DuckDB."""
         nodes = (table for each in (node, *self._ctes_of(node)) for table in each.find_all(exp.Table))
         made = {part.name for part in self.parts}
         local = {""} if any(table.name in made for table in nodes) else set()
-        sources = {self._origins[name].source for name in self._tables_in(node)}
+        sources = {self._origins[table.name].source for table in self._tables_in(node)}
         return sources | local if sources else set()
 
-    def _tables_in(self, node: exp.Expr) -> list[str]:
+    def _tables_in(self, node: exp.Expr) -> list[Table]:
         nodes = (table for each in (node, *self._ctes_of(node)) for table in each.find_all(exp.Table))
-        return [table.name for each in nodes if (table := table_at(each, self._catalog))]
+        return [table for each in nodes if (table := table_at(each, self._catalog))]
 
     def _ctes_of(self, node: exp.Expr) -> list[exp.CTE]:
         """Those defined outside a node that it reads, also through each other. Each comes after those that it reads."""

@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 from sqlglot import exp
 
-from sqlagent.core.catalog import Table
+from sqlagent.core.catalog import MAIN, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Rows
 from sqlagent.db.engines.adapter import Reader
@@ -34,10 +34,11 @@ class Workbench:
 
     def stand_in(self, named: Iterable[tuple[str, Table]]) -> None:
         """Makes an empty table for each of these, in the schema that is given with it."""
-        for schema, table in named:
-            name = f"{_quoted(schema)}.{_quoted(table.bare_name)}"
-            columns = ", ".join(f"{_quoted(column.name)} {column.type}" for column in table.columns)
-            self._run(f"CREATE SCHEMA IF NOT EXISTS {_quoted(schema)}; CREATE TABLE IF NOT EXISTS {name} ({columns})")
+        for given, table in named:
+            schema = given or MAIN
+            name = f"{quoted(schema)}.{quoted(table.bare_name)}"
+            columns = ", ".join(f"{quoted(column.name)} {column.type}" for column in table.columns)
+            self._run(f"CREATE SCHEMA IF NOT EXISTS {quoted(schema)}; CREATE TABLE IF NOT EXISTS {name} ({columns})")
             self._stand_ins.append(name)
 
     def drop_stand_ins(self) -> None:
@@ -57,12 +58,16 @@ class Workbench:
         arrays = {column: _array([row[place] for row in rows], kind) for place, (column, kind) in enumerate(outputs)}
         self._take_zone(arrays.values())
         self._db.register("_arrived", pa.table(arrays))
-        columns = ", ".join(_typed(column, kind, arrays[column]) for column, kind in outputs)
+        columns = ", ".join(_typed(quoted(column), kind, arrays[column]) for column, kind in outputs)
         try:
             self._db.execute(f"CREATE OR REPLACE TABLE {name} AS SELECT {columns} FROM _arrived")
         except duckdb.Error as error:
             cause = DuckDB("duckdb").message(error).partition(" when casting")[0]
             raise QueryError(f"A value in {source} does not fit its column's type. {cause}.", "bad_value") from None
+
+    def values(self, part: str, column: str, most: int) -> list[Any]:
+        sql = f"SELECT DISTINCT {column} FROM {part} WHERE {column} IS NOT NULL LIMIT {most}"
+        return [value for (value,) in self._db.execute(sql).fetchall()]
 
     def execute(self, sql: str, max_rows: int, timeout: float) -> Rows:
         try:
@@ -101,19 +106,30 @@ def _as_text(value: object) -> str | None:
 
 
 def _typed(column: str, kind: str, array: pa.Array) -> str:
-    """A cast would round, so fractions keep the type in which they came."""
-    is_number = exp.DataType.build(kind, dialect="duckdb", udt=True).is_type(*exp.DataType.NUMERIC_TYPES)
-    is_text = pa.types.is_string(array.type)
-    has_fractions = pa.types.is_floating(array.type) or (pa.types.is_decimal(array.type) and array.type.scale > 0)
-    if is_number and has_fractions and kind != "DOUBLE":
+    """A column in the type that was expected, unless the values that came would lose something in it."""
+    expected = exp.DataType.build(kind, dialect="duckdb", udt=True)
+    if pa.types.is_string(array.type) and not expected.is_type(*exp.DataType.TEXT_TYPES, "json", "enum"):
+        filled = f"CASE WHEN LOWER({column}) NOT IN {_NO_VALUE} THEN {column} END"
+        return f"CAST({filled} AS {_type_for_text(expected, array)}) AS {column}"
+    is_decimal = pa.types.is_decimal(array.type)
+    if is_decimal and array.type.scale == 0 and expected.is_type(*exp.DataType.INTEGER_TYPES):
+        return f"CAST({column} AS HUGEINT) AS {column}"
+    is_number = is_decimal or pa.types.is_floating(array.type) or pa.types.is_integer(array.type)
+    is_no_flag = is_number and kind == "BOOLEAN" and not {0, 1, None}.issuperset(array.unique().to_pylist())
+    if is_no_flag or (is_number and expected.is_type(*exp.DataType.NUMERIC_TYPES)):
         return column
-    if not is_text or kind in ("VARCHAR", "JSON") or kind.startswith("ENUM"):
-        return f"CAST({column} AS {kind}) AS {column}"
-    filled = f"CASE WHEN LOWER({column}) NOT IN {_NO_VALUE} THEN {column} END"
-    return f"CAST({filled} AS {'DOUBLE' if is_number else kind}) AS {column}"
+    return f"CAST({column} AS {kind}) AS {column}"
 
 
-def _quoted(name: str) -> str:
+def _type_for_text(expected: exp.DataType, texts: pa.Array) -> str:
+    filled = [text for text in texts.unique().to_pylist() if text and text.lower() not in _NO_VALUE]
+    if expected.is_type(*exp.DataType.NUMERIC_TYPES):
+        return "HUGEINT" if all(text.lstrip("-").isdigit() for text in filled) else "DOUBLE"
+    has_times = expected.is_type("date") and any(len(text) > len("2025-01-31") for text in filled)
+    return "TIMESTAMP" if has_times else expected.sql("duckdb")
+
+
+def quoted(name: str) -> str:
     return exp.to_identifier(name, quoted=True).sql("duckdb")
 
 

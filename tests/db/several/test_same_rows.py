@@ -120,6 +120,16 @@ WRITTEN = [
     "SELECT * EXCLUDE (price) FROM shop.sales WHERE units = 3",
     "SELECT MEDIAN(units), 7 / 2, MAX(sold_on) FROM shop.sales",
     "SELECT shop.sales.units, COUNT(*) FROM shop.sales GROUP BY 1 ORDER BY ALL",
+    "SELECT LOG(units), SUBSTR(town, 0, 3), LEFT(town, -1), town[1], REGEXP_REPLACE(town, 'a', '') FROM shop.sales",
+    "SELECT AVG(CAST(sold_on AS TIMESTAMP)) > DATE '2025-02-01', YEAR(AVG(sold_on)) FROM shop.sales",
+    f"SELECT #2, #1 {JOINED}",
+    f"SELECT MAX(COLUMNS('units')), COUNT_IF(s.units > 4) {JOINED}",
+    f"SELECT g.id, COUNT_IF(s.units > 4), COUNT_IF(g.units > 4) {JOINED} GROUP BY 1",
+    "SELECT COUNT(s.*) FROM goals g LEFT JOIN sales s ON s.id = g.id * 9",
+    "SELECT COUNT(*), SUM(s.id) FROM sales s ASOF JOIN (SELECT DISTINCT units FROM goals) g USING (units)",
+    """SELECT MONTH(s.sold_on), COUNT(*) FROM goals g LEFT JOIN sales s ON s.id = g.id * 5
+    WHERE NOT s.sold_on BETWEEN '2025-02-01' AND '2025-02-28' OR s.id IS NULL GROUP BY 1""",
+    "SELECT id FROM sales WHERE id NOT IN (SELECT id FROM goals) AND units IN (SELECT units FROM goals WHERE id > 99)",
     "SELECT 1 + 1",
 ]
 

@@ -10,7 +10,7 @@ from mcp_client import in_process
 from typer.testing import CliRunner
 
 import sqlagent
-from sqlagent.db.several import sources
+from sqlagent.db.several import parts
 from sqlagent.interfaces.cli.app import app
 
 MILL = """
@@ -76,7 +76,7 @@ def test_questions_dashboards_and_mcp_see_all_sources(named, server):
 
 @pytest.mark.engines("sqlite", "postgres", "mysql")
 def test_a_source_filters_joins_and_groups_before_rows_are_copied(engine, named, monkeypatch):
-    monkeypatch.setattr(sources, "MOST_ROWS_OF_A_PART", 3)
+    monkeypatch.setattr(parts, "MOST_ROWS", 3)
     engine.run(MILL)
     months = pd.DataFrame({"starts": [date(2025, 1, 1), date(2025, 3, 1)]})
     by_month = """SELECT AVG(s.kilos), COUNT(s.id) FROM months m
@@ -86,19 +86,40 @@ def test_a_source_filters_joins_and_groups_before_rows_are_copied(engine, named,
         assert sa.run(by_month).rows == [(None, 0), (30, 2)]
         assert sa.run("SELECT COUNT(*) FROM counties WHERE county_id IN (SELECT baker_id FROM sacks)").rows == [(2,)]
         assert len(sa.run("SELECT * FROM mill.sacks").rows) == 7  # one source runs it whole
-        too_much = sa.run("SELECT s.id, c.county FROM mill.sacks s JOIN plan.counties c ON c.county_id = s.baker_id")
+        listed = sa.run("SELECT kilos FROM counties c LEFT JOIN sacks s ON s.id = c.county_id ORDER BY 1")
+        assert listed.rows == [(10,), (20,)]
+        too_much = sa.run("SELECT s.id, c.county FROM mill.sacks s LEFT JOIN counties c ON c.county_id = s.baker_id")
     assert (too_much.status, too_much.rows) == ("refused", [])
     assert "mill.sacks" in too_much.text and "Trino" in too_much.text
 
 
 @pytest.mark.engines("postgres")
 def test_a_day_starts_where_the_server_says(engine, named):
-    engine.run("CREATE TABLE rings (at TIMESTAMPTZ, tag UUID, more JSONB, lasted INTERVAL)")
-    engine.run(["""INSERT INTO rings VALUES ('2025-01-31 20:00Z', gen_random_uuid(), '{"n": 3}', '90 minutes')"""])
+    engine.run("CREATE TABLE rings (at TIMESTAMPTZ, tag UUID, more JSONB, lasted INTERVAL, tones INT[])")
+    engine.run(
+        ["""INSERT INTO rings VALUES ('2025-01-31 20:00Z', gen_random_uuid(), '{"n": 3}', '90 minutes', '{4,5}')"""]
+    )
     url = f"{engine.url}{'&' if '?' in engine.url else '?'}options=-cTimeZone%3DAsia/Tokyo"
-    read = "SELECT MONTH(r.at), LENGTH(CAST(tag AS TEXT)), more ->> 'n', EPOCH(lasted) FROM door.rings r"
+    read = "SELECT MONTH(r.at), LENGTH(CAST(tag AS TEXT)), more ->> 'n', EPOCH(lasted), LEN(tones) FROM door.rings r"
     with sqlagent.connect({"door": url, "plan": named["plan"]}) as sa:
-        assert sa.run(f"{read} JOIN counties ON county_id = 1").rows == sa.run(read).rows == [(2, 36, "3", 5400)]
+        assert sa.run(f"{read} JOIN counties ON county_id = 1").rows == sa.run(read).rows == [(2, 36, "3", 5400, 2)]
+
+
+@pytest.mark.engines("postgres", "mysql")
+def test_values_arrive_as_they_are(engine, named):
+    own = "TINYINT(1), BIGINT UNSIGNED" if engine.name == "mysql" else "SMALLINT, NUMERIC"
+    engine.run("CREATE TABLE t (county CHAR(9), grade {}, serial_no {})".format(*own.split(", ")))
+    engine.run("INSERT INTO t VALUES ('Kent', 3, 12345678901234567891)")
+    with sqlagent.connect({"odd": engine.url, "plan": named["plan"]}) as sa:
+        assert sa.run("SELECT t.* FROM t JOIN counties USING (county)").rows == [("Kent", 3, 12345678901234567891)]
+
+
+def test_sqlite_gives_the_same_whichever_side_computes(make_db, named):
+    rows = "(1, 't', '2025-01-31T23:30:00-05:00'), (2, 'f', '2025-01-02T10:00:00-05:00')"
+    loose = make_db(f"CREATE TABLE t (id INT, flag BOOLEAN, seen DATETIME); INSERT INTO t VALUES {rows}", "loose.db")
+    read = "SELECT SUBSTR(seen, 1, 7), COUNT(*) FROM counties c {} JOIN t ON id = county_id WHERE flag = 't' GROUP BY 1"
+    with sqlagent.connect({"loose": loose, "plan": named["plan"]}) as sa:
+        assert [sa.run(read.format(kind)).rows for kind in ("", "LEFT", "FULL")] == [[("2025-01", 1)]] * 3
 
 
 def test_what_sqlite_holds_against_its_types_is_never_rounded_or_dropped(make_db, named):
@@ -145,6 +166,7 @@ def test_a_change_to_one_source_is_seen(named, make_db):
     ("more", "options", "said"),
     [
         ({"my plan": "plan.xlsx"}, {}, "'my plan' cannot name a source"),
+        ({"mysql://ann:secret@host/shop": "shop"}, {}, "^One of the keys cannot name"),
         ({"MILL": "plan.xlsx"}, {}, "The name MILL is taken"),
         ({"lost": "lost.db"}, {}, "no database file at lost.db"),
         ({}, {"exclude": ["plan.quota"]}, "matches no schema, table or table.column"),
@@ -163,3 +185,9 @@ def test_flags_and_the_settings_file_name_several(named):
     assert run("--db", "mill=data.db", "--db", "plan=plan.xlsx") == KILOS
     Path("sqlagent.toml").write_text('[db]\nmill = "data.db"\nplan = "plan.xlsx"\n')
     assert run() == KILOS
+
+
+def test_what_is_saved_to_be_hidden_stays_hidden_beside_another_source(named):
+    Path("sqlagent.toml").write_text('db = "data.db"\nexclude = ["bakers.discount"]\n')
+    ran = CliRunner().invoke(app, ["run", "SELECT * FROM bakers", "--db", "mill=data.db", "--db", "plan=plan.xlsx"])
+    assert "Crumb" in ran.stdout and "71" not in ran.stdout

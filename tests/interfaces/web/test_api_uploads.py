@@ -8,6 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.utils import get_column_letter
 
 from sqlagent.core.settings import home
 
@@ -48,7 +49,7 @@ def test_a_file_is_a_source_of_its_own_until_it_is_deleted(site, server, tmp_pat
 def test_a_file_is_joined_to_the_database_whose_terms_and_hiding_hold(serve, make_db, tmp_path):
     script = "CREATE TABLE stalls (town TEXT, name TEXT, rent INT, owner TEXT); INSERT INTO stalls VALUES"
     market = make_db(f"{script} ('Oslo', 'TEST one', 1, 'A'), ('Oslo', 'Figs', 2, 'B'), ('Oslo', 'Nuts', 4, 'C')")
-    terms = "metrics: [{name: rents, table: stalls, sql: SUM(rent), where: name NOT LIKE 'test%'}]"
+    terms = "metrics: [{name: rents, table: stalls, sql: SUM(rent / 4), where: name NOT LIKE 'test%'}]"
     (tmp_path / "terms.yaml").write_text(terms)
     site = serve(market, knowledge=tmp_path / "terms.yaml", exclude=["stalls.owner"])
     made = upload(site, SALES, "Sales.csv", date_order="dmy", decimal=",").json()
@@ -57,14 +58,14 @@ def test_a_file_is_joined_to_the_database_whose_terms_and_hiding_hold(serve, mak
     assert site.post(f"/run{source}", sql=f"SELECT MAX(rent * amount) {joined}")["rows"] == [[10]]
     assert site.post(f"/run{source}", sql=f"SELECT owner {joined}")["status"] == "failed"
     site.assistant.remember("A nut stall means `stalls.name LIKE 'nut%'`")
-    assert site.post(f"/query{source}", metrics=["rents"])["rows"] == [[6]]
-    assert site.post(f"/query{source}", metrics=["rents"], where=["nut stall"])["rows"] == [[4]]
+    assert site.post(f"/query{source}", metrics=["rents"])["rows"] == [[1.5]]
+    assert site.post(f"/query{source}", metrics=["rents"], where=["nut stall"])["rows"] == [[1]]
     chat = site.post(f"/conversations{source}")["id"]
     site.post(f"/conversations/{chat}/ask{source}", question="SELECT * FROM upload.sales WHERE town = 'Quuxville'")
     assert site.api.delete(f"/uploads/{made['id']}").status_code == 204
     assert site.api.get(f"/schema{source}").status_code == 404
     assert not [path for path in home().rglob("*") if path.is_file() and b"quuxville" in path.read_bytes().lower()]
-    assert site.post("/query", metrics=["rents"])["rows"] == [[6]]
+    assert site.post("/query", metrics=["rents"])["rows"] == [[1.5]]
 
 
 def test_a_workbook_is_read(site):
@@ -93,9 +94,10 @@ def test_a_file_that_unpacks_to_too_much_is_refused(site):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a memory limit")
-@pytest.mark.parametrize("far", ["XFD6100", "XFD1048576"])  # the reader itself stops at 100 million cells
-def test_a_small_workbook_with_one_far_cell_cannot_take_the_servers_memory(site, far):
-    assert upload(site, workbook({"A1": "a", far: 1}), "far.xlsx").status_code == 413
+@pytest.mark.parametrize("size", [9_999, 11_000])  # the reader itself stops at 100 million cells
+def test_a_small_workbook_with_scattered_cells_cannot_take_the_servers_memory(site, size):
+    diagonal = {f"{get_column_letter(i)}{i}": 1 for i in range(1, size)}
+    assert upload(site, workbook(diagonal), "far.xlsx").status_code == 413
     assert site.get("/uploads") == {"uploads": []}
 
 
