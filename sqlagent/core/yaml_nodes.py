@@ -28,16 +28,17 @@ class BoundedAliases(Composer):
         self._written_out = 0
         self._most = _ALLOWANCE + _MOST_GROWTH * len(text)
 
-    def compose_node(self, parent: Node | None, index: int) -> Node | None:
-        event, before = self.peek_event(), self._written_out
+    def compose_node(self, parent: Node | None, index: Node | int | None) -> Node:
+        before = self._written_out
+        event: Any = self.peek_event()
         node = super().compose_node(parent, index)
-        assert node
         if not isinstance(event, AliasEvent):
             self._written_out += 1 + (len(node.value) if isinstance(node, ScalarNode) else 0)
             self._lengths[node] = self._written_out - before
             return node
         if node not in self._lengths:
-            raise ComposerError(problem="an anchor refers to itself", problem_mark=node.start_mark)
+            anchor: Any = node.start_mark
+            raise ComposerError(problem="an anchor refers to itself", problem_mark=anchor)
         self._written_out += self._lengths[node]
         if self._written_out > self._most:
             raise ComposerError(problem="its nested aliases or merges repeat too much", problem_mark=event.start_mark)

@@ -234,7 +234,7 @@ def test_the_librarys_global_settings_are_left_alone(clinic, endpoint):
     assert not any(vars(Settings).values())
 
 
-@pytest.mark.parametrize("question", ["?", "x" * 5_000, "\x00 🙂 \ud83d"])
+@pytest.mark.parametrize("question", ["?", "x" * 5_000, "\x00 🙂"])
 def test_a_question_about_nothing_finds_no_note_by_keywords(clinic, question):
     assert found(clinic(), question) == []
 

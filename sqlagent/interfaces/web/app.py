@@ -42,7 +42,7 @@ def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         lifespan=service.mcp.app.router.lifespan_context,
-        exception_handlers={RequestValidationError: _malformed, ClientDisconnect: _cut_off},
+        exception_handlers={RequestValidationError: _malformed, ClientDisconnect: _cut_off, OSError: _unwritten},
     )
     app.state.service = service
     bearer = Depends(HTTPBearer(auto_error=False))  # for the document; the gate checks it, before any body is read
@@ -77,6 +77,12 @@ async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
     )
     detail = "; ".join(list(faults)[:4]).encode(errors="replace").decode()
     return JSONResponse({"detail": f"The request is malformed. {' '.join(detail.split())}."}, 422)
+
+
+async def _unwritten(request: Request, error: OSError) -> JSONResponse:
+    """An upload is written before any pool takes it, so a full disk is met here."""
+    problem = request.app.state.service.privacy.problem(error)
+    return JSONResponse({"detail": problem.detail}, problem.status_code)
 
 
 async def _cut_off(_: Request, error: ClientDisconnect) -> JSONResponse:

@@ -35,6 +35,7 @@ class Service:
         name = database.catalog.database if is_a_server else PurePath(database.location).name
         name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "")
         self.main = Source(assistant, name or database.catalog.dialect, privacy)
+        self.privacy = privacy
         self.uploads = Uploads(team, privacy)
         self.mcp = McpEndpoint(self.main, privacy)
         # Apart, so that slow questions and large files never hold up a dashboard.

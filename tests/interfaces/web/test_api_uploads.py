@@ -1,5 +1,6 @@
 """Uploaded files, through a real server."""
 
+import errno
 import io
 import shutil
 import sys
@@ -107,3 +108,12 @@ def test_an_upload_in_format_1_is_still_read(site):
     shutil.copy(Path(__file__).parents[2] / "formats" / "web_v1" / "upload.json", folder / "about.json")
     (folder / "_sales.csv").write_bytes(SALES)
     assert site.post(f"/run?source={folder.name}", sql=TOTAL)["rows"] == [["2025-04-03", 3.75]]
+
+
+def test_a_full_disk_is_named(site, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "mkdir", full)
+    refusal = upload(site, SALES, "sales.csv")
+    assert (refusal.status_code, "disk is full" in refusal.text) == (503, True)
