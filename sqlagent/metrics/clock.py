@@ -13,7 +13,7 @@ from sqlagent.core.catalog import Column, Table
 from sqlagent.core.words import words
 from sqlagent.sql.data import Data
 from sqlagent.sql.layout import without_positions
-from sqlagent.sql.moments import from_epoch
+from sqlagent.sql.moments import from_epoch, has_offset, without_zero_date
 
 Form = Literal["native", "text", "zoned_text", "epoch_seconds", "epoch_milliseconds", "month", "year"]
 
@@ -21,7 +21,6 @@ _EPOCH = date(1970, 1, 1)
 _TICKS_A_DAY = {"epoch_seconds": 86_400, "epoch_milliseconds": 86_400_000}
 # Text such as '' and 'n/a' lies outside these, so an open end does not take it for a date.
 _EARLIEST, _LATEST = date(1000, 1, 1), date(9998, 12, 31)
-_ZONE = re.compile(r":\d\d(\.\d+)? ?[+-]\d\d(:?\d\d)?$")
 _ISO_DAY, _ISO_MONTH = re.compile(r"\d{4}-\d\d-\d\d.*"), re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 _YEAR_NAMES = ("year", "yr", "年", "年份")
 
@@ -41,11 +40,27 @@ _STARTS = {
         "quarter": "MAKEDATE(YEAR(x), 1) + INTERVAL (QUARTER(x) - 1) QUARTER",
         "year": "MAKEDATE(YEAR(x), 1)",
     },
+    "tsql": {  # DATETRUNC came only in 2022, and its week depends on the session's language
+        "day": "CAST(x AS DATE)",
+        "week": "DATEADD(DAY, -(DATEDIFF(DAY, CAST('0001-01-01' AS DATE), CAST(x AS DATE)) % 7), CAST(x AS DATE))",
+        "month": "DATEFROMPARTS(YEAR(x), MONTH(x), 1)",
+        "quarter": "DATEFROMPARTS(YEAR(x), DATEPART(QUARTER, x) * 3 - 2, 1)",
+        "year": "DATEFROMPARTS(YEAR(x), 1, 1)",
+    },
 }
+# These engines' own weeks start on Sunday, or may be set to.
+_MONDAYS = {
+    "bigquery": "DATE_TRUNC(CAST(x AS DATE), ISOWEEK)",
+    "snowflake": "DATEADD(DAY, 1 - DAYOFWEEKISO(x), CAST(x AS DATE))",
+    "clickhouse": "toMonday(x)",
+}
+# On Trino each zone would have a start of its own. On the others a date and a timestamp do not always mix.
+_TRUNCATE_DAYS = ("trino", "snowflake", "clickhouse")
 _QUARTER_LABELS = {
     "sqlite": "STRFTIME('%Y', x) || '-Q' || ((STRFTIME('%m', x) + 2) / 3)",
     "mysql": "CONCAT(YEAR(x), '-Q', QUARTER(x))",
     "postgres": "TO_CHAR(x, 'YYYY') || '-Q' || CAST(EXTRACT(QUARTER FROM x) AS TEXT)",
+    "tsql": "FORMAT(x, 'yyyy') + '-Q' + CAST(DATEPART(QUARTER, x) AS VARCHAR(1))",
 }
 _PATTERNS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}
 
@@ -62,10 +77,17 @@ class Clock:
         """The shortest period that it tells apart."""
         return self.form if self.form in ("month", "year") else "day"
 
+    @property
+    def _may_be_zero(self) -> bool:
+        """MySQL may hold 0000-00-00 for no date."""
+        return self.form == "native" and self.dialect == "mysql"
+
     def moment(self, column: exp.Expr) -> exp.Expr:
         """The column as the engine's date functions take it."""
         if self.form in _TICKS_A_DAY:
             return _fill(from_epoch("x", self.form, self.dialect), self.dialect, column)
+        if self._may_be_zero:
+            return without_zero_date(column)
         if self.form == "native" or (self.form == "text" and self.dialect == "sqlite"):
             return column
         # The first ten characters of zoned text are its local day. SQLite's functions would move it to UTC.
@@ -79,15 +101,17 @@ class Clock:
     def comparable(self, column: exp.Expr) -> exp.Expr:
         """The column as it compares with a `day_literal`. Text that is no date becomes NULL."""
         moment = self.moment(column)
-        return period_start(moment, "day", "sqlite") if self.dialect == "sqlite" else moment
+        return period_start(moment, "day", self.dialect) if self.dialect in ("sqlite", "bigquery") else moment
 
     def within(self, column: exp.Expr, span: Span) -> exp.Expr:
         """A test on the bare column, so that an index serves it. The last day is whole."""
         after = min(span.last, _LATEST) + timedelta(1)
         since = exp.GTE(this=column.copy(), expression=self._stored(max(span.first, _EARLIEST)))
         until = exp.LT(this=column.copy(), expression=self._stored(after))
-        if self.form == "native" and span.is_open:
-            return until if span.first == date.min else since
+        if self.form == "native" and span.is_open and span.first != date.min:
+            return since
+        if self.form == "native" and span.is_open and not self._may_be_zero:
+            return until
         return exp.and_(since, until, copy=False)
 
     def day_of(self, stored: object) -> date:
@@ -103,7 +127,7 @@ class Clock:
             return exp.Literal.number((day - _EPOCH).days * _TICKS_A_DAY[self.form])
         if self.form == "year":
             return exp.Literal.number(day.year)
-        if self.form == "native":
+        if self.form == "native" and self.dialect != "bigquery":  # there only text compares with every kind of date
             return day_literal(day, self.dialect)
         return exp.Literal.string(day.isoformat()[: 7 if self.form == "month" else 10])
 
@@ -123,7 +147,7 @@ def _form(data: Data, table: Table, column: Column) -> Form | None:
     texts = [value for value in seen.common if isinstance(value, str)]
     is_text = bool(texts) and len(texts) == len(seen.common)
     if seen.storage in ("date", "timestamp") or (is_text and all(map(_ISO_DAY.fullmatch, texts))):
-        return "zoned_text" if any(map(_ZONE.search, texts)) else "text"
+        return "zoned_text" if any(map(has_offset, texts)) else "text"
     if is_text and all(map(_ISO_MONTH.fullmatch, texts)):
         return "month"
     if not any(seen.common):
@@ -143,7 +167,11 @@ def period_start(moment: exp.Expr, grain: str, dialect: str) -> exp.Expr:
         return _fill(_STARTS[dialect][grain], dialect, moment)
     if grain == "day":
         return _fill("CAST(x AS DATE)", "postgres", moment)
-    day = "CAST(x AS DATE)" if dialect == "trino" else "x"  # there each zone would have a start of its own
+    if grain == "week" and dialect in _MONDAYS:
+        return _fill(_MONDAYS[dialect], dialect, moment)
+    if dialect == "bigquery":
+        return _fill(f"DATE_TRUNC(CAST(x AS DATE), {grain})", dialect, moment)
+    day = "CAST(x AS DATE)" if dialect in _TRUNCATE_DAYS else "x"
     return _fill(f"DATE_TRUNC('{grain}', {day})", "postgres", moment)
 
 
@@ -162,6 +190,10 @@ def as_text(moment: exp.Expr, pattern: str) -> exp.Expr:
 def later(start: exp.Expr, count: int, unit: Literal["day", "month"], dialect: str) -> exp.Expr:
     if dialect == "sqlite":
         return _fill(f"DATE(x, '+{count} {unit}s')", dialect, start)
+    if dialect in ("tsql", "snowflake", "redshift"):
+        return _fill(f"DATEADD({unit}, {count}, x)", dialect, start)
+    if dialect == "bigquery":  # a sum would be a DATETIME
+        return _fill(f"DATE_ADD(x, INTERVAL {count} {unit})", dialect, start)
     return _fill(f"x + INTERVAL '{count}' {unit}", "postgres", start)
 
 

@@ -15,6 +15,7 @@ from sqlagent.metrics.naming import AMOUNTS, PRICES, has_word, is_quantity_name,
 from sqlagent.metrics.row_times import is_figure_name, successive_rows
 from sqlagent.metrics.samples import Sample, chance_of_a_match, per_table
 from sqlagent.sql.data import Data
+from sqlagent.sql.moments import is_duration
 
 _PER_UNIT = """per rate ratio percent percentage pct avg average mean median min max age score rating index temperature
     cumulative running ytd"""
@@ -80,7 +81,10 @@ def judged_quantities(data: Data, table: Table) -> dict[str, Quantity]:
         size = abs(sum(float(value) for value in sample.filled(name) if is_number(value)))
         return Quantity(column, not has_word(name, _BALANCES), is_product=name in products, size=size)
 
-    return {column.name: judged(column) for column in columns}
+    # A MySQL TIME may be a time of day, and not every engine sums intervals. A mean suits them all.
+    durations = [column for column in table.columns if is_duration(column, data.catalog.dialect)]
+    found = {column.name: judged(column) for column in columns}
+    return found | {column.name: Quantity(column, adds_up=False) for column in durations}
 
 
 def _is_quantity(data: Data, table: Table, column: Column, sample: Sample, rows: Grain) -> bool:

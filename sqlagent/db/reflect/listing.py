@@ -67,7 +67,9 @@ class Listing:
     def add_columns(self, rows: list[tuple[Any, ...]]) -> None:
         for schema, table, name, declared, family, nullable, comment, expression in rows:
             declared = family if family == "money" else declared  # a domain of it needs the same casts
-            column = Column(name, declared, kind_named(family), bool(nullable), comment or "", expression=expression or "")
+            column = Column(
+                name, declared, kind_named(family), bool(nullable), comment or "", expression=expression or ""
+            )
             self.columns.setdefault((schema, table), []).append(column)
 
 

@@ -7,35 +7,25 @@ from sqlglot import exp, parse_one
 
 from sqlagent.sql.checks.fault import Fault
 from sqlagent.sql.checks.probes import is_large, name, profile, stored
-from sqlagent.sql.moments import from_epoch, written_date
+from sqlagent.sql.moments import written_date
 from sqlagent.sql.query import Field, Query
 
 RANGES = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _YEAR = re.compile(r"[12]\d{3}")
 _DATE_CALLS = ("DATE", "DATETIME", "TIME", "JULIANDAY", "STRFTIME")
-_DATE_USERS = (
-    exp.Extract,
-    exp.Year,
-    exp.Month,
-    exp.Date,
-    exp.TimeToStr,
-    exp.TimestampTrunc,
-    exp.TsOrDsToDate,
-    exp.TsOrDsToTimestamp,
-)
 
 
 def date_boundary(query: Query) -> Iterator[Fault]:
     for test in query.tree.find_all(exp.Between, exp.LTE, exp.GT, exp.EQ):
         end, field = operands(test)[-1], query.field(test.this)
-        if not (field and _is_day(end) and profile(query, field).storage == "timestamp"):
+        if not (field and is_day(end) and profile(query, field).storage == "timestamp"):
             continue
         if not _has_times(query, field, end):
             continue
         day = written_date(end).name
         message = f"{field} holds times of day, so {query.text(test)} puts the rows of {day} on the wrong side."
-        by_day = all(map(_is_day, operands(test)))
+        by_day = all(map(is_day, operands(test)))
         right = _with_subject(query, test, _day_of(query, field, query.text(test.this)))
         # `> day` may mean after that day or from its start.
         yield Fault("date_boundary", message, test, right if by_day and not isinstance(test, exp.GT) else None)
@@ -74,10 +64,8 @@ def year_as_date(query: Query) -> Iterator[Fault]:
 
 
 def epoch_as_date(query: Query) -> Iterator[Fault]:
-    if query.dialect != "sqlite":
-        yield from _epoch_as_native_date(query)
-        return
-    for column in query.columns():
+    """On SQLite, whose dates are text. `types/epochs.py` has the other engines."""
+    for column in query.columns() if query.dialect == "sqlite" else ():
         user = column.parent.parent if isinstance(column.parent, exp.TsOrDsToTimestamp) else column.parent
         if not isinstance(user, exp.Func | exp.Predicate) or not (field := query.field(column)):
             continue
@@ -148,25 +136,10 @@ def _day_of(query: Query, field: Field, value: str) -> str:
     return f"CAST({value} AS DATE)" if field.column.kind == "date" else f"SUBSTR({value}, 1, 10)"
 
 
-def _epoch_as_native_date(query: Query) -> Iterator[Fault]:
-    for column in query.columns():
-        user = column.parent
-        values = [written_date(v) for v in operands(user)] if isinstance(user, exp.Predicate) else []
-        compared = bool(values) and all(value.is_string and _DAY.match(value.name) for value in values)
-        if not (compared or isinstance(user, _DATE_USERS)) or not (field := query.field(column)):
-            continue
-        storage = str(profile(query, field).storage) if field.column.is_numeric else ""
-        if storage.startswith("epoch"):
-            moment = parse_one(from_epoch(query.text(column), storage, query.dialect), read=query.dialect)
-            message = f"{field} holds {storage.removeprefix('epoch_')} since 1970, and is not read as such."
-            by_day = compared and all(map(_is_day, values))
-            yield Fault("type_mismatch", message, column, exp.cast(moment, "DATE") if by_day else moment)
-
-
 def _time_form(query: Query, value: exp.Expr) -> str:
     """How a value states a moment: as DATE, DATETIME or seconds, or in none of these ways."""
     if value.is_string and _DAY.match(value.name):
-        return "DATE" if _is_day(value) else "DATETIME"
+        return "DATE" if is_day(value) else "DATETIME"
     if value.is_int:
         return "seconds" if len(value.name) == 10 else ""
     call = query.text(value).partition("(")[0].upper() if isinstance(value, exp.Func) else ""
@@ -175,7 +148,7 @@ def _time_form(query: Query, value: exp.Expr) -> str:
     return call if call in ("DATE", "DATETIME") else ""
 
 
-def _is_day(node: exp.Expr) -> bool:
+def is_day(node: exp.Expr) -> bool:
     node = written_date(node)
     return node.is_string and bool(_DAY.fullmatch(node.name))
 

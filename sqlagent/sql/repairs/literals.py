@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from sqlagent.core.records import Finding
 from sqlagent.core.words import fold, words
-from sqlagent.sql.checks.probes import name, stored
+from sqlagent.sql.checks.probes import as_text, name, stored
 from sqlagent.sql.checks.values import MOST_ADVISED, Mention, holders, is_absent, mentions, other_spellings, texts
 from sqlagent.sql.query import Query
 from sqlagent.sql.quoting import literal
@@ -46,7 +46,8 @@ def like_in_any_case(query: Query, question: str) -> Finding | None:
         test = mention.test
         if not isinstance(test, exp.Like) or test.expression is not mention.value or not is_absent(query, mention):
             continue
-        if stored(query, mention.field, f"LOWER({name(query, mention.field)}) LIKE LOWER({query.text(mention.value)})"):
+        column = as_text(query, name(query, mention.field))
+        if stored(query, mention.field, f"LOWER({column}) LIKE LOWER({query.text(mention.value)})"):
             test.set("this", exp.Lower(this=test.this))
             test.set("expression", exp.Literal.string(mention.text.lower()))
             return Finding("repaired", "info", f"Matched {query.text(mention.value)} in any letter case.")
