@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -21,6 +22,7 @@ from sqlagent.sql.titles import in_words
 
 _FORMATTED = re.compile(r"(-?)([$€£¥]?) ?(-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?) ?([%€]?)")
 _CALENDAR = {"quarter": 4, "month": 12, "week": 53, "day": 366, "weekday": 7, "dow": 7, "hour": 24}
+_UNNAMED_DATE_PARTS = ("extract", "date_part")  # as PostgreSQL calls such a column
 _QUANTITIES = {"count", "sum", "total", "avg", "average", "mean", "per", "num", "n", "revenue", "sales", "amount"}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "$": "$", "€": "€", "£": "£", "¥": "¥"}
 _SYMBOLS |= {"CNY": "¥", "RMB": "¥", "JPY": "¥", "INR": "₹", "KRW": "₩"}
@@ -33,7 +35,9 @@ def cells(result: Rows, name: str) -> list[Any]:
 
 
 def number(value: Any) -> float | None:
-    """The finite number that a cell holds, even as text such as `$1,200.50`."""
+    """The finite number that a cell holds, even as text such as `$1,200.50`. Of a duration, its seconds."""
+    if isinstance(value, timedelta):
+        return value.total_seconds()
     if isinstance(value, str) and (found := _FORMATTED.fullmatch(value.strip())):
         value = float(found[3].replace(",", "")) * (-1 if found[1] else 1)
     return float(value) if is_number(value) and math.isfinite(value) else None
@@ -42,6 +46,14 @@ def number(value: Any) -> float | None:
 def is_numeric(values: list[Any]) -> bool:
     numbers = all(value is None or is_number(value) or number(value) is not None for value in values)
     return numbers and len(_signs(values)) <= 1 and any(number(value) is not None for value in values)
+
+
+def is_measurable(value: Any) -> bool:
+    return is_number(value) or isinstance(value, timedelta)
+
+
+def holds_durations(values: list[Any]) -> bool:
+    return any(isinstance(value, timedelta) for value in values)
 
 
 def label_columns(result: Rows) -> set[str]:
@@ -63,8 +75,9 @@ def _is_label(name: str, values: list[Any]) -> bool:
         return False
     if is_identifier(name):
         return True
-    if all(is_year(str(value).removesuffix(".0")) for value in values):
-        return bool(said & {"year", "yr", "y", "fy", "年", "年份"}) or all(isinstance(v, str) for v in values)
+    if all(map(is_year, values)):
+        is_named_so = bool(said & {"year", "yr", "y", "fy", "年", "年份"}) or name in _UNNAMED_DATE_PARTS
+        return is_named_so or all(isinstance(v, str) for v in values)
     if said & {"date", "month"} and all(re.fullmatch(r"(19|20)\d\d[01]\d(\d\d)?", str(value)) for value in values):
         return True
     return any(all(0 <= float(value) <= _CALENDAR[part] for value in values) for part in said & _CALENDAR.keys())

@@ -4,8 +4,16 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sqlagent.charts.columns import affixes, amount, cells, heading, meaning, naming_columns
-from sqlagent.core.cells import is_number
+from sqlagent.charts.columns import (
+    affixes,
+    amount,
+    cells,
+    heading,
+    holds_durations,
+    is_measurable,
+    meaning,
+    naming_columns,
+)
 from sqlagent.core.records import Outcome
 from sqlagent.core.units import is_format
 
@@ -25,9 +33,9 @@ def table_columns(outcome: Outcome, most_rows: int, currency_in_cells: bool = Fa
     labels, columns = naming_columns(outcome), []
     for name in outcome.result.columns:
         values, unit = cells(outcome.result, name)[:most_rows], outcome.units.get(name, "")
-        in_cells = is_format(unit) or (currency_in_cells and affixes(unit)[0])
+        in_cells = is_format(unit) or holds_durations(values) or (currency_in_cells and affixes(unit)[0])
         title = heading(name, outcome) + (f" ({unit})" if unit and not in_cells else "")
-        numeric = name not in labels and any(map(is_number, values))
+        numeric = name not in labels and any(map(is_measurable, values))
         if numeric:
             texts = aligned([_ABSENT if value is None else amount(value, unit if in_cells else "") for value in values])
         else:

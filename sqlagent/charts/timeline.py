@@ -23,7 +23,7 @@ class Timeline:
 
 
 def is_year(value: Any) -> bool:
-    return bool(re.fullmatch(_YEAR, str(value)))
+    return bool(re.fullmatch(_YEAR, _whole(value)))
 
 
 def period_cells(result: Rows, time: tuple[str, ...]) -> list[object]:

@@ -15,7 +15,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from sqlagent.core.cells import is_number, to_json
+from sqlagent.charts import label_columns
+from sqlagent.core.cells import is_number, keeps_its_digits, to_json, to_text
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Rows
 from sqlagent.core.writing import write_whole
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[+-]\d\d:\d\d)?)?")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-][\d.,]*")
-_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS, _EXCEL_DIGITS = 1_048_575, 16_384, 32_767, 15
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 _EXCEL_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
 
@@ -94,13 +95,15 @@ def _text(value: Any) -> str:
 
 
 def _csv(result: Rows) -> bytes:
-    def cell(value: Any) -> str:
-        text = _text(value)
+    labels = label_columns(result)
+
+    def cell(name: str, value: Any) -> str:
+        text = to_text(value, label=True) if name in labels and isinstance(value, float) else _text(value)
         runs = not is_number(value) and _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text)
         return f"'{text}" if runs else text
 
     content = io.StringIO()
-    csv.writer(content).writerows(map(cell, row) for row in [result.columns, *result.rows])
+    csv.writer(content).writerows(map(cell, result.columns, row) for row in [result.columns, *result.rows])
     return content.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -139,12 +142,7 @@ def _write_text(sheet: Any, y: int, x: int, text: str, style: Any = None) -> Non
 
 
 def _fits_excel(number: int | float | Decimal) -> bool:
-    """Excel keeps 15 digits. An average may lose its last decimals, but no id or amount loses a digit."""
-    if isinstance(number, float):
-        return math.isfinite(number)
-    if not Decimal(number).is_finite() or abs(number) >= 10**_EXCEL_DIGITS:
-        return False
-    return abs(Decimal(f"{number:.{_EXCEL_DIGITS}g}") - number) < Decimal("1e-6")
+    return math.isfinite(number) if isinstance(number, float) else keeps_its_digits(number)
 
 
 def _is_excel_time(value: date | time | timedelta) -> bool:

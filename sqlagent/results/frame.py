@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from sqlagent.core.cells import has_no_decimals, keeps_its_digits
 from sqlagent.core.records import Rows
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ def to_frame(result: Rows) -> pd.DataFrame:
 def _series(values: list[Any]) -> pd.Series[Any]:
     import pandas as pd
 
+    values = _without_decimals(values)
     # What pandas cannot hold natively, such as a 70-bit integer, stays as the driver gave it.
     with suppress(ValueError, OverflowError):
         if moments := _moments(values):
@@ -31,6 +34,18 @@ def _series(values: list[Any]) -> pd.Series[Any]:
     with suppress(ValueError, OverflowError):
         return pd.Series(values, dtype=_dtype(values))
     return pd.Series(values, dtype=object)
+
+
+def _without_decimals(values: list[Any]) -> list[Any]:
+    """pandas would hold decimals as objects, which `describe` and `plot` pass over."""
+    decimals = [value for value in values if value is not None]
+    if not all(isinstance(value, Decimal) for value in decimals):
+        return values
+    if all(map(has_no_decimals, decimals)):
+        return [None if value is None else int(value) for value in values]
+    if all(value.is_nan() or keeps_its_digits(value) for value in decimals):
+        return [None if value is None else float(value) for value in values]
+    return values
 
 
 def _dtype(values: list[Any]) -> str:

@@ -23,7 +23,9 @@ def column(*values):
         ([9007199254740993, 0.5], "object"),
         ([1, 0.5, None], "float64"),
         (["01581", None], "str"),
-        ([Decimal("0.1000000000000000000001"), None], "object"),
+        ([Decimal("-1200.50"), None], "float64"),
+        ([Decimal(9007199254740993), None], "Int64"),
+        ([Decimal("12345678901234567.89"), Decimal("0.10")], "object"),
         ([1, "one", b"\xff"], "object"),
         ([True, None], "boolean"),
         ([[1, 2], [3, 4]], "object"),
@@ -36,6 +38,10 @@ def test_values_survive(values, dtype):
     series = column(*values)
     assert series.dtype == dtype
     assert [None if value is pd.NA or value != value else value for value in series.tolist()] == values
+
+
+def test_an_average_is_a_number_though_it_loses_its_last_decimals():
+    assert column(Decimal("33.3333333333333333")).tolist() == [100 / 3]
 
 
 @pytest.mark.parametrize("value", ["2024-01-01T00:30:00+09:00", datetime(2024, 1, 1, 0, 30, tzinfo=TOKYO)])

@@ -106,6 +106,18 @@ chart_and:
 chart_count:
   en: Count
   zh: 数量
+chart_days:
+  en: days
+  zh: 天
+chart_hours:
+  en: hours
+  zh: 小时
+chart_minutes:
+  en: minutes
+  zh: 分钟
+chart_seconds:
+  en: seconds
+  zh: 秒
 chart_lacking:
   en: 'Rows not drawn for lack of a value: {count:,}.'
   zh: '{count:,} 行缺少数值，未绘制。'

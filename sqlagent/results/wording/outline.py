@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from sqlagent.charts.columns import cells, number, unit_of
+from sqlagent.charts.columns import cells, is_measurable, number, unit_of
 from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.roles import Names, distinct, labels_and_measures, time_and_series, time_axis
 from sqlagent.core.cells import is_number
@@ -113,6 +113,6 @@ def _is_ranked(outcome: Outcome, arrangement: Arrangement, measure: str) -> bool
     if arrangement.sorted_by != measure or not was_asked:
         return False
     values = [cell for cell in cells(outcome.result, measure) if cell is not None]
-    if not all(is_number(cell) and number(cell) is not None for cell in values):
+    if not all(is_measurable(cell) and number(cell) is not None for cell in values):
         return False
     return bool(arrangement.per) or values == sorted(values, reverse=arrangement.descends)

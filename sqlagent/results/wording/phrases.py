@@ -105,7 +105,7 @@ class Phrases:
 
 def _month(parts: list[tuple[str, Any]]) -> Span | None:
     """From one cell, or from a year and a month. Only the column's name tells 2024-07 from a week or a season."""
-    found = _MONTH.fullmatch("-".join(str(cell) for _, cell in parts))
+    found = _MONTH.fullmatch("-".join(to_text(cell, label=True) for _, cell in parts))
     if not found or "month" not in words(parts[-1][0]):
         return None
     return Span.around(date(int(found[1]), int(found[2]), 1), "month")
