@@ -1,0 +1,127 @@
+"""Column types that engines and drivers read in another sense than people mean."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+
+import odd_types
+import pandas as pd
+import pytest
+
+import sqlagent
+
+BENCHES = pd.DataFrame({"bench": ["east", "west"], "floor": [1, 2]})
+
+
+def fixed(sa, cases):
+    """Each query's rows once it is mended, where no doubt is left."""
+    answers = {sql: sa.fix(sql, use_model=False) for sql in cases}
+    return {sql: answer.rows if answer.confidence == "high" else answer.findings for sql, answer in answers.items()}
+
+
+def warns(sa, sql):
+    return any(finding.code == "type_mismatch" for finding in sa.check(sql))
+
+
+@pytest.mark.engines("postgres")
+def test_money_enums_and_json_numbers(engine, server, tmp_path):
+    engine.run(odd_types.POSTGRES)
+    mended = {
+        "SELECT ROUND(AVG(fee), 2), AVG(tip) FROM repairs": [(1000, 3)],
+        "SELECT COUNT(*) FROM repairs WHERE fee > 100 AND fee < '$2,000'": [(1,)],
+        "WITH all_rows AS (SELECT * FROM repairs) SELECT COALESCE(SUM(fee), 0) FROM all_rows": [(3000,)],
+        "SELECT COUNT(*) FROM repairs WHERE stage ILIKE 'DONE'": [(3,)],
+        "SELECT COUNT(*) FROM repairs WHERE stage LIKE 'Wait%'": [(1,)],
+        "SELECT UPPER(stage) FROM repairs GROUP BY stage ORDER BY stage": [("WAITING",), ("DONE",)],
+        "SELECT MAX(parts ->> 'screws'), SUM(parts ->> 'screws') FROM repairs": [(110, 130.5)],
+        "SELECT COUNT(*) FROM repairs WHERE parts ->> 'screws' > '9'": [(2,)],
+        "SELECT parts ->> 'screws' AS screws FROM repairs ORDER BY screws LIMIT 1": [(8,)],
+        "SELECT MIN(parts ->> 'lot') FROM repairs": [("007",)],
+    }
+    with sqlagent.connect(engine.url, **server.settings) as sa:
+        assert fixed(sa, mended) == mended
+        assert warns(sa, "SELECT MAX(parts ->> 'screws') FROM repairs")
+        answer = sa.run("SELECT bench, SUM(fee) AS fees FROM repairs GROUP BY 1 ORDER BY 1")
+        assert answer.rows == [("east", 2500), ("west", 500)] and answer.confidence == "high"
+        assert answer.df["fees"].dtype == "float64" and answer.figure.data[0].type == "bar"
+        assert sa.run("SELECT ARRAY[fee] FROM repairs WHERE id = 2").rows == [([Decimal("-0.75")],)]
+
+        years = sa.run("SELECT DATE_PART('year', DATE '2020-02-02' + id * 400), id * 1.0 AS n FROM repairs")
+        assert "2021" in years.text and "2021.0" not in years.text and "2,021" not in years.text
+        years.save(tmp_path / "years.csv")
+        assert "2021,1.0" in (tmp_path / "years.csv").read_text("utf-8-sig")
+    with sqlagent.connect({"shop": engine.url, "benches": BENCHES}, **server.settings) as sa:
+        joined = "SELECT SUM(fee * floor), AVG(took) FROM repairs JOIN benches USING (bench) WHERE stage ILIKE 'Done'"
+        assert sa.run(joined).rows == [(3500.75, timedelta(hours=2))]
+
+
+@pytest.mark.engines("mysql")
+def test_bits_times_and_zero_dates(engine, server):
+    engine.run(odd_types.MYSQL)
+    mended = {
+        "SELECT urgent, tools, left_on FROM repairs WHERE id IN (1, 4)": [(1, 49, date(2024, 5, 6)), (1, 2, None)],
+        "SELECT MAX(urgent), MIN(tools) FROM repairs": [(1, 2)],
+        "SELECT SUM(took) FROM repairs GROUP BY bench ORDER BY bench": [(5400,), (900 * 3600,)],
+        "SELECT AVG(took) FROM repairs WHERE bench = 'east'": [(timedelta(minutes=45),)],
+        "SELECT took - '00:45:00', took + INTERVAL 1 HOUR FROM repairs WHERE id = 1": [(300, timedelta(minutes=110))],
+        "SELECT COUNT(*) FROM repairs WHERE left_on < '2024-06-01'": [(1,)],
+        "SELECT COUNT(*) FROM repairs WHERE left_on < '2024-06-01' OR left_on = '0000-00-00'": [(2,)],
+        "SELECT MIN(left_on), COUNT(left_on) FROM repairs": [(date(2024, 5, 6), 3)],
+        "SELECT id FROM repairs ORDER BY left_on LIMIT 1": [(1,)],
+        "SELECT YEAR(left_on), SUM(fee) FROM repairs GROUP BY 1 ORDER BY 2": [(2024, 7), (None, 8)],
+        "SELECT MAX(JSON_VALUE(parts, '$.screws')) FROM repairs": [(110,)],
+    }
+    with sqlagent.connect(engine.url, **server.settings) as sa:
+        assert fixed(sa, mended) == mended
+        assert warns(sa, "SELECT id FROM repairs WHERE took > 3600")
+        assert not warns(sa, "SELECT MAX(took), MIN(left_on) FROM repairs WHERE left_on >= '2024-01-01'")
+        # In seconds, the sum would no longer compare with the time.
+        limited = "SELECT bench, SUM(took) AS total FROM repairs GROUP BY 1 HAVING total > '02:00:00'"
+        assert sa.fix(limited, use_model=False).confidence == "low"
+
+        monthly = sa.query(metrics=["SUM(repairs.fee)"], by=["month"])
+        assert dict(monthly.rows) == {None: 8, "2024-05": 1, "2024-06": 6} and monthly.confidence == "high"
+        assert sa.query(metrics=["SUM(repairs.fee)"], period=[None, "2024-05-31"]).rows == [(1,)]
+        tiles = [set(tile.rows) for tile in sa.dashboard("Repair fee by urgent").tiles]
+        assert {(1, 13), (0, 2)} in tiles
+    with sqlagent.connect({"shop": engine.url, "benches": BENCHES}, **server.settings) as sa:
+        joined = "SELECT urgent, took, left_on FROM repairs JOIN benches USING (bench) WHERE id = 4"
+        assert sa.run(joined).rows == [(True, timedelta(hours=400), None)]
+
+
+@pytest.mark.engines("duckdb", "postgres", "mysql", "trino")
+def test_epochs_are_read_in_their_own_unit(engine, server):
+    # Noon in UTC on 10 May, 10 June and 20 June 2024.
+    engine.run("""CREATE TABLE scans (seen_at BIGINT, logged_at BIGINT, arrival BIGINT);
+    INSERT INTO scans VALUES (1715342400000, 1715342400, 1715342400000), (1718020800000, 1718020800, 1718020800000),
+    (1718884800000, 1718884800, 1718884800000)""")
+    moment = "FROM_UNIXTIME" if engine.name in ("mysql", "trino") else "TO_TIMESTAMP"
+    since_june = [
+        f"{moment}(seen_at) >= DATE '2024-06-01'",
+        f"{moment}(arrival) >= DATE '2024-06-01'",
+        f"{moment}(logged_at / 1000) >= DATE '2024-06-01'",
+        "seen_at >= 1717200000",
+        "logged_at >= 1717200000000",
+        "seen_at BETWEEN DATE '2024-06-01' AND CURRENT_DATE",
+    ]
+    mended = {f"SELECT COUNT(*) FROM scans WHERE {test}": [(2,)] for test in since_june}
+    right = [f"{moment}(seen_at / 1000) IS NULL", f"{moment}(logged_at) IS NULL", "seen_at > 1717200000000"]
+    with sqlagent.connect(engine.url, **server.settings) as sa:
+        assert fixed(sa, mended) == mended
+        assert all(warns(sa, sql) for sql in mended)
+        assert not any(warns(sa, f"SELECT COUNT(*) FROM scans WHERE {test}") for test in right)
+
+
+@pytest.mark.engines("duckdb")
+def test_durations_are_measures(engine, server):
+    engine.run("""CREATE TABLE repairs (id INT PRIMARY KEY, bench TEXT, took INTERVAL);
+    INSERT INTO repairs VALUES (1, 'east', '2 hours'), (2, 'east', '7 hours'), (3, 'west', '30 minutes'),
+    (4, 'west', '30 minutes 1 second')""")
+    with sqlagent.connect(engine.url, **server.settings) as sa:
+        means = sa.run("SELECT bench, AVG(took) AS took FROM repairs GROUP BY 1 ORDER BY 2 DESC")
+        assert means.figure.data[0].x == pytest.approx((4.5, 0.5), abs=0.001)
+        assert means.figure.layout.xaxis.title.text == "Took (hours)"
+        assert "highest took: 4:30:00, followed by west (0:30:00)" in means.text
+        assert sa.run("SELECT took FROM repairs WHERE id = 3").figure.data[0].number.suffix == " minutes"
+        assert sa.fix("SELECT SUM(took) FROM repairs WHERE bench = 'east'", use_model=False).rows == [(9 * 3600,)]
+        tiles = [tile.rows for tile in sa.dashboard("Took by bench").tiles]
+        assert any(("east", timedelta(hours=4.5)) in rows for rows in tiles)
