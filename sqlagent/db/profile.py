@@ -7,18 +7,20 @@ from datetime import datetime
 from typing import Any
 
 from sqlagent.core.catalog import Column, ColumnProfile, Storage, Table
+from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError
 from sqlagent.core.words import words
-from sqlagent.db.sampling import as_text, first_rows
+from sqlagent.db.sampling import as_text, first_rows, is_billed_whole
 from sqlagent.sql.data import Data
+from sqlagent.sql.moments import epoch_storage
 from sqlagent.sql.quoting import quote
 
 SAMPLE_ROWS = 5_000
 _SAMPLE_CELLS = 1_000_000
 _COMMON_VALUES = 30
+_LONGEST = 200
 _BULKY_TYPE = re.compile(r"\w*(blob|binary)", re.I)
 _TIME_WORDS = frozenset(("at", "date", "time", "timestamp", "ts", "epoch", "created", "updated", "modified", "on"))
-_EPOCH_SECONDS = (3e8, 4.2e9)  # 1979 to 2103
 _TEXT_FORMS: tuple[tuple[Storage, re.Pattern[str]], ...] = (
     ("date", re.compile(r"\d{4}-\d\d-\d\d")),
     ("timestamp", re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")),
@@ -33,14 +35,22 @@ def profile_table(data: Data, table: Table) -> dict[str, ColumnProfile]:
 
 def sample_rows(data: Data, table: Table) -> tuple[list[tuple[Any, ...]], bool]:
     """The first rows, and whether they are all."""
-    dialect = data.catalog.dialect
-    outputs = (f"{_sampled(column, dialect)} AS c{i}" for i, column in enumerate(table.columns))
+    dialect, is_billed = data.catalog.dialect, is_billed_whole(data.catalog, table)
+    if is_billed and table.is_view:
+        return [], False
+    values = (quote(column.name, dialect) if is_billed else _sampled(column, dialect) for column in table.columns)
+    outputs = (f"{value} AS c{i}" for i, value in enumerate(values))
     size = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(table.columns))
     try:
         sample = data.execute(first_rows(table, outputs, size + 1, dialect), size)
     except QueryError:  # a slow or broken view has no profile; queries on it can still be tried
         return [], False
-    return sample.rows, not sample.truncated
+    rows = [tuple(map(_cut, row)) for row in sample.rows] if is_billed else sample.rows
+    return rows, not sample.truncated
+
+
+def _cut(value: Any) -> Any:
+    return value[:_LONGEST] if isinstance(value, str | bytes) else value
 
 
 def _sampled(column: Column, dialect: str) -> str:
@@ -51,7 +61,8 @@ def _sampled(column: Column, dialect: str) -> str:
         bulky = column.kind == "other"
     else:
         bulky = dialect in ("mysql", "trino") and bool(_BULKY_TYPE.match(column.type))
-    return f"SUBSTR({as_text(column, dialect)}, 1, 200)" if bulky else quote(column.name, dialect)
+    cut = "substringUTF8" if dialect == "clickhouse" else "SUBSTR"  # there SUBSTR counts bytes
+    return f"{cut}({as_text(column, dialect)}, 1, {_LONGEST})" if bulky else quote(column.name, dialect)
 
 
 def _profile(column: Column, values: Sequence[Any], complete: bool, dialect: str) -> ColumnProfile:
@@ -77,10 +88,4 @@ def _storage(column: Column, values: list[Any]) -> Storage | None:
     if all(isinstance(value, str) for value in values):
         return next((storage for storage, form in _TEXT_FORMS if all(map(form.fullmatch, values))), None)
     timely = column.kind == "date" or _TIME_WORDS.intersection(words(column.name))
-    if timely and all(isinstance(value, int | float) for value in values):
-        low, high = _EPOCH_SECONDS
-        if low < min(values) and max(values) < high:
-            return "epoch_seconds"
-        if low * 1000 < min(values) and max(values) < high * 1000:
-            return "epoch_milliseconds"
-    return None
+    return epoch_storage(values) if timely and all(map(is_number, values)) else None

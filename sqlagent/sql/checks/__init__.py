@@ -1,9 +1,22 @@
 """Name SQL that runs but misleads."""
 
 from sqlagent.core.records import Finding, Rows
-from sqlagent.sql.checks import arithmetic, engines, grouping, joining, logic, storage, values
+from sqlagent.sql.checks import (
+    arithmetic,
+    engines,
+    grouping,
+    joining,
+    keys,
+    logic,
+    storage,
+    timed_bounds,
+    unquoted,
+    values,
+    weeks,
+)
 from sqlagent.sql.checks.fault import Rule
 from sqlagent.sql.checks.result import blank_rows, empty_result, partial_period, row_cap, tie
+from sqlagent.sql.checks.types import TYPE_RULES
 from sqlagent.sql.names import check_names
 from sqlagent.sql.query import Query
 
@@ -27,16 +40,26 @@ RULES: tuple[Rule, ...] = (
     storage.year_as_date,
     storage.epoch_as_date,
     storage.number_as_text,
+    timed_bounds.timed_bound,
     values.unknown_value,
 )
+# Faults that only some schemas allow.
+SCHEMA_RULES = (keys.partial_key, keys.unmatched_key, unquoted.name_as_constant, unquoted.name_as_keyword)
 # Faults that SQLite does not have.
-ENGINE_RULES: tuple[Rule, ...] = (engines.nulls_first, engines.name_as_text, arithmetic.short_decimal)
-RESULT_RULES = (row_cap, tie, blank_rows, empty_result, partial_period)
+ENGINE_RULES: tuple[Rule, ...] = (
+    weeks.week_in_calendar_year,
+    engines.nulls_first,
+    engines.name_as_text,
+    arithmetic.short_decimal,
+    *TYPE_RULES,
+)
+RESULT_RULES = (row_cap, tie, blank_rows, empty_result, partial_period, weeks.split_week)
 
 
 def check(query: Query) -> list[Finding]:
     """What is wrong with a query, found without running it."""
-    found = (Finding(fault.code, "warning", fault.message) for rule in (*RULES, *ENGINE_RULES) for fault in rule(query))
+    rules = (*RULES, *SCHEMA_RULES, *ENGINE_RULES)
+    found = (Finding(fault.code, "warning", fault.message) for rule in rules for fault in rule(query))
     return check_names(query) or list(dict.fromkeys(found))
 
 

@@ -24,6 +24,7 @@ from sqlagent.sql.repairs import (
     quotes,
     strict,
     subqueries,
+    types,
 )
 from sqlagent.sql.repairs.meaning import MEANING_RULES
 from sqlagent.sql.repairs.printing import read, survives_printing, write
@@ -36,7 +37,6 @@ _MOST_CHANGES = 40
 _RULES: tuple[Rule, ...] = (
     quotes.letter_case,
     quotes.joined_name,
-    quotes.reserved_name,
     quotes.quoted_value,
     dialects.foreign_function,
     dialects.foreign_operator,
@@ -68,6 +68,7 @@ _WHEN_REJECTED: tuple[Rule, ...] = (
     casts.unlike_comparison,
     strict.order_outside_distinct,
     strict.dependent_column,
+    types.refused_type,
     casts.round_double,
 )
 
@@ -83,7 +84,8 @@ def repair(sql: str, data: Data, question: str = "") -> Repaired:
     text, findings = sql, list[Finding]()
     with _optional():
         text, findings = mend_text(sql, data)
-    mended = _apply(text, data, question, _RULES, (_mend_rejected, keys.needless_join, *MEANING_RULES))
+    once_resolved = (_mend_rejected, types.misread_type, keys.needless_join, *MEANING_RULES)
+    mended = _apply(text, data, question, _RULES, once_resolved)
     return Repaired(mended.sql, (*findings, *mended.findings))
 
 
