@@ -27,6 +27,7 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.guard import MAX_LENGTH
 from sqlagent.sql.layout import laid_out
 from sqlagent.sql.quoting import dialect_named
+from sqlagent.sql.repairs.types import with_types_mended
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class _Compiler:
         if len(sql) > MAX_LENGTH and any(scan.source.listed_view for scan in self._scans):
             message = f"There are too many {plan.grain}s for these metrics together. Give a shorter period."
             raise QueryError(message, "bad_period")
-        return Compiled(sql, columns)
+        return Compiled(with_types_mended(sql, self._data), columns)
 
     def _step_names(self) -> Names:
         """An operand that is a whole metric has the metric's name."""
@@ -113,9 +114,10 @@ class _Compiler:
         plan, grouping = self._plan, group_scan(scan, self._plan, self._data)
         dimensions, groups = dict(zip(plan.keys, grouping.keys, strict=True)), list(grouping.keys)
         if grouping.period:
-            # These two have no cheap start of a period, so there the label is the group.
-            by_label = self._dialect in ("sqlite", "mysql")
-            moment = grouping.moment if by_label and plan.grain != "week" else None
+            # Two have no cheap start of a period, and BigQuery wants a group shown as it is grouped.
+            by_label = self._dialect in ("sqlite", "mysql", "bigquery")
+            labels_any_moment = self._dialect in ("sqlite", "mysql") and plan.grain != "week"
+            moment = grouping.moment if labels_any_moment else None
             label = period_label(moment or grouping.period, plan.grain, self._dialect)
             dimensions[Dimension(plan.grain, grain=plan.grain)] = label
             groups.insert(0, label if by_label else grouping.period)
@@ -156,6 +158,8 @@ class _Compiler:
             period = exp.Ordered(this=self._steps.column(self._names.period, step), nulls_first=False)
             window.set("partition_by", [self._steps.column(key, step) for key in self._names.keys])
             window.set("order", exp.Order(expressions=[period]))
+            if self._dialect == "redshift":  # it has no default frame
+                window.set("spec", exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING"))
         return window
 
     def _dimensions_of(self, step: str) -> dict[Dimension, exp.Expr]:
@@ -237,7 +241,8 @@ class _Compiler:
         dates = [each.timing.date.ref for each in self._plan.aggregates if each.timing]
         columns = [ref.found_in(self._data.catalog)[1] for ref in dates]
         are_certain = all(each.kind == "date" and not each.nullable for each in columns)
-        return not self._plan.span and (not are_certain or any(ref.route for ref in dates))
+        may_be_zero = self._dialect == "mysql"
+        return not self._plan.span and (may_be_zero or not are_certain or any(ref.route for ref in dates))
 
 
 def _is_count(aggregate: Aggregate) -> bool:

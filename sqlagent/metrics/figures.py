@@ -20,6 +20,7 @@ from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
 from sqlagent.metrics.proposals import known_names, metrics_named
 from sqlagent.metrics.references import did_you_mean
 from sqlagent.metrics.routes import AmbiguousError, table_named
+from sqlagent.sql.meanings import computed_unit
 from sqlagent.sql.quoting import quote
 
 WRAPPERS = {
@@ -113,7 +114,7 @@ class FigureReader:
         aggregate = self._aggregator.aggregate(call, setting)
         ref = aggregate.call.refs[0] if isinstance(call.this, exp.Column) and aggregate.call.refs else None
         keeps_unit = ref and isinstance(call, exp.Sum | exp.Avg | exp.Min | exp.Max)
-        unit = ref.found_in(self._data.catalog)[1].unit if ref and keeps_unit else ""
+        unit = computed_unit(ref.found_in(self._data.catalog)[1], self._dialect) if ref and keeps_unit else ""
         return Figure(self.operand(aggregate, view), aggregate.name, unit)
 
     def _operation(self, node: exp.Expr, setting: Setting, view: View) -> Figure:

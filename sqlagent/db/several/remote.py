@@ -11,6 +11,7 @@ from sqlagent.db.several.resolving import stored_tables
 from sqlagent.db.single import SingleSource
 from sqlagent.sql.query import Statement, clause_of
 from sqlagent.sql.quoting import identifier
+from sqlagent.sql.repairs.types import with_duckdbs_meaning
 from sqlagent.sql.translation import translate
 
 # These take a function as DuckDB does, or reject it. Others may give another value under the same name, as for LOG.
@@ -49,7 +50,7 @@ def in_own_words(tree: exp.Expr, catalog: Catalog, origins: Mapping[str, Origin]
     except QueryError:
         return None
     is_faithful = all(finding.severity == "info" for finding in translation.findings)
-    return translation.sql if is_faithful else None
+    return with_duckdbs_meaning(translation.sql, member) if is_faithful else None
 
 
 def _may_differ(node: exp.Expr, statement: Statement) -> bool:

@@ -75,5 +75,6 @@ def survives_printing(sql: str, dialect: str) -> bool:
     numbers = {text for text in lost if text.isdigit() and re.search(rf"\.{text}\b", sql)}  # .5 is printed as 0.5
     if dialect != "sqlite":  # INTERVAL '1' DAY is printed as INTERVAL '1 DAY'
         kept = {word for token in printed for word in token.text.lower().split()}
+        kept |= {word.removeprefix("$.") for word in kept}  # DuckDB's ->> 'seats' is printed as ->> '$.seats'
         numbers |= _RESPELT_ELSEWHERE | {text for text in lost if text and kept.issuperset(text.split())}
     return set(lost) <= _RESPELT | numbers | {"(", ")", "."}
