@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from sqlagent.db.files.layout import name_columns
 from sqlagent.db.files.sheet import MOST_COLUMNS, NATIVE, TOO_WIDE, Sheet, Unreadable
-from sqlagent.db.files.text import find_encoding, open_file
+from sqlagent.db.files.text import open_text
 
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 
@@ -34,7 +34,7 @@ def read_json(path: Path, sheet: Sheet) -> None:
             raise Unreadable(TOO_WIDE)
         return [cells.get(place) for place in range(len(places))]
 
-    with open_file(path, "rt", encoding=find_encoding(path, sheet)) as file:
+    with open_text(path, sheet) as file:
         sheet.fill(map(row, _records(file, sheet, may_wrap="json" in path.name.lower().split(".")[-2:])))
     if empty := sheet.lengths.total() - sheet.count("true"):
         sheet.note("empty_rows", "warning", f"left out {empty} record(s) with no values.")

@@ -2,45 +2,49 @@
 
 import codecs
 import gzip
-import re
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from sqlagent.core.text_files import encoding_of
-from sqlagent.db.files.sheet import Sheet, Unreadable
+from sqlagent.db.files.sheet import Sheet
 
-_CHUNK = 1 << 20
-_NOT_TEXT = "it is not text. Check that its name has the right ending."
+NAME_THE_ENCODING = 'name its encoding, as in --encoding cp1250 (encoding="cp1250" in Python)'
+_SAMPLE_BYTES = 1 << 16
 
 
-def open_file(path: Path, mode: str, **options: Any) -> IO[Any]:
+def open_text(path: Path, sheet: Sheet, newline: str | None = None) -> IO[str]:
+    encoding = _encoding(path, sheet)
+    return _open(path, "rt", encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline=newline)
+
+
+def _open(path: Path, mode: str, **options: Any) -> IO[Any]:
     with path.open("rb") as file:
         opener: Any = gzip.open if file.read(2) == b"\x1f\x8b" else open
     return opener(path, mode, **options)
 
 
-def find_encoding(path: Path, sheet: Sheet) -> str:
-    with open_file(path, "rb") as file:
-        start = file.read(_CHUNK)
-        if start.count(0) > len(start) / 8 or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = encoding_of(start)
-            if not encoding.startswith(("utf-16", "utf-32")) or "\0" in start.decode(encoding, "ignore"):
-                raise Unreadable(_NOT_TEXT)
-            return encoding
-        if len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > 2 + len(start) / 50:
-            raise Unreadable(_NOT_TEXT)
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        try:
-            while start:
-                decoder.decode(start)
-                start = file.read(_CHUNK)
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            file.seek(0)
-            encoding = encoding_of(b"".join(islice((line for line in file if not line.isascii()), 2000)))
-            if encoding == "utf-8-sig":
-                raise
-            sheet.note("encoding", "info", f"read as {encoding}. If letters look wrong, save the file as UTF-8.")
-            return encoding
-    return "utf-8-sig"
+def _encoding(path: Path, sheet: Sheet) -> str:
+    sample = _sample(path)
+    found = encoding_of(sample)
+    is_unicode = found.startswith("utf")
+    if not sheet.encoding:
+        if not is_unicode:
+            guess = f"it is not Unicode, and was read as {found}, which is a guess"
+            sheet.note("encoding", "warning", f"{guess}. If letters look wrong, {NAME_THE_ENCODING}.")
+        return found
+    named = codecs.lookup(sheet.encoding).name
+    if is_unicode and not sample.isascii() and not named.startswith("utf"):
+        message = f"it was read as {named}, as you asked, but looks like {found}."
+        sheet.note("encoding", "warning", f"{message} If letters look wrong, leave out the encoding.")
+    return named
+
+
+def _sample(path: Path) -> bytes:
+    """The first part of the file that can show its encoding: an accent may come only after a million rows."""
+    with _open(path, "rb") as file:
+        block = b""
+        for block in iter(partial(file.read, _SAMPLE_BYTES), b""):
+            if not block.isascii():
+                return bytes(block + file.read(_SAMPLE_BYTES))
+        return bytes(block)

@@ -15,7 +15,7 @@ from sqlagent.interfaces.cli import options
 Command = Callable[..., None]
 
 # A driver's own `host=… password=…` is no name, and must not be quoted in an error.
-_NAMED = re.compile(r"(?P<name>\w+)=(?P<source>(?!.*[ ;]\w+ ?=).+)", re.S)
+_NAMED = re.compile(r"(?P<name>[\w-]+)=(?P<source>[\w+]+://.*|(?!.*[ ;]\w+ ?=).+)", re.S)
 _DATA: dict[str, tuple[Any, Any]] = {
     "db": (options.Db, None),
     "knowledge": (options.Knowledge, None),
@@ -23,6 +23,7 @@ _DATA: dict[str, tuple[Any, Any]] = {
     "exclude": (options.Exclude, None),
     "date_order": (options.DateOrder, None),
     "decimal": (options.Decimal, None),
+    "encoding": (options.Encoding, None),
     "max_rows": (options.MaxRows, 10_000),
     "timeout": (options.Timeout, 30),
 }
@@ -62,7 +63,8 @@ def with_saved(**flags: Any) -> dict[str, Any]:
     flags["db"] = named_sources(flags["db"])
     given = {name: value for name, value in flags.items() if value is not None}
     saved = data_settings()
-    if given.get("db", saved.get("db")) != saved.get("db"):
+    is_another = "db" in given and _sources(given["db"]).isdisjoint(_sources(saved.get("db")))
+    if is_another:
         return given  # what is saved describes the saved database, and no other
     return saved | given | {"exclude": [*saved.get("exclude", []), *given.get("exclude", [])]}
 
@@ -78,6 +80,10 @@ def named_sources(given: Sequence[str] | None) -> str | dict[str, str] | None:
     if len(sources) < len(given):
         raise SetupError("Give each source a name of its own, as in --db shop=shop.db --db plan=targets.xlsx.")
     return sources
+
+
+def _sources(db: str | dict[str, str] | None) -> set[str | None]:
+    return set(db.values()) if isinstance(db, dict) else {db}
 
 
 def _connect(**flags: Any) -> "sqlagent.Assistant":

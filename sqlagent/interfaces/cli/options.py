@@ -16,6 +16,7 @@ Include = Annotated[list[str] | None, typer.Option(help="Show only this schema, 
 Exclude = Annotated[list[str] | None, typer.Option(help="Hide this schema, table or column. Repeat for more.")]
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How a data file means 03/04/2025.")]
 Decimal = Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark of a data file.")]
+Encoding = Annotated[str | None, typer.Option(help="The encoding of a data file, such as cp1250.")]
 Model = Annotated[str | None, typer.Option(help="A server's model, a .gguf file or a Hugging Face name.")]
 BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible server. The key is OPENAI_API_KEY.")]
 MaxRows = Annotated[int, typer.Option(help="The most rows to fetch.")]

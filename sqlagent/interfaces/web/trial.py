@@ -3,6 +3,7 @@
 The copy that it makes is the one that the server then opens.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -22,7 +23,7 @@ class TooLargeError(SetupError):
     pass
 
 
-def try_reading(path: Path, date_order: str | None, decimal: str | None) -> None:
+def try_reading(path: Path, options: dict[str, str | None]) -> None:
     with path.open("rb") as file:
         start = file.read(16)
     if start == b"SQLite format 3\0" or (start[8:12] == b"DUCK" and b"\0" in start):
@@ -30,7 +31,7 @@ def try_reading(path: Path, date_order: str | None, decimal: str | None) -> None
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(path) as book:
         if sum(part.file_size for part in book.infolist()) > _MOST_UNPACKED:
             raise TooLargeError(_TOO_LARGE)
-    command = [sys.executable, "-P", "-m", __name__, str(path), date_order or "", decimal or ""]
+    command = [sys.executable, "-P", "-m", __name__, str(path), json.dumps(options)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as child,
@@ -51,7 +52,7 @@ def try_reading(path: Path, date_order: str | None, decimal: str | None) -> None
         raise TooLargeError(_TOO_LARGE)
 
 
-def _read(path: str, date_order: str, decimal: str) -> int:
+def _read(path: str, options: str) -> int:
     from sqlagent.db.files import FileSource
 
     with suppress(ImportError, ValueError, OSError):  # not every system has such limits
@@ -60,7 +61,7 @@ def _read(path: str, date_order: str, decimal: str) -> int:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     try:
-        FileSource(path, date_order or None, decimal or None).close()
+        FileSource(path, **json.loads(options)).close()
     except SetupError as error:
         print(error)
         return _UNREADABLE

@@ -57,14 +57,14 @@ class Uploads:
         folder.mkdir(mode=0o700, parents=True)
         return folder / f"_{table_name(stem)[:50]}.{suffix.lower()}"  # the `_` rules out a device's name, such as NUL
 
-    def add(self, path: Path, name: str, date_order: str | None, decimal: str | None) -> dict[str, Any]:
+    def add(self, path: Path, name: str, options: dict[str, str | None]) -> dict[str, Any]:
         try:
-            try_reading(path, date_order, decimal)
+            try_reading(path, options)
         except TooLargeError as error:
             raise HTTPException(413, str(error)) from None
         id, when = path.parent.name, datetime.now().astimezone().isoformat()
         about: dict[str, Any] = {"id": id, "name": printable(name), "when": when, "file": path.name}
-        about["options"] = {"date_order": date_order, "decimal": decimal}
+        about["options"] = options
         source = self._connect(about)
         about["tables"] = [table.name for table in source.database.catalog.tables]
         about["notes"] = source.findings(note.finding for note in source.database.notes)

@@ -47,6 +47,11 @@ def test_a_file_is_a_source_of_its_own_until_it_is_deleted(site, server, tmp_pat
     assert not [path for path in home().rglob("*") if path.is_file() and b"quuxville" in path.read_bytes().lower()]
 
 
+def test_a_files_encoding_can_be_named(site):
+    made = upload(site, "town,n\nPlzeň,1\n".encode("cp1250"), "towns.csv", encoding="cp1250").json()
+    assert site.post(f"/run?source={made['id']}", sql="SELECT town FROM towns")["rows"] == [["Plzeň"]]
+
+
 def test_a_file_is_joined_to_the_database_whose_terms_and_hiding_hold(serve, make_db, tmp_path):
     script = "CREATE TABLE stalls (town TEXT, name TEXT, rent INT, owner TEXT); INSERT INTO stalls VALUES"
     market = make_db(f"{script} ('Oslo', 'TEST one', 1, 'A'), ('Oslo', 'Figs', 2, 'B'), ('Oslo', 'Nuts', 4, 'C')")

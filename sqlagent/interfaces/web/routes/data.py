@@ -50,6 +50,7 @@ async def upload(
     name: Annotated[str, Query(min_length=1, max_length=255, description="Ends in .csv, .tsv or .xlsx.")],
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
+    encoding: Annotated[str | None, Query(pattern=r"^[\w .:-]{1,40}$", description="Such as cp1250.")] = None,
 ) -> Response:
     service: Service = request.app.state.service
     service.loading.admit()
@@ -58,8 +59,9 @@ async def upload(
         with path.open("wb") as file:
             async for chunk in request.stream():
                 file.write(chunk)
+        options = {"date_order": date_order, "decimal": decimal, "encoding": encoding}
         add = service.uploads.add
-        return await service.loading.run(lambda _: add(path, name, date_order, decimal), request.receive, 201)
+        return await service.loading.run(lambda _: add(path, name, options), request.receive, 201)
     except BaseException:
         shutil.rmtree(path.parent, ignore_errors=True)
         raise
