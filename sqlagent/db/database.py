@@ -123,7 +123,7 @@ class Database:
     def _take_catalog(self) -> None:
         declared = self._store.catalog
         if declared is not self._declared:
-            self.catalog = self._annotate(declared, self.hidden)
+            self.catalog = self._annotate(declared, self.hidden).without_series_parts()
             self._declared, self._keys = declared, None
 
 

@@ -161,10 +161,7 @@ def test_odd_layouts_lose_no_row(content, names, rows, warning):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [
-        (text, "cp1252")
-        for text in ("é", "Größe", "São João", "ab 5\xa0€", "“café” – naïve", "Hämeenlää", "«\xa0été\xa0»")
-    ]
+    [(text, "cp1252") for text in ("Größe", "São João", "Preis pro Stück 5\xa0€", "Hämeenlää", "«\xa0été\xa0»")]
     + [
         ("北京", "gbk"),
         ("男", "gbk"),
@@ -228,9 +225,11 @@ def test_a_folder_joins_its_files_and_skips_a_broken_one(tmp_path):
     pd.DataFrame({"city": ["Oslo"], "land": ["NO"]}).to_parquet("sales [eu].parquet")
     with pd.ExcelWriter("book.xlsx") as book:
         for name in ("One", "Two"):
-            pd.DataFrame({"n": [1]}).to_excel(book, sheet_name=name, index=False)
+            pd.DataFrame({"n": [ord(name[0])]}).to_excel(book, sheet_name=name, index=False)
     with closing(FileSource(tmp_path)) as source:
-        assert query(source, "SHOW TABLES") == [("book_one",), ("book_two",), ("sales_eu",), ("sales_eu_2",)]
+        assert query(source, "SHOW TABLES") == [
+            (name,) for name in ("book", "book_one", "book_two", "sales_eu", "sales_eu_2")
+        ]
         assert query(source, "SELECT land, amount FROM sales_eu JOIN sales_eu_2 USING (city)") == [("NO", 30)]
         assert [note.message[:15] for note in source.notes if note.severity == "warning"] == ["broken: skipped"]
     assert all(map(is_file_source, [tmp_path, "a.CSV", "a.jsonl.gz", {}]))

@@ -10,7 +10,7 @@ from sqlagent.db.files.cells import count_shapes, found_among, with_zero_first
 from sqlagent.db.files.dates import date_sql, is_date, parse_date, time_sql
 from sqlagent.db.files.durations import hours_sql, is_duration
 from sqlagent.db.files.numbers import Number, number_sql, parse_number
-from sqlagent.db.files.sheet import NATIVE, Ambiguous, Sheet, one_of
+from sqlagent.db.files.sheet import CELLS, NATIVE, Ambiguous, Sheet, one_of, quoted
 
 ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
 MISSING = re.compile(
@@ -59,10 +59,14 @@ def type_columns(sheet: Sheet) -> list[Column]:
             if not column.shapes or not all(map(parse_number, column.shapes)):
                 words.append(column)
     _find_missing_words(sheet, words, markers)
-    warn_of_spellings(sheet, words)
+    warn_of_spellings(sheet, {column.cell: column.name for column in words})
     if marked := [column.name for column in columns if column.missing]:
         sheet.note("missing", "info", "marks for a missing value, such as N/A, are NULL in {columns}.", *marked)
     return columns
+
+
+def select_sql(columns: list[Column]) -> str:
+    return f"SELECT {', '.join(f'{column.value} AS {quoted(column.name)}' for column in columns)} FROM {CELLS}"
 
 
 def _survey(sheet: Sheet, columns: list[Column]) -> None:
@@ -270,12 +274,16 @@ def _find_missing_words(sheet: Sheet, columns: list[Column], markers: set[str]) 
             column.missing |= found_among(cells, candidates[column.cell])
 
 
-def warn_of_spellings(sheet: Sheet, columns: list[Column]) -> None:
+def warn_of_spellings(sheet: Sheet, names: dict[str, str], table: str = CELLS) -> None:
     """Oslo and OSLO among a column's few labels split one group in two."""
-    for batch in sheet.batches([column.cell for column in columns], _LABEL_ROWS):
-        for column, cells in zip(columns, batch, strict=True):
-            labels = cells.unique().drop_null()[:_MOST_LABELS].to_pylist()
-            folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for label in labels}
-            if len(folded) < len(labels) < _MOST_LABELS:
-                message = "some values of {columns} differ only in case, width or a final dot."
-                sheet.note("spellings", "warning", message, column.name)
+    labels = {cell: set[str]() for cell in names}
+    for most_rows in (_TOP_ROWS, _LABEL_ROWS):  # the top rows already show most columns of free text
+        few = [cell for cell in names if len(labels[cell]) < _MOST_LABELS]
+        for batch in sheet.batches(few, most_rows, table):
+            for cell, cells in zip(few, batch, strict=True):
+                labels[cell].update(cells.unique().drop_null()[:_MOST_LABELS].to_pylist())
+    for cell, name in names.items():
+        folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(".") for label in labels[cell]}
+        if len(folded) < len(labels[cell]) < _MOST_LABELS:
+            message = "some values of {columns} differ only in case, width or a final dot."
+            sheet.note("spellings", "warning", message, name)

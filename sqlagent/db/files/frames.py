@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 
 from sqlagent.core.errors import SetupError
-from sqlagent.db.files.loading import writing
+from sqlagent.db.files.loading import is_write_fault, writing
 from sqlagent.db.files.paths import unused
 from sqlagent.db.files.sheet import quoted
 
@@ -25,6 +25,8 @@ def load_frames(frames: Mapping[str, Any], target: Path) -> None:
                 db.register("_frame", _plain(given))
                 db.execute(f"CREATE TABLE {quoted(name)} AS FROM _frame")
             except (duckdb.Error, ValueError) as error:
+                if is_write_fault(error, target):
+                    raise
                 cause = str(error).partition("\n")[0].rstrip(".")
                 raise SetupError(f"The DataFrame '{name}' cannot be loaded: {cause}. Change that and retry.") from None
 

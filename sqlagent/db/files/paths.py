@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|工作表) ?\d*", re.IGNORECASE)
 _TEXT = {".csv": "delimited", ".tsv": "delimited", ".txt": "delimited"}
 _TEXT |= dict.fromkeys((".json", ".jsonl", ".ndjson"), "json")
 _BINARY = {".parquet": "parquet"} | dict.fromkeys((".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"), "workbook")

@@ -15,8 +15,9 @@ from sqlagent.db.files.cells import as_columns, trimmed
 
 NATIVE = "\x1f"  # starts a fraction that the file stores as a number, so that no locale applies to it
 CELLS = "_scratch.cells"
-MOST_COLUMNS = 2_000
+MOST_COLUMNS = 1_000
 TOO_WIDE = f"it has more than {MOST_COLUMNS:,} columns. Save it with only those that you need."
+_CONDITIONS_AT_ONCE = 16  # the time to plan them grows with the square of their number
 _BATCH_CELLS = 1_000_000
 _BATCH_ROWS = 122_880  # one of DuckDB's row groups
 
@@ -36,6 +37,7 @@ class Sheet:
     db: DuckDBPyConnection
     date_order: str | None
     decimal: str | None
+    encoding: str | None = None
     separator: str | None = None
     width: int = 0
     lengths: Counter[int] = field(default_factory=Counter)  # how many rows have so many cells
@@ -57,19 +59,22 @@ class Sheet:
         return bool(self.all(f"SELECT 1 FROM {CELLS} WHERE {condition} LIMIT 1"))
 
     def which(self, conditions: Sequence[str]) -> set[str]:
-        """The conditions that some row meets. On a wide table, one query is far quicker than one for each."""
-        if not conditions:
-            return set()
-        tests = ", ".join(f"bool_or({condition})" for condition in conditions)
-        answers = self.all(f"SELECT {tests} FROM {CELLS}")[0]
-        return {condition for condition, is_met in zip(conditions, answers, strict=True) if is_met}
+        """The conditions that some row meets. On a wide table, this is far quicker than a query for each."""
+        met = set[str]()
+        for start in range(0, len(conditions), _CONDITIONS_AT_ONCE):
+            some = conditions[start : start + _CONDITIONS_AT_ONCE]
+            answers = self.all(f"SELECT {', '.join(f'bool_or({condition})' for condition in some)} FROM {CELLS}")[0]
+            met |= {condition for condition, is_met in zip(some, answers, strict=True) if is_met}
+        return met
 
-    def batches(self, cells: Sequence[str], most_rows: int | None = None) -> Iterator[Sequence[pa.Array]]:
+    def batches(
+        self, cells: Sequence[str], most_rows: int | None = None, table: str = CELLS
+    ) -> Iterator[Sequence[pa.Array]]:
         """These columns, some rows at a time. Run no query until the last has come."""
         if not cells:
             return
         limit = f"LIMIT {most_rows}" if most_rows else ""
-        result = self.db.sql(f"SELECT {', '.join(cells)} FROM {CELLS} {limit}")
+        result = self.db.sql(f"SELECT {', '.join(cells)} FROM {table} {limit}")
         for batch in result.to_arrow_reader(most_rows or _BATCH_CELLS // len(cells)):
             yield batch.columns
 
@@ -117,7 +122,7 @@ def _within_limit(row: Sequence[str | None]) -> Sequence[str | None]:
     """A spreadsheet may save thousands of empty cells after each row."""
     if any(row[MOST_COLUMNS:]):
         raise Unreadable(TOO_WIDE)
-    return row[:MOST_COLUMNS]
+    return row[: max((place + 1 for place in range(MOST_COLUMNS) if row[place]), default=0)]
 
 
 def literal(text: str) -> str:

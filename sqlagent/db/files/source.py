@@ -18,12 +18,13 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
+from sqlagent.core.catalog import Stack
 from sqlagent.core.errors import SetupError
 from sqlagent.core.notes import TableNote
 from sqlagent.core.settings import home
 from sqlagent.db.files.paths import data_files
 
-_VERSION = 3  # raise it whenever the same file would be read differently
+_VERSION = 4  # raise it whenever the same file would be read differently
 _KEPT_SECONDS = 30 * 24 * 3600
 _SETTINGS = (  # in this order: the last two forbid the others
     "memory_limit = '1GB'",
@@ -33,6 +34,7 @@ _SETTINGS = (  # in this order: the last two forbid the others
     "lock_configuration = true",
 )
 _LOCKING = threading.Lock()
+_Findings = tuple[tuple[TableNote, ...], dict[str, Stack]]  # what is kept beside a copy
 
 
 class FileSource:
@@ -40,6 +42,7 @@ class FileSource:
 
     engine: Engine
     notes: tuple[TableNote, ...]
+    stacks: dict[str, Stack]
     stamp: tuple[Any, ...]
     files: tuple[Path, ...] = ()
     copy_folder: Path | None = None
@@ -49,12 +52,14 @@ class FileSource:
         source: str | os.PathLike[str] | Mapping[str, Any],
         date_order: str | None = None,
         decimal: str | None = None,
+        encoding: str | None = None,
     ) -> None:
         if date_order not in (None, "dmy", "mdy"):
             raise SetupError(f"date_order cannot be {date_order!r}. Use 'dmy' (day first) or 'mdy' (month first).")
         if decimal not in (None, ",", "."):
             raise SetupError(f"decimal cannot be {decimal!r}. Use ',' or '.'.")
-        self._options = (date_order, decimal)
+        check_encoding(encoding)
+        self._options = (date_order, decimal, encoding)
         self._lock = threading.Lock()
         self._path: Path | None = None
         self.stamp = ()
@@ -74,7 +79,7 @@ class FileSource:
             if stamp == self.stamp:
                 return False
             try:
-                engine, notes = self._open_copy(self._path, stamp)
+                engine, (notes, stacks) = self._open_copy(self._path, stamp)
             except OSError as error:
                 raise SetupError(
                     f"A copy of {self.location} cannot be kept in {home()}: {error.strerror}. "
@@ -82,7 +87,7 @@ class FileSource:
                 ) from None
             if self.stamp:
                 self.engine.dispose()
-            self.engine, self.notes, self.stamp = engine, notes, stamp
+            self.engine, self.notes, self.stacks, self.stamp = engine, notes, stacks, stamp
             self.files = tuple(data_files(self._path))
             return True
 
@@ -94,16 +99,22 @@ class FileSource:
     def _load_frames(self, frames: Mapping[str, Any]) -> None:
         from sqlagent.db.files.frames import load_frames
 
-        folder = Path(tempfile.mkdtemp(prefix="sqlagent-"))
-        self._remove_frames = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        load_frames(frames, folder / "_frames.duckdb")
-        self.notes = ()
+        try:
+            folder = Path(tempfile.mkdtemp(prefix="sqlagent-"))
+            self._remove_frames = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+            load_frames(frames, folder / "_frames.duckdb")
+        except OSError as error:
+            raise SetupError(
+                f"A copy of the DataFrames cannot be kept in the temporary folder: {error.strerror}. "
+                "Make room there, or set TMPDIR to another folder."
+            ) from None
+        self.notes, self.stacks = (), {}
         self.engine = _open(folder / "_frames.duckdb")
         self.location = "The DataFrames"
         self.identity_text = json.dumps(sorted([str(name), *map(str, frames[name].columns)] for name in frames))
         self.stamp = (uuid.uuid4().hex,)
 
-    def _open_copy(self, path: Path, stamp: tuple[Any, ...]) -> tuple[Engine, tuple[TableNote, ...]]:
+    def _open_copy(self, path: Path, stamp: tuple[Any, ...]) -> tuple[Engine, _Findings]:
         from filelock import FileLock
 
         root = home() / "files"
@@ -116,28 +127,42 @@ class FileSource:
         copy = folder / f"files_{_digest(stamp)}.duckdb"
         with FileLock(folder / "lock"):
             with suppress(OSError, ValueError, TypeError, KeyError, SetupError):  # missing or damaged: it is made again
-                saved = json.loads(copy.with_suffix(".json").read_bytes())
-                notes = tuple(TableNote(**note | {"columns": tuple(note["columns"])}) for note in saved)
-                return _open(copy), notes
-            notes = self._make_copy(path, copy)
-            return _open(copy), notes
+                findings = _unpack(json.loads(copy.with_suffix(".json").read_bytes()))
+                return _open(copy), findings
+            findings = self._make_copy(path, copy)
+            return _open(copy), findings
 
-    def _make_copy(self, path: Path, copy: Path) -> tuple[TableNote, ...]:
+    def _make_copy(self, path: Path, copy: Path) -> _Findings:
         from sqlagent.db.files.loading import load_files
 
         work = copy.parent / "loading"
         shutil.rmtree(work, ignore_errors=True)  # left by a killed process
         work.mkdir()
         try:
-            notes = load_files(path, work / "_copy.duckdb", *self._options)
+            findings = load_files(path, work / "_copy.duckdb", *self._options)
             for stale in copy.parent.glob("files_*"):
                 with suppress(OSError):  # on Windows, another process may have it open
                     stale.unlink()
-            copy.with_suffix(".json").write_text(json.dumps([asdict(note) for note in notes]))
+            copy.with_suffix(".json").write_text(json.dumps(findings, default=asdict))
             (work / "_copy.duckdb").replace(copy)
         finally:
             shutil.rmtree(work, ignore_errors=True)
-        return notes
+        return findings
+
+
+def _unpack(saved: Any) -> _Findings:
+    notes, stacks = saved
+    return (
+        tuple(TableNote(**note | {"columns": tuple(note["columns"])}) for note in notes),
+        {name: Stack(**stack | {"left_out": tuple(stack["left_out"])}) for name, stack in dict(stacks).items()},
+    )
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "a".encode("utf-8" if encoding is None else encoding)
+    except (LookupError, TypeError, ValueError):
+        raise SetupError(f"There is no encoding {encoding!r}. Use a name such as utf-8, cp1250 or gbk.") from None
 
 
 def _stamp(path: Path, options: tuple[str | None, ...]) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ from sqlagent.core.errors import RefusedError
 from sqlagent.sql.hiding.reach import Reach, Reference
 
 _Edit = tuple[int, int, str]
+_ALL_ROWS = 10**15
 
 
 def splice(reach: Reach, references: list[Reference]) -> str:
@@ -26,12 +27,21 @@ def _subquery(reach: Reach, reference: Reference) -> _Edit:
         start = earlier.pop().start
     # Qualified, so that a column which has just been dropped is an error and not SQLite's "text".
     name = reach.sql[slice(*_span(node.this))]
-    query = f"SELECT {_columns(reach, reference, name)} FROM {reach.sql[start:end]}"
+    query = f"SELECT {_columns(reach, reference, name)} FROM {reach.sql[start:end]}{_visible_rows(reach, reference)}"
     if earlier and reach.sql[earlier[-1].start : earlier[-1].end + 1].upper() == "TABLE":
         return earlier[-1].start, end, query
     if isinstance(node.parent, exp.Summarize | exp.Describe):
         return start, end, f" {query}"
     return start, end, f"({query})" if node.alias else f"({query}) AS {name}"
+
+
+def _visible_rows(reach: Reach, reference: Reference) -> str:
+    stack = reference.table.stack
+    if not stack or not reference.has_hidden_rows:
+        return ""
+    is_visible = exp.column(stack.column, quoted=True).isin(*stack.labels.values())
+    # A limit keeps the query's own conditions off the hidden rows, whose values an error would quote.
+    return f" WHERE {is_visible.sql(reach.dialect)} LIMIT {_ALL_ROWS}"
 
 
 def _follow_ups(reach: Reach, reference: Reference) -> Iterator[_Edit]:

@@ -1,0 +1,155 @@
+"""A quick way in for a large CSV file that a program wrote.
+
+Its two ends are read with the usual care. If they need no note, and every line between them is spelt as plainly,
+DuckDB's own reader gives the same table in a fraction of the time.
+"""
+
+import csv
+import glob
+import io
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sqlagent.db.files.columns import ALWAYS_MISSING, select_sql, type_columns, warn_of_spellings
+from sqlagent.db.files.delimited import split_text
+from sqlagent.db.files.layout import find_table, warn_of_outline
+from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable, literal, one_of, quoted
+from sqlagent.db.files.totals import drop_totals
+
+_LEAST_BYTES = 1 << 20
+_END_BYTES, _BLOCK_BYTES = 1 << 17, 1 << 22
+_END_ROWS = 150  # the search for totals looks at 100
+_MOST_COLUMNS = 100  # a longer pattern is slow
+_ASCII = bytes(range(128))
+_DAY = r"[12]\d{3}-\d\d-\d\d"
+_WHOLE = r"-?(?:0|[1-9]\d{0,17})"
+_PATTERNS = {
+    "BIGINT": _WHOLE,
+    "DOUBLE": _WHOLE + r"(?:\.\d+)?(?:[eE][+-]\d\d?)?",
+    "BOOLEAN": "(?i:true|false)",
+    "DATE": _DAY,
+    "TIMESTAMP": _DAY + r"[ T]\d\d:\d\d:\d\d(?:\.\d{1,6})?",
+}
+
+
+@dataclass(frozen=True)
+class _Field:
+    name: str
+    type: duckdb.sqltypes.DuckDBPyType
+    has_values: bool
+    has_blanks: bool
+
+
+def load_clean(path: Path, sheet: Sheet, table: str) -> bool:
+    """Make the table, or say that the file must be read the careful way."""
+    if path.stat().st_size < _LEAST_BYTES or sheet.encoding not in (None, "utf-8"):
+        return False
+    ends = replace(sheet, notes=[], names={})
+    try:
+        with path.open("rb") as file:
+            fields = _read_ends(file, ends)
+            separator = ends.separator or ""
+            line = _line_pattern(fields, separator)
+            if not line or not all(_is_plain(block, line) for block in _blocks(file)):
+                return False
+        sheet.db.execute(f"CREATE TABLE {quoted(table)} AS FROM {_reader(path, fields, separator)}")
+    except (Unreadable, UnicodeError, csv.Error, duckdb.ConversionException, duckdb.InvalidInputException):
+        return False
+    texts = {quoted(field.name): field.name for field in fields if field.type == "VARCHAR"}
+    marked = " OR ".join(one_of(cell, ALWAYS_MISSING) for cell in texts)
+    if marked and sheet.all(f"SELECT 1 FROM {quoted(table)} WHERE {marked} LIMIT 1"):
+        sheet.db.execute(f"DROP TABLE {quoted(table)}")
+        return False
+    warn_of_spellings(sheet, texts, quoted(table))
+    return True
+
+
+def _read_ends(file: IO[bytes], ends: Sheet) -> list[_Field]:
+    """The columns, or none unless the ends hold one line of headings and then only rows."""
+    head = file.read(_END_BYTES).split(b"\n")[:-1]
+    file.seek(-_END_BYTES, os.SEEK_END)
+    tail = file.read().removesuffix(b"\n").split(b"\n")[1:]
+    if min(len(head), len(tail)) < _END_ROWS:
+        return []
+    lines = head[:_END_ROWS] + tail[-_END_ROWS:]
+    split_text(io.StringIO(b"\n".join(lines).decode("utf-8-sig"), newline=""), ends)
+    if ends.width > _MOST_COLUMNS:
+        return []
+    find_table(ends)
+    may_have_totals = drop_totals(ends)
+    warn_of_outline(ends)
+    columns = type_columns(ends)
+    is_one_row_a_line = ends.count("true") == len(lines) - 1 and len(columns) == ends.width
+    if may_have_totals or ends.notes or not is_one_row_a_line:
+        return []
+    types = ends.db.sql(select_sql(columns)).types
+    counts = ends.all(f"SELECT count(COLUMNS(* EXCLUDE n)) FROM {CELLS}")[0]
+    return [
+        _Field(column.name, type, count > 0, count < len(lines) - 1)
+        for column, type, count in zip(columns, types, counts, strict=True)
+    ]
+
+
+def _line_pattern(fields: list[_Field], separator: str) -> str | None:
+    """A typed column rules out a repeated header, and one that is always filled rules out an empty row."""
+    if all(field.type == "VARCHAR" for field in fields) or all(field.has_blanks for field in fields):
+        return None
+    mark = rf"\x{ord(separator):02x}"
+    cells = []
+    for field in fields:
+        value = _text_pattern(mark) if field.type == "VARCHAR" else _value_pattern(field.type)
+        if not value:
+            return None
+        blank = '|""|' if field.has_blanks else ""
+        cells.append(f"(?:{value}{blank})" if field.has_values else '(?:"")?')
+    return mark.join(cells)
+
+
+def _text_pattern(mark: str) -> str:
+    """Text with nothing to trim or unwrap. In quotes it may hold the separator."""
+    odd = r'\x00-\x1f"'
+    bare = f"[^{odd}{mark} ='](?:[^{odd}{mark}]*[^{odd}{mark} ])?"
+    in_quotes = f"""(?:[^{odd} =']|"")(?:(?:[^{odd}]|"")*(?:[^{odd} ]|""))?"""
+    return f'{bare}|"{in_quotes}"'
+
+
+def _value_pattern(type: duckdb.sqltypes.DuckDBPyType) -> str | None:
+    value = _PATTERNS.get(str(type))
+    if type.id == "decimal":
+        precision, scale = (size for _, size in type.children)
+        digits = (9 if precision == 18 else 34) - scale  # with more, the column would get a wider type
+        value = rf"-?(?:0|[1-9]\d{{0,{min(digits, 18) - 1}}})(?:\.\d{{1,{scale}}})?" if scale and digits > 0 else None
+    return value and f'{value}|"{value}"'
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """All lines but the first, many at a time."""
+    file.seek(0)
+    file.readline()
+    while block := file.read(_BLOCK_BYTES):
+        yield block + file.readline()
+
+
+def _is_plain(block: bytes, line: str) -> bool:
+    if not pc.match_substring_regex(pa.scalar(block, pa.binary()), rf"^(?:{line}(?:\r?\n|$))*$").as_py():
+        return False
+    letters = block.translate(None, _ASCII).decode()
+    has_odd_ones = any(unicodedata.category(letter)[0] in "MZC" for letter in set(letters))  # accents, spaces, controls
+    return not has_odd_ones and unicodedata.is_normalized("NFC", letters)
+
+
+def _reader(path: Path, fields: list[_Field], separator: str) -> str:
+    columns = ", ".join(f"{literal(field.name)}: '{field.type}'" for field in fields)
+    return (
+        f"read_csv({literal(glob.escape(str(path)))}, columns = {{{columns}}}, delim = {literal(separator)}, "
+        """quote = '"', escape = '"', header = true, auto_detect = false, hive_partitioning = false, """
+        "compression = 'none')"
+    )

@@ -1,0 +1,164 @@
+"""Like files or sheets, such as one for each month, also make one table."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import ConversionException, DuckDBPyConnection
+
+from sqlagent.core.catalog import Stack
+from sqlagent.core.notes import TableNote
+from sqlagent.db.files.dates import is_date
+from sqlagent.db.files.paths import DEFAULT_SHEET, table_name, unused
+from sqlagent.db.files.sheet import literal, quoted
+from sqlagent.db.key_names import key_subject
+
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+_NUMBER, _MONTH = "<number>", "<month>"
+_NUMBER_TYPES = ("BIGINT", "INTEGER", "DECIMAL", "DOUBLE", "FLOAT", "SMALLINT", "TINYINT")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    name: str
+    file: str
+    sheet: str  # empty unless its workbook has several
+    types: dict[str, str]  # by column
+
+    @property
+    def headings(self) -> frozenset[str]:
+        return frozenset(name.lower() for name in self.types)
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """Its name without what tells one period from the next."""
+        return tuple(map(_general, _WORD.findall(self.name)))
+
+
+def stack_like_tables(
+    db: DuckDBPyConnection, tables: Sequence[Loaded], default_name: str
+) -> tuple[dict[str, Stack], list[TableNote]]:
+    """Make the tables, and give each one's parts by its name. `default_name` is the folder's or the workbook's."""
+    stacks: dict[str, Stack] = {}
+    notes: list[TableNote] = []
+    for parts, is_series in _groups(tables):
+        taken = [*(table.name for table in tables), *stacks]
+        name = _shared_name(parts, default_name)
+        name = unused(f"{name}_all" if name in taken else name, taken)
+        column, labels = _origins(parts)
+        try:
+            _create(db, name, parts, column, labels)
+        except ConversionException:
+            db.execute(f"DROP TABLE {quoted(name)}")
+            message = "holds only its own rows. It has like files or sheets, whose numbers fit no common type."
+            notes += [TableNote("file_part", "warning", message, part) for part in labels]
+            continue
+        repeating = _repeating(db, name, column, labels)
+        message = "most of its rows are also in another file or sheet. Where both are added up, they count twice."
+        notes += [TableNote("file_repeated_rows", "warning", message, part) for part in repeating]
+        left_out = tuple(table.name for table in tables if table.name not in labels and _resembles(table, parts[0]))
+        stacks[name] = Stack(column, labels, is_series and not repeating, left_out)
+    return stacks, notes
+
+
+def _groups(tables: Sequence[Loaded]) -> list[tuple[list[Loaded], bool]]:
+    """Each group, and whether its names make it a series. A series may gain or lose a column on the way."""
+    by_series = defaultdict(list)
+    for table in tables:
+        by_series[table.series].append(table)
+    series = [alike for named in by_series.values() if len(alike := _with_usual_columns(named)) > 1]
+    in_a_series = {table.name for parts in series for table in parts}
+    by_headings = defaultdict(list)
+    for table in tables:
+        if table.name not in in_a_series and _has_amounts(table):
+            by_headings[table.headings].append(table)
+    others = [parts for parts in by_headings.values() if len(parts) > 1]
+    return [*((parts, True) for parts in series), *((parts, False) for parts in others)]
+
+
+def _general(word: str) -> str:
+    if word.isdecimal():
+        return _NUMBER
+    return _MONTH if is_date(f"9 {word} 9999") else word
+
+
+def _with_usual_columns(tables: list[Loaded]) -> list[Loaded]:
+    usual = Counter(table.headings for table in tables).most_common(1)[0][0]
+    return [table for table in tables if len(table.headings & usual) * 2 > len(table.headings | usual)]
+
+
+def _has_amounts(table: Loaded) -> bool:
+    """Lists of ids and names are alike by chance."""
+    return any(type.startswith(_NUMBER_TYPES) and key_subject(name) is None for name, type in table.types.items())
+
+
+def _resembles(table: Loaded, part: Loaded) -> bool:
+    is_named_alike = table.series == part.series and bool(table.headings & part.headings)
+    return is_named_alike or (table.headings == part.headings and _has_amounts(table))
+
+
+def _shared_name(parts: list[Loaded], default_name: str) -> str:
+    """`sales_2025` for `sales_2025_01` and `sales_2025_02`."""
+    first, *others = (_WORD.findall(part.name) for part in parts)
+    shared = [word for word in dict.fromkeys(first) if all(word in other for other in others)]
+    words = [word for word in shared if len(word) > 1 and not DEFAULT_SHEET.fullmatch(word)]
+    words = [word for word in words if not word.isdecimal() or len(word) == len("2025")]
+    if all(_general(word) != word for word in words):
+        words = [default_name, *(word for word in words if word not in default_name.lower())]
+    return table_name("_".join(words))
+
+
+def _origins(parts: list[Loaded]) -> tuple[str, dict[str, str]]:
+    """The column that says where a row came from, and its value for each part."""
+    is_one_file = len({part.file for part in parts}) == 1
+    labels = {}
+    for part in parts:
+        in_folder = f"{part.file}: {part.sheet}" if part.sheet else part.file
+        labels[part.name] = part.sheet if is_one_file else in_folder
+    headings = {heading for part in parts for heading in part.headings}
+    return unused("source_sheet" if is_one_file else "source_file", headings), labels
+
+
+def _create(db: DuckDBPyConnection, name: str, parts: list[Loaded], column: str, labels: dict[str, str]) -> None:
+    columns = ", ".join(f"{quoted(heading)} {type}" for heading, type in _common_types(db, parts).items())
+    db.execute(f"CREATE TABLE {quoted(name)} ({columns}, {quoted(column)} VARCHAR)")
+    for part in parts:
+        rows = f"SELECT *, {literal(labels[part.name])} AS {quoted(column)} FROM {quoted(part.name)}"
+        db.execute(f"INSERT INTO {quoted(name)} BY NAME {rows}")
+    about = f"The rows of all the like files or sheets. {column} says where each came from."
+    db.execute(f"COMMENT ON TABLE {quoted(name)} IS {literal(about)}")
+
+
+def _common_types(db: DuckDBPyConnection, parts: list[Loaded]) -> dict[str, str]:
+    """A column with no value in one part has no say. Types of different kinds meet as text."""
+    spellings: dict[str, str] = {}
+    found: dict[str, set[str]] = defaultdict(set)
+    for part in parts:
+        counts = db.execute(f"SELECT count(COLUMNS(*)) FROM {quoted(part.name)}").fetchall()[0]
+        for (name, type), count in zip(part.types.items(), counts, strict=True):
+            found[spellings.setdefault(name.lower(), name)].update([type] if count else [])
+    return {name: _common_type(types) for name, types in found.items()}
+
+
+def _common_type(types: set[str]) -> str:
+    if len(types) == 1:
+        return min(types)
+    if types == {"DATE", "TIMESTAMP"}:
+        return "TIMESTAMP"
+    if not types or not all(type.startswith(_NUMBER_TYPES) for type in types):
+        return "VARCHAR"
+    if types & {"DOUBLE", "FLOAT"}:
+        return "DOUBLE"
+    scales = [int(type.strip(")").partition(",")[2]) for type in types if type.startswith("DECIMAL")]
+    return f"DECIMAL(38, {max(scales)})" if scales else "BIGINT"  # DuckDB's own choice may drop decimals
+
+
+def _repeating(db: DuckDBPyConnection, name: str, column: str, labels: dict[str, str]) -> list[str]:
+    """The parts that seem to be a copy, or an earlier export, of another."""
+    origin = quoted(column)
+    hashed = f"SELECT {origin} AS origin, hash(*COLUMNS(* EXCLUDE ({origin}))) AS row FROM {quoted(name)}"
+    shared = "SELECT row FROM hashed GROUP BY row HAVING min(origin) != max(origin)"
+    mostly_shared = f"SELECT origin FROM hashed GROUP BY origin HAVING avg((row IN ({shared}))::INT) > 0.5"
+    found = db.execute(f"WITH hashed AS ({hashed}) {mostly_shared}").fetchall()
+    return [part for part, label in labels.items() if (label,) in found]

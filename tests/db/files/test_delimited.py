@@ -1,0 +1,93 @@
+import gzip
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sqlagent.core.errors import SetupError
+from sqlagent.db.files import FileSource
+
+
+def read(content, name="t.csv", **options):
+    """The types, the rows and the notes' messages."""
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    with closing(FileSource(name, **options)) as source, source.engine.connect() as connection:
+        types, rows = ([tuple(row) for row in connection.exec_driver_sql(sql)] for sql in ("DESCRIBE t", "FROM t"))
+        return types, rows, {note.code.removeprefix("file_"): note.message for note in source.notes}
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        '7,"Köln, ""Süd""",2025-03-04,0.5,TRUE,x',
+        "007,Oslo,2025-03-04,1.005,true,x",
+        "7,Oslo,2025-02-30,1.50,true,x",
+        "7,NULL,2025-03-04,1.50,true,x",
+        "7,Ko\u0308ln\xa0,2025-03-04,1.50,true,x",
+        "7,OSLO,2025-03-04,1.50,true,x",
+    ],
+)
+def test_a_large_file_reads_the_same_whichever_way_it_comes_in(middle):
+    """A compressed file never takes the quick way."""
+    lines = [f"{i + 1},Oslo,2025-01-{i % 28 + 1:02},{i % 89 + 10}.25,false,{'word ' * 100}{i}" for i in range(2100)]
+    lines[1000] = middle
+    content = "\r\n".join(["id,city,day,amount,paid,remark", *lines]).encode()
+    assert read(content) == read(gzip.compress(content), "t.csv.gz")
+
+
+def test_a_large_file_loses_its_total():
+    lines = [f"item {i},{i % 50 + 1},{'word ' * 100}end" for i in range(2100)]
+    _, rows, notes = read("\n".join(["item,units,remark", *lines, "Razem,53550,"]))
+    assert (len(rows), list(notes)) == (2100, ["totals"])
+
+
+def test_quotes_that_swallow_rows_get_a_warning_and_an_address_does_not():
+    _, rows, notes = read('part;size;n\nbolt;"5;1\nnut;6;2\npipe;7";3\ncap;8;4\n')
+    assert len(rows) == 2
+    assert "line 2" in notes["swallowed_rows"]
+    assert not read('who,address,n\nAnn,"1 High St\nLeeds, UK",1\nBo,"2 Low St\nYork",2\n')[2]
+
+
+def test_a_guessed_encoding_is_named_and_can_be_set():
+    content = "město,n\nPlzeň,1\nTřebíč,2\n".encode("cp1250")
+    assert "--encoding" in read(content)[2]["encoding"]
+    assert read(content, encoding="windows-1250")[1:] == ([("Plzeň", 1), ("Třebíč", 2)], {})
+    assert read('[{"a": "Plzeň"}]'.encode("cp852"), "t.json", encoding="cp852")[1] == [("Plzeň",)]
+    assert "looks like utf-8" in read("a,n\nPlzeň,1\n", encoding="latin-1")[2]["encoding"]
+    with pytest.raises(SetupError, match="--encoding"):
+        read(content, encoding="utf-8")
+    for wrong in ("klingon", "base64", ""):
+        with pytest.raises(SetupError, match="no encoding"):
+            read(content, encoding=wrong)
+
+
+def test_an_accent_far_down_still_shows_the_encoding():
+    content = "town,n\n" + "Bergen,1\n" * 20_000 + "Düsseldorf,2\n"
+    for encoding in ("utf-8", "cp1252"):
+        assert read(content.encode(encoding))[1][-1] == ("Düsseldorf", 2)
+
+
+def test_columns_have_a_limit_that_empty_ones_do_not_count_towards():
+    with pytest.raises(SetupError, match="more than 1,000 columns"):
+        read(",".join(f"q{i}" for i in range(1001)))
+    assert read("".join(line + "," * 16_000 + "\n" for line in ("a,b", "x,1")))[1] == [("x", 1)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a limit on the size of files stands in for a full disk")
+def test_a_full_disk_is_not_blamed_on_the_file():
+    Path("t.csv").write_text("a,b\n" + "x,1\n" * 500)
+    script = """
+import resource, signal, pandas, sqlagent
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+for room in (1000, 100_000):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, -1))
+    for source in ("t.csv", {"t": pandas.DataFrame({"a": [1]})}):
+        try:
+            sqlagent.connect(source)
+        except sqlagent.SqlAgentError as error:
+            print(error)
+"""
+    said = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True, check=True).stdout
+    assert said.count("File too large. Make room there") == 4

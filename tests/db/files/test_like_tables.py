@@ -1,0 +1,123 @@
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import sqlagent
+
+MONTHS = {
+    "visits_2024_10": "shop_id,guest,fee\n1,Ann,1\n2,Bo,2\n",
+    "visits_2024_11": "fee,shop_id,guest\n10.5,1,Cy\n20,1,Di\n",
+    "visits_2024_12": "Shop_ID,guest,fee\n2,Ed,100\n",
+    "shops": "id,town\n1,Bergen\n2,Turku\n",
+}
+
+
+def folder_of(files, folder=Path("exports")):
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / f"{name}.csv").write_text(text, "utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def months(tmp_path_factory):
+    return folder_of(MONTHS, tmp_path_factory.mktemp("like") / "exports")
+
+
+def rows(answer):
+    assert answer.status == "answered", answer.findings
+    return sorted(tuple(row) for row in answer.rows)
+
+
+def warnings(answer):
+    return {finding.code: finding.message for finding in answer.findings if finding.severity == "warning"}
+
+
+def test_monthly_files_are_one_table_and_keep_their_own_names(months):
+    with sqlagent.connect(months) as sa:
+        whole = sa.run("SELECT source_file, sum(fee) FROM visits_2024 GROUP BY 1")
+        assert rows(whole) == [("visits_2024_10.csv", 3), ("visits_2024_11.csv", 30.5), ("visits_2024_12.csv", 100)]
+        assert not warnings(whole)
+        part = sa.run("SELECT sum(fee) FROM visits_2024_10")
+        assert rows(part) == [(3,)]
+        assert "visits_2024 has the rows of all" in part.findings[0].message
+        for table, fees in (("visits_2024", (31.5, 102)), ("visits_2024_10", (1, 2))):
+            by_town = sa.query(metrics=[f"SUM({table}.fee)"], by=["shops.town"])
+            assert rows(by_town) == list(zip(("Bergen", "Turku"), fees, strict=True))
+
+
+def test_questions_and_dashboards_meet_only_the_whole(months, server):
+    with sqlagent.connect(months, **server.settings) as sa:
+        assert set(sa.link("total fee of visits in 2024").tables) <= {"visits_2024", "shops"}
+        tiles = sa.dashboard("Fee of visits").tiles
+        assert [(Decimal("133.5"),)] in [rows(tile) for tile in tiles if len(tile.rows) == 1]
+
+
+def test_the_whole_is_one_table_among_several_sources(months):
+    sources = {"desk": months, "plan": pd.DataFrame({"shop_id": [1, 2], "goal": [5, 6]})}
+    with sqlagent.connect(sources, exclude=["desk.visits_2024_12"]) as sa:
+        joined = "SELECT goal, sum(fee) FROM {} JOIN plan.plan USING (shop_id) GROUP BY 1"
+        assert rows(sa.run(joined.format("desk.visits_2024"))) == [(5, 31.5), (6, 2)]
+        assert rows(sa.run(joined.format("visits_2024_10"))) == [(5, 1), (6, 2)]
+
+
+def test_a_hidden_file_has_no_rows_in_the_whole(months):
+    for hiding in ({"exclude": ["*_12"]}, {"include": ["visits_2024_10", "visits_2024_11"]}):
+        with sqlagent.connect(months, **hiding) as sa:
+            answer = sa.run("SELECT count(*), sum(v.fee) FROM visits_2024 AS v")
+            assert rows(answer) == [(4, 33.5)]
+            assert "_12" not in str(answer.findings)
+            failing_on_the_hidden_row = "SELECT fee FROM visits_2024 WHERE CAST(if(fee > 99, guest, '1') AS INT) = 1"
+            assert len(rows(sa.run(failing_on_the_hidden_row))) == 4
+
+
+def test_a_column_hidden_in_a_part_or_in_the_whole_is_hidden_in_both(months):
+    for pattern in ("visits_2024_11.guest", "visits_2024.guest"):
+        with sqlagent.connect(months, exclude=[pattern]) as sa:
+            for table in ("visits_2024", "visits_2024_11"):
+                answer = sa.run(f"SELECT * FROM {table}")
+                assert "fee" in answer.columns
+                assert "guest" not in answer.columns
+    with sqlagent.connect(months, include=["visits_2024"]) as sa:
+        assert rows(sa.run("SELECT count(*) FROM visits_2024")) == [(5,)]
+
+
+def test_sheets_named_for_months_leave_out_the_sheet_of_their_totals():
+    with pd.ExcelWriter("Rent.xlsx") as book:
+        for name, paid in (("Jan", 5), ("Februar", 7), ("Overall", 12)):
+            pd.DataFrame({"flat": ["A"], "paid": [paid]}).to_excel(book, sheet_name=name, index=False)
+    with sqlagent.connect("Rent.xlsx") as sa:
+        answer = sa.run("SELECT source_sheet, paid FROM rent")
+    assert rows(answer) == [("Februar", 7), ("Jan", 5)]
+    assert "overall" in warnings(answer)["file_left_out"]
+
+
+def test_what_differs_between_the_files_gets_a_warning():
+    files = {
+        "bills1": "who,zip,due\nAnn,01581,$5\n",
+        "bills2": "who,zip,due,tip\nBo,20095,€6,1\n",
+        "bills3": "who,zip,due\n",
+    }
+    with sqlagent.connect(folder_of(files)) as sa:
+        answer = sa.run("SELECT zip, due, tip FROM bills")
+    assert rows(answer) == [("01581", 5, None), ("20095", 6, 1)]
+    assert warnings(answer).keys() == {"file_missing_column", "file_text", "file_unit"}
+
+
+def test_files_that_may_not_be_parts_of_one_whole_stay_in_sight():
+    files = {
+        "cost_plan": "team,cost\nA,5\n",
+        "cost_actual": "team,cost\nA,6\n",
+        "stock_v1": "item,units\npen,3\n",
+        "stock_v2": "item,units\npen,3\ncup,4\nink,5\n",
+        "colours": "id,name\n1,red\n",
+        "sizes": "id,name\n1,big\n",
+    }
+    with sqlagent.connect(folder_of(files)) as sa:
+        assert "file_combined" in warnings(sa.run("SELECT sum(cost) FROM cost"))
+        assert "file_repeated_rows" in warnings(sa.run("SELECT sum(units) FROM stock"))
+        assert "cost_actual" in sa.link("actual cost").tables
+        assert "stock_v2" in sa.link("units in stock v2").tables
+        assert sa.run("SELECT * FROM exports").status != "answered"
