@@ -19,8 +19,10 @@ from sqlagent.sql.translation import (
     leftovers,
     names,
     numbers,
+    sql_server,
     sqlite_dates,
     text,
+    unchecked,
 )
 from sqlagent.sql.translation.dialects import dialect_name
 from sqlagent.sql.translation.job import ENGINES, Job
@@ -34,6 +36,7 @@ _RULES: tuple[Callable[[exp.Expr, Job], exp.Expr | None], ...] = (
     *comparisons.RULES,
     *text.RULES,
     *numbers.RULES,
+    unchecked.as_read,
 )
 _DEFINED_FIRST = {"with_": 0, "from_": 1, "joins": 2, "this": 3, "expressions": 4}
 _UNREAD = "unread$"
@@ -110,11 +113,13 @@ def _rewrite(job: Job) -> str:
         for select in job.selects():
             rule(select, job)
             job.changed()
+    if job.read == "tsql":
+        sql_server.converts_as_casts(job)
     names.trace(job)
     if job.write in ENGINES:
         _visit(job.tree, job)
-    elif job.tree.find(exp.Div, exp.Like, exp.Interval, exp.Cast):
-        job.differs(f"Division, casts, dates and LIKE are not checked for {job.target}; compare the results.")
+    else:
+        unchecked.as_written(job)
     printer = Dialect.get_or_raise(job.write).generator(unsupported_level=ErrorLevel.IGNORE)
     sql = printer.generate(job.tree)
     for message in printer.unsupported_messages:
@@ -130,7 +135,7 @@ def _visit(node: exp.Expr, job: Job) -> None:
         _visit(child, job)
     numbers.numeric_operands(node, job)
     mark(node, job)
-    for rule in _RULES:
+    for rule in (*sql_server.RULES, *_RULES) if job.read == "tsql" else _RULES:
         if (new := rule(node, job)) is not None:
             job.swap(node, new)
             node.meta["kind"] = kind(new)  # a CTE's column list may point at the node itself

@@ -7,6 +7,7 @@ from sqlglot import Dialect, exp
 from sqlagent.sql.translation.job import Job, called
 from sqlagent.sql.translation.kinds import ARITHMETIC, NUMBERS, WHOLE, branches, kind
 
+_WHOLE_AVERAGES = {"tsql": "SQL Server", "redshift": "Redshift"}
 _LAX = ("sqlite", "mysql")  # where truth is a number, and text is read as a number when one is wanted
 
 
@@ -105,8 +106,9 @@ def average(node: exp.Expr, job: Job) -> exp.Expr | None:
         return job.build("COALESCE(SUM({0}), 0)", "float", as_float(as_number(node.expressions[0], job), job))
     if isinstance(node, exp.Avg):
         value = node.this.expressions[0] if isinstance(node.this, exp.Distinct) else node.this
-        if job.read == "tsql" and kind(value) in WHOLE:
-            job.differs(f"SQL Server drops the fraction of an average of whole numbers; {job.target} keeps it.")
+        if job.read in _WHOLE_AVERAGES and kind(value) in (*WHOLE, None):
+            source = _WHOLE_AVERAGES[job.read]
+            job.differs(f"{source} drops the fraction of an average of whole numbers; {job.target} keeps it.")
         cut = {"mysql": (*WHOLE, "decimal", "boolean", None), "trino": ("decimal", None)}.get(job.write, ())
         if kind(value) in cut:
             value.replace(as_float(value, job))

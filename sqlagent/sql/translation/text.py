@@ -8,6 +8,7 @@ from sqlagent.sql.translation.job import Job, called, string
 from sqlagent.sql.translation.kinds import MOMENTS, NUMBERS, WHOLE, kind
 
 _IGNORE_CASE = ("sqlite", "mysql", "tsql")
+_IGNORE_LENGTHS = ("sqlite", "duckdb")
 _BACKSLASH_ESCAPES = ("postgres", "mysql", "bigquery", "redshift")
 _TAKE_TEXT = (
     exp.Substring,
@@ -38,6 +39,28 @@ def joined(pieces: list[exp.Expr], job: Job) -> exp.Expr:
     slots = [f"{{{i}}}" for i in range(len(pieces))]
     template = f"CONCAT({', '.join(slots)})" if job.write == "mysql" and len(slots) > 1 else " || ".join(slots)
     return job.build(template, "text", *pieces)
+
+
+def declared_length(declared: exp.DataType) -> int | None:
+    sizes = [each.name for each in declared.expressions]
+    return int(sizes[0]) if sizes and sizes[0].isdigit() else None
+
+
+def lengths(node: exp.Expr, job: Job) -> exp.Expr | None:
+    """A cast to VARCHAR(3) keeps three characters, but not on SQLite and DuckDB. MySQL's LENGTH counts bytes."""
+    if isinstance(node, exp.Length) and job.read == "mysql" and node.args.get("binary"):
+        template = job.pick(
+            "OCTET_LENGTH({0})", sqlite="LENGTH(CAST({0} AS BLOB))", duckdb="STRLEN({0})", trino="LENGTH(TO_UTF8({0}))"
+        )
+        return job.build(template, "integer", as_text(node.this, job))
+    if not isinstance(node, exp.Cast) or kind(node) != "text" or not node.to.expressions:
+        return None
+    most = declared_length(node.to)
+    if most is None or job.read in _IGNORE_LENGTHS:
+        return job.build(job.pick("{0}", sqlite="CAST({0} AS TEXT)"), "text", as_text(node.this, job))
+    if job.write in _IGNORE_LENGTHS:
+        return job.build("SUBSTR({0}, 1, {1})", "text", as_text(node.this, job), str(most))
+    return None
 
 
 def text_operands(node: exp.Expr, job: Job) -> exp.Expr | None:
@@ -190,4 +213,4 @@ def printf(node: exp.Expr, job: Job) -> exp.Expr | None:
     return joined([each for each in pieces if each.name or not each.is_string] or pieces, job)
 
 
-RULES = (text_operands, like, concatenation, string_aggregation, substrings, printf)
+RULES = (lengths, text_operands, like, concatenation, string_aggregation, substrings, printf)
