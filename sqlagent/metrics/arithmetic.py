@@ -6,7 +6,7 @@ from sqlagent.core.catalog import Catalog
 from sqlagent.metrics.expressions import Expression, bracketed, swap
 from sqlagent.sql.quoting import dialect_named
 
-_ROUNDS_DECIMALS = ("mysql", "trino")  # a quotient keeps only a few places there
+_ROUNDS_DECIMALS = ("mysql", "trino", "tsql", "snowflake", "redshift", "clickhouse")  # a quotient keeps few places
 
 
 def divide(top: exp.Expr, bottom: exp.Expr, dialect: str) -> exp.Expr:
@@ -48,6 +48,10 @@ def widened(call: Expression, catalog: Catalog) -> Expression:
     if isinstance(function, exp.Avg) and dialect in _ROUNDS_DECIMALS and not may_be_interval:
         argument = function.this.expressions[0] if isinstance(function.this, exp.Distinct) else function.this
         argument.replace(_as_double(argument.copy()))
+    elif dialect == "tsql":  # there a sum of INT is an INT, and overflows
+        for place, column in zip(places, columns, strict=True):
+            if column.kind == "integer":
+                place.replace(exp.Cast(this=place.copy(), to=exp.DType.BIGINT.into_expr()))
     elif dialect in ("postgres", "trino"):
         for place, column in zip(places, columns, strict=True):
             if column.type.upper() in ("REAL", "FLOAT4"):

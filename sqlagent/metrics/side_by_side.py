@@ -20,6 +20,8 @@ from sqlagent.metrics.scans import Scan
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import column_node, identifier
 
+_VALUES_AS_A_STEP = ("sqlite", "duckdb", "postgres", "mysql", "trino")  # warehouses take VALUES only after FROM
+
 
 @dataclass(frozen=True)
 class Names:
@@ -50,6 +52,13 @@ class Steps:
         alias = exp.TableAlias(this=identifier(name, self.dialect), columns=list(map(exp.to_identifier, columns)))
         self.ctes.append(exp.CTE(this=query, alias=alias))
         return name
+
+    def add_values(self, words: str, values: exp.Values, columns: Sequence[str]) -> str:
+        if self.dialect in _VALUES_AS_A_STEP:
+            return self.add(words, values, columns)
+        names = [identifier(name, self.dialect) for name in columns]
+        values.set("alias", exp.TableAlias(this=identifier("listed", self.dialect), columns=names))
+        return self.add(words, exp.Select(expressions=list(map(self.column, columns)), from_=exp.From(this=values)))
 
     def select(self, name: str) -> exp.Select:
         return exp.Select(from_=exp.From(this=self.table(name)))
@@ -102,7 +111,7 @@ def _add_scan(scan: Scan, plan: Plan, data: Data, names: Names, steps: Steps, pe
     source, dialect, listed = scan.source, steps.dialect, ""
     if source.timing and source.listed_view:
         table = periods_table(periods, source.listed_view, source.timing, plan, dialect)
-        listed = steps.add(f"{plan.grain}s", table, PERIOD_COLUMNS)
+        listed = steps.add_values(f"{plan.grain}s", table, PERIOD_COLUMNS)
     grouping = group_scan(scan, plan, data, listed)
     groups = [grouping.period, *grouping.keys] if grouping.period else grouping.keys
     unshifted_last = sorted(scan.operands, key=lambda operand: not operand.view.shifts)
@@ -129,7 +138,7 @@ def _stack(layers: list[_Layer], plan: Plan, names: Names, steps: Steps) -> str:
         select = _moved(layer, plan, names, steps)
         for operand, home in homes.items():
             value: exp.Expr = steps.column(layer.columns[operand]) if home is layer else exp.null()
-            if steps.dialect == "postgres" and layer is layers[0] and home not in layers[:2]:
+            if steps.dialect in ("postgres", "redshift") and layer is layers[0] and home not in layers[:2]:
                 # Two NULLs in a row would make it a column of text.
                 value = steps.select(home.step).select(steps.column(home.columns[operand])).limit(0).subquery()
             select.select(aliased(value, names.operands[operand], steps.dialect), copy=False)

@@ -38,7 +38,8 @@ _FAMILIES = {
     "bigquery": r"external_(query|object_transform) get_access_url fetch_metadata",
     "clickhouse": r"""file(cluster)? url(cluster)? (s3|hdfs|iceberg|deltalake|hudi|paimon|azureblobstorage)\w* gcs oss
         cosn remote(secure)? cluster(allreplicas)? jdbc odbc mysql postgresql sqlite mongodb redis hive ytsaurus
-        arrowflight executable sleepeachrow catboostevaluate generateserialid merge mergetree\w+ loop dictionary eval""",
+        arrowflight executable sleepeachrow catboostevaluate generateserialid merge mergetree\w+ loop dictionary
+        eval""",
 }
 _FAMILIES["redshift"] = rf"{_FAMILIES['postgres']} change_(query|session|user)_priority reboot_cluster"
 _OTHERS = r"(dbms|utl)_\w+ remote\w* reflect java_method"

@@ -9,10 +9,14 @@ from sqlagent.sql.quoting import identifier
 
 Miscased = tuple[exp.Expr, exp.Identifier]  # what is written, and what should be
 
+_RAISING = ("snowflake", "oracle")  # they read a name without quotes in capitals
+_MIND_COLUMNS = ("postgres", "clickhouse", *_RAISING)
+_MIND_TABLES = ("mysql", "bigquery", *_MIND_COLUMNS)
+
 
 def miscased(query: Query) -> list[Miscased]:
-    """PostgreSQL lowers a name that is not quoted. MySQL minds the case of tables and their aliases."""
-    if query.dialect not in ("postgres", "mysql"):
+    """Some engines change the case of a name that is not quoted. MySQL and BigQuery mind only that of tables."""
+    if query.dialect not in _MIND_TABLES:
         return []
     found = []
     for written, names in (*_tables(query), *_columns(query)):
@@ -23,7 +27,11 @@ def miscased(query: Query) -> list[Miscased]:
 
 
 def _read_as(query: Query, name: exp.Expr) -> str:
-    return name.name if name.args.get("quoted") or query.dialect == "mysql" else name.name.lower()
+    if name.args.get("quoted"):
+        return name.name
+    if query.dialect in _RAISING:
+        return name.name.upper()
+    return name.name.lower() if query.dialect == "postgres" else name.name
 
 
 def _tables(query: Query) -> Iterator[tuple[exp.Expr, list[str]]]:
@@ -37,13 +45,13 @@ def _tables(query: Query) -> Iterator[tuple[exp.Expr, list[str]]]:
 def _columns(query: Query) -> Iterator[tuple[exp.Expr, list[str]]]:
     for column in query.columns():
         owners = query.owners(column)
-        if column.table:
+        if column.table and query.dialect != "bigquery":
             yield column.args["table"], [_read_as(query, name) for owner in owners if (name := owner.identifier)]
-        if query.dialect == "postgres" and all(owner.names is not None for owner in owners):
+        if query.dialect in _MIND_COLUMNS and all(owner.names is not None for owner in owners):
             select = column.parent_select if query.aliased(column) else None
             aliases = [_read_as(query, o.args["alias"]) for o in select.expressions if o.alias] if select else []
             yield column.this, [*aliases, *(name for owner in owners for name in _names(query, owner))]
-    for join in query.tree.find_all(exp.Join) if query.dialect == "postgres" else ():
+    for join in query.tree.find_all(exp.Join) if query.dialect in _MIND_COLUMNS else ():
         sources = query.sources(join.parent_select) if join.parent_select else []
         for name in join.args.get("using") or []:
             yield name, [each for source in sources for each in _names(query, source)]

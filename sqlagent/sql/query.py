@@ -12,6 +12,7 @@ from sqlagent.sql.guard import guard
 from sqlagent.sql.quoting import identifier
 
 _ROW_IDS = ("rowid", "oid", "_rowid_")
+_ALWAYS_RECURSIVE = ("sqlite", "tsql", "oracle")  # a WITH needs no RECURSIVE there
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,7 +282,7 @@ def _cte_named(table: exp.Table, dialect: str) -> exp.CTE | None:
     while node is not None:
         within = node if isinstance(node, exp.CTE) else within
         for cte in node.ctes if isinstance(node, exp.Query) else []:
-            if cte is within and dialect != "sqlite" and not node.args["with_"].args.get("recursive"):
+            if cte is within and dialect not in _ALWAYS_RECURSIVE and not node.args["with_"].args.get("recursive"):
                 break  # inside its own body, a CTE's name is still the table's
             if cte.alias.lower() == table.name.lower():
                 return cte

@@ -35,6 +35,7 @@ _ALSO_RESERVED = {
     "bigquery": """assert_rows_modified at contains current define enum exclude extract following grouping groups hash
         if ignore lookup new no nulls of preceding proto respect treat unbounded within""",
 }
+_KEEP_CASE = ("mysql", "clickhouse", "bigquery")
 _HARMLESS = frozenset(("date", "name", "text", "time", "year", "first", "last", "language", "comment", "format"))
 
 
@@ -51,9 +52,8 @@ def quote(name: str, dialect: str) -> str:
     keyword = name.upper() in engine.tokenizer_class.KEYWORDS and name.lower() not in _HARMLESS
     reserved = name.lower() in _RESERVED or name.lower() in _ALSO_RESERVED.get(dialect, "").split()
     plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and not keyword and not reserved
-    return exp.to_identifier(name, quoted=not plain or (dialect != "mysql" and engine.case_sensitive(name))).sql(
-        dialect
-    )
+    would_change_case = dialect not in _KEEP_CASE and engine.case_sensitive(name)
+    return exp.to_identifier(name, quoted=not plain or would_change_case).sql(dialect)
 
 
 def quote_table(table: Table, dialect: str) -> str:

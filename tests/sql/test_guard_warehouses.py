@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.errors import RefusedError
 from sqlagent.sql.guard import guard
+from sqlagent.sql.hiding import Hiding
 from sqlagent.sql.quoting import literal, quote
 
 WAREHOUSES = ("tsql", "snowflake", "bigquery", "redshift", "clickhouse")
@@ -70,7 +72,8 @@ ALLOWED = {
         "(SELECT 1) UNION SELECT 2",
         "SELECT TOP (3) [delete], \"set\", updated, N'DROP TABLE t', 'C:\\', 1e3, 0x1F, größe, 金额 FROM t -- commit",
         "SELECT CASE WHEN n IN (SELECT 1) THEN IIF(n > 1, 1, 0) END, COALESCE((SELECT 1), 2) FROM t /* a /* b */ */",
-        "SELECT n FROM t WHERE EXISTS (SELECT 1) AND n > ALL (SELECT 2) ORDER BY n OFFSET 2 ROWS FETCH NEXT 5 ROWS ONLY",
+        "SELECT n FROM t WHERE EXISTS (SELECT 1) AND n > ALL (SELECT 2) ",
+        "SELECT n FROM t ORDER BY n OFFSET 2 ROWS FETCH NEXT 5 ROWS ONLY",
         "SELECT a.n FROM t CROSS APPLY (SELECT 1 AS n) a\r\nWHERE @@ROWCOUNT = 0",
     ],
     "snowflake": ["SELECT $$it's$$, v:a.b::int, t.identifier FROM t, TABLE(FLATTEN(v)) // it's"],
@@ -122,3 +125,17 @@ PIECES = ["'", '"', "`", "\\", "--", "/*", "*/", "$$", "#", "//", "\n", ";", "["
 def test_a_value_of_ours_is_never_refused_and_hides_nothing(dialect, text):
     query = f"SELECT {literal(text, dialect)}"
     assert accepted([query, f"{query}; DROP TABLE t"], dialect) == [query]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql"),
+    [
+        ("snowflake", 'WITH "pay" AS (SELECT 1 AS n) SELECT n FROM pay'),
+        ("clickhouse", "SELECT 1 IN PAY"),
+        ("clickhouse", "SELECT 1 IN (PAY)"),
+    ],
+)
+def test_a_hidden_table_is_not_reached_by_the_engines_own_reading(dialect, sql):
+    tables = tuple(Table(name, (Column("N", "INT", "integer"),)) for name in ("PAY", "PARTS"))
+    with pytest.raises(RefusedError):
+        Hiding(Catalog(dialect, tables), exclude=["PAY"]).conceal(sql)

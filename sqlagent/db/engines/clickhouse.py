@@ -1,12 +1,12 @@
-"""ClickHouse, through its own driver: `readonly`, the standard's NULLs, and KILL from a second connection."""
+"""ClickHouse, through its own driver: `readonly`, the standard's NULLs, and KILL from a second session."""
 
 import math
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection
 
 from sqlagent.core.errors import SetupError
 from sqlagent.db.engines.adapter import Adapter, Reader, driver_connection, server_limit_ms
@@ -34,8 +34,14 @@ class ClickHouse(Adapter):
             rows = opened.enter_context(client.query_rows_stream(sql, settings=settings))
             stream.start(rows.source.column_names or _names(client, sql, settings), rows)
 
+        reader = Reader(execute, stream, lambda: _kill(client, query_id))
         with ExitStack() as opened:
-            yield Reader(execute, stream, lambda: _kill(connection.engine, query_id))
+            try:
+                yield reader
+            finally:
+                if not reader.finished:  # or the driver would read every remaining row to close the stream
+                    with suppress(Exception):
+                        reader.interrupt()
 
     def cure(self, error: Exception) -> str | None:
         is_outage = type(error).__name__ == "OperationalError" or getattr(error, "code", None) in _OUTAGES
@@ -62,10 +68,6 @@ def _names(client: Any, sql: str, settings: dict[str, str]) -> list[str]:
     return [name for name, *_ in described.result_rows]
 
 
-def _kill(engine: Engine, query_id: str) -> None:
-    pool = engine.pool.recreate()  # a session runs one query at a time
-    try:
-        with closing(pool.connect()) as other:
-            other.command(f"KILL QUERY WHERE query_id = '{query_id}' ASYNC")
-    finally:
-        pool.dispose()
+def _kill(client: Any, query_id: str) -> None:
+    other_session = {"session_id": uuid.uuid4().hex}  # a session runs one query at a time
+    client.command(f"KILL QUERY WHERE query_id = '{query_id}' ASYNC", settings=other_session)

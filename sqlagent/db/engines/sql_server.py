@@ -18,7 +18,7 @@ class SQLServer(Adapter):
     def reading(self, connection: Connection, timeout: float) -> Iterator[Reader]:
         with super().reading(connection, timeout) as reader:
             execute = reader.execute
-            reader.execute = lambda sql: execute(_with_top(sql))
+            reader.execute = lambda sql: execute(_with_unicode(_with_top(sql)))
             reader.deaf = hasattr(reader.cursor, "cancel")  # only then does listening for Ctrl-C help
             yield reader
 
@@ -30,15 +30,26 @@ class SQLServer(Adapter):
 
 
 def _with_top(sql: str) -> str:
-    """Our own small queries end in LIMIT, as on every other engine. Any other text is sent as it is."""
+    """Our own small queries end in LIMIT, as on every other engine."""
     if all(token.token_type != TokenType.LIMIT for token in tokenize(sql, "tsql")):
         return sql
     tree = guard(sql, "tsql")
     for group in tree.find_all(exp.Group):
         _spell_out_positions(group)
+    for inner in tree.find_all(exp.Subquery):
+        if not any(inner.this.args.get(clause) for clause in ("limit", "offset")):
+            inner.this.set("order", None)  # it has no effect there, and SQL Server refuses it
     text = tree.sql("tsql", comments=False)
     guard(text, "tsql")
     return text
+
+
+def _with_unicode(sql: str) -> str:
+    """Without its N, '北京' would be read as '??' and find no row."""
+    for token in reversed(tokenize(sql, "tsql")):
+        if token.token_type == TokenType.STRING and not token.text.isascii():
+            sql = f"{sql[: token.start]} N{sql[token.start :]}"
+    return sql
 
 
 def _spell_out_positions(group: exp.Group) -> None:

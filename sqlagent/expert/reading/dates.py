@@ -226,7 +226,10 @@ def _whole(text: exp.Expr) -> exp.Expr:
 
 def _weekday(moment: exp.Expr, dialect: str) -> exp.Expr:
     """From 0 for Sunday."""
-    if dialect == "postgres":
+    if dialect in ("tsql", "snowflake"):  # their own weekday depends on the session's settings
+        sunday = exp.cast(exp.Literal.string("1753-01-07"), exp.DType.DATE)
+        return exp.DateDiff(this=exp.cast(moment, exp.DType.DATE), expression=sunday, unit=exp.var("DAY")) % 7
+    if dialect in ("postgres", "redshift"):
         return exp.Extract(this=exp.var("DOW"), expression=moment.copy())
     if dialect == "trino":
         return exp.Mod(this=exp.DayOfWeekIso(this=moment.copy()), expression=exp.Literal.number(7))

@@ -16,6 +16,7 @@ _LARGE_ROWS = {"sqlite": float("inf"), "duckdb": 20_000_000}
 _LARGE_ON_SERVER = 1_000_000
 _OFTEN_LARGE = ("trino", "snowflake", "bigquery", "redshift", "clickhouse")
 _HEAD_ROWS = 100_000
+_ANY_ORDER = {"tsql": "ORDER BY (SELECT NULL)", "snowflake": "ORDER BY NULL"}  # they number no rows without one
 _TEXT_TYPES = {"bigquery": "STRING", "tsql": "NVARCHAR(4000)"}  # SQL Server's bare VARCHAR holds 30 characters
 
 
@@ -110,7 +111,7 @@ def any_group(
     clauses = [select.args.get("from_"), *(select.args.get("joins") or []), select.args.get("where")]
     keys = [*(query.text(key) for key in group_keys(query, select) if not isinstance(key, exp.Literal)), *keys]
     parts = [_ctes(query, select), "SELECT COUNT(*)"]
-    parts += [query.text(_with_numbers(clause, numbered)) for clause in clauses if clause]
+    parts += [query.text(_with_numbers(clause, numbered, query.dialect)) for clause in clauses if clause]
     grouping = f"GROUP BY {', '.join(keys)}" if keys else ""
     rows = fetch(query, f"{' '.join(parts)} {grouping} HAVING {having} LIMIT 1".strip())
     return None if rows is None else bool(rows)
@@ -138,12 +139,13 @@ def _ctes(query: Query, select: exp.Select) -> str:
     return next((query.text(each.args["with_"]) for each in (select, query.tree) if each.args.get("with_")), "")
 
 
-def _with_numbers(clause: exp.Expr, numbered: Sequence[Source]) -> exp.Expr:
+def _with_numbers(clause: exp.Expr, numbered: Sequence[Source], dialect: str) -> exp.Expr:
     source = next((source for source in numbered if source.node is clause.this), None)
     if source is None or source.identifier is None:
         return clause
     star = exp.Column(this=exp.Star(), table=source.identifier.copy())
-    rows = exp.select(star, f"ROW_NUMBER() OVER () AS {ROW_NUMBER}").from_(source.node.copy())
+    number = f"ROW_NUMBER() OVER ({_ANY_ORDER.get(dialect, '')}) AS {ROW_NUMBER}"
+    rows = exp.select(star, number, dialect=dialect).from_(source.node.copy())
     changed = clause.copy()
     changed.set("this", rows.subquery(source.identifier.copy()))
     return changed
