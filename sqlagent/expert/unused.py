@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from sqlglot import exp
@@ -36,11 +37,15 @@ class Used:
     def plus(self, other: "Used") -> "Used":
         return Used(*(own | others for own, others in zip(astuple(self), astuple(other), strict=True)))
 
-    @property
+    @cached_property
     def numbers(self) -> set[float]:
         return {float(number) for text in self.literals for number in re.findall(r"\d+(?:\.\d+)?", text)}
 
-    @property
+    @cached_property
+    def has_more_than_years(self) -> bool:
+        return any(not re.fullmatch(r"\d{4}", text) for text in self.literals)
+
+    @cached_property
     def words(self) -> set[str]:
         return {*self.terms, *(each for place in self.places for each in stems(" ".join(place)))}
 
@@ -103,8 +108,7 @@ def _has_period(used: Used, period: Period) -> bool:
         days = [period.span.first, period.span.last]
     counts_from_today = period.relative and "now" in used.literals
     has_year = not used.numbers.isdisjoint(day.year for day in days)
-    has_more = any(not re.fullmatch(r"\d{4}", text) for text in used.literals)
-    return counts_from_today or (has_year and (period.span.months == 12 or has_more))
+    return counts_from_today or (has_year and (period.span.months == 12 or used.has_more_than_years))
 
 
 def _may_be_an_aside(period: Period) -> bool:
@@ -115,12 +119,13 @@ def _may_be_an_aside(period: Period) -> bool:
 def _has_number(used: Used, number: float) -> bool:
     """Also in another unit, or as the next whole number after a strict comparison."""
     forms = {number * factor for factor in _UNITS} | {number - 1, number + 1}
-    return any(abs(form - each) < 1e-9 for form in forms for each in used.numbers)
+    is_written = not forms.isdisjoint(used.numbers)
+    return is_written or any(abs(form - each) < 1e-9 for form in forms for each in used.numbers)
 
 
 def _has_value(used: Used, matches: tuple[ValueMatch, ...], catalog: Catalog) -> bool:
     forms = {fold(text) for match in matches for text in (match.value, match.phrase)}
-    is_written = any(
+    is_written = not forms.isdisjoint(used.literals) or any(
         form == text or (len(text) > 2 and (text in form or form in text)) for form in forms for text in used.literals
     )
     return is_written or used.words.issuperset(stems(matches[0].phrase))

@@ -110,13 +110,14 @@ def _cover(table: Table, said: Collection[str], values: Sequence[ValueMatch]) ->
     cover: dict[str, float] = {}
     pointers = {column for key in table.foreign_keys for column in key.columns}
     matches = [(*_match(name, said), 1.2) for name in _table_names(table)]
-    matches += [(*_column_match(table, c, said), 0.6 if c.name in pointers else 1.0) for c in table.columns]
+    of_columns = {column.name: _column_match(table, column, said) for column in table.columns}
+    matches += [(*found, 0.6 if name in pointers else 1.0) for name, found in of_columns.items()]
+    shares = {name: share for name, (share, _) in of_columns.items()}
     for share, hit, weight in matches:
         for word in hit:
             cover[word] = max(cover.get(word, 0), weight * share * (1 + len(hit) / 20))
     for match in (match for match in values if match.table == table.name):
-        column = table.column(match.column)
-        weight = 1.5 + (_column_match(table, column, said)[0] / 4 if column else 0)
+        weight = 1.5 + shares.get(match.column, 0) / 4
         cover[f"={match.phrase}"] = max(cover.get(f"={match.phrase}", 0), weight)
     return cover
 

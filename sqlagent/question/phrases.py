@@ -60,8 +60,8 @@ def phrases_of(question: Question, also_idle: Collection[str] = ()) -> Phrases:
 
 def _lists(question: Question) -> list[tuple[Kind, list[Mention[Any]]]]:
     lists: list[tuple[Kind, list[Mention[Any]]]] = []
-    for mention in question.mentions:
-        kind = next(kind for kind in _KINDS if mention in getattr(question, kind))
+    of_each_kind = [(kind, mention) for kind in _KINDS for mention in getattr(question, kind)]
+    for kind, mention in sorted(of_each_kind, key=lambda pair: pair[1].start):
         if lists and lists[-1][0] == kind and continues_list(question.text[lists[-1][1][-1].end : mention.start]):
             lists[-1][1].append(mention)
         else:

@@ -95,10 +95,15 @@ def _outside(
     mentions: Iterable[Mention[Any]], taken: Sequence[Mention[Any]], longer: Sequence[Mention[Any]] = ()
 ) -> list[Mention[Any]]:
     """Those that touch nothing in `taken`, and are no mere part of something in `longer`."""
+    claimed = {place for each in taken for place in range(each.start, each.end)}
+    longest: dict[int, int] = defaultdict(int)  # by each character that they cover
+    for each in longer:
+        for place in range(each.start, each.end):
+            longest[place] = max(longest[place], each.end - each.start)
 
     def is_free(mention: Mention[Any]) -> bool:
-        rivals = [*taken, *(each for each in longer if each.end - each.start > mention.end - mention.start)]
-        return not any(mention.overlaps(rival.start, rival.end) for rival in rivals)
+        places = range(mention.start, mention.end)
+        return claimed.isdisjoint(places) and all(longest[place] <= len(places) for place in places)
 
     return list(filter(is_free, mentions))
 

@@ -17,6 +17,7 @@ from sqlagent.question.stored_values import StoredValues
 _LONGEST_PHRASE = 8
 _CROWD = 500
 _NAMING = re.compile(r"\b(named|called|titled|name|is|of|in|for|from|by) \W?$")
+_LONGEST_NAMING = 12  # characters
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
@@ -47,6 +48,7 @@ class ValueIndex:
         tokens = list(_TOKEN.finditer(question))
         found: list[ValueMatch] = []
         taken: set[int] = set()
+        found_keys: set[str | None] = set()
         spans = [(i, i + n) for n in range(_LONGEST_PHRASE, 0, -1) for i in range(len(tokens) - n + 1)]
         for exact in (True, False):
             for start, end in spans:
@@ -55,9 +57,10 @@ class ValueIndex:
                     continue
                 key = _key(phrase) if exact else _nearest(phrase, by_initial)
                 # Among thousands of titles, almost any one word is some title.
-                plain = phrase.islower() and " " not in phrase and not _NAMING.search(question[: tokens[start].start()])
+                plain = phrase.islower() and " " not in phrase and not _is_introduced(question, tokens[start].start())
                 held = [place for place in places.get(key or "", []) if not (plain and place[:2] in crowded)]
-                if held and not any(_key(match.value) == key for match in found):
+                if held and key not in found_keys:
+                    found_keys.add(key)
                     found += [ValueMatch(*place, phrase, exact) for place in held]
                     taken.update(range(start, end))
         undated = _without_dates(question)
@@ -110,6 +113,10 @@ class ValueIndex:
         took = time.monotonic() - started
         # On a large database that is always being written to, do not spend every question on this.
         self._rests_until = time.monotonic() + 30 * took if took > 0.5 else 0.0
+
+
+def _is_introduced(question: str, position: int) -> bool:
+    return bool(_NAMING.search(question, max(position - _LONGEST_NAMING, 0), position))
 
 
 def _without_dates(question: str) -> str:

@@ -20,18 +20,21 @@ _FLAGS = ({"y", "yes", "t", "true", "1", "是"}, {"n", "no", "f", "false", "0", 
 
 def with_stored_values(scope: Scope, tree: exp.Expr, index: ValueIndex, question: Question) -> exp.Expr:
     named = [match for mention in question.values for match in mention.what]
-    tree = rewritten(tree, lambda node: _in_stored_unit(scope, node, question))
-    tree = rewritten(tree, lambda node: _Values(scope, index, named).stored(node))
+    said = {each.what: question.text[each.end :] for each in question.numbers}
+    tree = rewritten(tree, lambda node: _in_stored_unit(scope, node, said))
+    tree = rewritten(tree, _Values(scope, index, named).stored)
     return rewritten(tree, lambda node: _keeping_blanks(scope, node))
 
 
-def _in_stored_unit(scope: Scope, bound: exp.Expr, question: Question) -> exp.Expr | None:
-    """20% may be stored as 20 or as 0.2, a price in cents, and 15 tonnes in kilograms."""
+def _in_stored_unit(scope: Scope, bound: exp.Expr, said: dict[float, str]) -> exp.Expr | None:
+    """20% may be stored as 20 or as 0.2, a price in cents, and 15 tonnes in kilograms.
+
+    `said` has each of the question's numbers, with the text that follows it.
+    """
     ref = scope.ref(bound.parent.this) if bound.is_number and isinstance(bound.parent, exp.Predicate) else None
     if not ref:
         return None
     number, column = float(bound.name), ref.found_in(scope.data.catalog)[1]
-    said = {each.what: question.text[each.end :] for each in question.numbers}
     if number in said and (ratio := unit_ratio(said[number], column)):
         converted = number * float(ratio)
         return exp.convert(int(converted) if converted.is_integer() else converted)
@@ -48,6 +51,9 @@ def _in_stored_unit(scope: Scope, bound: exp.Expr, question: Question) -> exp.Ex
 class _Values:
     def __init__(self, scope: Scope, index: ValueIndex, named: Sequence[ValueMatch]) -> None:
         self._scope, self._index, self._named = scope, index, named
+        self._by_phrase: dict[str, list[ValueMatch]] = {}
+        for match in named:
+            self._by_phrase.setdefault(fold(match.phrase), []).append(match)
 
     def stored(self, test: exp.Expr) -> exp.Expr | None:
         if isinstance(test, exp.Like) and self._scope.data.catalog.dialect not in ("sqlite", "mysql"):
@@ -78,7 +84,7 @@ class _Values:
         return [written] if written in profile.common and not isinstance(written, bool) else _flag(profile, written)
 
     def _held(self, ref: Ref, text: str) -> list[str]:
-        matches = [*self._index.holding(text), *(each for each in self._named if fold(each.phrase) == fold(text))]
+        matches = [*self._index.holding(text), *self._by_phrase.get(fold(text), [])]
         own = [each.value for each in matches if (each.table, each.column) == (ref.table, ref.column)]
         return [text] if text in own and len(text) < 3 else list(dict.fromkeys(own))  # a short code's case has meaning
 
