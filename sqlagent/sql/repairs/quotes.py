@@ -6,7 +6,7 @@ from sqlagent.core.records import Finding
 from sqlagent.sql.letter_case import miscased
 from sqlagent.sql.names import unknown_columns
 from sqlagent.sql.query import Query, stands_as_value
-from sqlagent.sql.quoting import quote, table_node
+from sqlagent.sql.quoting import table_node
 from sqlagent.sql.repairs.notes import note
 
 
@@ -19,16 +19,6 @@ def letter_case(query: Query, question: str) -> Finding | None:
             changes.append(f"{query.text(written)} as {query.text(right)}")
             written.replace(right)
     return note(f"Wrote {', '.join(dict.fromkeys(changes))}.") if changes else None
-
-
-def reserved_name(query: Query, question: str) -> Finding | None:
-    """A column called `user`, which PostgreSQL would read as the account's name."""
-    for column in query.columns() if query.dialect == "postgres" else ():
-        bare = not column.table and not column.this.args.get("quoted")
-        if bare and column.name.lower() in ("user", "current_role") and (field := query.field(column)):
-            column.set("this", exp.to_identifier(field.column.name, quoted=True))
-            return note(f"Quoted the name {quote(field.column.name, query.dialect)}.")
-    return None
 
 
 def joined_name(query: Query, question: str) -> Finding | None:
