@@ -5,23 +5,17 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from sqlagent.db.files.columns import MISSING
-from sqlagent.db.files.dates import is_date
-from sqlagent.db.files.numbers import parse_number
+from sqlagent.db.files.headings import join_with_row_above, join_with_row_below
 from sqlagent.db.files.paths import unused
 from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, literal
+from sqlagent.db.files.values import Row, is_period, is_value
 
-Row = Sequence[str | None]
+_MOST_HEADER_ROWS = 3
 _NOTE = re.compile(
     r"[*#©†]+\s|\*+\w|-{3}|```|\(?\d+ (rows?|records?)\b|(sources?|notes?|quelle|stand|fuente|注|备注)\s*[:：]"
     r"|(generated|exported|printed|created|downloaded|report generated|end of|page \d)\b|(grand )?totals?:?$",
     re.IGNORECASE,
 )
-
-
-def is_value(cell: str | None) -> bool:
-    """A number or a date, which a heading seldom is."""
-    shape = re.sub("[0-9]", "9", cell or "")
-    return bool(parse_number(shape)) or is_date(shape)
 
 
 def find_table(sheet: Sheet) -> None:
@@ -30,42 +24,75 @@ def find_table(sheet: Sheet) -> None:
     if not top:
         raise Unreadable("it is empty. Name a file with a header and rows.")
     numbers, rows = [row[0] for row in top], [row[1:] for row in top]
-    at = _header_index(numbers, rows)
-    header: Row = rows[at]
-    if at:
-        lost = any(sum(map(is_value, row)) > 1 for row in rows[:at])
-        sheet.note("title", "warning" if lost else "info", f"left out {at} row(s) of titles above row {numbers[at]}.")
-    if _is_data(header, rows[at + 1 :]):
+    first, last, header = _find_header(sheet, numbers, rows)
+    if first:
+        lost = any(sum(map(is_value, row)) > 1 for row in rows[:first])
+        message = f"left out {first} row(s) of titles above row {numbers[first]}."
+        sheet.note("title", "warning" if lost else "info", message)
+    if first == last and _is_data(header, rows[last + 1 :]):
         sheet.note("no_header", "warning", "its first row looks like data, so the columns are named by position.")
-        sheet.delete(f"n < {numbers[at]}")
+        sheet.delete(f"n < {numbers[first]}")
         header = [None] * sheet.width
     else:
-        sheet.delete(f"n <= {numbers[at]}")
-        _drop_repeats(sheet, header, rows[:at])
-        if at and numbers[at - 1] == numbers[at] - 1 and _filled(rows[at - 1]) > 1:
-            header = _under_groups(rows[at - 1], header)
-        _drop_units(sheet, numbers[at] + 1, rows[at + 2 :])
-    _drop_footnotes(sheet, max(map(_filled, rows[at:])))
+        sheet.delete(f"n <= {numbers[last]}")
+        _drop_repeats(sheet, rows[first : last + 1], rows[:first])
+        if last + 1 < len(rows):
+            _drop_rule(sheet, numbers[last + 1], rows[last + 1])
+            if numbers[last + 1] == numbers[last] + 1:
+                _drop_units(sheet, numbers[last + 1], rows[last + 1], rows[last + 2 :])
+    _drop_footnotes(sheet, max(map(_filled, rows[first:])))
     used = [i for i, name in enumerate(header) if name or sheet.any(f"c{i} NOTNULL")]
     name_columns(sheet, {i: header[i] for i in used})
     _report_ragged(sheet, header, used)
-    _report_outline(sheet)
 
 
 def name_columns(sheet: Sheet, headings: Mapping[int, str | None]) -> None:
     given = [" ".join((heading or "").replace("\0", "").split()) for heading in headings.values()]
+    taken = set[str]()
     for place, (i, name) in enumerate(zip(headings, given, strict=True), 1):
-        taken = list(sheet.names.values())
-        if not name or unused(name, taken) != name:
+        if not name or name.lower() in taken:
             if name:
                 message = "several columns are headed {columns}, so the later have a number."
                 sheet.note("same_name", "info", message, name)
-            name = unused(name or f"column_{place}", taken + given)
+            name = unused(name or f"column_{place}", [*taken, *given])
+        taken.add(name.lower())
         sheet.names[f"c{i}"] = name
 
 
 def _filled(row: Row) -> int:
     return sum(cell is not None for cell in row)
+
+
+def _find_header(sheet: Sheet, numbers: list[int], rows: Sequence[Row]) -> tuple[int, int, Row]:
+    """Which of these rows are the header's first and last, and the headings that its rows give together."""
+    first = last = _header_index(numbers, rows)
+    header, is_sure = rows[first], True
+
+    def can_grow(upper: int) -> bool:
+        has_both = upper >= 0 and upper + 1 < len(rows)
+        return has_both and numbers[upper] + 1 == numbers[upper + 1] and last - first + 1 < _MOST_HEADER_ROWS
+
+    while can_grow(last):
+        below = join_with_row_below(header, sheet.merged.get(numbers[last], {}), rows[last + 1], rows[last + 2 :])
+        if not below:
+            break
+        header, is_sure, last = below.header, is_sure and below.is_sure, last + 1
+    while can_grow(first - 1):
+        above = join_with_row_above(rows[first - 1], sheet.merged.get(numbers[first - 1], {}), header)
+        if not above or (first == last and _is_data(header, rows[last + 1 :])):
+            break
+        header, first = above, first - 1
+    if first < last:
+        message = f"rows {numbers[first]} to {numbers[last]} are read as one header."
+        sheet.note("header_rows", "info" if is_sure else "warning", message)
+        if last + 1 < len(rows) and _names_the_first_column(header, rows[last + 1]):
+            header, last = [rows[last + 1][0], *header[1:]], last + 1
+    return first, last, header
+
+
+def _names_the_first_column(header: Row, row: Row) -> bool:
+    """Pandas writes the name of its index on a row of its own."""
+    return not header[0] and bool(row[0]) and _filled(row) == 1
 
 
 def _header_index(numbers: list[int], rows: Sequence[Row]) -> int:
@@ -99,51 +126,45 @@ def _is_data(first: Row, below: Sequence[Row]) -> bool:
     typed = [i for i, cells in enumerate(columns) if first[i] and cells and all(map(is_value, cells))]
     if any(i not in values for i in typed):
         return False
-
-    def dated(cell: str | None) -> bool:
-        return bool(re.fullmatch(r"(19|20)\d\d", cell or "")) or is_date(re.sub("[0-9]", "9", cell or ""))
-
     # Years, dates and 1, 2, 3 also head the columns of a cross table.
-    if all(map(dated, values.values())) and not all(dated(cell) for i in values for cell in columns[i]):
+    if all(map(is_period, values.values())) and not all(is_period(cell) for i in values for cell in columns[i]):
         return False
     counted = [int(cell) for cell in values.values() if cell.isdecimal()]
     return not (len(counted) == len(values) > 2 and all(b == a + 1 for a, b in pairwise(counted)))
 
 
-def _under_groups(groups: Row, header: Row) -> Row:
-    """`Q1` over `Sales` and `Cost`, then `Q2` over the same, gives `Q1 Sales` and so on."""
-    repeated = {name for name in header if name and header.count(name) > 1}
-    spread = [next(filter(None, groups[i::-1]), None) for i in range(len(groups))]
-    return [
-        f"{group} {name}" if group and name in repeated else name or own
-        for group, own, name in zip(spread, groups, header, strict=True)
-    ]
+def _drop_repeats(sheet: Sheet, header_rows: Sequence[Row], titles: Sequence[Row]) -> None:
+    """A report prints its titles and its header again on each page."""
 
-
-def _drop_repeats(sheet: Sheet, header: Row, titles: Sequence[Row]) -> None:
     def same(row: Row) -> str:
         return " AND ".join(f"lower(c{i}) = lower({literal(cell)})" for i, cell in enumerate(row) if cell)
 
-    if _filled(header) < 2:
+    def exactly(row: Row) -> str:
+        return same(row) + "".join(f" AND c{i} ISNULL" for i, cell in enumerate(row) if not cell)
+
+    fullest = max(header_rows, key=_filled)
+    if _filled(fullest) < 2:
         return
-    if repeats := sheet.delete(same(header)):
-        for title in titles:
-            empty = "".join(f" AND c{i} ISNULL" for i, cell in enumerate(title) if not cell)
-            repeats += sheet.delete(same(title) + empty)
+    repeats = sheet.delete(same(fullest))
+    if repeats:
+        repeats += sum(sheet.delete(exactly(row)) for row in [*titles, *header_rows])
         sheet.note("repeated_header", "info", f"left out {repeats} row(s) that repeat the header.")
-    rule = " AND ".join(f"regexp_full_match(coalesce(c{i}, '---'), '[-=]{{3,}}')" for i in range(sheet.width))
-    sheet.delete(f"n = (SELECT min(n) FROM {CELLS}) AND {rule}")  # a line drawn under the header
 
 
-def _drop_units(sheet: Sheet, number: int, below: Sequence[Row]) -> None:
+def _drop_rule(sheet: Sheet, number: int, row: Row) -> None:
+    """A line drawn under the header."""
+    if len(row) > 1 and all(re.fullmatch("[-=]{3,}", cell) for cell in row if cell):
+        sheet.delete(f"n = {number}")
+
+
+def _drop_units(sheet: Sheet, number: int, row: Row, below: Sequence[Row]) -> None:
     """A row such as `kg`, `(EUR)` between the header and columns of numbers."""
-    for _, *row in sheet.all(f"FROM {CELLS} WHERE n = {number}"):
-        units = {i: cell for i, cell in enumerate(row) if cell and not MISSING.fullmatch(cell)}
-        short = all(len(cell) < 12 and not is_value(cell) for cell in units.values())
-        columns = [[other[i] for other in below if other[i]] for i in units]
-        if units and short and len(row) > 1 and all(len(cells) > 1 and all(map(is_value, cells)) for cells in columns):
-            sheet.delete(f"n = {number}")
-            sheet.note("units_row", "warning", f"left out row {number}, which seems to give the columns' units.")
+    units = {i: cell for i, cell in enumerate(row) if cell and not MISSING.fullmatch(cell)}
+    if not units or len(row) < 2 or any(len(cell) >= 12 or is_value(cell) for cell in units.values()):
+        return
+    columns = [[other[i] for other in below if other[i]] for i in units]
+    if all(len(cells) > 1 and all(map(is_value, cells)) for cells in columns) and sheet.delete(f"n = {number}"):
+        sheet.note("units_row", "warning", f"left out row {number}, which seems to give the columns' units.")
 
 
 def _drop_footnotes(sheet: Sheet, width: int) -> None:
@@ -184,7 +205,7 @@ def _report_ragged(sheet: Sheet, header: Row, used: list[int]) -> None:
         sheet.note("short_rows", "info", "rows with fewer cells than the header have NULL in their last columns.")
 
 
-def _report_outline(sheet: Sheet) -> None:
+def warn_of_outline(sheet: Sheet) -> None:
     """A pivot table writes each group's label once, so a sum by that label would cover one row of each group."""
     if len(sheet.names) < 3:
         return

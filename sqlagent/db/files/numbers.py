@@ -4,9 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from sqlagent.db.files.sheet import NATIVE
+from sqlagent.db.files.sheet import NATIVE, one_of
 
 _NUMBER = re.compile(r"([^9]*?)((?:(?<![a-z])[.,])?9(?:[9.,'’\s]*9)?)([eE][+-]?9+|)([^9]*)")
+LETTER = r"[A-Za-z\x{c0}-\x{1fff}\x{3000}-\x{d7ff}]"  # in SQL; DuckDB takes milliseconds to compile \pL
+_ZERO = re.compile(r"([^9]*?)\s*[-–—]\s*([^9]*)")
 _SIGNS = re.compile(r"[\s()+\-−–]|[.,](?=-?\s*$)")
 _CURRENCY_WORDS = re.compile(
     "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|KRW|SGD|HKD|RUB|TRY"
@@ -35,14 +37,17 @@ class Number:
 
 
 def parse_number(shape: str) -> Number | None:
-    found = _NUMBER.fullmatch(shape.removeprefix(NATIVE)) if len(shape) < 400 else None
+    if len(shape) >= 400:
+        return None
+    if "9" not in shape:
+        return _accounting_zero(shape)
+    found = _NUMBER.fullmatch(shape.removeprefix(NATIVE))
     if not found:
         return None
     before, digits, exponent, after = found.groups()
     around = before + after
     unit = _SIGNS.sub("", before) + _SIGNS.sub("", after)
-    is_currency = _CURRENCY_WORDS.fullmatch(unit) or (len(unit) == 1 and unicodedata.category(unit) == "Sc")
-    if unit not in ("", "%") and not is_currency:
+    if unit not in ("", "%") and not _is_currency(unit):
         return None
     if around.count("(") != around.count(")") or "(" in after or len(re.findall("[-−–+(]", around)) > 1:
         return None
@@ -54,6 +59,26 @@ def parse_number(shape: str) -> Number | None:
     return number if number.fits(".", False) or number.fits(",", False) else None
 
 
+def _accounting_zero(shape: str) -> Number | None:
+    """Excel's accounting format writes zero as a dash beside the currency: `$ -` or `- €`."""
+    found = _ZERO.fullmatch(shape)
+    unit = "".join(found.groups()).rstrip(".") if found else ""
+    return Number("", unit, scientific=False, native=False) if _is_currency(unit) else None
+
+
+def _is_currency(unit: str) -> bool:
+    return bool(_CURRENCY_WORDS.fullmatch(unit)) or (len(unit) == 1 and unicodedata.category(unit) == "Sc")
+
+
+def plain_number_sql(column: str, decimal: str) -> str:
+    """SQL for the text of a number without its currency and its marks for thousands, as in `-1200.50`."""
+    digits = rf"regexp_extract(regexp_replace({column}, '{LETTER}\.', ''), '[.,]?[0-9](.*[0-9])?')"  # kr. has a dot
+    digits = f"regexp_replace({digits}, '[^0-9eE+{decimal}-]', '', 'g')"
+    minus = f"CASE WHEN regexp_matches({column}, '^[^0-9]*[-−–(]|[0-9][^0-9.,]*[-−–][^0-9]*$') THEN '-' ELSE '' END"
+    native = f"starts_with({column}, '{NATIVE}')"
+    return f"CASE WHEN {native} THEN {column}[2:] ELSE {minus} || replace({digits}, ',', '.') END"
+
+
 def number_sql(column: str, shapes: dict[str, Number], decimal: str) -> str:
     """SQL that gives the column's cells as numbers, exact where they can be."""
     numbers = shapes.values()
@@ -61,11 +86,10 @@ def number_sql(column: str, shapes: dict[str, Number], decimal: str) -> str:
     whole, scale = (max(sizes) for sizes in zip(*(n.size(decimal) for n in numbers), strict=True))
     text = column
     if not all(re.fullmatch(r"-?9+(\.9+)?" if decimal == "." else "-?9+", shape) for shape in shapes):
-        digits = rf"regexp_extract(regexp_replace({column}, '\pL\.', ''), '[.,]?[0-9](.*[0-9])?')"  # kr. has a dot
-        digits = f"regexp_replace({digits}, '[^0-9eE+{decimal}-]', '', 'g')"
-        minus = f"CASE WHEN regexp_matches({column}, '^[^0-9]*[-−–(]|[0-9][^0-9.,]*[-−–][^0-9]*$') THEN '-' ELSE '' END"
-        native = f"starts_with({column}, '{NATIVE}')"
-        text = f"CASE WHEN {native} THEN {column}[2:] ELSE {minus} || replace({digits}, ',', '.') END"
+        text = plain_number_sql(column, decimal)
+    zeros = [shape for shape, number in shapes.items() if not number.digits]
+    if zeros:
+        text = f"CASE WHEN {one_of(column, zeros)} THEN '0' ELSE {text} END"
     if scientific or whole + scale > 34 or (scale > 6 and not any(n.unit for n in numbers)):
         return f"CAST({text} AS DOUBLE)" + (" / 100" if percent else "")
     if percent:

@@ -1,112 +1,244 @@
-"""Rows of totals, which would double every sum."""
+"""Rows of totals and subtotals, which would double every sum.
+
+A row is left out only if its arithmetic, its label and its empty cells together make chance unlikely.
+Any other row that may be a total stays, with a warning.
+"""
 
 import re
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sqlagent.db.files.columns import Column, type_columns
-from sqlagent.db.files.layout import is_value
-from sqlagent.db.files.numbers import parse_number
-from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable
+from sqlagent.db.files.figures import Figures, kinds_of, read_figures
+from sqlagent.db.files.layout import warn_of_outline
+from sqlagent.db.files.sheet import CELLS, Sheet
+from sqlagent.db.files.sums import Sum, find_sums
+from sqlagent.db.files.values import Row
 
-_WORDS = "(grand |sub-? ?)?totals?|totale|totaal|totalt|sum|summe|gesamt(summe)?|zwischensumme|somme|suma|итого"
-_LABEL = rf"(?i)^(({_WORDS})([ :(].*)?|.* (sub)?total:?|(合计|总计|小计|合計|総計)[:：]?)$"
 _AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media)\b|平均", re.IGNORECASE)
-_MOST_SUBTOTALS = 200
+_ALL = re.compile(r"(all|overall)\b", re.IGNORECASE)
+_MOST_COLUMNS = 40
+_END_ROWS = 100  # so many rows at each end show whether a long table is worth a full look
+_MOST_TRIED = 100_000
+_LONGEST_GROUP = 2_000
+_FEW_ROWS = 10  # among so few, one is often a half or a third of the rest
+_ROWS_NAMED = 5
+# Evidence, in digits.
+_DOUBTFUL, _LIKELY, _SURE = 1.5, 3, 5
+_FOR_A_LABEL, _MOST_FOR_LOOKS = 3, 2
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """Rows by their numbers in the file."""
+
+    totals: list[int] = field(default_factory=list)
+    doubtful: list[int] = field(default_factory=list)
+    evidence: float = 0
+    is_whole: bool = False  # the totals cover every record
+    is_sure: bool = True
 
 
 def type_without_totals(sheet: Sheet) -> list[Column]:
-    """Type the columns, leaving out a last row of totals, and any subtotals, if they really are the sums."""
-    select = f"SELECT n, {', '.join(sheet.names)} FROM {CELLS}"
-    tail = sheet.all(f"{select} ORDER BY n DESC LIMIT 20")
-    columns = None
-    if len(tail) > 1 and any(map(is_value, last := tail[0][1:])):
-        if _label_place(last) is not None:
-            labelled = " OR ".join(f"regexp_matches({cell}, '{_LABEL}')" for cell in list(sheet.names)[:3])
-            above = sheet.all(f"{select} WHERE n < {tail[0][0]} AND ({labelled}) ORDER BY n LIMIT {_MOST_SUBTOTALS}")
-            columns = (_without(sheet, [*above, tail[0]]) if above else None) or _without(sheet, tail[:1])
-        elif len(tail) > 2 and not last[0] and all(row[1] for row in tail[1:]):
-            columns = _without(sheet, tail[:1]) if all(map(is_value, filter(None, last))) else None
-    if not columns:
-        columns = type_columns(sheet)
-        _warn_of_summary(sheet, columns, tail)
-    if any(column.is_number for column in columns):
-        _warn_of_totals(sheet, [column.cell for column in columns[:3] if not column.is_number])
-    return columns
+    drop_totals(sheet)
+    warn_of_outline(sheet)  # only now, since subtotals leave gaps among the labels too
+    return type_columns(sheet)
 
 
-def _label_place(cells: tuple[Any, ...]) -> int | None:
-    return next((i for i, cell in enumerate(cells) if re.match(_LABEL, cell or "")), None)
-
-
-def _without(sheet: Sheet, rows: list[tuple[Any, ...]]) -> list[Column] | None:
-    """The columns without these rows if all are totals. Otherwise the rows are put back."""
-    notes, numbers = list(sheet.notes), [row[0] for row in rows]
-    these = f"n IN ({', '.join(map(str, numbers))})"
-    sheet.db.execute(f"CREATE OR REPLACE TEMP TABLE _totals AS FROM {CELLS} WHERE {these}")
-    sheet.delete(these)
-    with suppress(Unreadable):  # one of the rows may be what settles an ambiguity
-        columns = type_columns(sheet)
-        if all(
-            any(_is_total(sheet, columns, row[1:], f"n BETWEEN {start} AND {row[0]}") for start in {0, previous})
-            for previous, row in zip([0, *numbers], rows, strict=False)
-        ):
-            message = f"left out {len(rows)} row(s), first row {numbers[0]}, that total the rows above them."
-            sheet.note("totals", "info", message)
-            return columns
-    sheet.db.execute(f"INSERT INTO {CELLS} FROM _totals")
-    if len(rows) > 1:
-        sheet.db.execute(f"CREATE OR REPLACE TABLE {CELLS} AS FROM {CELLS} ORDER BY n")
-    sheet.notes = notes
-    return None
-
-
-def _is_total(sheet: Sheet, columns: list[Column], cells: tuple[Any, ...], rows: str) -> bool:
-    label = _label_place(cells)
-    if any(map(is_value, cells[: label or 0])):  # an id or a date before the label: a firm called Total
+def drop_totals(sheet: Sheet) -> bool:
+    """Says whether every row had to be looked at."""
+    cells = list(sheet.names)[:_MOST_COLUMNS]
+    select = f"SELECT n, {', '.join(cells)} FROM {CELLS} ORDER BY n"
+    head = sheet.all(f"{select} LIMIT {_END_ROWS}")
+    tail = sheet.all(f"{select} DESC LIMIT {_END_ROWS}")[::-1] if len(head) == _END_ROWS else head
+    if len(head) < 2 or len(cells) < 2:
         return False
-    pairs = zip(columns, cells, strict=True)
-    sums = [_is_sum(sheet, column, cell, rows) for column, cell in pairs if column.is_number and is_value(cell)]
-    # Beside its sums, a labelled row may hold an average or a count.
-    only_numbers = sum(cell is not None for cell in cells) == len(sums) + 1
-    return any(sums) and (all(sums) or (label is not None and (only_numbers or sum(sums) * 2 > len(sums))))
-
-
-def _is_sum(sheet: Sheet, column: Column, cell: str, rows: str, function: str = "sum") -> bool:
-    """Compares digits, since a total may be spelt unlike its column: 1,230.50 under 1200.5 and 30."""
-    shape = re.sub("[0-9]", "9", cell)
-    number = parse_number(shape)
-    total = sheet.all(f"SELECT {function}({column.value}) FROM {CELLS} WHERE {rows}")[0][0]
-    if not number or not total or number.scientific:
+    kinds = kinds_of(sheet, cells, [row[1:] for row in head + tail])
+    if not any(kind.step for kind in kinds):
         return False
-    digits = int(re.sub("[^0-9]", "", cell))
-    for sign in ".,":
-        if number.fits(sign, False):
-            scale = number.size(sign)[1] + 2 * (number.unit == "%")
-            slack = 0.5 if scale == 0 else 2  # the rows may have been rounded one by one
-            if abs(abs(float(total)) * 10**scale - digits) <= max(slack, digits * 1e-12):
-                return True
+    figures = read_figures(sheet, kinds, f"n <= {head[-1][0]} OR n >= {tail[0][0]}")
+    if tail[0][0] > head[-1][0]:
+        if not _may_have_totals(figures):
+            return False
+        figures = read_figures(sheet, [replace(kind, is_plain=False) for kind in kinds])
+    verdict = max(_verdicts(figures), key=lambda each: (each.is_whole, len(each.totals) > 0, each.evidence))
+    if verdict.totals:
+        sheet.delete(f"n IN (SELECT unnest({verdict.totals}))")
+        message = f"left out {_rows(verdict.totals)}, as the sum of other rows."
+        sheet.note("totals", "info" if verdict.is_sure else "warning", message)
+    kept = figures.take(~np.isin(figures.lines, verdict.totals))
+    doubtful = {*verdict.doubtful, *kept.lines[kept.labelled].tolist(), *_doubtful_ends(kept, tail[-1])}
+    if doubtful:
+        message = f"kept {_rows(sorted(doubtful))}, which may sum up other rows. If so, sums count twice"
+        sheet.note("totals_kept", "warning", f"{message}: remove such rows from the file.")
+    return True
+
+
+def _rows(lines: Sequence[int]) -> str:
+    named = ", ".join(map(str, lines[:_ROWS_NAMED]))
+    if len(lines) > _ROWS_NAMED:
+        return f"rows {named} and {len(lines) - _ROWS_NAMED:,} more"
+    return f"row {named}" if len(lines) == 1 else f"rows {named}"
+
+
+def _may_have_totals(ends: Figures) -> bool:
+    """Whether the first and last rows of a long table show any sign of totals."""
+    blanks = ends.blanks()
+    is_usually_filled = blanks.mean(axis=0) <= 0.05
+    if ends.labelled.any() or blanks[[0, -1]][:, is_usually_filled].any():
+        return True
+    for numbers in (np.nan_to_num(ends.numbers), np.nan_to_num(ends.numbers[::-1])):
+        sizes = np.abs(numbers[:_END_ROWS])
+        towers = (sizes[0] > sizes[1:].sum(axis=0) / 4) & (np.count_nonzero(sizes, axis=0) > _END_ROWS / 2)
+        if towers.any() or any(_adds_up_the_next(numbers[row:_END_ROWS], ends.steps) for row in range(3)):
+            return True
     return False
 
 
-def _warn_of_summary(sheet: Sheet, columns: list[Column], tail: list[tuple[Any, ...]]) -> None:
-    """A last row such as `All regions` or `Average`. Its numbers could fit by chance, so it stays."""
-    if len(tail) < 3:
-        return
-    number, label, *_ = tail[0]
-    if not label or is_value(label) or (len(tail) == 3 and not re.match(r"(?i)(all|overall)\b", label)):
-        return
-    function, word = ("avg", "average") if _AVERAGE.match(label) else ("sum", "sum")
-    pairs = [(c, cell) for c, cell in zip(columns, tail[0][1:], strict=True) if c.is_number and is_value(cell)]
-    if pairs and all(_is_sum(sheet, column, cell, f"n < {number}", function) for column, cell in pairs):
-        message = f"kept row {number}, which equals the {word} of the rows above it. If it is no record, remove it."
-        sheet.note("totals_kept", "warning", message)
+def _adds_up_the_next(numbers: NDArray[np.float64], steps: NDArray[np.float64]) -> bool:
+    """Whether some number of the first row is the sum of two or more rows that follow it."""
+    sums = np.nancumsum(numbers[1:], axis=0)[1:]
+    slack = np.maximum(steps / 2, np.minimum(np.abs(numbers[0]) / 1000, 5 * steps))
+    is_large = np.abs(numbers[0]) >= 100 * steps  # small numbers often fit by chance
+    return bool(((np.abs(sums - numbers[0]) <= slack) & is_large).any())
 
 
-def _warn_of_totals(sheet: Sheet, cells: list[str]) -> None:
-    for cell in cells:
-        count, first = sheet.all(f"SELECT count(*), min(n) FROM {CELLS} WHERE regexp_matches({cell}, '{_LABEL}')")[0]
-        if count:
-            message = f"kept {count} row(s) labelled like totals, first row {first}. If they are, sums count twice."
-            sheet.note("totals_kept", "warning", message)
-            return
+def _verdicts(figures: Figures) -> Iterator[_Verdict]:
+    """Totals stand below their rows, or above them, or above them with a grand total at the very end."""
+    rows = np.flatnonzero(~np.isnan(figures.numbers).all(axis=1))
+    yield _Verdict()
+    for order in (rows, rows[::-1], np.append(rows[-2::-1], rows[-1:])):
+        ordered = figures.take(order)
+        is_downward = order is rows
+        for candidates in _candidates(ordered):
+            for shortest in (1, 2):  # a record that repeats the one before it looks like the total of a group of one
+                verdict = _weigh(ordered, find_sums(ordered, candidates, shortest))
+                if is_downward or verdict.is_whole:
+                    yield verdict
+                if verdict.is_whole and verdict.totals and verdict.evidence >= _SURE:
+                    return
+
+
+def _candidates(figures: Figures) -> Iterator[NDArray[np.bool_]]:
+    """Sets of rows to try as totals. A record that fits by chance spoils the sums after it, so several are tried."""
+    count = len(figures.lines)
+    if count < 2:
+        return
+    if figures.labelled.any():
+        yield figures.labelled
+    is_last = np.arange(count) == count - 1
+    if 0 < figures.echoes.sum() <= _MOST_TRIED:
+        yield figures.echoes | is_last
+    blanks = figures.blanks()
+    # A column tells totals from records if one of the last rows leaves it empty, and many rows do not.
+    telling = blanks[:, blanks[-3:].any(axis=0) & (blanks.mean(axis=0) <= 0.7)]
+    if telling.any():
+        for is_blank in (telling.all(axis=1), telling.any(axis=1)):
+            if is_blank.sum() <= _MOST_TRIED:
+                yield is_blank | figures.labelled | is_last
+    yield is_last
+    has_levels = _counts_rows_again(figures.numbers[-1], np.nansum(figures.numbers[:-1], axis=0)).any()
+    yield _group_ends(figures, count - 1)
+    if has_levels:
+        yield _group_ends(figures, count - 2) | is_last
+    if has_levels and count <= _MOST_TRIED:
+        yield np.ones(count, bool)
+
+
+def _counts_rows_again(cells: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """With each level of subtotals, the other rows add up to the grand total once more."""
+    multiples = np.array([[2], [3], [4]]) * cells
+    fits: NDArray[np.bool_] = (np.abs(others - multiples) <= np.abs(cells) / 1000).any(axis=0) & (cells != 0)
+    return fits
+
+
+def _group_ends(figures: Figures, last: int) -> NDArray[np.bool_]:
+    """Going up from a subtotal, the row before the records that it adds up is the next subtotal."""
+    is_end = np.zeros(len(figures.lines), bool)
+    while last > 0:
+        is_end[last] = True
+        above = figures.numbers[max(0, last - _LONGEST_GROUP) : last][::-1]
+        cells = figures.numbers[last]
+        fitting = (np.abs(np.nancumsum(above, axis=0) - cells) <= figures.steps / 2) & (cells != 0)
+        if not fitting.any():
+            break
+        last -= int(fitting.sum(axis=1).argmax()) + 2
+    return is_end
+
+
+def _weigh(figures: Figures, sums: list[Sum]) -> _Verdict:
+    if not sums:
+        return _Verdict()
+    rows = [found.row for found in sums]
+    is_record = np.ones(len(figures.lines), bool)
+    is_record[rows] = False
+    is_covered = ~is_record
+    for found in sums:
+        is_covered[found.start : found.row] = True
+    marks = _marks(figures, rows, is_record)
+    weights = np.array([found.evidence for found in sums]) + marks
+    evidence, lines = float(weights.sum()), figures.lines[rows]
+    like_records = np.array([found.has_own_facts for found in sums])
+    # Rows that only repeat the row before them may be the two sides of a booking.
+    adds_up = any(found.count > 1 for found in sums) or figures.labelled[rows].all()
+    if is_covered.all() and adds_up and not like_records.any() and evidence >= _LIKELY:
+        last = sums[-1]
+        # With no mark, only a grand total tells subtotals from records such as payments of the invoices above them.
+        if marks.all() or (last.start == 0 and last.count > 2):
+            is_sure = bool(marks.all()) or evidence >= _SURE
+            is_zero = is_record & ~np.nan_to_num(figures.numbers).any(axis=1)  # no arithmetic tells such a subtotal
+            doubtful = _look_alikes(figures, np.array(rows), is_zero)
+            return _Verdict(sorted(lines.tolist()), doubtful, evidence, is_whole=True, is_sure=is_sure)
+    is_total = (weights >= _SURE) & (marks > 0) & ~like_records
+    is_doubtful = ~is_total & (weights >= np.where((marks > 0) & ~like_records, _DOUBTFUL, _LIKELY))
+    if is_covered.all() and evidence >= _LIKELY:
+        is_doubtful = ~is_total
+    doubtful = lines[is_doubtful].tolist() + _look_alikes(figures, np.array(rows)[is_total | is_doubtful], is_record)
+    evidence = float(weights[is_total | is_doubtful].sum())
+    return _Verdict(sorted(lines[is_total].tolist()), doubtful, evidence)
+
+
+def _marks(figures: Figures, rows: list[int], is_record: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The evidence in how each of these rows looks: its label, and empty cells where records have none."""
+    blanks = figures.blanks()
+    is_telling = blanks[is_record].mean(axis=0) <= 0.1
+    is_telling |= blanks[is_record].sum(axis=0) < blanks[rows].sum(axis=0)
+    gaps = blanks[rows][:, is_telling].sum(axis=1)
+    has_no_words = (figures.texts[rows] == 0).all(axis=1) & (gaps > 0)
+    looks = np.minimum(gaps + has_no_words + figures.echoes[rows], _MOST_FOR_LOOKS)
+    return looks + np.where(figures.labelled[rows], _FOR_A_LABEL, 0)
+
+
+def _look_alikes(figures: Figures, totals: NDArray[np.int64], is_record: NDArray[np.bool_]) -> list[int]:
+    """Records with the same empty cells as a total. They may be totals that are out of date."""
+    blanks = figures.blanks()
+    is_alike = np.zeros(len(blanks), bool)
+    for pattern in np.unique(blanks[totals], axis=0):
+        if pattern.any():
+            is_alike |= (blanks == pattern).all(axis=1)
+    return list(figures.lines[is_alike & is_record].tolist())
+
+
+def _doubtful_ends(kept: Figures, last_row: Row) -> Iterator[int]:
+    """A first or last row that equals the sum or the average of all others, though that may be chance."""
+    line, label = last_row[0], last_row[1] or ""
+    count = len(kept.lines) - 1
+    if count < 2:
+        return
+    for row in (0, -1):
+        has_label = row == -1 and kept.lines[row] == line
+        cells = kept.numbers[row]
+        others = np.nansum(kept.numbers, axis=0) - np.nan_to_num(cells)
+        if has_label and _AVERAGE.match(label):
+            others = others / np.maximum(np.count_nonzero(~np.isnan(kept.numbers[:-1]), axis=0), 1)
+        elif count == 2 and not (has_label and _ALL.match(label)):
+            continue
+        is_filled = ~np.isnan(cells) & (cells != 0)
+        fits = np.abs(others - cells) <= kept.steps / 2
+        if row == -1 and count > _FEW_ROWS:
+            fits |= _counts_rows_again(cells, others)
+        if is_filled.any() and fits[is_filled].all():
+            yield int(kept.lines[row])

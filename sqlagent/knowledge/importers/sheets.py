@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError
 
 from sqlagent.db.files.delimited import read_delimited
 from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable
-from sqlagent.db.files.workbook import read_worksheet
+from sqlagent.db.files.workbook import read_worksheet, worksheets
 from sqlagent.knowledge.importers.dictionary import read_rows, roles
 from sqlagent.knowledge.importers.draft import Draft, LeftOut
 from sqlagent.knowledge.importers.pairs import pair_keys, read_pairs
@@ -41,11 +41,9 @@ def _grids(path: Path, workbook: bool) -> Iterator[tuple[str, list[list[str]]]]:
         scratch.execute("ATTACH ':memory:' AS _scratch")
         sheet = Sheet(scratch, None, None)
         if workbook:
-            with path.open("rb") as file:
-                book = CalamineWorkbook.from_filelike(file)
-            for name in book.sheet_names:
-                read_worksheet(book.get_sheet_by_name(name), sheet)
-                yield name, _cells(sheet)
+            for worksheet in worksheets(path):
+                read_worksheet(worksheet, sheet)
+                yield worksheet.name, _cells(sheet)
         else:
             read_delimited(path, sheet)
             if any(note.code == "file_quotes" for note in sheet.notes):
