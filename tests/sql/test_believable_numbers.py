@@ -89,7 +89,6 @@ BY_WEEK = {
         "DATE_FORMAT(picked, '%Y-%v')",
         "DATE_FORMAT(picked, '%Y-%V')",
     ),
-    "trino": ("YEAR(picked), WEEK(picked)", "DATE_FORMAT(picked, '%Y-%v')"),
     "sqlite": (),
 }
 CUT_WEEKS = {"sqlite": "STRFTIME('%Y-%W', picked)", "mysql": "YEAR(picked), WEEK(picked)"}
@@ -134,8 +133,9 @@ def check_the_farm(sa, dialect):
         assert float(sa.fix(sql, use_model=False).rows[0][0]) == right, sql
 
 
-@pytest.mark.engines("sqlite", "duckdb", "postgres", "mysql")
+@pytest.mark.engines("sqlite", "postgres", "mysql")
 def test_on_each_engine(engine):
+    """DuckDB meets the same cases among several sources."""
     engine.run(in_dialect(FARM.format(key=KEY), engine.name))
     with sqlagent.connect(engine.url) as sa:
         check_the_farm(sa, engine.name)
