@@ -86,6 +86,14 @@ def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
     return notes
 
 
+def knowledge_notes(outcome: Outcome, warnings: Sequence[str], database: Database) -> list[Finding]:
+    """The knowledge that was skipped. What is about a denied table is told only where that table is named."""
+    denied = (table for table in database.catalog.skipped if table.denied and not _is_named(table, outcome))
+    unrelated = [f"'{table.name}'".lower() for table in denied]
+    told = (note for note in warnings if not any(name in note.lower() for name in unrelated))
+    return [Finding("skipped", "info", note) for note in told]
+
+
 def _is_named(table: SkippedTable, outcome: Outcome) -> bool:
     """By the question, the query, or an error. An account that is denied many tables need not hear of the rest."""
     errors = (finding.message for finding in outcome.findings if finding.severity == "error")

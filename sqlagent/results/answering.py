@@ -7,6 +7,7 @@ from functools import partial
 
 from sqlagent.core.records import Event, Finding, Outcome, Steps
 from sqlagent.dashboards.board import Board
+from sqlagent.expert.execution import knowledge_notes
 from sqlagent.expert.team import Team
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.results.answer import Answer
@@ -31,7 +32,7 @@ def finished_answer(team: Team, outcome: Outcome, trace: list[Event], started: f
     if isinstance(outcome.artifact, Board):
         outcome = replace(outcome, artifact=Dashboard(team, outcome.artifact))
     usage = replace(outcome.usage, seconds=round(time.perf_counter() - started, 3))
-    notes = tuple(Finding("skipped", "info", note) for note in team.expert.known.warnings)
+    notes = tuple(knowledge_notes(outcome, team.expert.known.warnings, team.database))
     stand_ins = dict.fromkeys(event.message for event in trace if event.kind == "fallback")
     notes += tuple(Finding("fallback", "info", message) for message in stand_ins)
     notes += tuple(team.notices)

@@ -2,6 +2,7 @@
 
 import uuid
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 import sqlalchemy
@@ -271,3 +272,7 @@ def test_a_table_that_is_denied_is_mentioned_only_where_it_is_named(engine, serv
             assert skipped(sa.run("SELECT COUNT(*) FROM desks")) == []
             assert skipped(sa.run("SELECT pay FROM salaries")) == ["salaries"]
             assert skipped(sa.ask("How many desks have a salary?")) == ["salaries"]
+        Path("terms.yaml").write_text("metrics: [{name: payroll, table: salaries, sql: SUM(pay)}]")
+        with sqlagent.connect(url, "terms.yaml") as sa:
+            assert skipped(sa.run("SELECT COUNT(*) FROM desks")) == []
+            assert len(skipped(sa.run("SELECT pay FROM salaries"))) == 2

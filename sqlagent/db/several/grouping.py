@@ -6,7 +6,7 @@ asks the shop for `SELECT city, SUM(total), COUNT(total) FROM orders GROUP BY ci
 rest of the query reads of them meet the same rows in every join, so one row and a count can stand for them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import reduce
 from operator import mul
 
@@ -25,11 +25,14 @@ _NULL_FOR_NULL = (
     exp.Extract, exp.Date, exp.DateTrunc, exp.TimestampTrunc, exp.TimeToStr, exp.Interval,
 )  # fmt: skip
 _NO_VALUES = (exp.If, exp.Distinct, exp.Ordered, exp.Alias, exp.Tuple, exp.Interval, exp.Lambda, exp.AggFunc)
-_FOLDS_CASE = ("mysql", "sqlite", "tsql")  # their GROUP BY may take 'ab' and 'AB' for one value
+# Their GROUP BY may take 'ab' and 'AB' for one value. The first two can be made to tell them apart.
+_FOLDS_CASE, _ALWAYS_FOLDS_CASE = ("mysql", "sqlite"), ("tsql",)
 
 
-def can_group(select: exp.Select) -> bool:
+def can_group(select: exp.Select, blocks: Collection[Block]) -> bool:
     """Whether the SELECT's result follows from its different rows and how often each occurs."""
+    if not blocks or any(block.engines.dialect_of(block.source) in _ALWAYS_FOLDS_CASE for block in blocks):
+        return False
     # A function that sqlglot does not know may be an aggregate.
     if select.find(exp.Anonymous, exp.Rand, exp.Uuid, exp.TableSample, exp.Filter, exp.WithinGroup):
         return False
@@ -48,9 +51,9 @@ def can_group(select: exp.Select) -> bool:
 
 def with_plain_aggregates(select: exp.Select) -> None:
     """`SUM(x) FILTER (WHERE c)` is `SUM(CASE WHEN c THEN x END)`, and `COUNT_IF` is a sum too."""
-    for call in (call for call in aggregates(select) if isinstance(call, exp.CountIf)):
-        is_met = exp.case().when(call.this, "1").when(exp.not_(call.this), "0")
-        call.replace(exp.Sum(this=is_met))
+    for count in (call for call in aggregates(select) if isinstance(call, exp.CountIf)):
+        is_met = exp.case().when(count.this, "1").when(exp.not_(count.this), "0")
+        count.replace(exp.Sum(this=is_met))
     for call in aggregates(select):
         filtered = call.parent
         if isinstance(filtered, exp.Filter) and isinstance(call, (*_ADDS_UP, exp.Min, exp.Max)):
@@ -169,8 +172,7 @@ def _group_around(column: exp.Column, groups: list[exp.Expr]) -> exp.Expr:
 
 def _spellings(keys: list[exp.Expr], block: Block) -> list[exp.Expr]:
     """Further keys, which keep apart the texts that DuckDB will take as different."""
-    dialect = block.engines.dialect_of(block.source)
-    if dialect not in _FOLDS_CASE:
+    if block.engines.dialect_of(block.source) not in _FOLDS_CASE:
         return []
     texts = [key for key, kind in zip(keys, block.engines.types(block.select(*keys)), strict=True) if kind == "VARCHAR"]
-    return [exp.cast(key, "VARBINARY") if dialect == "tsql" else exp.Hex(this=key.copy()) for key in texts]
+    return [exp.Hex(this=key.copy()) for key in texts]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlglot import exp
+from sqlglot import exp, parse_one
 
 from sqlagent.core.catalog import MAIN, Catalog, Table
 from sqlagent.core.errors import QueryError, RefusedError
@@ -56,7 +56,7 @@ class Fetcher:
         for schema, table in named:
             source, outputs = self.origins[table.name].source, [(each.name, each.type) for each in table.columns]
             columns = ", ".join(quote(name, "duckdb") for name, _ in outputs)
-            query = exp.maybe_parse(f"SELECT {columns} FROM {quote_table(table, 'duckdb')}", dialect="duckdb")
+            query = parse_one(f"SELECT {columns} FROM {quote_table(table, 'duckdb')}", dialect="duckdb")
             sql = in_own_words(query, self.catalog, self.origins, self.members[source])
             if sql is None:
                 raise QueryError(f"The columns of {table.name} cannot be put in the words of {source}.")

@@ -95,7 +95,7 @@ class Splitter:
             return
         with_plain_aggregates(select)
         exported = {block: Exports(self._new_name()) for block in take_blocks(select, self)}
-        is_grouped = bool(exported) and can_group(select)
+        is_grouped = can_group(select, exported)
         if is_grouped:
             combine_aggregates(select, exported)
         for block, exports in exported.items():
