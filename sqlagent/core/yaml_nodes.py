@@ -41,7 +41,8 @@ class BoundedAliases(Composer):
             raise ComposerError(problem="an anchor refers to itself", problem_mark=anchor)
         self._written_out += self._lengths[node]
         if self._written_out > self._most:
-            raise ComposerError(problem="its nested aliases or merges repeat too much", problem_mark=event.start_mark)
+            alias: Any = event.start_mark
+            raise ComposerError(problem="its nested aliases or merges repeat too much", problem_mark=alias)
         return node
 
 
