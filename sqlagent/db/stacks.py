@@ -35,8 +35,9 @@ def _membership(whole: Table, stack: Stack, parts: list[Table]) -> Iterator[Tabl
     else:
         doubt = "If they are not parts of one whole, as a plan and its outcome are not, ask about one of them."
         yield TableNote("file_combined", "warning", f"{text} {doubt}", whole.name)
+    severity: Severity = "warning" if stack.is_series else "info"  # a remembered query may name one month for the year
     for part in parts:
-        yield TableNote("file_part", "info", f"is one of {names}. {whole.name} has the rows of all.", part.name)
+        yield TableNote("file_part", severity, f"is one of {names}. {whole.name} has the rows of all.", part.name)
     if stack.left_out:
         text = f"does not hold the rows of {_listed(stack.left_out)}, whose name or columns differ from the others'."
         yield TableNote("file_left_out", "warning", text, whole.name)

@@ -8,6 +8,7 @@ import csv
 import glob
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -124,7 +125,7 @@ def _text_pattern(mark: str) -> str:
 def _value_pattern(type: duckdb.sqltypes.DuckDBPyType) -> str | None:
     value = _PATTERNS.get(str(type))
     if type.id == "decimal":
-        precision, scale = (size for _, size in type.children)
+        precision, scale = map(int, re.findall(r"\d+", str(type)))
         digits = (9 if precision == 18 else 34) - scale  # with more, the column would get a wider type
         value = rf"-?(?:0|[1-9]\d{{0,{min(digits, 18) - 1}}})(?:\.\d{{1,{scale}}})?" if scale and digits > 0 else None
     return value and f'{value}|"{value}"'
@@ -142,7 +143,8 @@ def _is_plain(block: bytes, line: str) -> bool:
     if not pc.match_substring_regex(pa.scalar(block, pa.binary()), rf"^(?:{line}(?:\r?\n|$))*$").as_py():
         return False
     letters = block.translate(None, _ASCII).decode()
-    has_odd_ones = any(unicodedata.category(letter)[0] in "MZC" for letter in set(letters))  # accents, spaces, controls
+    odd = ("M", "Z", "C", "Nd")  # loose accents, spaces, controls and digits
+    has_odd_ones = any(unicodedata.category(letter).startswith(odd) for letter in set(letters))
     return not has_odd_ones and unicodedata.is_normalized("NFC", letters)
 
 

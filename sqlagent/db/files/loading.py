@@ -61,7 +61,9 @@ class _Found:
         return f"Sheet '{self.sheet}' of {self.file.name}" if self.sheet else self.file.name
 
 
-def load_files(path: Path, target: Path, *options: str | None) -> tuple[tuple[TableNote, ...], dict[str, Stack]]:
+def load_files(
+    path: Path, target: Path, date_order: str | None, decimal: str | None, encoding: str | None
+) -> tuple[tuple[TableNote, ...], dict[str, Stack]]:
     notes, loaded, failures = list[TableNote](), list[Loaded](), list[str]()
 
     def skip(name: str, label: str, error: Exception) -> None:
@@ -80,7 +82,8 @@ def load_files(path: Path, target: Path, *options: str | None) -> tuple[tuple[Ta
                 skip(table_name(stem_of(file)), file.name, error)
                 continue
             for found in tables:
-                name, sheet = unused(table_name(found.title), (each.name for each in loaded)), Sheet(db, *options)
+                name = unused(table_name(found.title), (each.name for each in loaded))
+                sheet = Sheet(db, date_order, decimal, encoding)
                 try:
                     loaded.append(_load(found, sheet, name))
                 except _FAULTS as error:
