@@ -15,6 +15,7 @@ from sqlagent.memory.needed_names import fits, missing
 from sqlagent.memory.question_match import has_moved, question_key
 from sqlagent.memory.state_file import state_path
 from sqlagent.memory.store import Entry, Kind, Store
+from sqlagent.memory.teaching import contradicts
 
 _LEAST_OVERLAP = 0.2
 # Recency and importance settle near ties. They never make up for a question that is less alike.
@@ -120,9 +121,11 @@ class Memory:
         return self._listed(added), self._listed(dropped)
 
     def copy_from(self, identity: str) -> int:
-        """Add the memories that are kept under another identity, but for those that one of these would replace."""
+        """Add the memories that are kept under another identity, but for those that these replace or contradict."""
         own, theirs = self._store.entries(), Store(state_path("memory", identity)).entries()
         added = [entry for entry in reversed(theirs) if not any(_replaces(each, entry) for each in own)]
+        lessons = [entry for entry in own if entry.kind == "lesson"]
+        added = [entry for entry in added if not contradicts(entry, "", None, lessons, self._database)]
         if added:
             self._store.change(added, lambda old: False)
         return len(added)

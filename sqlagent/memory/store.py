@@ -93,11 +93,13 @@ class Store:
 
 
 def _read(db: sqlite3.Connection) -> tuple[Entry, ...]:
+    """By date, since an entry that was carried over has a newer id than its age."""
     rows = db.execute("SELECT kind, subject, text, sql, names, importance, created, id FROM memories ORDER BY id DESC")
-    return tuple(
+    entries = (
         Entry(kind, subject, text, sql, tuple(map(tuple, json.loads(names))), weight, datetime.fromisoformat(when), id_)
         for kind, subject, text, sql, names, weight, when, id_ in rows
     )
+    return tuple(sorted(entries, key=lambda entry: entry.when.timestamp(), reverse=True))
 
 
 def _insert(db: sqlite3.Connection, entry: Entry) -> int:

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from typer.testing import CliRunner
 import sqlagent
 from sqlagent.assistant import team_of
 from sqlagent.interfaces.cli.app import app
+from sqlagent.memory.state_file import state_path
 
 HIVES = "CREATE TABLE hives (id INT, frames INT); INSERT INTO hives VALUES (1, 8)"
 COUNT = "SELECT COUNT(*) FROM hives"
@@ -64,6 +67,23 @@ def test_a_renamed_file_is_offered_its_memory_and_gets_it_only_when_told(make_db
     for place, words in (("never.db", "No memories or chats"), (new, "where the database is now")):
         with pytest.raises(sqlagent.SqlAgentError, match=words):
             memory("carry", "--db", new, place)
+
+
+def test_what_is_carried_keeps_its_age_and_yields_to_todays_lessons(make_db):
+    old = make_db(HIVES)
+    with sqlagent.connect(old) as sa:
+        sa.remember("Always give weights in pounds")
+        sa.remember("How many full hives?", f"{COUNT} WHERE frames = 6")
+        stored = state_path("memory", team_of(sa).database.identity)
+    with closing(sqlite3.connect(stored)) as db, db:
+        db.execute("UPDATE memories SET created = '2020-01-01T00:00:00+00:00'")
+    new = old.rename("renamed.db")
+    with sqlagent.connect(new) as sa:
+        sa.remember("Always give weights in kilos")
+        sa.remember("full means frames = 8")
+        assert "memories: 1." in memory("carry", "--db", new, old)
+        assert [each.kind for each in sa.memories()] == ["lesson", "instruction", "instruction"]
+        assert [text.split()[-1] for text in team_of(sa).memory.instructions()] == ["pounds", "kilos"]
 
 
 @pytest.mark.engines("postgres")
