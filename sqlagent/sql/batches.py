@@ -20,14 +20,16 @@ _VERBS = frozenset(
 )
 _LOCKS = frozenset(("HOLDLOCK", "TABLOCK", "TABLOCKX", "UPDLOCK", "XLOCK"))  # these need no WITH
 _BEFORE_A_BRANCH = frozenset(("UNION", "ALL", "EXCEPT", "INTERSECT"))
-_PIECE = re.compile(r"[A-Z_@#][A-Z0-9_@#$]*|0X[0-9A-F]*|(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d*)?|::|\S", re.ASCII)
+# Words, numbers and signs. A number ends where its digits do, as in `1DELETE`, and a word where its ASCII does.
+_PIECE = re.compile(r"[A-Z_@#][A-Z0-9_@#$]*|0X[0-9A-F]*|(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d+)?|::|\S", re.ASCII)
 _SIGNS = frozenset("()'+-*/%&|^~<>=!,.;$") | {"::"}
 _SECOND = "A second statement"
 
 
 def more_than_a_query(sql: str, tree: exp.Expr) -> str | None:
     """The first thing that SQL Server could run besides one SELECT, in words."""
-    pieces = _pieces(sql)
+    text = unicodedata.normalize("NFKC", bare_text(sql, "tsql")).upper().strip("; \t\n\r\f\v")
+    pieces = _PIECE.findall(text)
     if pieces[0] not in ("SELECT", "WITH", "("):  # the first word of a batch may name a procedure
         return "A statement that does not start with SELECT or WITH"
     for piece in pieces:
@@ -35,21 +37,31 @@ def more_than_a_query(sql: str, tree: exp.Expr) -> str | None:
             return piece
         if len(piece) == 1 and not _belongs_in_a_query(piece):
             return f"The character {piece!a} outside quotes"
+    if _has_letter_after_number(text):
+        return "A letter directly after a number"
     if ";" in pieces or _has_second_select(pieces) or _calls_a_select(tree):
         return _SECOND
     return _out_of_place(pieces)
 
 
-def _pieces(sql: str) -> list[str]:
-    """Words, numbers and signs. A number ends where its digits do, as in `1DELETE`, and a word where its ASCII does."""
-    text = unicodedata.normalize("NFKC", bare_text(sql, "tsql")).upper()
-    return _PIECE.findall(text.strip("; \t\n\r\f\v"))
+def _has_letter_after_number(text: str) -> bool:
+    """Where the number ends is the server's to say: `$1EXEC` is `$1 EXEC`, and `1EXEC` is `1E XEC`."""
+    for piece in _PIECE.finditer(text):
+        before, after = text[piece.start() - 1 : piece.start()], text[piece.end() : piece.end() + 1]
+        is_number = piece[0].lstrip(".")[:1].isdigit()
+        is_in_a_name = not before.isascii() and _is_of_a_name(before)  # as in 金额2024年
+        if is_number and after.isalpha() and not is_in_a_name:
+            return True
+    return False
+
+
+def _is_of_a_name(character: str) -> bool:
+    return character in "_@#" or unicodedata.category(character)[0] in "LMN"
 
 
 def _belongs_in_a_query(character: str) -> bool:
     """A colon makes a label, and a driver turns braces into a call. The server takes some others for a space."""
-    is_of_a_name = character in "_@#" or unicodedata.category(character)[0] in "LMN"
-    return is_of_a_name or character in _SIGNS
+    return _is_of_a_name(character) or character in _SIGNS
 
 
 def _has_second_select(pieces: list[str]) -> bool:
