@@ -7,7 +7,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-_SURE_DIGITS = 15  # of a float, and of a number in Excel
+SURE_DIGITS = 15  # of a float, and of a number in Excel
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -21,10 +21,10 @@ def has_no_decimals(value: Decimal) -> bool:
 
 
 def keeps_its_digits(number: int | Decimal) -> bool:
-    """Whether 15 digits hold it. An average may lose its last decimals, but no id or amount loses a digit."""
-    if not Decimal(number).is_finite() or abs(number) >= 10**_SURE_DIGITS:
+    """Whether 15 digits hold it. That is, to the sixth decimal place: an average has endless ones."""
+    if not Decimal(number).is_finite() or abs(number) >= 10**SURE_DIGITS:
         return False
-    return abs(Decimal(f"{number:.{_SURE_DIGITS}g}") - number) < Decimal("1e-6")
+    return abs(Decimal(f"{number:.{SURE_DIGITS}g}") - number) < Decimal("1e-6")
 
 
 def to_json(value: Any) -> Any:

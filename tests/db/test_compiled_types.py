@@ -32,6 +32,7 @@ def test_times_and_zero_dates(engine, server):
         east = sa.query(metrics=["SUM(repairs.took)", "AVG(repairs.took)"], where=["repairs.bench = 'east'"])
         assert east.rows == [(5400, 2700)] and "2,700 seconds" in east.text
         assert dict(sa.query(metrics=["growth(MIN(repairs.took))"], by=["month"]).rows)["2024-06"] == -20
+        assert sa.query(metrics=["MIN(repairs.took) / 60"]).rows == [(40,)]
         running = sa.query(metrics=["running(SUM(repairs.fee))"], by=["month"])
         assert dict(running.rows) == {None: None, "2024-05": 1, "2024-06": 7}
         assert "5,400 seconds" in sa.fix("SELECT SUM(took) FROM repairs WHERE id < 3", use_model=False).text

@@ -1,6 +1,6 @@
 """Column types that engines and drivers read in another sense than people mean."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 import odd_types
@@ -34,7 +34,7 @@ def test_money_enums_and_json_numbers(engine, server, tmp_path):
         "SELECT UPPER(stage) FROM repairs GROUP BY stage ORDER BY stage": [("WAITING",), ("DONE",)],
         "SELECT MAX(parts ->> 'screws'), SUM(parts ->> 'screws') FROM repairs": [(110, 130.5)],
         "SELECT COUNT(*) FROM repairs WHERE parts ->> 'screws' > '9'": [(2,)],
-        "SELECT parts ->> 'screws' AS screws FROM repairs ORDER BY screws LIMIT 1": [(8,)],
+        "SELECT parts ->> 'screws' AS screws FROM repairs ORDER BY screws LIMIT 1": [("8",)],
         "SELECT MIN(parts ->> 'lot') FROM repairs": [("007",)],
     }
     with sqlagent.connect(engine.url, **server.settings) as sa:
@@ -74,6 +74,13 @@ def test_bits_times_and_zero_dates(engine, server):
         assert fixed(sa, mended) == mended
         assert warns(sa, "SELECT id FROM repairs WHERE took > 3600")
         assert not warns(sa, "SELECT MAX(took), MIN(left_on) FROM repairs WHERE left_on >= '2024-01-01'")
+        for sql, value in (
+            ("SELECT FLOOR(took / 10000) FROM repairs WHERE id = 3", 500),
+            ("SELECT took + 0 FROM repairs WHERE id = 1", 5000),
+            ("SELECT COUNT(*) FROM repairs WHERE left_on < '1900-01-01'", 1),
+            ("SELECT COUNT(left_on) FROM repairs WHERE 1 > YEAR(left_on)", 1),
+        ):
+            assert sa.fix(sql, use_model=False).rows == [(value,)], sql
         # In seconds, the sum would no longer compare with the time.
         limited = "SELECT bench, SUM(took) AS total FROM repairs GROUP BY 1 HAVING total > '02:00:00'"
         assert sa.fix(limited, use_model=False).confidence == "low"
@@ -99,8 +106,6 @@ def test_epochs_are_read_in_their_own_unit(engine, server):
         f"{moment}(seen_at) >= DATE '2024-06-01'",
         f"{moment}(arrival) >= DATE '2024-06-01'",
         f"{moment}(logged_at / 1000) >= DATE '2024-06-01'",
-        "seen_at >= 1717200000",
-        "logged_at >= 1717200000000",
         "seen_at BETWEEN DATE '2024-06-01' AND CURRENT_DATE",
     ]
     mended = {f"SELECT COUNT(*) FROM scans WHERE {test}": [(2,)] for test in since_june}
@@ -109,6 +114,23 @@ def test_epochs_are_read_in_their_own_unit(engine, server):
         assert fixed(sa, mended) == mended
         assert all(warns(sa, sql) for sql in mended)
         assert not any(warns(sa, f"SELECT COUNT(*) FROM scans WHERE {test}") for test in right)
+        for test, count in (("seen_at >= 1717200000", 3), ("logged_at > 1000000000000", 0)):
+            sql = f"SELECT COUNT(*) FROM scans WHERE {test}"
+            assert warns(sa, sql) and sa.fix(sql, use_model=False).rows == [(count,)]
+        if engine.name == "postgres":
+            scaled = "SELECT MIN(TIMESTAMP 'epoch' + seen_at * INTERVAL '1 second' / 1000) FROM scans"
+            assert sa.fix(scaled, use_model=False).rows == [(datetime(2024, 5, 10, 12),)]
+
+
+@pytest.mark.engines("duckdb")
+def test_json_numbers_keep_their_digits(engine):
+    engine.run("""CREATE TABLE builds (meta JSON); INSERT INTO builds VALUES
+    ('{"id": "9", "v": "9.20"}'), ('{"id": "1234567890123456789", "v": "10.10"}')""")
+    with sqlagent.connect(engine.url) as sa:
+        by_version = {"SELECT meta ->> 'v' AS v FROM builds ORDER BY v": [("9.20",), ("10.10",)]}
+        assert fixed(sa, by_version) == by_version
+        answer = sa.fix("SELECT MIN(meta ->> 'id') FROM builds", use_model=False)
+        assert (answer.rows, answer.confidence) == ([("1234567890123456789",)], "low")
 
 
 @pytest.mark.engines("duckdb")

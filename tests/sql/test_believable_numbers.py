@@ -19,14 +19,20 @@ CREATE TABLE bills (id INT PRIMARY KEY, total INT);
 CREATE TABLE items (id INT PRIMARY KEY, bill_id INT);
 INSERT INTO bills VALUES (1, 50);
 INSERT INTO items VALUES (1, 1), (2, 1);
-CREATE TABLE tools (id INT PRIMARY KEY, name VARCHAR(20), price INT);
+CREATE TABLE tools (id INT PRIMARY KEY, name VARCHAR(20), price INT, freight_cost INT);
 CREATE TABLE tool_stock (id INT PRIMARY KEY, tool_id INT, shed_no INT);
 CREATE TABLE stock_levels (id INT PRIMARY KEY, tool_id INT, pieces INT);
 CREATE TABLE ratings (id INT PRIMARY KEY, tool_id INT);
-INSERT INTO tools VALUES (1, 'hoe', 10), (2, 'saw', 30);
+INSERT INTO tools VALUES (1, 'hoe', 10, 1), (2, 'saw', 30, 2);
 INSERT INTO tool_stock VALUES (1, 1, 4), (2, 1, 5), (3, 2, 4);
 INSERT INTO stock_levels VALUES (1, 1, 6), (2, 1, 7);
 INSERT INTO ratings VALUES (1, 1), (2, 1);
+CREATE TABLE stock_alerts (id INT PRIMARY KEY, tool_id INT, serial_no VARCHAR(5));
+INSERT INTO stock_alerts VALUES (1, 1, 'a'), (2, 1, 'b'), (3, 2, 'c');
+CREATE TABLE fairs (town VARCHAR(9) PRIMARY KEY, cost INT);
+CREATE TABLE visits (id INT PRIMARY KEY, town VARCHAR(9), period NUMERIC(6, 0));
+INSERT INTO fairs VALUES ('Ely', 100), ('Rye', 50);
+INSERT INTO visits VALUES (1, 'Ely', 202401), (2, 'Ely', 202402), (3, 'Rye', 202501);
 CREATE TABLE grades (letter VARCHAR(1) PRIMARY KEY, points INT);
 CREATE TABLE crates (id INT PRIMARY KEY, letter VARCHAR(1));
 INSERT INTO grades VALUES ('A', 4), ('B', 1);
@@ -57,6 +63,11 @@ WARNED = [
     ("SELECT SUM(t.price) FROM ratings r JOIN tools t ON r.tool_id = t.id", "fanout"),
     ("SELECT SUM(t.price) FROM tools t JOIN stock_levels s ON s.tool_id = t.id", "fanout"),
     (f"{STOCK} JOIN ratings r ON r.tool_id = t.id", "fanout"),
+    (STOCK.replace("price", "freight_cost"), "fanout"),
+    ("SELECT AVG(t.price) FROM tools t JOIN stock_alerts s ON s.tool_id = t.id", "fanout"),
+    ("SELECT SUM(f.cost) FROM fairs f JOIN visits v ON v.town = f.town", "fanout"),
+    (f"SELECT f.crop, SUM(h.kilos) {HALF} GROUP BY f.crop", "partial_key"),
+    ('SELECT SUM("2022"), AVG(2022) FROM yields', "unquoted_name"),
     (f"SELECT h.id, f.crop {HALF}", "partial_key"),
     ("SELECT crop, MAX(kilos) FROM harvests JOIN fields USING (plot) GROUP BY crop", "partial_key"),
     (f"SELECT SUM(h.kilos) {HALF} WHERE f.farm_id = 1", "partial_key"),
@@ -71,6 +82,7 @@ QUIET = [
     f"SELECT h.id, f.crop {HALF} WHERE f.crop = 'oats'",
     "SELECT crop, kilos FROM harvests JOIN fields USING (farm_id, plot)",
     'SELECT 2022 AS y, "2022" FROM yields WHERE founded = 2021 ORDER BY 1 LIMIT 3',
+    'SELECT ("2022" - "2021") * (2022 - 2021), CASE WHEN "2022" > "2021" THEN 2022 ELSE 2021 END FROM yields',
     'SELECT SUM(1), COUNT(1), SUM("2021" * 3), ROUND(SUM("1"), 3) FROM yields',
     'SELECT "group" FROM "order" GROUP BY "group" ORDER BY "group" DESC',
     f"{KILOS} noted > '2024-01-02 00:00:00' AND noted <= '2024-12-30 23:59:59'",
@@ -114,12 +126,12 @@ def check_the_farm(sa, dialect):
     for sql, code, rows in MENDED:
         assert mended(sa, in_dialect(sql, dialect), code) == rows, sql
     for sql, code in WARNED:
-        assert code in doubts(sa.fix(sql, use_model=False).findings), sql
+        assert code in doubts(sa.fix(in_dialect(sql, dialect), use_model=False).findings), sql
     for sql in (in_dialect(sql, dialect) for sql in QUIET):
         answer = sa.fix(sql, use_model=False)
         assert (answer.sql, doubts(answer.findings)) == (sql, set())
-    by_crop = f"SELECT f.crop, SUM(h.kilos) {HALF} GROUP BY f.crop ORDER BY 2"
-    assert mended(sa, by_crop, "partial_key") == [("rye", 2), ("oats", 4), ("flax", 8)]
+    of_the_farm = "SELECT SUM(h.kilos) FROM harvests h JOIN fields f ON f.farm_id = h.farm_id WHERE f.crop = 'rye'"
+    assert sa.fix(of_the_farm, use_model=False).rows == [(6,)]
     for week in BY_WEEK[dialect]:
         assert mended(sa, f"SELECT SUM(kilos) FROM harvests GROUP BY {week} ORDER BY 1", "week_year") == [(2,), (12,)]
         assert not sa.check(f"{KILOS} picked BETWEEN '2024-02-01' AND '2024-11-30' GROUP BY {week}")
@@ -168,6 +180,28 @@ def test_a_year_that_chooses_the_rows_is_mended_only_beside_a_week(farm):
         assert doubts(sa.fix(of_a_year, use_model=False).findings) == {"week_year"}
         assert not sa.check(f"{of_a_year}, ISOYEAR(picked)")
         assert not sa.check("SELECT SUM(kilos) FROM harvests GROUP BY YEAR(picked), MONTH(picked), WEEK(picked)")
+
+
+def test_a_year_stays_the_calendars_where_weeks_are_not_grouped(farm):
+    with sqlagent.connect({"main": farm}) as sa:
+        for sql, rows in (
+            ("SELECT SUM(kilos), COUNT(DISTINCT WEEK(picked)) FROM harvests", [(6, 1), (8, 1)]),
+            (f"{KILOS} WEEK(picked) < 30", [(6,), (8,)]),
+        ):
+            answer = sa.fix(f"{sql} GROUP BY YEAR(picked) ORDER BY 1", use_model=False)
+            assert (answer.rows, doubts(answer.findings)) == (rows, set())
+
+
+def test_a_division_by_a_constant_may_be_meant_to_drop_the_fraction(farm):
+    with sqlagent.connect(farm) as sa:
+        for sql, value in (
+            ("SELECT COUNT(*) FROM visits WHERE period / 100 = 2024", 2),
+            ("SELECT period / 100 FROM visits WHERE id = 1", 2024),
+            (f"{KILOS} paid / 2 = 3", 2),
+            (f"{KILOS} kilos / (2 + 1) = 1", 4),
+            ("SELECT paid / 2 AS pairs FROM harvests WHERE pairs = 3", 3),
+        ):
+            assert sa.fix(sql, use_model=False).rows == [(value,)], sql
 
 
 def test_what_only_sqlite_gets_wrong(farm):

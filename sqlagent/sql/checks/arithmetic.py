@@ -12,7 +12,7 @@ from sqlagent.sql.query import Field, Query, first_select
 
 _FLOATING = re.compile("real|floa|doub", re.I)  # the declared types for which SQLite never stores an integer
 _DECIMAL = re.compile("dec|numeric|number|money", re.I)
-_NO_PLACES = re.compile(r"decimal\(\d+(, ?0)?\)", re.I)
+_NO_PLACES = re.compile(r"(decimal|numeric|number) ?\(\d+(, ?0)?\)", re.I)
 
 
 def integer_division(query: Query) -> Iterator[Fault]:
@@ -20,8 +20,10 @@ def integer_division(query: Query) -> Iterator[Fault]:
         if not division.args.get("typed") or _is_deliberate(query, division) or not _drops_fraction(query, division):
             continue
         # Dividing by a constant may be meant to count whole hours or pages.
-        counts_units = division.right.is_number and not _reads_decimals(query, division)
-        certain = not counts_units or isinstance(division.parent, exp.Round)
+        by_constant = not division.right.find(exp.Column, exp.AggFunc, exp.Select, exp.Window)
+        expects_fraction = _reads_decimals(query, division) or isinstance(division.parent, exp.Round)
+        chooses_rows = _is_tested(query, division) or _is_grouped_by(query, division)
+        certain = not by_constant or (expects_fraction and not chooses_rows)
         message = f"{query.text(division)} divides whole numbers, which drops the fraction."
         if any(_is_idle_cast(query, node) for node in division.walk()):  # it would be printed as a cast to REAL
             message = "In SQLite a whole number stays whole when cast to DECIMAL or NUMERIC, so dividing it drops "
@@ -78,9 +80,10 @@ def _may_be_whole(query: Query, field: Field) -> bool:
 
 
 def _reads_decimals(query: Query, division: exp.Div) -> bool:
-    """Whoever divides a decimal column expects a fraction."""
+    """Whoever divides a column with decimal places expects a fraction."""
     fields = map(query.field, division.left.find_all(exp.Column))
-    return any(field and _DECIMAL.match(field.column.type) for field in fields)
+    types = [field.column.type for field in fields if field]
+    return any(_DECIMAL.match(each) and not _NO_PLACES.fullmatch(each) for each in types)
 
 
 def _is_idle_cast(query: Query, node: exp.Expr) -> bool:
@@ -130,6 +133,13 @@ def _is_deliberate(query: Query, division: exp.Div) -> bool:
         return bool(remainder or _is_grouped_by(query, division))
     shown = isinstance(parent, exp.Alias | exp.Select | exp.Round)
     return bool(remainder or not shown or (select and select.args.get("group")) or division.left.find(exp.Add, exp.Sub))
+
+
+def _is_tested(query: Query, division: exp.Div) -> bool:
+    """Whether it stands in a condition, itself or by its alias."""
+    compared = (query.expand(column) for column in query.columns() if column.find_ancestor(exp.Predicate))
+    by_alias = any(node is division for value in compared for node in value.walk())
+    return by_alias or bool(division.find_ancestor(exp.Predicate))
 
 
 def _is_grouped_by(query: Query, division: exp.Div) -> bool:

@@ -30,7 +30,7 @@ def fanout(query: Query) -> Iterator[Fault]:
                 continue
             if not isinstance(call, exp.Sum) and settled(query, select, grouped).issuperset(own):
                 continue  # with one row to a group, its mean is itself and its count is of what it joins
-            own += applied_to(query, select, call, fields)
+            own += applied_to(query, select, fields)
             single = settled(query, select, grouped, own)
             if not (many := [source for source in query.sources(select) if source not in single]):
                 continue

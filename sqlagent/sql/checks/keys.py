@@ -22,7 +22,10 @@ _LONGEST_VALUE = 100  # a profile cuts long texts short
 
 
 def partial_key(query: Query) -> Iterator[Fault]:
-    """`sales.store_no = stores.store_no`, where it takes a chain and a number to tell a store."""
+    """`sales.store_no = stores.store_no`, where it takes a chain and a number to tell a store.
+
+    It is never mended, since a join on the chain alone may be meant to give each store its chain's total.
+    """
     for select in query.selects():
         for child, parent, found in _joined(query, select):
             equated = {pair for link in found for pair in link.both_ways}
@@ -32,7 +35,7 @@ def partial_key(query: Query) -> Iterator[Fault]:
             for key, pairs in keys.items():
                 missing = [pair for pair in pairs if pair not in equated]
                 if len(missing) < len(pairs) and _pairs_strangers(query, select, pairs, missing):
-                    yield _partial_key_fault(query, select, key, found[0], missing)
+                    yield _partial_key_fault(query, key, found[0], missing)
                     break
 
 
@@ -82,17 +85,13 @@ def _pairs_strangers(query: Query, select: exp.Select, pairs: list[Pair], missin
     return any(target not in tested for _, target in missing) if seen is None else seen
 
 
-def _partial_key_fault(query: Query, select: exp.Select, key: ForeignKey, link: Equality, missing: list[Pair]) -> Fault:
+def _partial_key_fault(query: Query, key: ForeignKey, link: Equality, missing: list[Pair]) -> Fault:
     lacking = [_node(query, own).eq(_node(query, target)) for own, target in missing]
     message = (
         f"A row of {key.target} is told by {' and '.join(key.target_columns)} together. "
         f"Without {' and '.join(map(query.text, lacking))}, the join also pairs rows that do not belong together."
     )
-    # A listing may be meant to show the neighbours too. A total that counts a row under its neighbours is not.
-    is_free = _tested(query, select).isdisjoint(target for _, target in missing)
-    certain = not key.inferred and is_free and _adds_up(query, select, missing[0][0].source)
-    right = exp.and_(link.node, *lacking) if certain and isinstance(link.node, exp.EQ) else None
-    return Fault("partial_key", message, link.node, right)
+    return Fault("partial_key", message, link.node)
 
 
 def _tested(query: Query, select: exp.Select) -> set[Field | None]:

@@ -8,13 +8,14 @@ from sqlagent.sql.checks.probes import profile
 from sqlagent.sql.joins import field_of, links
 from sqlagent.sql.query import Field, Query, Source
 
-_PER_UNIT = frozenset(stems("price cost rate weight point factor 单价 价格"))
+_PRICES = frozenset(map(stems, ("price", "cost", "unit price", "unit cost", "单价", "价格")))
+_SCORES = frozenset(stems("rate point factor"))
 _AMOUNTS = frozenset(stems("total amount sum 总价 金额"))
-_PIECES = frozenset(stems("copy stock inventory serial barcode 库存"))
+_PIECES = frozenset(stems("copy stock inventory 库存"))
 _LABELS = frozenset(stems("year shelf serial barcode edition"))
 
 
-def applied_to(query: Query, select: exp.Select, call: exp.Expr, measured: list[Field | None]) -> list[Source]:
+def applied_to(query: Query, select: exp.Select, measured: list[Field | None]) -> list[Source]:
     """The source whose rows an aggregate is really over, if that is not the one that holds its columns.
 
     `SUM(books.price)` beside `copies` is the value of the stock. Beside `reviews` it is a fan-out.
@@ -24,12 +25,13 @@ def applied_to(query: Query, select: exp.Select, call: exp.Expr, measured: list[
         return []
     if any(_AMOUNTS.intersection(stems(field.column.name)) for field in fields):
         return []
-    is_per_unit = all(_PER_UNIT.intersection(stems(field.column.name)) for field in fields)
+    is_score = all(_SCORES.intersection(stems(field.column.name)) for field in fields)
+    is_price = all(stems(field.column.name) in _PRICES for field in fields)
     pairs = [pair for link in links(query, select) for pair in link.both_ways]
     for pointer, key in (pair for pair in pairs if pair[1].source is fields[0].source):
-        if _is_lookup(key) and (is_per_unit or isinstance(call, exp.Avg)):
+        if is_score and _is_lookup(key):
             return [pointer.source]
-        if is_per_unit and _lists_pieces(query, pointer):
+        if is_price and _lists_pieces(query, pointer):
             return [pointer.source]
     return []
 
@@ -44,7 +46,8 @@ def _is_lookup(key: Field) -> bool:
 def _lists_pieces(query: Query, pointer: Field) -> bool:
     """Whether each row is one piece of the thing that it points at. A row with a quantity or a price is not."""
     table = pointer.table
-    if _PIECES.isdisjoint(table.terms) or any(_is_figure(query, table, column) for column in table.columns):
+    last_word = stems(table.bare_name)[-1:]
+    if _PIECES.isdisjoint(last_word) or any(_is_figure(query, table, column) for column in table.columns):
         return False
     # A copy points at its book and at its shop, and there are more books than shops.
     others = [field_of(pointer.source, key.columns[0]) for key in table.foreign_keys]

@@ -32,11 +32,16 @@ def name_as_constant(query: Query) -> Iterator[Fault]:
         if not owners or (isinstance(node.parent, exp.Sub) and _owners(query, node.parent)):
             continue
         value = _value_around(node)
-        is_certain = _is_surely_a_name(query, node, value)
-        if is_certain or _may_be_a_name(query, node, value):
+        quoted = _quoted_numbers(node)
+        if name in quoted and _may_be_meant(value):
+            continue
+        is_a_name = _is_surely_a_name(query, node, value)
+        if is_a_name or _may_be_a_name(node, value):
+            # Whoever quotes one such name knows how to, and may mean the others as numbers.
+            is_certain = is_a_name and len(owners) == 1 and not quoted
             column = query.column_of(owners[0], name)
             message = f"{query.text(node)} is read as a constant. The column is written {quote(name, query.dialect)}."
-            yield Fault("unquoted_name", message, node, column if is_certain and len(owners) == 1 else None)
+            yield Fault("unquoted_name", message, node, column if is_certain else None)
 
 
 def _name_as_account(query: Query) -> Iterator[Fault]:
@@ -86,7 +91,7 @@ def _is_surely_a_name(query: Query, node: exp.Expr, value: exp.Expr) -> bool:
         terms = list(value.flatten()) if isinstance(value, exp.Add) else [value]
         are_all_names = all(_owners(query, term) for term in terms) and value.name not in ("0", "1")
         return are_all_names and (isinstance(user, exp.AggFunc) or is_shown)
-    if _other_columns(value) or _is_a_label(query, node):
+    if _other_columns(value):
         return False
     if isinstance(user, exp.Predicate):
         return not _other_columns(user) and not user.find(exp.Select, exp.Func, exp.Column)
@@ -96,9 +101,9 @@ def _is_surely_a_name(query: Query, node: exp.Expr, value: exp.Expr) -> bool:
     return isinstance(user, exp.AggFunc | exp.Ordered | exp.Group) or is_shown or is_computed
 
 
-def _may_be_a_name(query: Query, node: exp.Expr, value: exp.Expr) -> bool:
+def _may_be_a_name(node: exp.Expr, value: exp.Expr) -> bool:
     """As in `2024 AS sales` or `2024 * price`. In `founded = 2024` it is a number."""
-    if node.is_string or len(_as_name(node)) < _SHORTEST_TELLING or _is_a_label(query, node):
+    if node.is_string or len(_as_name(node)) < _SHORTEST_TELLING:
         return False
     return isinstance(value.parent, exp.Alias | exp.AggFunc | exp.Select)
 
@@ -109,8 +114,13 @@ def _other_columns(value: exp.Expr) -> list[exp.Column]:
     return [node for node in nodes if isinstance(node, exp.Column) and not node.name[:1].isdigit()]
 
 
-def _is_a_label(query: Query, node: exp.Expr) -> bool:
-    """`SELECT 2024 AS year, "2024" AS sales` labels a row."""
-    select = node.parent_select
-    is_shown = isinstance(node.parent, exp.Alias | exp.Select)
-    return bool(is_shown and select and any(column.name == _as_name(node) for column in select.find_all(exp.Column)))
+def _quoted_numbers(node: exp.Expr) -> set[str]:
+    """The columns with a number for a name that the node's SELECT reads."""
+    columns = node.parent_select.find_all(exp.Column) if node.parent_select else ()
+    return {column.name for column in columns if column.name[:1].isdigit()}
+
+
+def _may_be_meant(value: exp.Expr) -> bool:
+    """As a label or a span of years is, in `("2024" - "2020") / (2024 - 2020)`. `SUM(2024)` is neither."""
+    aggregates_a_constant = isinstance(value.parent, exp.AggFunc) and not value.find(exp.Column)
+    return not aggregates_a_constant and not _other_columns(value)

@@ -8,7 +8,7 @@ from sqlglot import exp, parse_one
 
 from sqlagent.core.records import Finding, Rows
 from sqlagent.sql.checks.fault import Fault
-from sqlagent.sql.checks.probes import any_row
+from sqlagent.sql.checks.probes import any_row, group_keys
 from sqlagent.sql.query import Query
 
 # An ISO week is whole, and has a year of its own. A calendar week is cut at New Year, and what is left is week 0.
@@ -55,8 +55,12 @@ def week_in_calendar_year(query: Query) -> Iterator[Fault]:
         for calls in _calls_by_day(query, select):
             weeks = [call for call in calls if "week" in call.parts]
             years = _paired_years(calls) if weeks else []
+            grouped_weeks = [week for week in weeks if _is_group_key(query, select, week)]
             for year in years:
-                week = year if year in weeks else weeks[0]
+                is_apart = year not in weeks and not year.is_tested and not grouped_weeks
+                if is_apart and select.args.get("group"):
+                    continue  # a year's figures, for which weeks are only counted or chosen
+                week = year if year in weeks else (grouped_weeks or weeks)[0]
                 right = _in_week_year(query, year, week)
                 if _has_strays(query, select, year, week, right):
                     message = (
@@ -119,6 +123,10 @@ def _paired_years(calls: list[_Call]) -> list[_Call]:
         return [year for year in years if "week" in year.parts]
     # Where each week is shown with its own year, a calendar year may still choose the rows.
     return [year for year in years if not (year.is_tested and "week year" in shown)]
+
+
+def _is_group_key(query: Query, select: exp.Select, call: _Call) -> bool:
+    return not call.is_tested and any(node is call.node for key in group_keys(query, select) for node in key.walk())
 
 
 def _in_week_year(query: Query, year: _Call, week: _Call) -> exp.Expr | None:

@@ -1,13 +1,12 @@
 """Mend queries that run but mislead, where a check is certain of the right form."""
 
 from sqlagent.core.records import Finding
-from sqlagent.sql.checks import arithmetic, engines, grouping, keys, logic, storage, timed_bounds, unquoted, weeks
+from sqlagent.sql.checks import arithmetic, engines, grouping, logic, storage, timed_bounds, unquoted, weeks
 from sqlagent.sql.query import Query
 from sqlagent.sql.repairs.literals import like_in_any_case, move_literal, respell_literal
+from sqlagent.sql.repairs.types import mend_together
 
 _MENDABLE = (
-    unquoted.name_as_constant,
-    keys.partial_key,
     weeks.week_in_calendar_year,
     timed_bounds.timed_bound,
     logic.null_comparison,
@@ -25,6 +24,9 @@ _MENDABLE = (
 
 
 def mend_faults(query: Query, question: str) -> Finding | None:
+    # Once one name has its quotes, those without would pass for numbers.
+    if quoted := mend_together(query, (unquoted.name_as_constant,)):
+        return quoted
     for fault in (fault for rule in _MENDABLE for fault in rule(query)):
         if fault.right:
             change = f"Changed {query.text(fault.node).strip()} to {query.text(fault.right).strip()}."

@@ -48,12 +48,14 @@ _TAKE_ANY_TYPE = (exp.Select, exp.Alias, exp.Group, exp.Ordered, exp.Window, exp
 
 
 def misread_type(query: Query, question: str) -> Finding | None:
-    return _mend(query, TYPE_RULES)
+    return mend_together(query, TYPE_RULES)
 
 
 def refused_type(query: Query, question: str) -> Finding | None:
     """For a query that the engine has rejected. A pattern's letter case is seen to before a cast hides its column."""
-    return like_in_any_case(query, question) or _mend(query, (_money_as_number, _enum_as_text, _interval_as_number))
+    return like_in_any_case(query, question) or mend_together(
+        query, (_money_as_number, _enum_as_text, _interval_as_number)
+    )
 
 
 def with_types_mended(sql: str, data: Data) -> str:
@@ -75,13 +77,13 @@ def with_duckdbs_meaning(sql: str, data: Data) -> str | None:
 
 def _mended(query: Query, rules: Sequence[Rule]) -> Query:
     for _ in range(_MOST_ROUNDS):
-        if not _mend(query, rules):
+        if not mend_together(query, rules):
             break
         query = Query(query.text(query.tree), query.data)
     return query
 
 
-def _mend(query: Query, rules: Sequence[Rule]) -> Finding | None:
+def mend_together(query: Query, rules: Sequence[Rule]) -> Finding | None:
     """A rule's changes are made together, since SELECT and GROUP BY must go on agreeing."""
     for rule in rules:
         faults = {id(fault.node): (fault, fault.right) for fault in rule(query) if fault.right}

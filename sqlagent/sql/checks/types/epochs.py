@@ -58,12 +58,17 @@ def epoch_in_another_unit(query: Query) -> Iterator[Fault]:
         # A function of epochs shows that the column holds times, whatever it is called.
         is_a_time = isinstance(node.parent, exp.UnixToTime)
         storage = epoch_storage(list(filter(is_number, seen.common))) if is_a_time else seen.storage
-        if storage == "epoch_milliseconds" and wanted == "epoch_seconds" and not division:
-            yield _fault(field, storage, node, _scaled(query, "{} / 1000.0", node))
-        elif storage == "epoch_seconds" and wanted == "epoch_milliseconds" and not division:
-            yield _fault(field, storage, node, _scaled(query, "CAST({} AS BIGINT) * 1000", node))
-        elif storage == wanted and division:
+        is_misread = storage == wanted if division else str(storage).startswith("epoch") and storage != wanted
+        if not is_misread:
+            continue
+        if any(other.is_int for other in _compared_with(node)):  # it may be looking for values in the wrong unit
+            yield _fault(field, str(storage), node, None)
+        elif division:
             yield _fault(field, wanted, division, division.this.copy())
+        elif storage == "epoch_milliseconds":
+            yield _fault(field, storage, node, _scaled(query, "{} / 1000.0", node))
+        elif storage == "epoch_seconds":
+            yield _fault(field, storage, node, _scaled(query, "CAST({} AS BIGINT) * 1000", node))
 
 
 def _with_its_scaling(column: exp.Column) -> tuple[exp.Expr, exp.Expr | None]:
@@ -86,9 +91,17 @@ def _unit_wanted(node: exp.Expr) -> str | None:
     if isinstance(user, exp.UnixToTime) and user.this is node:
         return _UNIT_OF_SCALE.get(user.text("scale"))
     if isinstance(user, exp.Mul) and any(map(_is_one_second, user.iter_expressions())):
-        return "epoch_seconds"
+        return None if _is_scaled(user) else "epoch_seconds"
     units = set(map(_unit_of, _compared_with(node)))
     return units.pop() if len(units) == 1 else None
+
+
+def _is_scaled(product: exp.Expr) -> bool:
+    """Whether it has a further factor, as in `created_at * INTERVAL '1 second' / 1000`."""
+    user = product.parent
+    while isinstance(user, exp.Paren):
+        user = user.parent
+    return isinstance(user, exp.Mul | exp.Div)
 
 
 def _unit_of(value: exp.Expr) -> str | None:
@@ -129,6 +142,6 @@ def _scaled(query: Query, template: str, node: exp.Expr) -> exp.Expr:
     return exp.paren(scaled) if isinstance(node.parent, exp.Mul) else scaled
 
 
-def _fault(field: Field, storage: str, node: exp.Expr, right: exp.Expr) -> Fault:
+def _fault(field: Field, storage: str, node: exp.Expr, right: exp.Expr | None) -> Fault:
     message = f"{field} holds {storage.removeprefix('epoch_')} since 1970, and is not read as such."
     return Fault("type_mismatch", message, node, right)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from sqlglot import exp
 
+from sqlagent.core.cells import SURE_DIGITS
 from sqlagent.sql.checks.fault import Fault
 from sqlagent.sql.checks.probes import fetch, head_of
 from sqlagent.sql.checks.storage import RANGES, operands
@@ -22,7 +24,9 @@ def json_number_as_text(query: Query) -> Iterator[Fault]:
     """`MAX(meta ->> 'seats')` of 9, 10 and 100 is '9'."""
     for value in filter(_is_extracted, query.tree.find_all(*_EXTRACTS, exp.Anonymous)):
         user = _user_of(value)
-        is_sorted, is_computed = _is_sorted(query, value, user), _is_computed(query, user)
+        sort_key = _sort_key(query, value)
+        is_sorted = sort_key is not None or isinstance(user, (exp.Min, exp.Max, exp.Ordered, *RANGES))
+        is_computed = _is_computed(query, user)
         if not (is_sorted or is_computed):
             continue
         texts = _texts(query, value)
@@ -35,10 +39,13 @@ def json_number_as_text(query: Query) -> Iterator[Fault]:
         if not is_computed and len(texts) < _MOST_VALUES and _sort_alike([*numbers, *bounds]):
             continue
         # A placeholder would be cast to 0. DISTINCT can sort only by what it shows.
-        is_certain = numbers == texts and not (isinstance(user, exp.Ordered) and _is_distinct(value))
-        right = exp.cast(value, "DECIMAL" if query.dialect == "postgres" else "DOUBLE") if is_certain else None
+        sorts_distinct = (sort_key is not None or isinstance(user, exp.Ordered)) and _is_distinct(value)
+        is_exact = query.dialect == "postgres"
+        keeps_digits = is_exact or all(_digits(number) <= SURE_DIGITS for number in (*numbers, *bounds))
+        is_certain = numbers == texts and keeps_digits and not sorts_distinct
+        right = exp.cast(value, "DECIMAL" if is_exact else "DOUBLE") if is_certain else None
         message = f"{query.text(value)} gives its numbers as text, which puts '9' after '10'."
-        yield Fault("type_mismatch", message, value, right)
+        yield Fault("type_mismatch", message, sort_key or value, right)
 
 
 def _is_extracted(node: exp.Expr) -> bool:
@@ -52,12 +59,15 @@ def _user_of(value: exp.Expr) -> exp.Expr:
     return user
 
 
-def _is_sorted(query: Query, value: exp.Expr, user: exp.Expr) -> bool:
-    if isinstance(user, (exp.Min, exp.Max, exp.Ordered, *RANGES)):
-        return True
-    select = value.parent_select
-    order = select.args.get("order") if select else None
-    return order is not None and any(query.expand(item.this).unnest() is value for item in order.expressions)
+def _sort_key(query: Query, value: exp.Expr) -> exp.Expr | None:
+    """What stands for it in ORDER BY. Only that is cast, so that '1.10' is still shown as it is."""
+    order = value.parent_select.args.get("order") if value.parent_select else None
+    keys = [item.this for item in order.expressions] if order else []
+    return next((key for key in keys if query.expand(key).unnest() is value), None)
+
+
+def _digits(number: str) -> int:
+    return len(Decimal(number).as_tuple().digits)
 
 
 def _is_computed(query: Query, user: exp.Expr) -> bool:

@@ -26,7 +26,9 @@ def time_as_number(query: Query) -> Iterator[Fault]:
                 yield Fault("type_mismatch", f"{message} Compare it with a time, such as '00:45:00'.", column)
             continue
         right = _in_seconds(query, figure)
-        if _is_mean(figure):
+        if _may_read_digits(figure):
+            yield Fault("type_mismatch", f"{message} Use TIME_TO_SEC to count in seconds.", figure)
+        elif _is_mean(figure):
             yield Fault("type_mismatch", message, figure, exp.Anonymous(this="SEC_TO_TIME", expressions=[right]))
         else:
             message += " With TIME_TO_SEC it counts in seconds."
@@ -60,6 +62,16 @@ def _in_seconds(query: Query, figure: exp.Expr) -> exp.Expr:
         if is_time and _figure_around(node) is figure:
             copied.replace(exp.Anonymous(this="TIME_TO_SEC", expressions=[copied.copy()]))
     return changed
+
+
+def _may_read_digits(figure: exp.Expr) -> bool:
+    """`FLOOR(starts / 10000)` is the hour, and `starts + 0` is 93000. The digits of a sum or a mean are of no use."""
+    if divisions := list(figure.find_all(exp.Div, exp.IntDiv)):
+        divisors = [each.expression.unnest() for each in divisions if not each.this.find(exp.Sum, exp.Avg)]
+        return any(divisor.is_number and divisor.to_py() in (100, 10_000) for divisor in divisors)
+    terms = (term for step in figure.find_all(*_COMPUTE) for term in step.iter_expressions())
+    is_a_number = bool(figure.find(exp.Cast)) or any(term.is_number for term in terms)
+    return is_a_number and not figure.find(exp.Sum, exp.Avg)
 
 
 def _is_mean(figure: exp.Expr) -> bool:

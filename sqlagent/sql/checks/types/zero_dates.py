@@ -1,5 +1,6 @@
 """MySQL's 0000-00-00 stands for no date, yet it counts as one, and as the earliest."""
 
+import re
 from collections.abc import Iterator
 
 from sqlglot import exp
@@ -14,6 +15,7 @@ from sqlagent.sql.query import Field, Query, conjuncts
 
 _DATE_PARTS = (exp.TsOrDsToDate, exp.TsOrDsToTimestamp, exp.Year, exp.Quarter, exp.Month, exp.Extract, exp.TimeToStr)
 _MISLED = (exp.Min, exp.Count, exp.Coalesce, exp.Is)
+_LAST_PLACEHOLDER_YEAR = 1970
 
 
 def zero_date(query: Query) -> Iterator[Fault]:
@@ -26,7 +28,26 @@ def zero_date(query: Query) -> Iterator[Fault]:
             has_zeros[str(field)] = _has_zeros(query, field)
         if has_zeros[str(field)]:
             message = f"{field} holds 0000-00-00 where it has no date, and MySQL counts that as the earliest date."
-            yield Fault("type_mismatch", message, *_without_zeros(column))
+            node, right = _without_zeros(column)
+            yield Fault("type_mismatch", message, node, None if _may_seek_zeros(query, column, field) else right)
+
+
+def _may_seek_zeros(query: Query, column: exp.Column, field: Field) -> bool:
+    """`shipped_on < '1900-01-01'` and `YEAR(shipped_on) < 1` are ways to find them."""
+    tests = column.parent_select.find_all(exp.LT, exp.LTE, exp.GT, exp.GTE) if column.parent_select else ()
+    for test in tests:
+        lower, upper = (test.this, test.expression)
+        if isinstance(test, exp.GT | exp.GTE):
+            lower, upper = upper, lower
+        if _is_early(upper) and stored_field(query, lower.find(exp.Column) or lower) == field:
+            return True
+    return False
+
+
+def _is_early(bound: exp.Expr) -> bool:
+    literal = bound.find(exp.Literal)
+    year = re.match(r"\d{1,4}", literal.name) if literal and not bound.find(exp.Interval, exp.Column) else None
+    return year is not None and int(year[0]) <= _LAST_PLACEHOLDER_YEAR
 
 
 def _without_zeros(column: exp.Column) -> tuple[exp.Expr, exp.Expr]:
