@@ -1,8 +1,8 @@
 """Text as people save it."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# With more to choose from, short Western text is often taken for Polish or Baltic.
-_LEGACY = ("cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
+# With more to choose from, short Western text is often taken for Polish, Baltic or Russian.
+_LEGACY = ("cp1252", "gb18030", "big5", "cp932", "cp949")
 
 
 def decode(data: bytes) -> str:
@@ -17,6 +17,7 @@ def encoding_of(data: bytes) -> str:
     """The name of a codec. Unless it starts with `utf`, it is a guess."""
     import chardet
 
+    data = data.removesuffix(b"\x1a")  # DOS ends a text file so, and chardet takes it for a sign of binary data
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _LEGACY, compat_names=False)
     name = found["encoding"]
     return "utf-8" if name is None or name == "ascii" else name

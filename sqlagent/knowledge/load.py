@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sqlagent.core.cells import printable
 from sqlagent.core.errors import SetupError
-from sqlagent.core.text_files import decode
+from sqlagent.core.text_files import decode, encoding_of
 from sqlagent.knowledge.markdown import read_notes
 from sqlagent.knowledge.records import (
     ColumnInfo,
@@ -37,11 +37,15 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
         raise SetupError(f"'{path}' holds no readable knowledge. Name a .yaml or .md file, or a folder that has some.")
     for source, file in found.items():
         try:
-            text = _decode(file.read_bytes())
+            data = file.read_bytes()
+            text = _decode(data)
         except (OSError, UnicodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "unknown encoding; save it as UTF-8"
             warnings.append(f"{source}:1: cannot be read ({cause}). The file is skipped.")
             continue
+        encoding = encoding_of(data)
+        if not encoding.startswith("utf"):
+            warnings.append(f"{source}:1: is not Unicode, and was read as {encoding}, a guess. Save it as UTF-8.")
         if file.suffix.lower() in _MARKDOWN:
             notes += read_notes(text, source)
         else:

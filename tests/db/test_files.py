@@ -162,7 +162,10 @@ def test_odd_layouts_lose_no_row(content, names, rows, warning):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(text, "cp1252") for text in ("Größe", "São João", "Preis pro Stück 5\xa0€", "Hämeenlää", "«\xa0été\xa0»")]
+    [
+        (text, "cp1252")
+        for text in ("é", "Größe", "São João", "ab 5\xa0€", "“café” – naïve", "Hämeenlää", "«\xa0été\xa0»")
+    ]
     + [
         ("北京", "gbk"),
         ("男", "gbk"),

@@ -122,10 +122,12 @@ def test_files_add_to_one_table(load):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings_and_line_ends(load, encoding, newline):
-    files = {"k.yaml": "tables:\n  t: the café’s menu – all under €5\n", "k.md": "# Café\n\nA coffee costs €5\n"}
+    files = {"k.yaml": "tables:\n  t: café – €5\n", "k.md": "# Café\n\n€5\n"}
     knowledge = load({name: text.replace("\n", newline).encode(encoding) for name, text in files.items()})
-    assert knowledge.tables["t"].description == "the café’s menu – all under €5"
-    assert [(note.title, note.text) for note in knowledge.notes] == [("Café", "A coffee costs €5")]
+    assert knowledge.tables["t"].description == "café – €5"
+    assert [(note.title, note.text) for note in knowledge.notes] == [("Café", "€5")]
+    guesses = [warning for warning in knowledge.warnings if "read as cp1252" in warning and "as UTF-8" in warning]
+    assert len(guesses) == len(knowledge.warnings) == (2 if encoding == "cp1252" else 0)
 
 
 def test_loading_does_not_import_llama_index(tmp_path):

@@ -19,11 +19,11 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sqlagent.db.files.columns import ALWAYS_MISSING, select_sql, type_columns, warn_of_spellings
+from sqlagent.db.files.columns import ID_NAME, select_sql, type_columns
 from sqlagent.db.files.delimited import split_text
 from sqlagent.db.files.layout import find_table, warn_of_outline
-from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable, literal, one_of, quoted
-from sqlagent.db.files.totals import drop_totals
+from sqlagent.db.files.sheet import CELLS, Sheet, Unreadable, literal, quoted
+from sqlagent.db.files.totals import has_label_or_end_sum, may_have_totals
 
 _LEAST_BYTES = 1 << 20
 _END_BYTES, _BLOCK_BYTES = 1 << 17, 1 << 22
@@ -65,12 +65,20 @@ def load_clean(path: Path, sheet: Sheet, table: str) -> bool:
     except (Unreadable, UnicodeError, csv.Error, duckdb.ConversionException, duckdb.InvalidInputException):
         return False
     texts = {quoted(field.name): field.name for field in fields if field.type == "VARCHAR"}
-    marked = " OR ".join(one_of(cell, ALWAYS_MISSING) for cell in texts)
-    if marked and sheet.all(f"SELECT 1 FROM {quoted(table)} WHERE {marked} LIMIT 1"):
+    loaded = replace(ends, table=quoted(table), names=texts, notes=[])
+    if _needs_care(loaded, fields):
         sheet.db.execute(f"DROP TABLE {quoted(table)}")
         return False
-    warn_of_spellings(sheet, texts, quoted(table))
+    sheet.notes += loaded.notes
     return True
+
+
+def _needs_care(loaded: Sheet, fields: list[_Field]) -> bool:
+    """Whether the rows between the ends may hold a total, or change how a column of text is read."""
+    numbers = [quoted(field.name) for field in fields if field.type.id in ("bigint", "decimal", "double")]
+    if has_label_or_end_sum(loaded, list(loaded.names), numbers):
+        return True
+    return any(column.value != column.cell for column in type_columns(loaded))
 
 
 def _read_ends(file: IO[bytes], ends: Sheet) -> list[_Field]:
@@ -85,11 +93,12 @@ def _read_ends(file: IO[bytes], ends: Sheet) -> list[_Field]:
     if ends.width > _MOST_COLUMNS:
         return []
     find_table(ends)
-    may_have_totals = drop_totals(ends)
+    if may_have_totals(ends):
+        return []
     warn_of_outline(ends)
     columns = type_columns(ends)
     is_one_row_a_line = ends.count("true") == len(lines) - 1 and len(columns) == ends.width
-    if may_have_totals or ends.notes or not is_one_row_a_line:
+    if ends.notes or not is_one_row_a_line:
         return []
     types = ends.db.sql(select_sql(columns)).types
     counts = ends.all(f"SELECT count(COLUMNS(* EXCLUDE n)) FROM {CELLS}")[0]
@@ -107,7 +116,8 @@ def _line_pattern(fields: list[_Field], separator: str) -> str | None:
     cells = []
     for field in fields:
         value = _text_pattern(mark) if field.type == "VARCHAR" else _value_pattern(field.type)
-        if not value:
+        may_be_rounded_ids = field.type == "DOUBLE" and ID_NAME.search(field.name)
+        if not value or may_be_rounded_ids:
             return None
         blank = '|""|' if field.has_blanks else ""
         cells.append(f"(?:{value}{blank})" if field.has_values else '(?:"")?')

@@ -12,7 +12,7 @@ from sqlagent.db.files.durations import hours_sql, is_duration
 from sqlagent.db.files.numbers import Number, number_sql, parse_number
 from sqlagent.db.files.sheet import CELLS, NATIVE, Ambiguous, Sheet, one_of, quoted
 
-ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
+_ALWAYS_MISSING = {"NULL", "\\N", "#N/A", "NaN", "<NA>"}
 MISSING = re.compile(
     r"n\.?/?a\.?|null|\(null\)|none|nil|nan|nat|<na>|\\n|missing|[-–—]+|\?|\.{1,3}"
     r"|#(n/a|nv|div/9!|value!|ref!|name\?|num!|null!)",
@@ -24,7 +24,7 @@ _TOP_ROWS = 2000
 _MOST_LABELS, _LABEL_ROWS = 200, 100_000
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|(?-i:[a-z]Date$)", re.IGNORECASE)
 _AMOUNT_NAME = re.compile(r"[ _-](to|at|by|per)[ _-]date|(?-i:[a-z]ToDate)", re.IGNORECASE)  # sales to date
-_ID_NAME = re.compile(r"(?<![a-z])(id|code|barcode|ean|upc|isbn|sku|phone)(?![a-z])|(?-i:[a-z]I[dD]$)", re.IGNORECASE)
+ID_NAME = re.compile(r"(?<![a-z])(id|code|barcode|ean|upc|isbn|sku|phone)(?![a-z])|(?-i:[a-z]I[dD]$)", re.IGNORECASE)
 _LABEL_NAME = re.compile(r"phone|mobile|\bfax|\btel\b|zip|post_? ?code|postal|version", re.IGNORECASE)
 
 
@@ -33,7 +33,6 @@ class Column:
     cell: str
     name: str
     sql: str = ""  # empty while it is text
-    is_number: bool = False
     shapes: Counter[str] = field(default_factory=Counter)
     zero_first: set[str] = field(default_factory=set)  # the shapes that have a cell whose first digit is 0
     missing: set[str] = field(default_factory=set)  # the shapes that stand for no value
@@ -59,7 +58,7 @@ def type_columns(sheet: Sheet) -> list[Column]:
             if not column.shapes or not all(map(parse_number, column.shapes)):
                 words.append(column)
     _find_missing_words(sheet, words, markers)
-    warn_of_spellings(sheet, {column.cell: column.name for column in words})
+    _warn_of_spellings(sheet, {column.cell: column.name for column in words})
     if marked := [column.name for column in columns if column.missing]:
         sheet.note("missing", "info", "marks for a missing value, such as N/A, are NULL in {columns}.", *marked)
     return columns
@@ -188,14 +187,14 @@ def _type_numbers(sheet: Sheet, columns: list[Column]) -> None:
             message = f"{{columns}} stays text and cannot be added up, as it mixes {mixed}."
             sheet.note("text", "warning", message, column.name)
             continue
-        if _ID_NAME.search(column.name) and any(number.scientific for number in numbers.values()):
+        if ID_NAME.search(column.name) and any(number.scientific for number in numbers.values()):
             cure = "Save the file again with that column as text"
             message = f"{{columns}} lost digits, as in 1.2E+15, so ids merge. {cure}."
             sheet.note("rounded_ids", "warning", message, column.name)
         if unit := max(units):
             meaning = "holds percentages as fractions: 50% is 0.5" if unit == "%" else f"is in {unit}"
             sheet.note("unit", "info", f"{{columns}} {meaning}.", column.name)
-        column.sql, column.is_number = number_sql(column.cell, numbers, signs[0]), True
+        column.sql = number_sql(column.cell, numbers, signs[0])
         if len(signs) == 1:
             proven.add(signs[0])
         elif any(number.size(".") != number.size(",") for number in numbers.values()):
@@ -245,7 +244,7 @@ def _type_durations(sheet: Sheet, column: Column) -> None:
     fits_a_clock = not is_native and not sheet.any(f"{hours} < 0 OR {hours} >= 24")
     if fits_a_clock or not _all_convert(sheet, column, hours):
         return
-    column.sql, column.is_number = hours, True
+    column.sql = hours
     message = "{columns} holds lengths of time in hours: 37:30 is 37.5."
     if is_native or any(shape.count(":") == 2 for shape in column.shapes):
         sheet.note("durations", "info", message, column.name)
@@ -267,19 +266,19 @@ def _find_missing_words(sheet: Sheet, columns: list[Column], markers: set[str]) 
     candidates = {}
     for column in columns:
         has_codes = not column.shapes or any(re.fullmatch("[A-Z]{2,5}", shape) for shape in column.shapes)
-        candidates[column.cell] = (ALWAYS_MISSING | markers) - ({"NA"} if has_codes else set())
+        candidates[column.cell] = (_ALWAYS_MISSING | markers) - ({"NA"} if has_codes else set())
         column.missing = set()
     for batch in sheet.batches(list(candidates)):
         for column, cells in zip(columns, batch, strict=True):
             column.missing |= found_among(cells, candidates[column.cell])
 
 
-def warn_of_spellings(sheet: Sheet, names: dict[str, str], table: str = CELLS) -> None:
+def _warn_of_spellings(sheet: Sheet, names: dict[str, str]) -> None:
     """Oslo and OSLO among a column's few labels split one group in two."""
     labels = {cell: set[str]() for cell in names}
     for most_rows in (_TOP_ROWS, _LABEL_ROWS):  # the top rows already show most columns of free text
         few = [cell for cell in names if len(labels[cell]) < _MOST_LABELS]
-        for batch in sheet.batches(few, most_rows, table):
+        for batch in sheet.batches(few, most_rows):
             for cell, cells in zip(few, batch, strict=True):
                 labels[cell].update(cells.unique().drop_null()[:_MOST_LABELS].to_pylist())
     for cell, name in names.items():

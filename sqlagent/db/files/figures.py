@@ -17,8 +17,9 @@ from sqlagent.db.files.sheet import CELLS, Sheet, literal, one_of, shape_of
 from sqlagent.db.files.values import Row, shape
 
 _WORDS = "(grand |sub-? ?)?totals?|totale|totaal|totalt|sum|summe|gesamt(summe)?|zwischensumme|somme|suma|итого"
-_LABEL = rf"(?i)^(({_WORDS})([ :(].*)?|.* (sub)?total:?|(合计|总计|小计|合計|総計)[:：]?)$"
-_LABEL_COLUMNS = 3
+_LABEL_START = rf"(?i)^(({_WORDS})([ :(]|$)|(合计|总计|小计|合計|総計)[:：]?$)"
+_LABEL_END = "(?i) (sub)?total:?$"
+_ECHO_COLUMNS = 3
 _MOST_DECIMALS = 6
 _LARGEST = 1e15  # a longer number is an id, or too coarse to compare
 
@@ -66,13 +67,13 @@ def kinds_of(sheet: Sheet, cells: Sequence[str], sample: Sequence[Row]) -> list[
 def read_figures(sheet: Sheet, kinds: list[Kind], rows: str = "true") -> Figures:
     numeric = [kind for kind in kinds if kind.step]
     dated = [one_of(shape_of(kind.cell), kind.dates) for kind in kinds if kind.dates]
-    labelled = [f"regexp_matches({kind.cell}, '{_LABEL}')" for kind in kinds[:_LABEL_COLUMNS]]
-    echoes = [_echoes_sql(kind.cell) for kind in kinds[:_LABEL_COLUMNS] if not kind.step]
-    inner = ["*", *(f"{_number_sql(kind)} AS number_{kind.cell}" for kind in numeric)]
+    labelled = [label_sql(kind.cell) for kind in kinds if not kind.is_plain]
+    echoes = [_echoes_sql(kind.cell) for kind in kinds[:_ECHO_COLUMNS] if not kind.step]
+    inner = ["*", *(f"{figure_sql(kind)} AS number_{kind.cell}" for kind in numeric)]
     outer = [
         "n",
         f"coalesce({' OR '.join(dated) or 'false'}, false) AS dated",
-        f"coalesce({' OR '.join(labelled)}, false) AS labelled",
+        f"coalesce({' OR '.join(labelled) or 'false'}, false) AS labelled",
         f"coalesce({' OR '.join(echoes) or 'false'}, false) AS echoes",
         *(f"coalesce(number_{kind.cell}, 'NaN') AS value_{kind.cell}" for kind in numeric),
         *(f"{_text_sql(kind)} AS text_{kind.cell}" for kind in kinds),
@@ -122,7 +123,12 @@ def _kind(sheet: Sheet, cell: str, shapes: Counter[str]) -> Kind:
     return Kind(cell, sign, 10.0 ** -decimals(sign), is_plain=is_plain)
 
 
-def _number_sql(kind: Kind) -> str:
+def label_sql(cell: str) -> str:
+    """Whether the cell has a word such as Total. Two patterns, each tied to one end, need not read a long text."""
+    return f"regexp_matches({cell}, '{_LABEL_START}') OR regexp_matches({cell}, '{_LABEL_END}')"
+
+
+def figure_sql(kind: Kind) -> str:
     if kind.is_plain:
         return f"TRY_CAST({kind.cell} AS DOUBLE)"
     if not kind.decimal:

@@ -17,20 +17,25 @@ class Joined:
     is_sure: bool  # or else the lower row might be a record
 
 
-def join_with_row_above(upper: Row, merged: Merged, header: Row) -> Row | None:
-    """The header with the groups that are named above it. None if that row is only a title."""
+def join_with_row_above(upper: Row, merged: Merged, header: Row, records: Sequence[Row]) -> Row | None:
+    """The header with the groups that are named above it. None if that row is only a title.
+
+    A heading that is complete keeps its name, since queries and the patterns that hide columns rely on it.
+    """
     groups = _groups(upper, merged, header)
-    wide = [group for group in groups if len(group) > 1]
-    if not wide or any((cell or "").endswith((":", "：")) for cell in upper):
+    grouped = _grouped(groups)
+    if not grouped or any((cell or "").endswith((":", "：")) for cell in upper):
         return None
-    tells_apart = len(groups) > 1 and _repeats(header, groups)
-    completes = any(above and not name for above, name in zip(upper, header, strict=True))
-    is_drawn = len(wide) > 1 and (bool(merged) or not upper[0])
-    heads_periods = not upper[0] and all(is_period(header[i]) for group in wide for i in group)
-    is_lone_title = len(groups) == 1 and not heads_periods
-    if is_lone_title or not (tells_apart or completes or is_drawn or heads_periods):
+    missing = [i for i, name in enumerate(header) if upper[i] and not name and any(row[i] for row in records)]
+    heads_periods = not upper[0] and all(is_period(header[i]) for i in grouped)
+    completes = len(groups) > 1 and (_repeats(header, groups) or missing)
+    if not completes and not heads_periods:
         return None
-    return _joined(upper, groups, header)
+    names = list(header)
+    for i, joined in enumerate(_joined(upper, groups, header)):
+        if not header[i] or is_value(header[i]) or header.count(header[i]) > 1:
+            names[i] = joined
+    return names
 
 
 def join_with_row_below(header: Row, merged: Merged, lower: Row, records: Sequence[Row]) -> Joined | None:
@@ -38,10 +43,12 @@ def join_with_row_below(header: Row, merged: Merged, lower: Row, records: Sequen
     if not records or any(cell and MISSING.fullmatch(cell) for cell in lower):
         return None
     groups = _groups(header, merged, lower)
-    grouped = [i for group in groups if len(group) > 1 for i in group]
-    own = [i for i, cell in enumerate(lower) if cell and cell != header[i]]
+    grouped = _grouped(groups)
+    own = _own(header, lower)
     if not own or any(is_value(lower[i]) for i in own if i not in grouped):
         return None
+    if any(row[i] == lower[i] and not is_value(row[i]) for row in records if row != lower for i in own):
+        return None  # records share that word
     is_drawn = any(i in merged for i in grouped)
     columns = [[row[i] for row in records if row[i]] for i in range(len(header))]
     if not all(_are_headings([lower[i] for i in group]) for group in groups if len(group) > 1):
@@ -50,18 +57,41 @@ def join_with_row_below(header: Row, merged: Merged, lower: Row, records: Sequen
         return Joined(_joined(header, groups, lower), is_sure=False) if is_drawn and has_no_name else None
     typed = [i for i, cells in enumerate(columns) if cells and all(map(is_value, cells))]
     unlike = [i for i in typed if lower[i] and _is_unlike(lower[i], columns[i])]
-    # Under a heading that needs no second row, that row is empty where records never are.
-    leaves_a_gap = any(len(cells) == len(records) and i not in own for i, cells in enumerate(columns))
-    if grouped:
-        heads_values = any(i in unlike for i in grouped)
-        if heads_values:
-            return Joined(_joined(header, groups, lower), is_drawn or leaves_a_gap or _repeats(lower, groups))
-        if (leaves_a_gap and set(own) <= set(grouped)) or (is_drawn and _repeats(lower, groups)):
-            return Joined(_joined(header, groups, lower), is_drawn)
+    if sum(is_value(lower[i]) for i in own) == 1:  # a lone 2000 is more often an amount than a year
+        unlike = [i for i in unlike if not is_value(lower[i])]
+    if any(i in unlike for i in grouped):
+        has_a_name = any(header[i] and i not in grouped for i in own)
+        is_set_apart = not has_a_name and (is_drawn or _leaves_a_gap(own, records))
+        return Joined(_joined(header, groups, lower), is_set_apart or _repeats(lower, groups))
+    # Words above words need more: a heading that spans both rows, or headings that repeat.
+    spans_both = any(cell and cell == above for above, cell in zip(header, lower, strict=True))
+    repeats = _repeats(lower, groups)
+    if (is_drawn and repeats) or ((spans_both or repeats) and may_be_headings(header, merged, lower, records)):
+        return Joined(_joined(header, groups, lower), is_drawn)
     is_wrapped = len(typed) > 1 and unlike == typed and len({lower[i] for i in typed}) > 1 and len(records) > 1
     if is_wrapped and any(i not in typed for i in own):  # with nothing above its words, it is a row of units
         return Joined(_joined(header, groups, lower), is_sure=False)
     return None
+
+
+def may_be_headings(header: Row, merged: Merged, lower: Row, records: Sequence[Row]) -> bool:
+    """Whether the row has cells only under headings of several columns, as `First` and `Last` stand under `Name`."""
+    own, grouped = _own(header, lower), _grouped(_groups(header, merged, lower))
+    return bool(own and records) and set(own) <= set(grouped) and _leaves_a_gap(own, records)
+
+
+def _own(header: Row, lower: Row) -> list[int]:
+    """Where the lower row says something new."""
+    return [i for i, cell in enumerate(lower) if cell and cell != header[i]]
+
+
+def _leaves_a_gap(own: list[int], records: Sequence[Row]) -> bool:
+    """Under a heading that needs no second row, that row is empty where records never are."""
+    return any(all(column) and i not in own for i, column in enumerate(zip(*records, strict=True)))
+
+
+def _grouped(groups: list[range]) -> list[int]:
+    return [i for group in groups if len(group) > 1 for i in group]
 
 
 def _groups(upper: Row, merged: Merged, lower: Row) -> list[range]:

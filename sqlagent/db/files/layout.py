@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from sqlagent.db.files.columns import MISSING
-from sqlagent.db.files.headings import join_with_row_above, join_with_row_below
+from sqlagent.db.files.headings import join_with_row_above, join_with_row_below, may_be_headings
 from sqlagent.db.files.paths import unused
 from sqlagent.db.files.sheet import CELLS, NATIVE, Sheet, Unreadable, literal
 from sqlagent.db.files.values import Row, is_period, is_value
@@ -73,12 +73,16 @@ def _find_header(sheet: Sheet, numbers: list[int], rows: Sequence[Row]) -> tuple
         return has_both and numbers[upper] + 1 == numbers[upper + 1] and last - first + 1 < _MOST_HEADER_ROWS
 
     while can_grow(last):
-        below = join_with_row_below(header, sheet.merged.get(numbers[last], {}), rows[last + 1], rows[last + 2 :])
+        merged, lower, records = sheet.merged.get(numbers[last], {}), rows[last + 1], rows[last + 2 :]
+        below = join_with_row_below(header, merged, lower, records)
         if not below:
+            if may_be_headings(header, merged, lower, records):
+                message = f"kept row {numbers[last + 1]}, which may be a second row of headings."
+                sheet.note("header_kept", "warning", f"{message} If so, give each column one heading in the file.")
             break
         header, is_sure, last = below.header, is_sure and below.is_sure, last + 1
     while can_grow(first - 1):
-        above = join_with_row_above(rows[first - 1], sheet.merged.get(numbers[first - 1], {}), header)
+        above = join_with_row_above(rows[first - 1], sheet.merged.get(numbers[first - 1], {}), header, rows[last + 1 :])
         if not above or (first == last and _is_data(header, rows[last + 1 :])):
             break
         header, first = above, first - 1

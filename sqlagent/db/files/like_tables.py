@@ -1,8 +1,9 @@
 """Like files or sheets, such as one for each month, also make one table."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from duckdb import ConversionException, DuckDBPyConnection
@@ -15,7 +16,13 @@ from sqlagent.db.files.sheet import literal, quoted
 from sqlagent.db.key_names import key_subject
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+_MOST = 0.5  # of a part's rows
+_TWICE = "a sum over all of them counts twice"
 _NUMBER, _MONTH = "<number>", "<month>"
+_EDITION = re.compile(
+    r"\(\d+\)|(?:(?<![a-z])(?:v|ver|version|rev|revision|draft|copy)|(?-i:V))[ ._-]*\d{1,3}(?:\.\d+)*(?!\d)",
+    re.IGNORECASE,
+)
 _NUMBER_TYPES = ("BIGINT", "INTEGER", "DECIMAL", "DOUBLE", "FLOAT", "SMALLINT", "TINYINT")
 
 
@@ -34,6 +41,22 @@ class Loaded:
     def series(self) -> tuple[str, ...]:
         """Its name without what tells one period from the next."""
         return tuple(map(_general, _WORD.findall(self.name)))
+
+    @property
+    def numbering(self) -> tuple[int, ...]:
+        """The length of each number in its name, which tells a year from a month. Up to three digits are alike."""
+        return tuple(max(len(word), 3) for word in _WORD.findall(self.name) if word.isdecimal())
+
+    @property
+    def edition(self) -> tuple[str, ...]:
+        """What in its name is no period: `v2`, a copy's `(2)` or `Sheet2`."""
+        default_sheet = self.sheet if DEFAULT_SHEET.fullmatch(self.sheet) else ""
+        return (*_EDITION.findall(f"{self.file} {self.sheet}"), default_sheet)
+
+    @property
+    def amounts(self) -> list[str]:
+        numbers = [name for name, type in self.types.items() if type.startswith(_NUMBER_TYPES)]
+        return [name for name in numbers if key_subject(name) is None]
 
 
 def stack_like_tables(
@@ -54,11 +77,13 @@ def stack_like_tables(
             message = "holds only its own rows. It has like files or sheets, whose numbers fit no common type."
             notes += [TableNote("file_part", "warning", message, part) for part in labels]
             continue
-        repeating = _repeating(db, name, column, labels)
-        message = "most of its rows are also in another file or sheet. Where both are added up, they count twice."
-        notes += [TableNote("file_repeated_rows", "warning", message, part) for part in repeating]
-        left_out = tuple(table.name for table in tables if table.name not in labels and _resembles(table, parts[0]))
-        stacks[name] = Stack(column, labels, is_series and not repeating, left_out)
+        shares = _repeated_shares(db, name, column, labels)
+        summaries = _summaries(db, parts)
+        notes += _warn_of_double_counts(shares, summaries)
+        has_copies = any(share > _MOST for share in shares.values())
+        others = [table for table in tables if table.name not in labels]
+        left_out = tuple(table.name for table in others if any(_resembles(table, part) for part in parts))
+        stacks[name] = Stack(column, labels, is_series and not has_copies and not summaries, left_out)
     return stacks, notes
 
 
@@ -71,10 +96,15 @@ def _groups(tables: Sequence[Loaded]) -> list[tuple[list[Loaded], bool]]:
     in_a_series = {table.name for parts in series for table in parts}
     by_headings = defaultdict(list)
     for table in tables:
-        if table.name not in in_a_series and _has_amounts(table):
+        if table.name not in in_a_series and table.amounts:  # lists of ids and names are alike by chance
             by_headings[table.headings].append(table)
     others = [parts for parts in by_headings.values() if len(parts) > 1]
-    return [*((parts, True) for parts in series), *((parts, False) for parts in others)]
+    return [*((parts, _is_series(parts)) for parts in series), *((parts, False) for parts in others)]
+
+
+def _is_series(parts: list[Loaded]) -> bool:
+    """A year beside its months, or a revision beside the original, is no further period."""
+    return len({(part.numbering, part.edition) for part in parts}) == 1
 
 
 def _general(word: str) -> str:
@@ -85,28 +115,25 @@ def _general(word: str) -> str:
 
 def _with_usual_columns(tables: list[Loaded]) -> list[Loaded]:
     usual = Counter(table.headings for table in tables).most_common(1)[0][0]
-    return [table for table in tables if len(table.headings & usual) * 2 > len(table.headings | usual)]
+    return [table for table in tables if _are_mostly_shared(table.headings, usual)]
 
 
-def _has_amounts(table: Loaded) -> bool:
-    """Lists of ids and names are alike by chance."""
-    return any(type.startswith(_NUMBER_TYPES) and key_subject(name) is None for name, type in table.types.items())
+def _are_mostly_shared(headings: frozenset[str], others: frozenset[str]) -> bool:
+    return len(headings & others) * 2 > len(headings | others)
 
 
 def _resembles(table: Loaded, part: Loaded) -> bool:
-    is_named_alike = table.series == part.series and bool(table.headings & part.headings)
-    return is_named_alike or (table.headings == part.headings and _has_amounts(table))
+    has_like_columns = _are_mostly_shared(table.headings, part.headings) and bool(table.amounts)
+    return table.series == part.series or has_like_columns
 
 
 def _shared_name(parts: list[Loaded], default_name: str) -> str:
-    """`sales_2025` for `sales_2025_01` and `sales_2025_02`."""
+    """`sales` for `sales_2025_01` and `sales_2025_02`. With no period in it, the name outlasts the next file."""
     first, *others = (_WORD.findall(part.name) for part in parts)
     shared = [word for word in dict.fromkeys(first) if all(word in other for other in others)]
     words = [word for word in shared if len(word) > 1 and not DEFAULT_SHEET.fullmatch(word)]
-    words = [word for word in words if not word.isdecimal() or len(word) == len("2025")]
-    if all(_general(word) != word for word in words):
-        words = [default_name, *(word for word in words if word not in default_name.lower())]
-    return table_name("_".join(words))
+    words = [word for word in words if _general(word) == word]
+    return table_name("_".join(words) or default_name)
 
 
 def _origins(parts: list[Loaded]) -> tuple[str, dict[str, str]]:
@@ -154,11 +181,37 @@ def _common_type(types: set[str]) -> str:
     return f"DECIMAL(38, {max(scales)})" if scales else "BIGINT"  # DuckDB's own choice may drop decimals
 
 
-def _repeating(db: DuckDBPyConnection, name: str, column: str, labels: dict[str, str]) -> list[str]:
-    """The parts that seem to be a copy, or an earlier export, of another."""
+def _repeated_shares(db: DuckDBPyConnection, name: str, column: str, labels: dict[str, str]) -> dict[str, float]:
+    """For each part that has rows of another, as copies and overlapping exports do, the share of such rows."""
     origin = quoted(column)
     hashed = f"SELECT {origin} AS origin, hash(*COLUMNS(* EXCLUDE ({origin}))) AS row FROM {quoted(name)}"
     shared = "SELECT row FROM hashed GROUP BY row HAVING min(origin) != max(origin)"
-    mostly_shared = f"SELECT origin FROM hashed GROUP BY origin HAVING avg((row IN ({shared}))::INT) > 0.5"
-    found = db.execute(f"WITH hashed AS ({hashed}) {mostly_shared}").fetchall()
-    return [part for part, label in labels.items() if (label,) in found]
+    shares = f"SELECT origin, avg((row IN ({shared}))::INT) FROM hashed GROUP BY origin"
+    found = dict(db.execute(f"WITH hashed AS ({hashed}) {shares}").fetchall())
+    return {part: found[label] for part, label in labels.items() if found.get(label)}
+
+
+def _summaries(db: DuckDBPyConnection, parts: list[Loaded]) -> list[str]:
+    """The parts in which an amount adds up to that of all others, in fewer rows."""
+    counts: dict[str, int] = {}
+    sums: dict[str, dict[str, float]] = defaultdict(dict)  # by heading, then by part
+    for part in parts:
+        measures = ["count(*)", *(f"sum({quoted(amount)}::DOUBLE)" for amount in part.amounts)]
+        counts[part.name], *totals = db.execute(f"SELECT {', '.join(measures)} FROM {quoted(part.name)}").fetchall()[0]
+        for amount, total in zip(part.amounts, totals, strict=True):
+            sums[amount.lower()][part.name] = total or 0
+    halves = set()
+    for by_part in sums.values():
+        whole = sum(by_part.values())
+        halves |= {name for name, own in by_part.items() if own and math.isclose(own, whole - own, rel_tol=1e-4)}
+    all_rows = sum(counts.values())
+    return [name for name, count in counts.items() if name in halves and count * 2 < all_rows]
+
+
+def _warn_of_double_counts(shares: dict[str, float], summaries: list[str]) -> Iterator[TableNote]:
+    for part, share in shares.items():
+        message = f"{'most' if share > _MOST else 'some'} of its rows are also in another file or sheet."
+        yield TableNote("file_repeated_rows", "warning", f"{message} If they are the same records, {_TWICE}.", part)
+    for part in summaries:
+        message = "an amount adds up to that of all the like files or sheets together."
+        yield TableNote("file_summary", "warning", f"{message} If this is their summary, {_TWICE}.", part)

@@ -39,6 +39,7 @@ class Sheet:
     decimal: str | None
     encoding: str | None = None
     separator: str | None = None
+    table: str = CELLS  # where the cells are read from
     width: int = 0
     lengths: Counter[int] = field(default_factory=Counter)  # how many rows have so many cells
     merged: dict[int, dict[int, int]] = field(default_factory=dict)  # by row: each merged cell's first and last column
@@ -53,28 +54,27 @@ class Sheet:
         return self.db.execute(sql).fetchall()
 
     def count(self, condition: str) -> int:
-        return int(self.all(f"SELECT count(*) FROM {CELLS} WHERE {condition}")[0][0])
+        return int(self.all(f"SELECT count(*) FROM {self.table} WHERE {condition}")[0][0])
 
     def any(self, condition: str) -> bool:
-        return bool(self.all(f"SELECT 1 FROM {CELLS} WHERE {condition} LIMIT 1"))
+        return bool(self.all(f"SELECT 1 FROM {self.table} WHERE {condition} LIMIT 1"))
 
     def which(self, conditions: Sequence[str]) -> set[str]:
         """The conditions that some row meets. On a wide table, this is far quicker than a query for each."""
         met = set[str]()
         for start in range(0, len(conditions), _CONDITIONS_AT_ONCE):
             some = conditions[start : start + _CONDITIONS_AT_ONCE]
-            answers = self.all(f"SELECT {', '.join(f'bool_or({condition})' for condition in some)} FROM {CELLS}")[0]
+            tests = ", ".join(f"bool_or({condition})" for condition in some)
+            answers = self.all(f"SELECT {tests} FROM {self.table}")[0]
             met |= {condition for condition, is_met in zip(some, answers, strict=True) if is_met}
         return met
 
-    def batches(
-        self, cells: Sequence[str], most_rows: int | None = None, table: str = CELLS
-    ) -> Iterator[Sequence[pa.Array]]:
+    def batches(self, cells: Sequence[str], most_rows: int | None = None) -> Iterator[Sequence[pa.Array]]:
         """These columns, some rows at a time. Run no query until the last has come."""
         if not cells:
             return
         limit = f"LIMIT {most_rows}" if most_rows else ""
-        result = self.db.sql(f"SELECT {', '.join(cells)} FROM {table} {limit}")
+        result = self.db.sql(f"SELECT {', '.join(cells)} FROM {self.table} {limit}")
         for batch in result.to_arrow_reader(most_rows or _BATCH_CELLS // len(cells)):
             yield batch.columns
 

@@ -1,9 +1,10 @@
 """Rows of totals and subtotals, which would double every sum.
 
-A row is left out only if its arithmetic, its label and its empty cells together make chance unlikely.
+A row is left out only if its arithmetic makes chance unlikely, and it is marked as a total or is one of several.
 Any other row that may be a total stays, with a warning.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlagent.db.files.columns import Column, type_columns
-from sqlagent.db.files.figures import Figures, kinds_of, read_figures
+from sqlagent.db.files.figures import Figures, figure_sql, kinds_of, label_sql, read_figures
 from sqlagent.db.files.layout import warn_of_outline
 from sqlagent.db.files.sheet import CELLS, Sheet
 from sqlagent.db.files.sums import Sum, find_sums
-from sqlagent.db.files.values import Row
 
 _AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media)\b|平均", re.IGNORECASE)
 _ALL = re.compile(r"(all|overall)\b", re.IGNORECASE)
@@ -48,33 +48,67 @@ def type_without_totals(sheet: Sheet) -> list[Column]:
     return type_columns(sheet)
 
 
-def drop_totals(sheet: Sheet) -> bool:
-    """Says whether every row had to be looked at."""
-    cells = list(sheet.names)[:_MOST_COLUMNS]
-    select = f"SELECT n, {', '.join(cells)} FROM {CELLS} ORDER BY n"
-    head = sheet.all(f"{select} LIMIT {_END_ROWS}")
-    tail = sheet.all(f"{select} DESC LIMIT {_END_ROWS}")[::-1] if len(head) == _END_ROWS else head
-    if len(head) < 2 or len(cells) < 2:
-        return False
-    kinds = kinds_of(sheet, cells, [row[1:] for row in head + tail])
-    if not any(kind.step for kind in kinds):
-        return False
-    figures = read_figures(sheet, kinds, f"n <= {head[-1][0]} OR n >= {tail[0][0]}")
-    if tail[0][0] > head[-1][0]:
-        if not _may_have_totals(figures):
-            return False
-        figures = read_figures(sheet, [replace(kind, is_plain=False) for kind in kinds])
+def drop_totals(sheet: Sheet) -> None:
+    figures = _figures_to_search(sheet)
+    if figures is None:
+        return
+    last_line, last_label = sheet.all(f"SELECT n, {next(iter(sheet.names))} FROM {CELLS} ORDER BY n DESC LIMIT 1")[0]
     verdict = max(_verdicts(figures), key=lambda each: (each.is_whole, len(each.totals) > 0, each.evidence))
     if verdict.totals:
         sheet.delete(f"n IN (SELECT unnest({verdict.totals}))")
         message = f"left out {_rows(verdict.totals)}, as the sum of other rows."
         sheet.note("totals", "info" if verdict.is_sure else "warning", message)
     kept = figures.take(~np.isin(figures.lines, verdict.totals))
-    doubtful = {*verdict.doubtful, *kept.lines[kept.labelled].tolist(), *_doubtful_ends(kept, tail[-1])}
+    doubtful = {
+        *verdict.doubtful,
+        *kept.lines[kept.labelled].tolist(),
+        *_doubtful_ends(kept, last_line, last_label or ""),
+    }
     if doubtful:
         message = f"kept {_rows(sorted(doubtful))}, which may sum up other rows. If so, sums count twice"
         sheet.note("totals_kept", "warning", f"{message}: remove such rows from the file.")
-    return True
+
+
+def may_have_totals(sheet: Sheet) -> bool:
+    return _figures_to_search(sheet) is not None
+
+
+def has_label_or_end_sum(sheet: Sheet, texts: Sequence[str], numbers: Sequence[str]) -> bool:
+    """A quick pass over all rows: whether one has a word such as Total, or an end row equals the sum of the rest.
+
+    `texts` and `numbers` are SQL for columns.
+    """
+    if not numbers:
+        return False
+    labelled = " OR ".join(map(label_sql, texts[:_MOST_COLUMNS])) or "false"
+    if sheet.any(labelled):
+        return True
+    figures = [f"({number})::DOUBLE" for number in numbers[:_MOST_COLUMNS]]
+    sums = sheet.all(f"SELECT {', '.join(f'sum({figure})' for figure in figures)} FROM {sheet.table}")[0]
+    select = f"SELECT {', '.join(figures)} FROM (FROM {sheet.table} LIMIT 1 OFFSET"
+    ends = [row for place in (0, sheet.count("true") - 1) for row in sheet.all(f"{select} {place})")]
+    pairs = [pair for row in ends for pair in zip(row, sums, strict=True)]
+    return any(cell and math.isclose(cell, total - cell, rel_tol=0.001) for cell, total in pairs)
+
+
+def _figures_to_search(sheet: Sheet) -> Figures | None:
+    """All rows, unless the table has no numbers, or is long and shows no sign of totals."""
+    cells = list(sheet.names)[:_MOST_COLUMNS]
+    select = f"SELECT n, {', '.join(cells)} FROM {CELLS} ORDER BY n"
+    head = sheet.all(f"{select} LIMIT {_END_ROWS}")
+    tail = sheet.all(f"{select} DESC LIMIT {_END_ROWS}")[::-1] if len(head) == _END_ROWS else head
+    if len(head) < 2 or len(cells) < 2:
+        return None
+    kinds = kinds_of(sheet, cells, [row[1:] for row in head + tail])
+    numbers = [figure_sql(kind) for kind in kinds if kind.step]
+    if not numbers:
+        return None
+    ends = read_figures(sheet, kinds, f"n <= {head[-1][0]} OR n >= {tail[0][0]}")
+    if tail[0][0] <= head[-1][0]:
+        return ends
+    if _ends_show_totals(ends) or has_label_or_end_sum(sheet, cells, numbers):
+        return read_figures(sheet, [replace(kind, is_plain=False) for kind in kinds])
+    return None
 
 
 def _rows(lines: Sequence[int]) -> str:
@@ -84,7 +118,7 @@ def _rows(lines: Sequence[int]) -> str:
     return f"row {named}" if len(lines) == 1 else f"rows {named}"
 
 
-def _may_have_totals(ends: Figures) -> bool:
+def _ends_show_totals(ends: Figures) -> bool:
     """Whether the first and last rows of a long table show any sign of totals."""
     blanks = ends.blanks()
     is_usually_filled = blanks.mean(axis=0) <= 0.05
@@ -183,16 +217,24 @@ def _weigh(figures: Figures, sums: list[Sum]) -> _Verdict:
     evidence, lines = float(weights.sum()), figures.lines[rows]
     like_records = np.array([found.has_own_facts for found in sums])
     # Rows that only repeat the row before them may be the two sides of a booking.
-    adds_up = any(found.count > 1 for found in sums) or figures.labelled[rows].all()
+    has_addends = any(found.count > 1 for found in sums)
+    adds_up = has_addends or figures.labelled[rows].all()
+    # One row that equals a sum may be a payment or a budget, even with an empty cell.
+    has_no_text = (figures.texts[rows] == 0).all(axis=1) & (marks > 0)
+    is_marked = figures.labelled[rows] | figures.echoes[rows] | has_no_text
     if is_covered.all() and adds_up and not like_records.any() and evidence >= _LIKELY:
         last = sums[-1]
         # With no mark, only a grand total tells subtotals from records such as payments of the invoices above them.
         if marks.all() or (last.start == 0 and last.count > 2):
-            is_sure = bool(marks.all()) or evidence >= _SURE
+            if len(sums) == 1 and not is_marked[0]:
+                return _Verdict([], lines.tolist(), evidence, is_whole=True)
+            is_sure = has_addends and (bool(marks.all()) or evidence >= _SURE)
             is_zero = is_record & ~np.nan_to_num(figures.numbers).any(axis=1)  # no arithmetic tells such a subtotal
             doubtful = _look_alikes(figures, np.array(rows), is_zero)
             return _Verdict(sorted(lines.tolist()), doubtful, evidence, is_whole=True, is_sure=is_sure)
     is_total = (weights >= _SURE) & (marks > 0) & ~like_records
+    if is_total.sum() == 1:
+        is_total &= is_marked
     is_doubtful = ~is_total & (weights >= np.where((marks > 0) & ~like_records, _DOUBTFUL, _LIKELY))
     if is_covered.all() and evidence >= _LIKELY:
         is_doubtful = ~is_total
@@ -222,9 +264,8 @@ def _look_alikes(figures: Figures, totals: NDArray[np.int64], is_record: NDArray
     return list(figures.lines[is_alike & is_record].tolist())
 
 
-def _doubtful_ends(kept: Figures, last_row: Row) -> Iterator[int]:
+def _doubtful_ends(kept: Figures, line: int, label: str) -> Iterator[int]:
     """A first or last row that equals the sum or the average of all others, though that may be chance."""
-    line, label = last_row[0], last_row[1] or ""
     count = len(kept.lines) - 1
     if count < 2:
         return

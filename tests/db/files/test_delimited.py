@@ -37,10 +37,43 @@ def test_a_large_file_reads_the_same_whichever_way_it_comes_in(middle):
     assert read(content) == read(gzip.compress(content), "t.csv.gz")
 
 
-def test_a_large_file_loses_its_total():
-    lines = [f"item {i},{i % 50 + 1},{'word ' * 100}end" for i in range(2100)]
-    _, rows, notes = read("\n".join(["item,units,remark", *lines, "Razem,53550,"]))
-    assert (len(rows), list(notes)) == (2100, ["totals"])
+@pytest.mark.parametrize(
+    ("name", "usual", "middle", "note"),
+    [
+        ("shift", "7:30", ["41:15"], "durations"),
+        ("score", "open", [str(i) for i in range(1500)], "text"),
+        ("barcode", "0.1234567", ["4.1e+12"], "rounded_ids"),
+    ],
+)
+def test_the_middle_of_a_large_file_has_its_say(name, usual, middle, note):
+    cells = [usual] * 300 + middle + [usual] * (1800 - len(middle))
+    lines = [f"{i + 1000},{cell},{'word ' * 100}end" for i, cell in enumerate(cells)]
+    content = "\n".join([f"id,{name},remark", *lines]).encode()
+    found = read(content)
+    assert found == read(gzip.compress(content), "t.csv.gz")
+    assert list(found[2]) == [note]
+
+
+@pytest.mark.parametrize("remark", ["short", "word " * 100 + "end"], ids=["small", "large"])
+def test_a_total_is_found_anywhere_in_a_long_file(remark):
+    units = [(i * 37 % 900 + 100) * (-1) ** i for i in range(2100)]  # so their sum is no larger than one of them
+
+    def with_total(place, label, total):
+        lines = [f"item {i},{count},{remark}" for i, count in enumerate(units)]
+        lines.insert(place, f"{label},{total},{remark}")
+        _, rows, notes = read("\n".join(["item,units,remark", *lines]))
+        return len(rows), list(notes)
+
+    assert with_total(1001, "Total May", sum(units[:1001])) == (2100, ["totals"])
+    assert with_total(2100, "Razem", sum(units)) == (2101, ["totals_kept"])
+    assert with_total(0, "Razem", sum(units)) == (2101, ["totals_kept"])
+
+
+def test_western_text_with_one_accent_may_end_as_dos_ends_it():
+    for count in (2, 40):
+        rows = [(f"Café {i}", i * 7 + 1) for i in range(count)]
+        content = "shop,n\r\n" + "".join(f"{shop},{n}\r\n" for shop, n in rows) + "\x1a"
+        assert read(content.encode("cp1252"))[1] == rows
 
 
 def test_quotes_that_swallow_rows_get_a_warning_and_an_address_does_not():

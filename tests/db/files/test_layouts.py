@@ -58,7 +58,7 @@ YEARS = ["Shop", "In 2021", "In 2022", "Out 2021", "Out 2022"]
         (",In,,Out,|Shop,2021,2022,2021,2022", YEARS),
         ("Report|Shop,In,In,Out,Out|Shop,2021,2022,2021,2022", YEARS),
         (",2021,,2022,|Shop,In,Out,In,Out", ["Shop", "2021 In", "2021 Out", "2022 In", "2022 Out"]),
-        ("Shop,In,,Out,|,Cash,Card,Rent,Pay", ["Shop", "In Cash", "In Card", "Out Rent", "Out Pay"]),
+        ("Shop,In,,Out,|,Cash,Card,Rent,Pay", ["Shop", "Cash", "Card", "Rent", "Pay"]),
         (",In,,,|Shop,2021,2022,2023,2024", ["Shop", "In 2021", "In 2022", "In 2023", "In 2024"]),
         ("Shop,Staff,Week,,|,,1,2,3", ["Shop", "Staff", "Week 1", "Week 2", "Week 3"]),
         ("Shop,Unit,Net,Tax,Due|name,price,sum,sum,sum", ["Shop name", "Unit price", "Net sum", "Tax sum", "Due sum"]),
@@ -98,10 +98,31 @@ def test_a_frame_with_two_levels_of_columns_comes_back_from_excel():
         "shop,built,|Elm,2010,2011|Oak,1990,1995|Ash,2001,2020",
         "shop,sold,left|Elm,soon,soon|Oak,5,7|Ash,6,9",
         "shop,town,|Elm,Rome,old|Oak,Bern,new|Ash,Graz,",
+        "shop,rent,|Elm,2000,due soon|Oak,350,|Ash,120,",
+        "shop,open,rent,|Elm,,2000,due soon|Oak,yes,350,|Ash,no,120,",
     ],
 )
 def test_a_first_record_is_not_taken_for_a_second_row_of_headings(lines):
     assert [row[0] for row in read_lines(lines)[1]] == ["Elm", "Oak", "Ash"]
+
+
+def test_a_first_record_under_a_merged_heading_stays():
+    rows = [("Elm", 1990, "NOK"), ("Oak", 35, "SEK"), ("Ash", 12, "DKK")]
+    assert read(workbook(["Shop", "Rent"], *rows, merged=["B1:C1"]))[1] == rows
+    header, rows = ["Name", None, "Tip"], [("Al", "Ek", None), ("Bo", "Ny", 30), ("Cy", "Os", 25)]
+    _, found, notes = read(workbook(header, *rows, merged=["A1:B1"]))
+    assert (found, warnings(notes)) == (rows, ["header_kept"])
+    rows = [("Bo", "Ny", "Pori"), ("Cy", "Os", "Oulu")]
+    names, found, notes = read(workbook(["Name", None, "Town"], ["First", "Last"], *rows, merged=["A1:B1", "C1:C2"]))
+    assert (names, found, warnings(notes)) == (["Name First", "Name Last", "Town"], rows, [])
+
+
+def test_a_title_renames_no_complete_heading():
+    header, rows = ["who", "team", "wage", "tip"], [["Al", "x", 510, 31], ["Bo", "y", 430, 12]]
+    assert read(workbook(["Elm Ltd", None, "Spring"], header, *rows, merged=["A1:B1", "C1:D1"]))[0] == header
+    assert read_lines("Wages,,,,Page one|who,team,wage,tip,|Al,x,510,31,|Bo,y,430,12,")[0] == header
+    names = read_lines(",Day,,Night,|who,wage,tip,extra,tip|Al,510,31,7,2|Bo,430,12,9,4")[0]
+    assert names == ["who", "wage", "Day tip", "extra", "Night tip"]
 
 
 @pytest.mark.parametrize(
@@ -110,17 +131,11 @@ def test_a_first_record_is_not_taken_for_a_second_row_of_headings(lines):
         ("k,town,n,v|a,Pori,3,14|b,Pori,4,25|,Pori yht.,,39|c,Oulu,1,8|,Oulu yht.,,8|,Kaikki,,47", [4, 6, 7]),
         ("k,town,v|a,Pori,14|b,Pori,25|,Pori yht.,39|c,Oulu,8|d,Oulu,9|,Oulu yht.,17", [4, 7]),
         ("town,v|Łódź,14|Łódź,25|Łódź razem,39|Ełk,8|Ełk razem,8|Ogółem,47", [4, 6, 7]),
-        ("k,n,price,v|a,3,1.10,3.30|b,4,2.25,9.00|c,2,7.15,14.30|Toplam,9,3.50,26.60", [5]),
-        ("day,v|2025-01-13,14.20|2025-01-14,25.35|2025-01-15,8.10|합계,47.65", [5]),
-        ("id,k,v|11,a,1420|12,b,2535|Σύνολο,,3955", [4]),
         ("year,k,v|2021,a,14|2021,b,25|2021,,39|2022,a,8|2022,b,9|2022,,17|,,56", [4, 7, 8]),
         ("r,t,k,v|N,x,a,14|N,x,b,25|N,x,,39|N,y,c,8|N,y,,8|N,,,47|S,z,d,3|S,z,,3|S,,,3|,,,50", [4, 6, 7, 9, 10, 11]),
-        ("k,v|Maailma,4765|a,1420|b,2535|c,810", [2]),
         ("k,v|N,391|a,140|b,251|S,173|c,82|d,91|Celkem,564", [2, 5, 8]),
-        ("k,t,v|a,x,-14.20|b,y,25.35|c,z,-18.10|Saldo,,(6.95)", [5]),
-        ("k,t,v|a,x,41.67|b,y,33.33|c,z,24.99|Összesen,,100.00", [5]),
-        ("k,t,v|a,x,17:20:00|b,y,9:45:00|c,z,3:10:00|Samtals,,30:15:00", [5]),
-        ("k,t,v|a,x,10|b,x,20|c,,30|d,x,7.13|Yht.,,67.13", [6]),
+        ("a,b,c,k,v|p,q,r,x,10|s,t,u,y,20|,,,Total,30", [4]),
+        ("k,t,v|a,x,17:20:00|b,y,9:45:00|c,z,3:10:00|Total,,30:15:00", [5]),
     ],
 )
 def test_totals_are_known_by_their_arithmetic(lines, totals):
@@ -144,6 +159,16 @@ def test_totals_are_known_by_their_arithmetic(lines, totals):
         ("k,v|bill,14.20|bill,25.35|paid,39.55|bill,8.10|bill,1.15|paid,9.25", [4, 7]),
         ("k,t,v|rent,x,500|,,500|fuel,y,80|,,80", [3, 5]),
         ("firm,v|Shell,10|BP,20|Total,30|Eni,5", [4]),
+        ("k,n,price,v|a,3,1.10,3.30|b,4,2.25,9.00|c,2,7.15,14.30|Toplam,9,3.50,26.60", [5]),
+        ("day,v|2025-01-13,14.20|2025-01-14,25.35|2025-01-15,8.10|합계,47.65", [5]),
+        ("id,k,v|11,a,1420|12,b,2535|Σύνολο,,3955", [4]),
+        ("k,v|Maailma,4765|a,1420|b,2535|c,810", [2]),
+        ("k,t,v|a,x,-14.20|b,y,25.35|c,z,-18.10|Saldo,,(6.95)", [5]),
+        ("k,t,v|a,x,41.67|b,y,33.33|c,z,24.99|Összesen,,100.00", [5]),
+        ("k,t,v|a,x,17:20:00|b,y,9:45:00|c,z,3:10:00|Samtals,,30:15:00", [5]),
+        ("k,t,v|a,x,10|b,x,20|c,,30|d,x,7.13|Yht.,,67.13", [6]),
+        ("k,t,v|a,x,217|b,y,146|c,,363", [4]),
+        ("a,b,c,k,v|p,q,r,x,14.20|s,t,u,y,25.35|,,,Total with tax,47.46", [4]),
     ],
 )
 def test_a_record_that_fits_a_sum_stays(lines, doubtful):
