@@ -18,6 +18,7 @@ from sqlagent.db.files.values import Row, shape
 
 _WORDS = "(grand |sub-? ?)?totals?|totale|totaal|totalt|sum|summe|gesamt(summe)?|zwischensumme|somme|suma|итого"
 _LABEL_START = rf"(?i)^(({_WORDS})([ :(]|$)|(合计|总计|小计|合計|総計)[:：]?$)"
+_LABEL_INITIALS = "GSTZgstzИи合总小総"
 _LABEL_END = "(?i) (sub)?total:?$"
 _ECHO_COLUMNS = 3
 _MOST_DECIMALS = 6
@@ -124,8 +125,10 @@ def _kind(sheet: Sheet, cell: str, shapes: Counter[str]) -> Kind:
 
 
 def label_sql(cell: str) -> str:
-    """Whether the cell has a word such as Total. Two patterns, each tied to one end, need not read a long text."""
-    return f"regexp_matches({cell}, '{_LABEL_START}') OR regexp_matches({cell}, '{_LABEL_END}')"
+    """Whether the cell has a word such as Total. Its first letter spares most cells the slower pattern."""
+    may_start = f"unicode({cell}) IN {tuple(map(ord, _LABEL_INITIALS))}"
+    starts = f"CASE WHEN {may_start} THEN regexp_matches({cell}, '{_LABEL_START}') ELSE false END"
+    return f"{starts} OR regexp_matches({cell}, '{_LABEL_END}')"
 
 
 def figure_sql(kind: Kind) -> str:
