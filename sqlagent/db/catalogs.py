@@ -36,7 +36,7 @@ def current_catalog(connection: Connection, dialect: str, identity: str, known: 
     started = time.monotonic()
     mark = fingerprint(connection)
     if dialect not in _QUICK_TO_ASK or (dialect == "mysql" and time.monotonic() - started > _SLOW_CHECK_SECONDS):
-        rest = max(_REST_SECONDS, 30 * (time.monotonic() - started))  # a large warehouse is slow to list
+        rest = _REST_SECONDS * max(1, (time.monotonic() - started) / 2)  # a large warehouse is slow to list
         _checked[connection.engine] = (mark, time.monotonic() + rest)
     if known and known.fingerprint == mark:
         return known

@@ -76,7 +76,7 @@ class _Reader(NodeFile):
     def _node(self, name: str, step: yaml.Node, at: yaml.Node, depth: int, after: tuple[str, ...] = ()) -> Node:
         self._count += 1
         if self._count > _MOST_STEPS or depth > _DEEPEST:
-            raise self.error(at, "there are too many steps, or a step holds itself. Split the workflow up")
+            raise self.error(at, "there are too many steps. Split the workflow up")
         kinds = [key for key in self.pairs(step) if key in _OPERATORS]
         if len(kinds) != 1:
             raise self.error(at, f"step '{name}' needs exactly one of: {', '.join(_OPERATORS)}")

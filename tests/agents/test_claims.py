@@ -58,7 +58,7 @@ QUERIES = {
     "中文": "SELECT 地区, SUM(收入) AS 收入, SUM(访问量) AS 访问量 FROM 销售 GROUP BY 1",
     "joined": f"SELECT city, SUM(amount) AS revenue {JOINED} GROUP BY 1",
     "order counts": f"SELECT city, COUNT(*) AS n {JOINED} GROUP BY 1",
-    "miscalled count": f"SELECT city, COUNT(c.id) AS customers {JOINED} GROUP BY 1",
+    "miscalled count": f"SELECT city, COUNT(*) AS customers {JOINED} GROUP BY 1",
     "buyers": f"SELECT city, COUNT(DISTINCT customer_id) AS n {JOINED} GROUP BY 1",
     "order values": f"SELECT city, SUM(amount) AS order_value, AVG(amount) AS avg_order_value {JOINED} GROUP BY 1",
     "unnamed mean": f"WITH t AS (SELECT city, AVG(amount) AS total {JOINED} GROUP BY 1) SELECT city, total FROM t",

@@ -9,6 +9,8 @@ import yaml
 
 import sqlagent
 
+pytestmark = pytest.mark.engines("sqlite", "duckdb", "postgres", "mysql")  # test_change.py has a report on Trino
+
 TABLES = """
 CREATE TABLE shops (id INTEGER PRIMARY KEY, name VARCHAR(20));
 CREATE TABLE sales (sale_id INTEGER PRIMARY KEY, shop_id INTEGER, sold_on DATE, category VARCHAR(20),
@@ -141,7 +143,7 @@ def test_a_ratio_across_tables_with_a_group_that_has_no_denominator(report):
     assert "“Station” contributed +7 points." in written.text
 
 
-@pytest.mark.engines("sqlite", "trino")
+@pytest.mark.engines("sqlite", "duckdb")
 @pytest.mark.parametrize(
     ("metric", "change"),
     [

@@ -70,7 +70,7 @@ def load_files(
         if is_write_fault(error, target):
             raise error
         failures.append(f"{label} cannot be read: {_cause(error)}")
-        if isinstance(error, Ambiguous):
+        if isinstance(error, Ambiguous) and not path.is_dir():  # a folder's other files may have nothing to do with it
             raise SetupError(failures[-1]) from None
         notes.append(TableNote("file_skipped", "warning", f"skipped. {failures[-1]}", name))
 

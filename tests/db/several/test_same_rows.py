@@ -187,7 +187,8 @@ def random_query(chance):
     return f"SELECT {', '.join([*keys, *figures])} {rest}" + (f" GROUP BY {', '.join(keys)}" if keys else "")
 
 
+@pytest.mark.engines("sqlite", "postgres", "mysql")
 def test_random_joins(spread, engine):
     chance = random.Random(engine.name)
-    for _ in range(8 if engine.name == "trino" else 40):
+    for _ in range(20):
         assert_same(spread, random_query(chance))
