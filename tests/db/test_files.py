@@ -51,7 +51,7 @@ def column(*cells, **options):
     [
         (PLAIN.replace("\n", "\r").encode("utf-8-sig"), None),
         (PLAIN.replace(",", "\t").encode("utf-16"), None),
-        (gzip.compress(PLAIN.encode()), None),
+        (gzip.compress(PLAIN.encode(), mtime=0), None),
         (("sep=;\n" + GERMAN).encode("cp1252"), "encoding"),
         (PLAIN.replace(",", " , ").replace("ö", "o\u0308").replace("01581", '="01581"'), None),
         ("".join(f",{line},\n\n" for line in PLAIN.splitlines()), None),

@@ -1,6 +1,6 @@
 """Rows of totals and subtotals, which would double every sum.
 
-A row is left out only if its arithmetic makes chance unlikely, and it is marked as a total or is one of several.
+A row is left out only if its arithmetic makes chance unlikely, and it is marked, one of several, or the last.
 Any other row that may be a total stays, with a warning.
 """
 
@@ -226,9 +226,11 @@ def _weigh(figures: Figures, sums: list[Sum]) -> _Verdict:
         last = sums[-1]
         # With no mark, only a grand total tells subtotals from records such as payments of the invoices above them.
         if marks.all() or (last.start == 0 and last.count > 2):
-            if len(sums) == 1 and not is_marked[0]:
+            rests_on_one_sum = len(sums) == 1 and not is_marked[0]
+            closes_a_list = lines[-1] == figures.lines.max() and last.count > 2
+            if rests_on_one_sum and not closes_a_list:
                 return _Verdict([], lines.tolist(), evidence, is_whole=True)
-            is_sure = has_addends and (bool(marks.all()) or evidence >= _SURE)
+            is_sure = has_addends and not rests_on_one_sum and (bool(marks.all()) or evidence >= _SURE)
             is_zero = is_record & ~np.nan_to_num(figures.numbers).any(axis=1)  # no arithmetic tells such a subtotal
             doubtful = _look_alikes(figures, np.array(rows), is_zero)
             return _Verdict(sorted(lines.tolist()), doubtful, evidence, is_whole=True, is_sure=is_sure)

@@ -159,14 +159,8 @@ def test_totals_are_known_by_their_arithmetic(lines, totals):
         ("k,v|bill,14.20|bill,25.35|paid,39.55|bill,8.10|bill,1.15|paid,9.25", [4, 7]),
         ("k,t,v|rent,x,500|,,500|fuel,y,80|,,80", [3, 5]),
         ("firm,v|Shell,10|BP,20|Total,30|Eni,5", [4]),
-        ("k,n,price,v|a,3,1.10,3.30|b,4,2.25,9.00|c,2,7.15,14.30|Toplam,9,3.50,26.60", [5]),
-        ("day,v|2025-01-13,14.20|2025-01-14,25.35|2025-01-15,8.10|합계,47.65", [5]),
         ("id,k,v|11,a,1420|12,b,2535|Σύνολο,,3955", [4]),
         ("k,v|Maailma,4765|a,1420|b,2535|c,810", [2]),
-        ("k,t,v|a,x,-14.20|b,y,25.35|c,z,-18.10|Saldo,,(6.95)", [5]),
-        ("k,t,v|a,x,41.67|b,y,33.33|c,z,24.99|Összesen,,100.00", [5]),
-        ("k,t,v|a,x,17:20:00|b,y,9:45:00|c,z,3:10:00|Samtals,,30:15:00", [5]),
-        ("k,t,v|a,x,10|b,x,20|c,,30|d,x,7.13|Yht.,,67.13", [6]),
         ("k,t,v|a,x,217|b,y,146|c,,363", [4]),
         ("a,b,c,k,v|p,q,r,x,14.20|s,t,u,y,25.35|,,,Total with tax,47.46", [4]),
     ],
@@ -174,6 +168,23 @@ def test_totals_are_known_by_their_arithmetic(lines, totals):
 def test_a_record_that_fits_a_sum_stays(lines, doubtful):
     _, rows, notes = read_lines(lines)
     assert (len(rows), rows_named(notes, "totals_kept")) == (lines.count("|"), doubtful)
+
+
+@pytest.mark.parametrize(
+    ("lines", "totals"),
+    [
+        ("k,n,price,v|a,3,1.10,3.30|b,4,2.25,9.00|c,2,7.15,14.30|Toplam,9,3.50,26.60", [5]),
+        ("day,v|2025-01-13,14.20|2025-01-14,25.35|2025-01-15,8.10|합계,47.65", [5]),
+        ("k,t,v|a,x,-14.20|b,y,25.35|c,z,-18.10|Saldo,,(6.95)", [5]),
+        ("k,t,v|a,x,41.67|b,y,33.33|c,z,24.99|Összesen,,100.00", [5]),
+        ("k,t,v|a,x,17:20:00|b,y,9:45:00|c,z,3:10:00|Samtals,,30:15:00", [5]),
+        ("k,t,v|a,x,10|b,x,20|c,,30|d,x,7.13|Yht.,,67.13", [6]),
+    ],
+)
+def test_a_last_row_that_only_its_sum_tells_is_left_out_with_a_warning(lines, totals):
+    _, rows, notes = read_lines(lines)
+    assert (len(rows), rows_named(notes, "totals")) == (lines.count("|") - 1, totals)
+    assert "totals" in warnings(notes)
 
 
 def test_a_subtotal_that_is_out_of_date_stays_with_a_warning():
