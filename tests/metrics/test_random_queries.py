@@ -17,7 +17,7 @@ SEEDS = {
     "duckdb": range(100, 102),
     "postgres": range(200, 203),
     "mysql": range(300, 303),
-    "trino": range(400, 401),
+    "trino": range(400, 402),
 }
 QUERIES = {"sqlite": 30, "duckdb": 25, "postgres": 25, "mysql": 25, "trino": 7}  # for each schema
 MOST_PARTS = {"trino": 3}  # it takes seconds to plan a large query

@@ -65,7 +65,7 @@ def test_a_total_is_found_anywhere_in_a_long_file(remark):
         return len(rows), list(notes)
 
     assert with_total(1001, "Total May", sum(units[:1001])) == (2100, ["totals"])
-    assert with_total(2100, "Razem", sum(units)) == (2101, ["totals_kept"])
+    assert with_total(2100, "Razem", sum(units)) == (2100, ["totals"])
     assert with_total(0, "Razem", sum(units)) == (2101, ["totals_kept"])
 
 

@@ -226,7 +226,7 @@ def test_a_dropped_file_is_asked_alone_and_with_the_database(visit, server):
     press(page, "Files", "link")
     press(page, "Ask with the database", "link")
     expect(page.locator(".composer")).to_contain_text("Asking visits.csv + data")
-    server.replies = ["SELECT MAX(guests) AS guests FROM upload.visits WHERE EXISTS (SELECT 1 FROM staff)"]
+    server.replies = ["SELECT MAX(guests) AS guests FROM upload.visits LEFT JOIN staff ON id = guests"]
     expect(ask(page, "What is the record for guests?").locator("dd")).to_have_text("7")
 
     press(page, "Files", "link")
