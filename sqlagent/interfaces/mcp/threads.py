@@ -15,6 +15,7 @@ from sqlagent.interfaces.mcp.results import clipped
 
 _T = TypeVar("_T")
 _AT_ONCE = 8
+_STOPPING = "The server is stopping. Try again when it is back."
 
 
 class Threads:
@@ -24,8 +25,11 @@ class Threads:
         self._door = door
         self._limiter = anyio.CapacityLimiter(_AT_ONCE)  # apart from the default one, under which stdin is read
         self._in_hand: set[anyio.CancelScope] = set()
+        self._is_stopped = False
 
     async def run(self, work: Callable[[], _T]) -> _T:
+        if self._is_stopped:
+            raise ToolError(_STOPPING)
         with anyio.CancelScope() as scope:
             self._in_hand.add(scope)
             try:
@@ -36,9 +40,10 @@ class Threads:
                 raise ToolError(clipped(self._door.problem(error))) from None
             finally:
                 self._in_hand.discard(scope)
-        raise ToolError("The server is stopping. Try again when it is back.")
+        raise ToolError(_STOPPING)
 
     def stop(self) -> None:
+        self._is_stopped = True
         for scope in self._in_hand:
             scope.cancel()
 

@@ -14,16 +14,18 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from sqlagent.interfaces.web import replies
-from sqlagent.interfaces.web.gate import API, Gate
+from sqlagent.interfaces.web.gate import API, MCP, Gate
 from sqlagent.interfaces.web.routes import conversations, dashboards, data, explore, memory, questions, uploads
 from sqlagent.interfaces.web.service import Service
 
 _ASSETS = {
     "plotly.min.js": ("plotly", "package_data"),
     "board.js": ("sqlagent.dashboards.page", "assets"),
+    "marks.js": ("sqlagent.dashboards.page", "assets"),
     "board.css": ("sqlagent.dashboards.page", "assets"),
 }
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -49,7 +51,7 @@ def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
     for routes in (questions, conversations, explore, memory, dashboards, data, uploads):
         app.include_router(routes.router, prefix=API, dependencies=[bearer], responses=_PROBLEMS)
     app.include_router(_public)
-    app.router.routes.extend(service.mcp.app.routes)
+    app.router.routes.append(Route(MCP, service.mcp))
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and the browser is told not to guess
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True, check_dir=False))
     return Gate(app, token, names)

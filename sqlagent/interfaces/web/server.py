@@ -1,10 +1,12 @@
 """Listen on a port, and stop promptly."""
 
+import asyncio
 import ipaddress
 import os
 import re
 import secrets
 import socket
+from types import FrameType
 from urllib.parse import quote
 
 import uvicorn
@@ -38,12 +40,28 @@ class Server(uvicorn.Server):
             proxy_headers=False, timeout_keep_alive=30, timeout_graceful_shutdown=2,
         )  # fmt: skip
         super().__init__(config)
+        self._was_signalled = False
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         try:
             super().run([self._socket])
         finally:
             self.service.uploads.close()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """The MCP library closes its streams as soon as uvicorn hears of a signal, so their last replies go first."""
+        if self._was_signalled:
+            super().handle_exit(sig, frame)
+            return
+        self._was_signalled = True
+        asyncio.run_coroutine_threadsafe(self._exit_after_replies(sig), asyncio.get_running_loop())
+
+    async def _exit_after_replies(self, sig: int) -> None:
+        try:
+            self.service.stop()
+            await self.service.mcp.replies_sent()
+        finally:
+            super().handle_exit(sig, None)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.service.stop()  # or uvicorn would wait for the questions in hand

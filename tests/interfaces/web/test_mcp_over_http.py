@@ -9,7 +9,6 @@ import gym
 import httpx2
 import psutil
 import pytest
-from mcp.shared.exceptions import ConnectionClosedError
 from mcp_client import ENDLESS, over_http, session
 from scripted import Fails
 
@@ -125,9 +124,7 @@ def test_cancelling_stops_a_query_and_ctrl_c_stops_the_server_quietly(library, m
                 assert becomes(busy=True)
                 process.send_signal(signal.SIGINT)
                 _, log = process.communicate(timeout=60)
-                # The older protocol's stream is closed by a poll of its library, which may come before the reply.
-                was_cut_off = mode == "legacy" and isinstance(slow.exception(), ConnectionClosedError)
-                assert was_cut_off or "stopping" in slow.result().content[0].text
+                assert "stopping" in slow.result().content[0].text
         finally:
             if process.poll() is None:
                 process.kill()
