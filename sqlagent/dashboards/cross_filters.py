@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -45,6 +45,22 @@ class CrossFiltered:
     parts: tuple[Board, ...]  # the tiles under each set of filters; first those in which nothing is chosen
     choices: tuple[Choice, ...] = ()
     dropped: tuple[str, ...] = ()  # a sentence for each choice that cannot be used
+    filter_names: Mapping[str, set[str]] = field(default_factory=dict)  # that each choice sets, by its tile's id
+
+    @classmethod
+    def with_no_choice(cls, board: Board) -> "CrossFiltered":
+        return cls(board, (board,))
+
+    def choices_on(self, tile: Tile) -> list[str]:
+        """In words, the choices that narrow a tile."""
+        labels = []
+        for choice in (each for each in self.choices if each.tile != tile.spec.id):
+            names = self.filter_names[choice.tile]
+            if names.isdisjoint(tile.ignored):
+                labels.append(choice.label)
+            elif not names.issubset(tile.ignored):
+                labels.append(say(self.board.spec.title, "page_chosen_in_part", label=choice.label))
+        return labels
 
 
 @dataclass(frozen=True)
@@ -96,8 +112,7 @@ class CrossFilter:
 
     def run(self, values: Mapping[str, Any], chosen: Chosen) -> CrossFiltered:
         if not chosen:
-            board = run_board(self._team, self._spec, values)
-            return CrossFiltered(board, (board,))
+            return CrossFiltered.with_no_choice(run_board(self._team, self._spec, values))
         frame = self._frame(values)
         narrowings, dropped = self._narrowings(frame, chosen)
         parts = [self._run(frame, tuple(each for each in self._spec.tiles if each.id not in narrowings), narrowings)]
@@ -108,7 +123,14 @@ class CrossFilter:
             choices.append(self._choice(parts[-1].tiles[0], narrowings[spec.id]))
         tiles = {tile.spec.id: tile for part in parts for tile in part.tiles}
         board = replace(frame, spec=self._spec, tiles=tuple(tiles[each.id] for each in self._spec.tiles))
-        return CrossFiltered(board, tuple(parts), tuple(choices), tuple(dropped))
+        names = {id: self._filter_names(each) for id, each in narrowings.items()}
+        return CrossFiltered(board, tuple(parts), tuple(choices), tuple(dropped), names)
+
+    def _filter_names(self, narrowing: _Narrowing) -> set[str]:
+        names = {each.name for each in narrowing.filters}
+        if narrowing.days:
+            names.add(self._period.name if self._period else self._say("board_chosen_period"))
+        return names
 
     def _frame(self, values: Mapping[str, Any]) -> Board:
         """The dashboard's own filters, read and with no tile run."""

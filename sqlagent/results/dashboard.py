@@ -19,6 +19,7 @@ from sqlagent.core.records import Finding, Outcome
 from sqlagent.core.writing import write_whole
 from sqlagent.dashboards import edits, worded_edits
 from sqlagent.dashboards.board import Board, Tile, Values
+from sqlagent.dashboards.cross_filters import CrossFiltered
 from sqlagent.dashboards.page.html import render_for_pdf, render_page
 from sqlagent.dashboards.page.pdf import print_page
 from sqlagent.dashboards.running import filter_named, run_board
@@ -174,17 +175,19 @@ class Dashboard(Displayed):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the spec as .yaml, with today's filters as its defaults; or the results as .html, .pdf or .xlsx."""
         target, board = Path(path).expanduser(), self._board
+        plain = CrossFiltered.with_no_choice
         match target.suffix.lower():
             case ".yaml" | ".yml":
                 chosen = {name: [v if v is None else str(v) for v in each] for name, each in board.settings.items()}
                 filters = tuple(replace(each, default=tuple(chosen.get(each.name, ()))) for each in board.spec.filters)
                 content = spec_text(replace(board.spec, filters=filters)).encode()
             case ".html":
-                content = render_page(board, lambda values: self._rerun(board, values)).encode(errors="replace")
+                page = render_page(plain(board), lambda values: plain(self._rerun(board, values)))
+                content = page.encode(errors="replace")
             case ".pdf":
-                content = print_page(render_for_pdf(board))
+                content = print_page(render_for_pdf(plain(board)))
             case ".xlsx":
-                content = board_workbook(board)
+                content = board_workbook(plain(board))
             case _:
                 raise SetupError(f"A dashboard cannot be saved as '{target.name}'. Use .yaml, .html, .pdf or .xlsx.")
         write_whole(target, content, self._team.database.files)

@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlagent.charts.plots import bar_plot, line_plot
 from sqlagent.core.records import Rows
-from sqlagent.dashboards.board import Board, Tile
+from sqlagent.dashboards.board import Tile
+from sqlagent.dashboards.cross_filters import CrossFiltered
 from sqlagent.dashboards.page.filter_choices import describe
 from sqlagent.dashboards.page.pivot_grid import Line, pivot_grid
 from sqlagent.dashboards.pivots import Pivot
@@ -17,13 +18,14 @@ from sqlagent.sql.grains import day_of
 _COLUMNS = ["Title", "Rows", "Filters", "Notes", "Ran at", "SQL"]
 
 
-def board_workbook(board: Board, for_people: bool = False) -> bytes:
+def board_workbook(shown: CrossFiltered, for_people: bool = False) -> bytes:
     """A sheet for each tile, and last one that says where each came from.
 
     Programs read a sheet by its columns' names and add up its rows, so only people get headings, meanings and totals.
     """
+    board = shown.board
     filters = describe(board)
-    about = Rows(_COLUMNS, [_about(tile, filters) for tile in board.tiles])
+    about = Rows(_COLUMNS, [_about(tile, filters, shown) for tile in board.tiles])
     return workbook_bytes([*((tile.title, _sheet(tile, for_people)) for tile in board.tiles), ("About", about)])
 
 
@@ -104,12 +106,16 @@ def _pivot_sheet(tile: Tile, pivot: Pivot) -> FormattedRows:
     return FormattedRows(headings, [*map(row, grid.body), *gap, *map(row, grid.foot)], formats=formats)
 
 
-def _about(tile: Tile, filters: dict[str, str]) -> tuple[object, ...]:
+def _about(tile: Tile, filters: dict[str, str], shown: CrossFiltered) -> tuple[object, ...]:
     if tile.spec.text:
         return tile.title, None, None, None, None, None
     result = tile.outcome.result
-    applied = "; ".join(text for name, text in filters.items() if name not in tile.ignored)
-    notes = [*tile.ignored.values(), *(finding.message for finding in tile.outcome.findings), *tile.table.notes]
+    followed = [text for name, text in filters.items() if name not in tile.ignored]
+    applied = "; ".join([*followed, *shown.choices_on(tile)])
+    title = shown.board.spec.title
+    notes = [say(title, "page_chosen_here", label=each.label) for each in shown.choices if each.tile == tile.spec.id]
+    notes += [*shown.dropped, *tile.ignored.values()]
+    notes += [*(finding.message for finding in tile.outcome.findings), *tile.table.notes]
     notes += [f"Only the first {len(result.rows):,} rows were read."] if result.truncated else []
     ran = tile.ran_at.isoformat(" ", "seconds")
     return tile.title, len(result.rows), applied, " ".join(dict.fromkeys(notes)), ran, tile.outcome.sql or tile.spec.sql

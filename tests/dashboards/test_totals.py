@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 import sqlagent
+from sqlagent.dashboards.cross_filters import CrossFiltered
 from sqlagent.results.dashboard import board_of
 from sqlagent.results.workbook import board_workbook
 
@@ -33,7 +34,8 @@ def sheet(database, tmp_path):
         spec = {"version": 4, "title": "Gym", "filters": list(filters), "tiles": [tile]}
         (tmp_path / "board.yaml").write_text(yaml.safe_dump(spec))
         with sqlagent.connect(tmp_path / "data.db", knowledge=gym.knowledge()) as sa:
-            book = openpyxl.load_workbook(BytesIO(board_workbook(board_of(sa.open_dashboard("board.yaml")), True)))
+            shown = CrossFiltered.with_no_choice(board_of(sa.open_dashboard("board.yaml")))
+            book = openpyxl.load_workbook(BytesIO(board_workbook(shown, True)))
         return list(book["Tile"].values), book["About"]["D2"].value or ""
 
     return saved

@@ -10,8 +10,10 @@ from typing import Any
 
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Values
+from sqlagent.dashboards.cross_filters import CrossFiltered
+from sqlagent.dashboards.page.chosen_view import exported_data
 from sqlagent.dashboards.page.filter_choices import Menu, Picks, combinations, menus, single_changes
-from sqlagent.dashboards.page.views import as_of, board_data
+from sqlagent.dashboards.page.views import as_of
 from sqlagent.language.messages import say
 
 MOST_BYTES = 15_000_000  # of all results. With the page's own 5 MB, it can still be sent by mail
@@ -21,9 +23,10 @@ MOST_SECONDS = 10
 MOST_COMBINED_BYTES = 1_500_000
 
 
-def render_page(board: Board, rerun: Callable[[Values], Board]) -> str:
+def render_page(shown: CrossFiltered, rerun: Callable[[Values], CrossFiltered]) -> str:
+    board = shown.board
     offered = menus(board)
-    results = _Results(board, offered)
+    results = _Results(shown, offered)
     for picks in single_changes(offered):
         if results.size > MOST_BYTES:
             break
@@ -39,10 +42,10 @@ def render_page(board: Board, rerun: Callable[[Values], Board]) -> str:
     return _page(board, offered, results, _gaps(board, offered, results.boards), is_for_pdf=False)
 
 
-def render_for_pdf(board: Board) -> str:
+def render_for_pdf(shown: CrossFiltered) -> str:
     """Just the board as it is, laid out for paper."""
-    offered = menus(board)
-    return _page(board, offered, _Results(board, offered), [], is_for_pdf=True)
+    offered = menus(shown.board)
+    return _page(shown.board, offered, _Results(shown, offered), [], is_for_pdf=True)
 
 
 def asset(name: str) -> str:
@@ -96,15 +99,15 @@ def _page(board: Board, offered: Sequence[Menu], results: "_Results", gaps: list
 class _Results:
     """Boards as JSON in which equal parts are stored once: a list or an object holds the places of its members."""
 
-    def __init__(self, own: Board, offered: Sequence[Menu]) -> None:
+    def __init__(self, own: CrossFiltered, offered: Sequence[Menu]) -> None:
         self.pieces: list[Any] = []
         self.boards: dict[Picks, int] = {}
         self.size = 0
         self._places: dict[str, int] = {}
         self.add(tuple(0 for _ in offered), own)
 
-    def add(self, picks: Picks, board: Board) -> None:
-        self.boards[picks] = self._stored(board_data(board) | {"as_of": ""})  # the page's header has it
+    def add(self, picks: Picks, shown: CrossFiltered) -> None:
+        self.boards[picks] = self._stored(exported_data(shown))
 
     def _stored(self, value: Any) -> int:
         if isinstance(value, dict):

@@ -94,11 +94,8 @@ class Click(Body):
     row: Annotated[int, Field(ge=0, le=1_000_000)]
 
 
-class Filtered(Body):
+class Viewed(Body):
     filters: Filters = Field(default_factory=dict)
-
-
-class Viewed(Filtered):
     chosen: Chosen = Field(default_factory=dict)
 
 
@@ -111,5 +108,5 @@ class Edit(Viewed):
     edit: Annotated[Change, Field(discriminator="action")]
 
 
-class BoardExport(Filtered):
+class BoardExport(Viewed):
     format: Literal["html", "pdf", "xlsx", "yaml"]

@@ -10,7 +10,7 @@ from sqlagent.core.units import FRACTION
 from sqlagent.dashboards import filters
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.cross_filters import CrossFilter, CrossFiltered
-from sqlagent.dashboards.page.views import as_of, board_data
+from sqlagent.dashboards.page.chosen_view import drawn_data
 from sqlagent.dashboards.running import run_board
 from sqlagent.dashboards.spec import PIVOT, FilterSpec, Spec
 from sqlagent.expert.team import Team
@@ -28,7 +28,7 @@ def board_view(team: Team, shown: CrossFiltered, skipped: Mapping[str, str]) -> 
         "choices": [asdict(each) for each in shown.choices],
         "skipped": [*skipped.values(), *shown.dropped],
         "skipped_filters": list(skipped),
-        "board": _drawn(shown),
+        "board": drawn_data(shown),
     }
 
 
@@ -43,18 +43,6 @@ def bad_filters(team: Team, spec: Spec, given: Mapping[str, Any]) -> dict[str, s
         except SetupError as error:
             reasons[name] = say(spec.title, "board_filter_skipped", name=name, reason=error)
     return reasons
-
-
-def _drawn(shown: CrossFiltered) -> dict[str, Any]:
-    """Each tile is drawn under its own filters. The summary is of those in which nothing is chosen."""
-    main, *others = shown.parts
-    drawn = board_data(main)
-    views = {tile.spec.id: view for tile, view in zip(main.tiles, drawn["tiles"], strict=True)}
-    compared = [tile for tile in main.tiles if tile.change]  # a tile says so where its period is not theirs
-    for part in others:
-        [tile] = part.tiles
-        views[tile.spec.id] = board_data(replace(part, tiles=(tile, *compared)))["tiles"][0]
-    return drawn | {"as_of": as_of(shown.board), "tiles": [views[tile.spec.id] for tile in shown.board.tiles]}
 
 
 def _tile(tile: Tile) -> dict[str, Any]:

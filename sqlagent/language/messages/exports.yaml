@@ -72,6 +72,15 @@ page_all:
 page_all_time:
   en: All time
   zh: 全部时间
+page_chosen:
+  en: "Filtered by what was chosen in the tiles. {labels}."
+  zh: 已按图块中的选择筛选。{labels}。
+page_chosen_here:
+  en: "Chosen here: {label}. It filters the other tiles, and not this one."
+  zh: 在此选择了“{label}”。它筛选其他图块，不筛选本图块。
+page_chosen_in_part:
+  en: "{label} (in part)"
+  zh: "{label}（部分适用）"
 page_from:
   en: From {day}
   zh: "{day} 起"

@@ -18,8 +18,19 @@
     return Object.fromEntries(Object.entries(piece).map(([name, member]) => [name, unpack(member)]));
   }
 
+  function current() {
+    const board = unpack(boards[key()]);
+    return { ...board, tiles: board.tiles.map((view) => SqlagentMarks.withPoint(view, view.chosen_row ?? null)) };
+  }
+
   function show() {
-    SqlagentBoard.draw(root, unpack(boards[key()]));
+    const board = current();
+    SqlagentBoard.draw(root, board);
+    root.querySelectorAll(".tile").forEach((card, place) => {
+      const view = board.tiles[place];
+      SqlagentMarks.markInTable(card, view, view.chosen_row ?? null);
+    });
+    document.getElementById("choices").textContent = board.choices;
     for (const select of selects) {
       for (const option of select.options) option.disabled = !(key(select, option.value) in boards);
     }
@@ -56,7 +67,7 @@
   function layOutForPaper() {
     dataset.paper = "";
     fitToPaper();
-    const charts = unpack(boards[key()]).tiles.filter((tile) => tile.kind === "chart");
+    const charts = current().tiles.filter((tile) => tile.kind === "chart");
     const drawings = [...root.querySelectorAll(".plot")].map((plot, place) => {
       const { clientWidth: width, clientHeight: height } = plot;
       const { traces, layout } = charts[place];

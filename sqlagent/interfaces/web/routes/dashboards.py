@@ -16,7 +16,10 @@ from sqlagent.dashboards import edits, tile_settings
 from sqlagent.dashboards.board import Board
 from sqlagent.dashboards.cross_filters import CrossFilter, CrossFiltered
 from sqlagent.dashboards.filter_columns import FilterColumns, add_filter, remove_filter
-from sqlagent.dashboards.page.pdf import find_chromium
+from sqlagent.dashboards.page.html import render_for_pdf, render_page
+from sqlagent.dashboards.page.pdf import find_chromium, print_page
+from sqlagent.dashboards.running import run_board
+from sqlagent.dashboards.spec import Spec
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.web import board_bodies as bodies
 from sqlagent.interfaces.web import replies
@@ -91,7 +94,7 @@ async def edit_dashboard(id: PathId, body: bodies.Edit, call: Calling) -> Respon
             before = board_of(dashboard)
             _edit(source, dashboard, body.edit)
         board = board_of(dashboard)
-        shown = CrossFiltered(board, (board,))
+        shown = CrossFiltered.with_no_choice(board)
         if body.chosen:
             values = {each.name: board.settings.get(each.name) for each in board.spec.filters}
             shown = CrossFilter(team_of(source.assistant), board.spec).run(values, body.chosen)
@@ -106,12 +109,8 @@ async def export_dashboard(id: PathId, body: bodies.BoardExport, call: Calling) 
     def job(source: Source, _: Tell) -> Response:
         if body.format == "pdf":
             _check_chromium()
-        dashboard = source.boards.open(id, body.filters)
-        if body.format == "xlsx":
-            return download(board_workbook(board_of(dashboard), for_people=True), dashboard.title, body.format)
-        with TemporaryDirectory(prefix="sqlagent-") as folder:
-            content = dashboard.save(Path(folder) / f"dashboard.{body.format}").read_bytes()
-        return download(content, dashboard.title, body.format)
+        team, spec = team_of(source.assistant), source.boards.spec(id)
+        return download(_exported(team, spec, body), spec.title, body.format)
 
     return await call.run(job)
 
@@ -121,13 +120,26 @@ async def delete_dashboard(id: PathId, call: Calling) -> Response:
     return await call.run(lambda source, _: source.boards.delete(id))
 
 
+def _exported(team: Team, spec: Spec, body: bodies.BoardExport) -> bytes:
+    if body.format == "yaml":  # a definition has filters, and no place for a choice
+        dashboard = Dashboard(team, run_board(team, spec, body.filters))
+        with TemporaryDirectory(prefix="sqlagent-") as folder:
+            return dashboard.save(Path(folder) / "dashboard.yaml").read_bytes()
+    crossing = CrossFilter(team, spec)
+    shown = crossing.run(body.filters, body.chosen)
+    if body.format == "xlsx":
+        return board_workbook(shown, for_people=True)
+    if body.format == "pdf":
+        return print_page(render_for_pdf(shown))
+    return render_page(shown, lambda values: crossing.run(values, body.chosen)).encode(errors="replace")
+
+
 def _planning(goal: str) -> Job:
     return lambda source, tell: _added(source, source.assistant.dashboard(goal, tell))
 
 
 def _added(source: Source, dashboard: Dashboard) -> dict[str, Any]:
-    board = board_of(dashboard)
-    return _render(source, source.boards.add(dashboard), CrossFiltered(board, (board,)))
+    return _render(source, source.boards.add(dashboard), CrossFiltered.with_no_choice(board_of(dashboard)))
 
 
 def _opened(source: Source, id: str, body: bodies.Opening) -> dict[str, Any]:

@@ -117,8 +117,8 @@ export function dashboardPage(source, { id, params, signal: visit }) {
   }
 
   const save = (format) => async () => {
-    await download(await source.api.send("POST", `${path}/export`, { body: { format, filters: view.filters } }), shown.title, format);
-    if (!isEmpty(view.chosen)) toast(icon("alert"), t("The file follows the filters, but not what is chosen in the tiles."));
+    await download(await source.api.send("POST", `${path}/export`, { body: { format, ...view } }), shown.title, format);
+    if (format === "yaml" && !isEmpty(view.chosen)) toast(icon("alert"), t("A definition keeps the filters, but not what is chosen in the tiles."));
   };
   const toggle = button(t("Edit"), () => {
     const editing = page.classList.toggle("editing");
