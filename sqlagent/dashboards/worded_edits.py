@@ -11,10 +11,11 @@ from sqlagent.agents.choosing import choose
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Event, drain
 from sqlagent.core.words import content_stems, fold, has_chinese, mentions
-from sqlagent.dashboards import edits
+from sqlagent.dashboards import edits, tile_settings
 from sqlagent.dashboards.board import Board, Tile
 from sqlagent.dashboards.chosen_rows import choose_rows, is_filter, page_mentions
 from sqlagent.dashboards.filter_edits import UnreadError, narrowed
+from sqlagent.dashboards.spec import PIVOT
 from sqlagent.expert.team import Team
 from sqlagent.language import edit_words
 from sqlagent.language.edit_words import Command, Destination, Pointer
@@ -51,7 +52,9 @@ def edit(team: Team, board: Board, text: str) -> Board:
     commands = list(edit_words.commands(plain))
     for command in commands:
         if command.action == "add":
-            return edits.add(team, board, edits.asked(team, command.rest))
+            question, as_pivot = _without_pivot(command.rest)
+            added = edits.add(team, board, edits.asked(team, question))
+            return tile_settings.show_pivot(team, added, len(board.tiles), is_on=True) if as_pivot else added
         if command.action == "retitle" and command.rest and _is_the_dashboard(board, command.tile):
             return edits.rename(board, command.rest)
         place = _place(board, command.tile)
@@ -96,8 +99,19 @@ def _obey(team: Team, board: Board, command: Command, place: int) -> Board | Non
             return None if to is None else edits.move(board, place, to)
         case "redraw":
             kind = edit_words.kind_alone(command.rest)
+            if kind == PIVOT:
+                return tile_settings.show_pivot(team, board, place, is_on=True)
             return edits.redraw(team, board, place, kind) if kind else None
-    return edits.reask(team, board, place, command.rest)
+    question, as_pivot = _without_pivot(command.rest)
+    asked = edits.reask(team, board, place, question)
+    return tile_settings.show_pivot(team, asked, place, is_on=True) if as_pivot else asked
+
+
+def _without_pivot(question: str) -> tuple[str, bool]:
+    """And whether it ended in "as a pivot". A question may name a chart, but only a tile can be a pivot."""
+    asked, _, display = question.rpartition(" as ")
+    as_pivot = bool(asked) and edit_words.kind_alone(display) == PIVOT
+    return (asked if as_pivot else question), as_pivot
 
 
 def _may_mean_rows(team: Team, tile: Tile, words: str) -> bool:

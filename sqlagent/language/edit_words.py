@@ -32,6 +32,7 @@ _SORTS = {
     "table": r"\btable\b|表格",
     "headline": r"\b(?:headline|figure)\b",
 }
+_PIVOT = r"pivot(?:[- ]table)?|(?:数据)?透视表"  # only a tile can be one, so it is not among the charts' names
 _QUOTES = "\"'“”‘’「」《》 "
 _SIDES = {
     "top": "top|first|start|beginning|front|置顶|顶部|开头|最[上前][面边方]?",
@@ -97,8 +98,10 @@ def without_positions(text: str) -> str:
 
 
 def kind_alone(words: str) -> str:
-    """The kind of chart, if the words name nothing else."""
+    """The kind of display, if the words name nothing else."""
     name = re.sub(r"^an? ", "", words, flags=re.I)
+    if re.fullmatch(_PIVOT, name, re.I):
+        return "pivot"
     says_more = len(name) > (8 if has_chinese(name) else 24) or re.search(r"\b(?:of|by|per)\b", name)
     return "" if says_more else named_kind(f"as a {name}")
 

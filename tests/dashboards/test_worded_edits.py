@@ -117,3 +117,36 @@ def test_a_follow_up_keeps_its_query_and_is_titled_by_what_ran(make_db):
             first, second = assistant.dashboard("Kept", answers=given).tiles
             assert (first.title, second.rows, second.query) == ("Revenue in Peru", [(36,)], answers[1].query)
             assert second.query and "Mali" in second.title and "Peru" not in second.title
+
+
+GRID = "SELECT ship_country, IIF(total > 20, 'large', 'small') AS size, SUM(total) AS revenue FROM orders GROUP BY 1, 2"
+
+
+@pytest.fixture
+def grid(nursery):
+    answer = nursery.query(metrics=["revenue"], by=["orders.ship_country", "year"])
+    return nursery.dashboard("Grid", answers=[answer]).retitle(0, "Takings")
+
+
+@pytest.mark.parametrize(
+    "words", ["show takings as a pivot", "turn tile 1 into a Pivot Table", "把第一个改成数据透视表"]
+)
+def test_a_pivot_is_asked_for_like_any_display(grid, server, words):
+    server.requests.clear()
+    assert grid.edit(words).tiles[0].kind == "pivot"
+    assert "unchanged" in grid.edit(words).notes[-1]
+    assert (grid.edit("show takings as a table").tiles[0].kind, server.requests) == ("table", [])
+
+
+def test_a_tile_that_cannot_be_a_pivot_stays_as_it_is(board):
+    before = board.tiles
+    with pytest.raises(SqlAgentError, match=r"unchanged.*pivot"):
+        board.edit("show tile 1 as a pivot")
+    assert board.tiles == before
+
+
+@pytest.mark.parametrize("command", ["add", "replace tile 1 with"])
+def test_a_new_question_may_end_in_as_a_pivot(grid, server, command):
+    server.replies[:] = [GRID]
+    tile = grid.edit(f"{command} the money taken in each country, small and large apart as a pivot").tiles[-1]
+    assert (tile.kind, tile.columns[0]) == ("pivot", "ship_country") and "pivot" not in tile.title
