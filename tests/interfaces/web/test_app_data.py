@@ -116,3 +116,15 @@ def test_an_old_link_leaves_a_working_token_and_a_new_link_replaces_a_dead_one(v
     page.goto("about:blank")
     page.goto(site.link)
     expect(page.locator(".composer")).to_be_visible()
+
+
+def test_a_guessed_encoding_names_the_button_as_a_chinese_phone_shows_it(visit, site):
+    content = "门店,销售额\n北京朝阳门店,120\n上海浦东门店,99\n".encode("gb18030")
+    assert site.api.post("/uploads", params={"name": "shop_sales.csv"}, content=content).is_success
+    page = visit(viewport=PHONE, locale="zh-CN")
+    expect(page.locator(".composer")).to_be_visible()
+    page.goto(f"{site.url}/#/files")
+    expect(page.locator(".file-notes")).to_contain_text("重新读取")
+    expect(page.locator(".file-notes")).not_to_contain_text("shop_sales")
+    ask_top, again_top = (page.locator(".file-actions > *").nth(place).bounding_box()["y"] for place in (0, -1))
+    assert ask_top == again_top

@@ -10,10 +10,25 @@ import { toast } from "./states.js";
 import { chooseFile } from "./upload.js";
 import { day, t } from "./words.js";
 
-export function readingNotes({ notes, options = {} }) {
+/** The note on a guessed encoding sends the user to a button, so it is put in the button's language. */
+function inOwnWords(message) {
+  const [, , names] = readingQuestions().encoding;
+  return message.replace(/it is not Unicode, and was read as ([\w-]+),.*$/, (_, encoding) =>
+    t("The encoding is a guess: {}. If letters look wrong, use “Read again” under Files.", names[encoding] ?? encoding));
+}
+
+/** A note starts with its table's name, which says nothing where the file has one table. */
+function withoutOnlyTable(message, tables) {
+  const start = `${tables[0]}: `;
+  if (tables.length !== 1 || !message.startsWith(start)) return message;
+  return message.slice(start.length).replace(/^[a-z]/, (first) => first.toUpperCase());
+}
+
+export function readingNotes({ notes, tables = [], options = {} }) {
+  const found = notes.map(({ severity, message }) => ({ severity, message: withoutOnlyTable(inOwnWords(message), tables) }));
   const chosen = Object.entries(readingQuestions()).filter(([parameter]) => options[parameter])
-    .map(([parameter, [, , answers]]) => ({ severity: "info", message: answers[options[parameter]] ?? options[parameter] }));
-  const all = [...notes, ...chosen];
+    .map(([parameter, [label, , answers]]) => ({ severity: "info", message: `${label} · ${answers[options[parameter]] ?? options[parameter]}` }));
+  const all = [...found, ...chosen];
   return all.length > 0 && h("div.file-notes", h("strong", t("How the file was read")), h("ul", all.map(({ severity, message }) => h(`li.${severity}`, message))));
 }
 
@@ -43,9 +58,10 @@ function fileView(file, current) {
   return h("div.card.file", { "data-file": file.id }, h("div.entry",
     h("span.emblem", icon("file")),
     h("span.entry-text", h("strong", file.name), h("small", `${day(file.when)} · ${file.tables.join(", ")}`)),
-    h("a.button.plain", { href: file.link("") }, t("Ask")),
-    h("a.button.plain", { href: address("", { source: file.with_database }) }, t("Ask with the database")),
-    button(t("Read again"), () => readAgain(file)),
+    h("span.file-actions",
+      h("a.button.plain", { href: file.link("") }, t("Ask")),
+      h("a.button.plain", { href: address("", { source: file.with_database }) }, t("Ask with the database")),
+      button(t("Read again"), () => readAgain(file))),
     iconButton(t("Delete “{}”", file.name), "trash", remove)), readingNotes(file));
 }
 
