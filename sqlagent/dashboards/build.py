@@ -7,7 +7,7 @@ from sqlagent.core.errors import ModelError
 from sqlagent.core.records import Event, Finding, Outcome, Steps
 from sqlagent.core.words import stems
 from sqlagent.dashboards.goal import Goal, Scope
-from sqlagent.dashboards.goal_notes import accounted
+from sqlagent.dashboards.goal_notes import accounted, heading_notes
 from sqlagent.dashboards.goal_reading import GoalReading, plain_goal, read_goal
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.proposals import Proposals, propose
@@ -38,13 +38,14 @@ def dashboard(team: Team, goal: str) -> Steps:
     asides = ", ".join(dict.fromkeys(scope.name for scope in scopes))
     shown = _unfiltered(team, spec) if proposed.outcomes else []
     whole, unsound = Reporter().build().lay_out(spec, shown, proposed.outcomes, asides)
+    if unsound:  # nobody asked them, so they are no part of the page
+        yield Event("report", say(goal, "board_unsound", questions=_quoted(unsound)))
     board = accounted(reading, run_board(team, whole), team.expert)
     findings = [Finding("goal_unmet", "warning", note) for note in board.spec.notes]
     is_doubted = bool(findings) or any(tile.failed for tile in board.tiles)
     if proposed.unscoped:
         board = board.noted([say(goal, "board_unscoped", scopes=asides, questions=_quoted(proposed.unscoped))])
-    if unsound:
-        board = board.noted([say(goal, "board_unsound", questions=_quoted(unsound))])
+    board = board.noted(heading_notes(reading))
     if outage:  # it is not saved, since the error may hold an address or a path
         findings.append(Finding("no_model", "warning", say(goal, "board_no_model", error=outage)))
         board = replace(board, notes=(*board.notes, findings[-1].message))
@@ -53,7 +54,7 @@ def dashboard(team: Team, goal: str) -> Steps:
         "answered",
         findings=tuple(findings),
         confidence="low" if is_doubted else "medium",
-        usage=reading.rows.found.usage + proposed.usage,
+        usage=reading.heading.usage + reading.rows.found.usage + proposed.usage,
         intent="dashboard",
         text=summarise(board),
         artifact=board,
@@ -78,7 +79,8 @@ def _page_scopes(goal: Goal, spec: Spec) -> list[Scope]:
 def _topic(reading: GoalReading, spec: Spec) -> str:
     """The goal without any word that speaks of rows, or that might."""
     of_rows = [scope.said for scopes in reading.goal.scopes for scope in scopes]
-    topic = reading.title([*of_rows, *reading.rows.strange])
+    values = [reading.text[each.start : each.end] for each in reading.heading.values]
+    topic = reading.title([*of_rows, *values, *reading.strange])
     return topic if stems(topic) else spec.tiles[0].title.partition(" (")[0]
 
 

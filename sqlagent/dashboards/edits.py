@@ -175,6 +175,8 @@ def _in_place_of(team: Team, board: Board, place: int, new: TileSpec, outcome: O
     old = board.tiles[place].spec
     title = old.title if _has_given_title(team, board, old) else new.title
     spec = replace(new, id=old.id, title=title)
+    if old.query and new.query and old.query.grain == new.query.grain:
+        spec = replace(spec, history=old.history)
     if outcome.result.columns == board.tiles[place].outcome.result.columns:
         spec = replace(spec, overlay=old.overlay, rolling=old.rolling, compare=old.compare)
         spec = replace(spec, target=old.target) if _has_same_rows(old, new) else spec

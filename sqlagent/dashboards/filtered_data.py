@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from sqlagent.core.calendar import Span
+from sqlagent.core.calendar import Span, shift
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Outcome
 from sqlagent.dashboards.board import Values
@@ -40,13 +40,24 @@ class FilteredData:
         return [name for name, each in self.usable.items() if each.clock and self.options[name]]
 
     def prepare(self, tile: TileSpec) -> Filtered:
-        values = self.values
+        values = self._values_for(tile)
         wanted = {name: replace(each, values=values[name]) for name, each in self.usable.items() if name in values}
         ready = filtered(tile, self.team.database, self.definitions, wanted, self.period_filter)
         broken = {name: why for name, why in self.broken.items() if name in self.values}
         days = self.chosen_days(self.period_filter)
         warnings = other_year_warnings(ready.sql, self.team.database, days) if days else []
         return replace(ready, ignored=ready.ignored | broken, notes=[*ready.notes, *warnings])
+
+    def _values_for(self, tile: TileSpec) -> Values:
+        """A trend with a history starts before the date filter does."""
+        days, grain = self.chosen_days(self.period_filter), tile.query and tile.query.grain
+        if not tile.history or not grain or not days or days.is_open:
+            return self.values
+        try:
+            first = shift(Span.around(days.last, grain).first, 1 - tile.history, grain)
+        except (ValueError, OverflowError):  # before the calendar begins
+            first = date.min
+        return {**self.values, self.period_filter: as_period(Span(min(first, days.first), days.last))}
 
     def prepare_over(self, tile: TileSpec, span: Span, date_filter: str) -> Filtered:
         """With these days in place of the filter's, and of a typed query's own."""

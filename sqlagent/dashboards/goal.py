@@ -29,6 +29,7 @@ class Goal:
     values: Mapping[str, Mapping[Place, str]] = field(default_factory=dict)  # by the words: where each is stored
     period: ChosenPeriod | None = None
     grain: str = ""
+    is_review: bool = False  # it names a page that is made anew for each `grain`, as "weekly briefing" does
     top: int = 0
     charts: tuple[tuple[str, str], ...] = ()  # each kind, with the words that it was asked with
     year: int | None = None  # the one that its period lies in

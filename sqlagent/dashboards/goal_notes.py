@@ -36,10 +36,20 @@ def accounted(reading: GoalReading, board: Board, expert: SQLExpert) -> Board:
     title = reading.title([*unmet, *strange, *(name for name, _ in left_out)])
     if not stems(title):
         title = board.tiles[0].title
-    elif strange and _names_no_subject(title, rows.question):
+    elif strange and not reading.heading.words and _names_no_subject(title, rows.question):
         title = say(asked, "board_overview_title", figure=board.tiles[0].title.partition(" (")[0])
     titled = replace(board.spec, title=title)
     return replace(board, spec=titled).noted(notes)
+
+
+def heading_notes(reading: GoalReading) -> list[str]:
+    """What the model took for the page's name."""
+    asked, heading = reading.text, reading.heading
+    said = {asked[value.start : value.end]: column for value, column in heading.values.items()}
+    notes = [say(asked, "board_value_is_name", word=word, column=column) for word, column in said.items()]
+    if heading.words:
+        notes.append(say(asked, "board_words_are_name", words=", ".join(heading.words)))
+    return notes
 
 
 def _names_no_subject(title: str, question: Question) -> bool:
@@ -125,4 +135,4 @@ def _not_in_titles(reading: GoalReading, board: Board) -> list[str]:
     def is_shown(word: str) -> bool:
         return set(stems(shown)).issuperset(stems(word)) if stems(word) else word in shown
 
-    return [word for word in reading.rows.strange if not is_shown(word)]
+    return [word for word in reading.strange if not is_shown(word)]

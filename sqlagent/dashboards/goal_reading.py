@@ -9,17 +9,20 @@ from sqlglot import exp
 
 from sqlagent.core.records import Event
 from sqlagent.core.words import fold, stems, words
-from sqlagent.dashboards.chosen_rows import ChosenRows, choose_rows, is_filter, page_mentions, stored_as
+from sqlagent.dashboards.chosen_rows import ChosenRows, choose_rows, is_filter, is_idle, page_mentions, stored_as
 from sqlagent.dashboards.goal import Goal, Scope
+from sqlagent.dashboards.goal_heading import Heading
 from sqlagent.dashboards.goal_years import with_year_columns, year_places
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.expert.team import Team
 from sqlagent.knowledge.records import Filter, Formula, Metric, Note
 from sqlagent.language import goal_words
 from sqlagent.language.name_finder import Mention
+from sqlagent.language.small_words import find_small_words
 from sqlagent.metrics.named_years import year_around
 from sqlagent.metrics.naming import is_named, speaks_of_money
 from sqlagent.metrics.routes import Ref
+from sqlagent.question.phrases import Phrase
 from sqlagent.question.question import Question
 
 _MOST_RANKED = 99
@@ -30,6 +33,13 @@ class GoalReading:
     goal: Goal
     rows: ChosenRows
     gone: tuple[Mention[Any], ...]  # what no title may hold: it is unused, or a filter can change it
+    text: str  # with its heading's values, which the question in `rows` lacks
+    heading: Heading
+
+    @property
+    def strange(self) -> list[str]:
+        """The words that code does not know, apart from the page's name."""
+        return [word for word in self.rows.strange if word not in self.heading.words]
 
     def title(self, without: Iterable[str]) -> str:
         question = self.rows.question
@@ -37,14 +47,19 @@ class GoalReading:
         for said in without:
             # A model's quote need not be word for word.
             gone += goal_words.places_of(question.text, said) or _quoted(question, said)
-        return goal_words.cut_out(question.text, gone, question.mentions)
+        return goal_words.cut_out(self.text, gone, question.mentions)
 
 
 def read_goal(team: Team, said: str, use_model: bool = True) -> Generator[Event, None, GoalReading]:
     expert = team.expert
     question = page_mentions(expert, goal_words.without_charts(said))
     question = with_year_columns(question, expert.database.catalog)
+    text, heading = question.text, Heading(team)
+    if use_model:
+        question = yield from heading.take_values(question)
     rows = yield from choose_rows(team, question, use_model)
+    if use_model and not rows.found.error:
+        yield from heading.take_words(rows.unknown)
     used = [phrase for phrase in rows.phrases.listed if phrase.quote not in rows.unused]
     values = [each for each in rows.found.kept if each in question.values]
     terms = [each for each in rows.found.kept if is_filter(expert, question, each)]
@@ -64,12 +79,21 @@ def read_goal(team: Team, said: str, use_model: bool = True) -> Generator[Event,
         values={question.said(each): _as_text(stored_as(each, expert.database.catalog)) for each in values},
         period=rows.period,
         grain=next(iter(grains), ""),
+        is_review=_is_review(question, used, heading),
         top=next((int(top) for top in tops if top in range(1, _MOST_RANKED + 1)), 0),
         charts=tuple(goal_words.charts_named(said)),
         year=year_around(rows.period.span(date.today())) if rows.period else None,
         year_columns=year_places(question),
     )
-    return GoalReading(goal, rows, tuple(gone))
+    return GoalReading(goal, rows, tuple(gone), text, heading)
+
+
+def _is_review(question: Question, used: list[Phrase], heading: Heading) -> bool:
+    """ "Weekly briefing" is one. "Weekly fees" and "briefing by week" ask for every week."""
+    grains = [question.said(each) for phrase in used if phrase.kind == "grains" for each in phrase.mentions]
+    is_periodic = any(" " not in said and not find_small_words(said) for said in grains)
+    plain_words = words(goal_words.cut_out(question.text, question.mentions, question.mentions))
+    return is_periodic and bool(heading.words or any(map(is_idle, plain_words)))
 
 
 def plain_goal(expert: SQLExpert, text: str) -> Goal:

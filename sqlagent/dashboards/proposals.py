@@ -43,7 +43,7 @@ def propose(team: Team, topic: str, spec: Spec, scopes: Sequence[Scope]) -> Gene
         yield Event("question", f"Question {number} of {len(questions)}: {question}")
         outcome = yield from expert.answer(question)
         found.usage += outcome.usage
-        if _adds_up_a_level(team, outcome, spec):
+        if _adds_up_a_level(team, outcome, spec) or _dates_a_state(team, outcome, spec):
             outcome = replace(outcome, confidence="low")
         if scoped := _within(team, _by_name(team, outcome), scopes):
             found.outcomes.append(scoped)
@@ -56,18 +56,27 @@ def _adds_up_a_level(team: Team, outcome: Outcome, spec: Spec) -> bool:
     """The page shows a figure as it stands on a day. The same sum by start date would pass for it, and be another."""
     if not outcome.query or outcome.status != "answered":
         return False
-    definitions = team.expert.definitions.plus(spec.definitions)
-
-    def aggregates(query: MetricQuery) -> tuple[Aggregate, ...]:
-        try:
-            return resolve(query, team.database, definitions).aggregates
-        except QueryError:
-            return ()
-
-    shown = (each for tile in spec.tiles if tile.query for each in aggregates(tile.query))
+    shown = (each for tile in spec.tiles if tile.query for each in _aggregates(team, tile.query, spec))
     levels = {(each.root, each.call) for each in shown if each.kind != "flow" and not each.is_count}
-    proposed = aggregates(MetricQuery.of(outcome.query))
+    proposed = _aggregates(team, MetricQuery.of(outcome.query), spec)
     return any(each.kind == "flow" and (each.root, each.call) in levels for each in proposed)
+
+
+def _dates_a_state(team: Team, outcome: Outcome, spec: Spec) -> bool:
+    """ "Lapsed members by month" would count them in the month that they joined, and pass for those who left in it."""
+    if not outcome.query or outcome.status != "answered":
+        return False
+    query = MetricQuery.of(outcome.query)
+    is_dated = bool(query.grain) or any(each.kind == "date" and each.default for each in spec.filters)
+    counts_rows = any(each.is_count and each.kind == "flow" for each in _aggregates(team, query, spec))
+    return is_dated and counts_rows and bool(query.where)
+
+
+def _aggregates(team: Team, query: MetricQuery, spec: Spec) -> tuple[Aggregate, ...]:
+    try:
+        return resolve(query, team.database, team.expert.definitions.plus(spec.definitions)).aggregates
+    except QueryError:
+        return ()
 
 
 def _within(team: Team, outcome: Outcome, scopes: Sequence[Scope]) -> Outcome | None:

@@ -7,11 +7,10 @@ from sqlagent.agents.agent import Agent, Profile
 from sqlagent.charts import choose_chart
 from sqlagent.core.cells import is_number
 from sqlagent.core.records import Outcome
+from sqlagent.dashboards.overview.review import HISTORY
 from sqlagent.dashboards.spec import Spec, TileSpec, slug
 from sqlagent.language.goal_words import as_heading
 from sqlagent.metrics.query import MetricQuery
-
-_WIDTHS = {"headline": "quarter", "line": "full", "area": "full"}
 
 
 class Reporter(Agent):
@@ -29,17 +28,32 @@ class Reporter(Agent):
             title = as_heading(outcome.question) + (f" ({scopes})" if scopes else "")
             if _figures(outcome) not in seen and all(tile.id != slug(title) for tile in tiles):
                 seen.append(_figures(outcome))
-                width = _WIDTHS.get(choose_chart(outcome).kind, "half")
-                query = MetricQuery.of(outcome.query) if outcome.query else None
-                sql = "" if query else outcome.sql or ""
-                tiles.append(TileSpec(slug(title), title, sql, width=width, question=outcome.question, query=query))
+                tiles.append(_tile(title, outcome, spec))
         left_out = [outcome.question for outcome in proposed if not _is_sound(outcome)]
         return replace(spec, tiles=tuple(sorted(tiles, key=_place))), left_out
 
 
+def _tile(title: str, outcome: Outcome, spec: Spec) -> TileSpec:
+    """Only a page's first trend is wide. A figure or a trend has the periods that the page's own have."""
+    kind, query = choose_chart(outcome).kind, MetricQuery.of(outcome.query) if outcome.query else None
+    sql = "" if query else outcome.sql or ""
+    tile = TileSpec(slug(title), title, sql, width="half", question=outcome.question, query=query)
+    trends = [each for each in spec.tiles if each.query and each.query.grain]
+    if kind == "headline":
+        return replace(tile, width="quarter", compare=spec.tiles[0].compare)
+    if kind in ("line", "area") and not trends:
+        return replace(tile, width="full")
+    if query and query.grain and trends and trends[0].history:
+        return replace(tile, history=HISTORY[query.grain])
+    return tile
+
+
 def _place(tile: TileSpec) -> int:
     """Figures, trends, breakdowns, and last the detail."""
-    return 3 if tile.display.kind == "table" and tile.width == "full" else ["quarter", "full", "half"].index(tile.width)
+    if tile.display.kind == "table" and tile.width == "full":
+        return 4
+    is_small_trend = tile.width == "half" and tile.query is not None and bool(tile.query.grain)
+    return 2 if is_small_trend else {"quarter": 0, "full": 1, "half": 3}[tile.width]
 
 
 def _is_sound(outcome: Outcome) -> bool:

@@ -17,7 +17,7 @@ TILE_KINDS = (*KINDS, PIVOT)
 LAST_YEAR = "last year"
 OVERLAYS = (LAST_YEAR,)
 ROLLING_KINDS = ("average", "sum")
-MOST_ROLLED = 366
+MOST_PERIODS = 366
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Rolling:
     """A line over a trend: the average or the sum of each period and those before it."""
 
     kind: str  # one of ROLLING_KINDS
-    periods: int  # from 2 to MOST_ROLLED
+    periods: int  # from 2 to MOST_PERIODS
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class TileSpec:
     overlay: str = ""  # one of OVERLAYS, drawn on the axes of a trend
     target: Target | None = None
     rolling: Rolling | None = None
+    history: int = 0  # of a typed trend: the fewest periods that it shows, up to the end of the date filter
 
 
 @dataclass(frozen=True)

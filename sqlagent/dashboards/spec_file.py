@@ -15,7 +15,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.yaml_nodes import NodeFile, is_empty, items
 from sqlagent.dashboards.filters import as_given
 from sqlagent.dashboards.spec import (
-    MOST_ROLLED,
+    MOST_PERIODS,
     OVERLAYS,
     PIVOT,
     ROLLING_KINDS,
@@ -39,7 +39,7 @@ VERSION = 4
 _TEXT_TILE_KEYS = ("id", "title", "width", "text")
 _TILE_KEYS = (
     "id", "title", "question", "display", "width", "unit", "compare", "overlay", "rolling", "target",
-    "query", "sql", "text",
+    "history", "query", "sql", "text",
 )  # fmt: skip
 _ANY_FISCAL_YEAR = FiscalYear(starts=1)  # a file is read before the knowledge base is at hand
 
@@ -85,7 +85,7 @@ def spec_text(spec: Spec) -> str:
 def _version(spec: Spec) -> int:
     """The oldest that can hold the spec, so that older programs can open it."""
     for tile in spec.tiles:
-        if tile.text or tile.overlay or tile.rolling or tile.target or tile.display.kind == PIVOT:
+        if any((tile.text, tile.overlay, tile.rolling, tile.target, tile.history, tile.display.kind == PIVOT)):
             return 4
     return 3 if spec.notes else 2
 
@@ -150,6 +150,7 @@ def _tile(file: NodeFile, node: yaml.Node) -> TileSpec:
         overlay=_choice(file, keys.get("overlay"), OVERLAYS),
         target=_target(file, keys.get("target")),
         rolling=_rolling(file, keys.get("rolling")),
+        history=_history(file, keys.get("history"), query),
     )
 
 
@@ -194,10 +195,21 @@ def _rolling(file: NodeFile, node: yaml.Node | None) -> Rolling | None:
     if len(keys) != 1:
         raise file.error(node, "expected one of {average: 3} and {sum: 12}, with a number of periods")
     [(kind, count)] = keys.items()
-    periods = file.text(count)
-    if periods not in map(str, range(2, MOST_ROLLED + 1)):
-        raise file.error(count, f"a rolling {kind} takes a number of periods from 2 to {MOST_ROLLED}")
-    return Rolling(kind, int(periods))
+    return Rolling(kind, _periods(file, count, f"a rolling {kind}"))
+
+
+def _history(file: NodeFile, node: yaml.Node | None, query: MetricQuery | None) -> int:
+    if node is None or is_empty(node):
+        return 0
+    if not query or not query.grain:
+        raise file.error(node, f"'history' needs a 'query' that is by one of: {', '.join(GRAINS)}")
+    return _periods(file, node, "'history'")
+
+
+def _periods(file: NodeFile, node: yaml.Node, what: str) -> int:
+    if file.text(node) not in map(str, range(2, MOST_PERIODS + 1)):
+        raise file.error(node, f"{what} takes a number of periods from 2 to {MOST_PERIODS}")
+    return int(file.text(node))
 
 
 def _required(file: NodeFile, node: yaml.Node, keys: dict[str, yaml.Node], key: str) -> str:
@@ -226,6 +238,7 @@ def _tile_fields(tile: TileSpec) -> dict[str, Any]:
     fields["text"] = _Block(tile.text + "\n") if "\n" in tile.text else tile.text
     fields["rolling"] = tile.rolling and {tile.rolling.kind: tile.rolling.periods}
     fields["target"] = tile.target and _target_field(tile.target)
+    fields["history"] = tile.history or None
     return _filled(fields)
 
 

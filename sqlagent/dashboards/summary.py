@@ -1,9 +1,10 @@
 """A dashboard in a few sentences, from its tiles' numbers alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-from sqlagent.charts.columns import amount, cells, meaning, number, short_amount, unit_of
+from sqlagent.charts.columns import amount, cells, heading, meaning, number, short_amount, unit_of
 from sqlagent.charts.roles import time_axis
 from sqlagent.core.words import has_chinese
 from sqlagent.dashboards.board import Board, Tile
@@ -17,11 +18,13 @@ def summarise(board: Board, short: bool = False) -> str:
     """A tile that failed, is doubted or ignores a filter is not quoted, since its caveat would be lost."""
     chinese = has_chinese(board.spec.title)
     sound = [tile for tile in board.tiles if _is_quotable(tile)]
-    figures = (_figure(tile, chinese, short) for tile in sound if is_single_figure(tile))
-    peaks = _peaks(board, [tile for tile in sound if tile.chart.kind in _OVER_TIME], short)
-    leaders = _peaks(board, [tile for tile in sound if tile.chart.kind not in _OVER_TIME], short)
+    first = next(filter(is_single_figure, sound), None)
+    figures = [_figure(first, chinese, short)] if first else []
+    trends = [tile for tile in sound if tile.chart.kind in _OVER_TIME]
+    peaks = _peaks(board, trends, first, short)
+    leaders = _peaks(board, [tile for tile in sound if tile.chart.kind not in _OVER_TIME], first, short)
     gaps = (tile.no_rows for tile in board.tiles if tile.no_rows)
-    sentences = [*islice(figures, 1), *islice(peaks, 1), *islice(leaders, 1)]
+    sentences = [*figures, *islice(peaks, 1), *islice(leaders, 1)]
     return ("" if chinese else " ").join(sentences or islice(gaps, 1))
 
 
@@ -42,7 +45,7 @@ def _figure(tile: Tile, chinese: bool, short: bool) -> str:
     headline, change = headline_of(tile, chinese, short), tile.change
     if not change or not headline.change:
         return say(chinese, "board_figure", title=tile.title, figure=headline.figure)
-    title = tile.title if change.is_figure else _of_period(tile.title, headline.period, chinese)
+    title = tile.title if tile.period else _of_period(tile.title, headline.period, chinese)
     earlier = period_words(change.previous_period, chinese)
     moved = say(chinese, f"board_{headline.change.direction}", size=headline.change.size, period=earlier)
     return say(chinese, "board_figure_moved", title=title, figure=headline.figure, moved=moved)
@@ -52,7 +55,8 @@ def _of_period(title: str, period: str, chinese: bool) -> str:
     return say(chinese, "board_of_period", title=title, period=period) if period else title
 
 
-def _peaks(board: Board, tiles: list[Tile], short: bool) -> Iterator[str]:
+def _peaks(board: Board, tiles: list[Tile], first: Tile | None, short: bool) -> Iterator[str]:
+    """`first` is the tile that the summary began with."""
     chinese = has_chinese(board.spec.title)
     for tile in tiles:
         outcome, chart = tile.outcome, tile.chart
@@ -72,5 +76,20 @@ def _peaks(board: Board, tiles: list[Tile], short: bool) -> Iterator[str]:
             who = say(chinese, "board_week_of", day=who)
         most, unit = values[best[1]], unit_of(outcome, chart.measures[0])
         figure = short_amount(most, unit, chinese) if short else amount(most, unit)
-        title = _of_period(tile.title, scope_words(tile, board).lower(), chinese)
-        yield say(chinese, "board_highest", title=title, who=who, figure=figure)
+        scope = scope_words(tile, board).lower()
+        if not _goes_on_from(first, tile) or scope:
+            title = _of_period(tile.title, scope, chinese)
+            yield say(chinese, "board_highest", title=title, who=who, figure=figure)
+        elif time:
+            yield say(chinese, "board_peak", who=who, figure=figure)
+        else:
+            yield say(chinese, "board_leader", split=heading(chart.labels[0], outcome).lower(), who=who, figure=figure)
+
+
+def _goes_on_from(first: Tile | None, tile: Tile) -> bool:
+    """It splits the same figure in one way, so a sentence on it need not name the figure again."""
+    whole, split = first and first.spec.query, tile.spec.query
+    if not whole or not split or len(tile.chart.labels) > 1:
+        return False
+    is_from_the_top = not split.limit or split.order == (f"-{split.metrics[0]}",)
+    return is_from_the_top and replace(split, by=(), order=(), limit=None) == whole

@@ -59,7 +59,7 @@ def _in_period(query: MetricQuery, plan: Plan, span: Span) -> MetricQuery:
 
 def _other_dates(plan: Plan, data: Data, restriction: Restriction) -> list[Finding]:
     flows = (each for each in plan.aggregates if each.timing and each.kind != "balance")
-    dates = {each.metric: each.timing.date.ref for each in flows if each.timing}
+    dates = {each.said: each.timing.date.ref for each in flows if each.timing}
     return [
         Finding(
             "filter_date", "info", f"For {metric}, the period goes by {date_words(*column.found_in(data.catalog))}."

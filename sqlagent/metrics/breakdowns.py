@@ -25,18 +25,19 @@ from sqlagent.sql.data import Data
 from sqlagent.sql.titles import in_words
 
 _PERIOD_OF = re.compile(rf"({'|'.join(GRAINS)})\s*\(([^()]+)\)", re.I)
-_ALIASED = re.compile(r"""(.+)\s+as\s+(\w+|"[^"]+"|`[^`]+`)""", re.I | re.S)
+ALIASED = re.compile(r"""(.+)\s+as\s+(\w+|"[^"]+"|`[^`]+`)""", re.I | re.S)
 _PLAIN_NAMES = ("name", "title", "label", "id", "code")
 
 
 def read_breakdown(data: Data, text: str) -> list[Dimension]:
     """Several for a table: the columns that name its rows, and its key, which tells two of one name apart."""
-    aliased = _ALIASED.fullmatch(text)
+    aliased = ALIASED.fullmatch(text)
     if not aliased or _plain_column(data, text):
         return _dimensions(data, text)
     found, name = _dimensions(data, aliased[1]), aliased[2].strip('"`')
     has_one_column = sum(each.shown for each in found) == 1
-    return [replace(each, name=name, title="") if each.shown and has_one_column else each for each in found]
+    title = name.replace("_", " ")
+    return [replace(each, name=name, title=title) if each.shown and has_one_column else each for each in found]
 
 
 def check_grain(date: Dated, grain: str) -> None:

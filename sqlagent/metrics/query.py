@@ -6,7 +6,7 @@ from datetime import date
 from difflib import get_close_matches
 from typing import Any, Self
 
-from sqlagent.core.calendar import Span
+from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.errors import SetupError
 
 _LISTS = ("metrics", "by", "where", "order", "per")
@@ -34,6 +34,11 @@ class MetricQuery:
             raise SetupError(f"A query has no part '{str(name)[:40]}'. {cure}")
         lists = {name: _entries(name, parts.get(name)) for name in _LISTS}
         return cls(**lists, period=_period(parts.get("period")), limit=_limit(parts.get("limit")))
+
+    @property
+    def grain(self) -> str:
+        """The length of period that it is split by, if any."""
+        return next((entry for entry in self.by if entry in GRAINS), "")
 
     def to_dict(self) -> dict[str, Any]:
         """The parts that are given, as arguments of `query`."""

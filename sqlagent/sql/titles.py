@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from sqlagent.core.catalog import Column
 from sqlagent.core.words import phrase
+from sqlagent.language.inflection import plural
 from sqlagent.sql.meanings import starred_columns, unit_holder
 from sqlagent.sql.query import Query, first_select
 from sqlagent.sql.reading import Reader, with_cents
@@ -69,6 +70,8 @@ def in_words(node: exp.Expr, spoken: Callable[[exp.Column], str] = lambda column
         return spoken(node)
     if isinstance(node, exp.Count) and isinstance(node.this, exp.Distinct):
         counted = [in_words(each, spoken) for each in node.this.expressions]
+        if len(counted) == 1 and counted[0].endswith(" id"):
+            return f"number of {plural(counted[0].removesuffix(' id'))}"
         return f"different {' and '.join(counted)} values" if all(counted) else ""
     if isinstance(node, exp.Count):
         return f"count of {spoken(node.this)}" if isinstance(node.this, exp.Column) else "count"

@@ -246,7 +246,7 @@ def test_tiles_show_each_metrics_format_and_whether_its_change_is_good(make_db, 
     with sqlagent.connect(make_db(gym.SCRIPT + earlier), knowledge=gym.knowledge()) as sa:
         board = sa.open_dashboard("board.yaml")
         page = visit(board)
-    assert board.summary == "Late rate: 50%, up 25.0 points on Jan 2024."
+    assert board.summary == "Late rate, Feb 2024: 50%, up 25.0 points on Jan 2024."
     assert page.locator(".number").all_inner_texts() == ["50%", "$450", "4.00"]
     changes = page.locator(".change strong").all()
     assert [each.inner_text() for each in changes] == ["▲ 25.0 points", "▲ 50.0%", "▲ 14.3%"]

@@ -17,14 +17,15 @@ def model(request):
     return next(sql for question, sql in SQL.items() if question in request["messages"][-1]["content"])
 
 
-def test_sound_proposals_become_tiles_and_the_rest_are_named(sa, server):
+def test_sound_proposals_become_tiles_and_the_rest_leave_no_trace(sa, server):
     server.replies[:] = [model]
     board = sa.dashboard("Loans overview")
     written = [tile.sql for tile in board.tiles]
     assert {tile.title: tile.sql for tile in board.tiles}["Highest fee"] == SQL["What is the highest fee?"]
     for question in ("What is the total budget?", "What is the profit?"):
         assert SQL[question] not in written
-        assert question in board.notes[-1]
+        assert any(question in request["messages"][-1]["content"] for request in server.requests)
+    assert board.notes == []
 
 
 def test_an_empty_database_is_an_error_and_not_a_blank_page(make_db, server):

@@ -32,7 +32,8 @@ def test_what_the_goal_names_gets_its_tile_or_filter(nursery):
     assert tiles["Revenue"] == [(88,)]
     assert tiles["Revenue by plant family"] == [("Tree", 72), ("Herb", 16)]
     assert tiles["Revenue by ship country"] == [("Peru", 88)]
-    assert board.summary.startswith("Revenue: €88, up 2,833.3% on 1 Jan – 10 Aug 2023.")
+    assert board.summary.startswith("Revenue, 1 Jan – 10 Aug 2024: €88, up 2,833.3% on 1 Jan – 10 Aug 2023.")
+    assert board.summary.endswith("The peak of the trend is Aug 2024, at €64. By plant family, Tree leads with €72.")
 
 
 @pytest.mark.parametrize(
@@ -212,5 +213,5 @@ def test_a_proposed_sum_of_what_the_page_shows_as_a_balance_is_left_out(make_db,
     drafts = Drafts(f"1. {question}", "SELECT month(began), SUM(rent) FROM leases GROUP BY 1")
     with assemble(make_db(script), tmp_path / "leases.yaml", drafts) as assistant:
         board = assistant.dashboard("Roll")
-    assert question in " ".join(board.notes)
+    assert question in str(drafts.requests[-1])
     assert all("stand" not in tile.title for tile in board.tiles)

@@ -113,7 +113,7 @@ def test_a_duration_has_its_change_and_its_lines(engine):
         dates = [{"name": "date", "kind": "date", "column": "calls.made"}]
         board = board_of(assistant, longest, trend | {"overlay": "last year", "target": 7200}, filters=dates)
         board = board.filter(date=2024)
-    assert board.summary.startswith("Takings: 6:00:00, up 50.0% on 2023. Takings: Jan 2024 is highest")
+    assert board.summary.startswith("Takings, 2024: 6:00:00, up 50.0% on 2023. Takings: Jan 2024 is highest")
     assert line(board.tiles[1], "A year earlier")["2024-02"] == pytest.approx(4)
     assert line(board.tiles[1], "Target")["2024-02"] == pytest.approx(2)
 
@@ -236,7 +236,7 @@ def test_a_headline_under_one_date_is_not_of_the_latest_period_of_another(kiosk,
     filters = [*FILTERS, {"name": "paid", "kind": "date", "column": "sales.paid"}]
     board = board_of(kiosk, {"query": {"metrics": ["COUNT(sales.*)"]}, "compare": "month"}, filters=filters)
     assert board.filter(date=2022).summary == "Takings: 365."
-    assert board.filter(paid="2023-03").summary == "Takings: 31, up 10.7% on Feb 2023."
+    assert board.filter(paid="2023-03").summary == "Takings, Mar 2023: 31, up 10.7% on Feb 2023."
 
 
 def test_a_tile_that_is_asked_again_keeps_its_target_only_for_the_same_rows(kiosk):
@@ -265,7 +265,7 @@ def test_a_week_or_a_part_of_a_month_is_not_named_as_another_period(kiosk):
     assert "the week of 20 Mar 2023 is highest" in weeks.filter(date="2023-03").summary
     board = board_of(kiosk, BY_MONTH, BY_MONTH | {"display": "table"}).filter(date="2024-02-01..2024-02-10")
     for view in board_data(dashboard.board_of(board))["tiles"]:
-        assert "2024-02 is cut" in " ".join(view["notes"])
+        assert "February 2024 is cut" in " ".join(view["notes"])
 
 
 def test_an_ignored_filter_names_tables_in_words(kiosk, make_db):

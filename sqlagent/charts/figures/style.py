@@ -77,7 +77,7 @@ def figures_of(values: list[float | None], unit: str) -> list[str]:
     """Numbers of one precision, and short ones among millions. A unit that is a word is left to a title."""
     before, after = affixes(unit)
     known = [abs(value) for value in values if value]
-    is_large = bool(known) and min(known) >= 1000
+    is_large = bool(known) and min(known) >= 100 and max(known) >= 1000
     whole = is_large or (unit != MONEY and all(value.is_integer() for value in known))
     is_money = before or unit == MONEY
     places = 0 if whole else 1 if not is_money and all(round(value, 1) == value for value in known) else 2

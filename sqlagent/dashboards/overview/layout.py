@@ -9,6 +9,7 @@ from sqlagent.core.calendar import GRAINS, shift
 from sqlagent.dashboards.goal import Goal, Place
 from sqlagent.dashboards.overview.dating import Dating, find_dating, on_named_date
 from sqlagent.dashboards.overview.figures import PageFigure, choose_figures, without_metric_names
+from sqlagent.dashboards.overview.review import HISTORY, in_force, latest_whole
 from sqlagent.dashboards.overview.splits import Split, category_filters, splits, value_filters
 from sqlagent.dashboards.overview.tiles import TileMaker
 from sqlagent.dashboards.spec import FilterSpec, Spec, TileSpec
@@ -50,10 +51,16 @@ def plan_overview(data: Data, definitions: Definitions, goal: Goal) -> Spec:
     figures[wanted:] = sorted(figures[wanted:], key=lambda figure: not can_split(data, figure.parts, filtered))
 
     dating = find_dating(data, definitions, main)
-    if dating and goal.period:  # nobody asked for a figure of all time
+    is_review = goal.is_review and not goal.period
+    if dating and (goal.period or is_review):  # nobody asked for a figure of all time
         figures[wanted:] = [each for each in figures[wanted:] if find_dating(data, definitions, each)]
 
-    page = _Page(maker, goal, figures, wanted, ranked, dating)
+    review = latest_whole(dating.span, max(goal.grain, dating.finest, key=GRAINS.index)) if dating and is_review else ()
+    if review:
+        figures[wanted:] = [in_force(each, main) for each in figures[wanted:]]
+    # One bar would only repeat the headline.
+    varied = [split for split in ranked if split.said or len(chosen.get(split.by.place, ())) != 1]
+    page = _Page(maker, goal, figures, wanted, varied, dating, review)
     filters = (*page.date_filter(), *category_filters(maker, main, ranked, chosen))
     tiles = [*page.headlines(), *page.trend(), *page.breakdowns(), *page.detail()]
     by_id = {tile.id: tile for tile in (*tiles, *page.named_charts(tiles))}
@@ -78,6 +85,7 @@ class _Page:
     wanted: int  # how many of them the goal names
     splits: list[Split]
     dating: Dating | None
+    review: tuple[str | None, ...]  # the period that a review is about
 
     @property
     def main(self) -> PageFigure:
@@ -90,7 +98,7 @@ class _Page:
     def date_filter(self) -> Iterator[FilterSpec]:
         if not self.dating:
             return
-        default = self.goal.period.default(self.dating.span.last) if self.goal.period else ()
+        default = self.goal.period.default(self.dating.span.last) if self.goal.period else self.review
         yield FilterSpec("date", "date", self.dating.column, default)
 
     def headlines(self) -> Iterator[TileSpec]:
@@ -109,14 +117,16 @@ class _Page:
             dating = self.dating if figure is self.main else find_dating(self.data, self.maker.definitions, figure)
             if dating:
                 grain = self._grain(dating)
-                yield self.maker.trend(figure, grain, kind, dating.aside, self._has_last_year(dating, grain))
+                tile = self.maker.trend(figure, grain, kind, dating.aside, self._has_last_year(dating, grain))
+                yield replace(tile, history=HISTORY[grain]) if self.review else tile
 
     def breakdowns(self) -> Iterator[TileSpec]:
         named = [split for split in self.splits if split.said]
         # "Sales and orders by region" asks for both by region.
         asked = [(f, split) for split in named for f in self.figures[: self.wanted] if self._splits(f, split.by)]
         count, detail = max(_BREAKDOWNS, len(asked)), self._detailed()
-        others = (each for each in self.splits if not each.said and (each != detail or len(self.splits) < count))
+        has_few = len(self.splits) <= 2  # only then is the table's split worth a chart too
+        others = (each for each in self.splits if not each.said and (each != detail or has_few))
         options = [*asked, *((self.main, split) for split in others), *self._own_rows()]
         return islice(filter(None, (self._breakdown(*option) for option in options)), count)
 

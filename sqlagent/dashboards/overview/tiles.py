@@ -46,7 +46,8 @@ class TileMaker:
         count = len(self.rows([figure], by.entry(self.data), most + 1))
         if count < 2:
             return None
-        figures, is_detail = [*beside, figure], kind == "table" and bool(beside)
+        is_detail = kind == "table" and bool(beside)
+        figures = [figure, *beside] if is_detail else [*beside, figure]
         names = " and ".join(each.name for each in figures)
         groups = plural(by.name.removesuffix(" name"))
         title, limit = f"{groups} in detail" if is_detail else f"{names} by {by.name}", None
@@ -59,7 +60,7 @@ class TileMaker:
         if limit and self._has_rows_without(figure, by):
             query = replace(query, where=(*query.where, f"{by.path(self.data, by.key[0])} IS NOT NULL"))
             aside = f"leaving out rows with no {by.name}"
-        return _tile(title, figures, query, kind or "bar", "full" if is_detail else "half", aside)
+        return _tile(title, [figure], query, kind or "bar", "full" if is_detail else "half", aside)
 
     def distribution(self, figure: PageFigure, column: Column) -> TileSpec:
         own_rows = [part.where for part in figure.parts[:1] if part.where]

@@ -80,9 +80,19 @@ def _chart(tile: Tile, board: Board) -> View | None:
     drawn = json.loads(figure.to_json())
     layout = drawn["layout"]
     note = layout.pop("title", {}).get("subtitle", {}).get("text", "")  # as page text it can wrap on a phone
+    _drop_repeated_titles(layout, tile.title)
     height = layout.pop("height") - _TITLE_ROOM
     margin = {"l": 8, "r": 12} | layout.get("margin", {}) | {"t": 8, "b": 8}
     layout |= {"margin": margin, "dragmode": False, "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
     notes = [html.unescape(note.replace("<br>", " ")), " ".join(partial.values())]
     traces = [marked for trace in drawn["data"] for marked in mark(trace, partial)]
     return {"kind": "chart", "traces": traces, "layout": layout, "height": height, "notes": list(filter(None, notes))}
+
+
+def _drop_repeated_titles(layout: View, title: str) -> None:
+    """Under "Fees by month", a lone axis title "Fees" says nothing. Of two titled axes, each must be told."""
+    titled = [
+        axis for name, axis in layout.items() if name[1:].startswith("axis") and axis.get("title", {}).get("text")
+    ]
+    if len(titled) == 1 and titled[0]["title"]["text"].casefold() in title.casefold():
+        del titled[0]["title"]

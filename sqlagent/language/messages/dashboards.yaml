@@ -2,6 +2,12 @@
 board_unused:
   en: "No tile or filter was found for: {words}."
   zh: 没有对应的图块或筛选：{words}。
+board_words_are_name:
+  en: "Read only as the page's name: {words}."
+  zh: 只作为页面名称：{words}。
+board_value_is_name:
+  en: The page covers every {column}. “{word}” was read as part of its name, and not as one {column}.
+  zh: 本页包含所有 {column}。“{word}”被视为页面名称的一部分，而不是某个 {column}。
 board_left_out:
   en: "“{name}” is left out: {reason}."
   zh: 已略去“{name}”：{reason}。
@@ -87,6 +93,12 @@ board_days:
 board_highest:
   en: "{title}: {who} is highest, at {figure}."
   zh: “{title}”中 {who} 最高，为 {figure}。
+board_peak:
+  en: The peak of the trend is {who}, at {figure}.
+  zh: 趋势的最高点在 {who}，为 {figure}。
+board_leader:
+  en: By {split}, {who} leads with {figure}.
+  zh: 按 {split} 看，{who} 最高，为 {figure}。
 
 # Edits in words.
 board_edit_unread:

@@ -1,0 +1,151 @@
+"""A periodic review is about one whole period, and the words of its name choose no rows."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import pytest
+from scripted import Drafts
+
+import sqlagent
+from sqlagent.assistant import assemble
+from sqlagent.core.calendar import add_months
+
+SORTS = {"legal": "department", "briefing": "document", "team": "department"}
+SCHEMA = """
+CREATE TABLE clients (id INTEGER PRIMARY KEY, name TEXT, sector TEXT, joined DATE, is_lapsed BOOLEAN);
+INSERT INTO clients VALUES (1, 'Ash', 'Legal', '2022-01-05', 0), (2, 'Birch', 'Farming', '2023-07-09', 1),
+    (3, 'Cedar', 'Farming', '2023-09-09', 1);
+CREATE TABLE invoices (id INTEGER PRIMARY KEY, client_id INT REFERENCES clients, issued DATE, amount REAL);
+"""
+
+
+def invoices(last_month):
+    """For 26 months. The last of them ends on its tenth day."""
+    rows = []
+    for back in range(26):
+        month = add_months(last_month, -back)
+        for client, day in ((1, 1), (2, 10), (3, 10)):
+            rows.append(f"({client}, '{month.replace(day=day)}', {100 * client + back})")
+    return f"INSERT INTO invoices (client_id, issued, amount) VALUES {', '.join(rows)};"
+
+
+def reply(request):
+    rules, asked = request["messages"][0]["content"], request["messages"][-1]["content"]
+    return SORTS.get(asked, "other") if "word from a report's title" in rules else "No."
+
+
+@pytest.fixture
+def firm(make_db, server):
+    server.replies[:] = [reply]
+
+    def connect(script):
+        path = make_db(script)
+        return sqlagent.connect(path, **server.settings), path
+
+    return connect
+
+
+def total(path, where):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(f"SELECT SUM(amount) FROM invoices WHERE {where}").fetchall()
+
+
+def trend_of(board):
+    return next(tile for tile in board.tiles if tile.kind == "line")
+
+
+def test_a_monthly_review_is_of_the_last_whole_month_with_a_year_of_history(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    board = sa.dashboard("Monthly briefing")
+
+    [(may,)] = total(path, "issued LIKE '2024-05%'")
+    assert board.title == "Monthly briefing"
+    assert board.notes == ["Read only as the page's name: briefing."]
+    assert board.tiles[0].rows == [(may,)]
+    assert board.summary.startswith(f"Total invoice amount, May 2024: {may:.0f}, down 0.5% on Apr 2024.")
+    by_sector = next(tile for tile in board.tiles if "sector" in tile.title)
+    assert sum(amount for _, amount in by_sector.rows) == may
+    months = trend_of(board).rows
+    assert (len(months), months[0][0], months[-1]) == (12, "2023-06", ("2024-05", may))
+
+
+def test_the_history_is_saved_and_moves_with_the_date_filter(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    sa.dashboard("Monthly overview").save("review.yaml")
+    board = sa.open_dashboard("review.yaml")
+
+    months = trend_of(board.filter(date="2023-12")).rows
+    assert months[0] == ("2023-01", *total(path, "issued LIKE '2023-01%'")[0])
+    assert len(months) == 12
+    assert len(trend_of(board.filter(date=("2022-06-01", "2024-05-31"))).rows) == 24
+    assert len(trend_of(board.filter(date=None)).rows) == 26
+    board.save("review.html")
+    assert "the filter starts" not in Path("review.html").read_text()
+
+
+def test_a_review_of_data_that_is_up_to_date_moves_on_each_month(firm):
+    sa, _ = firm(SCHEMA + invoices(date.today().replace(day=1)))
+    sa.dashboard("Monthly overview").save("review.yaml")
+    assert "default: last month" in Path("review.yaml").read_text()
+
+
+@pytest.mark.parametrize("goal", ["Monthly amount", "Overview by month"])
+def test_a_figure_by_month_is_no_review(firm, goal):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    assert sa.dashboard(goal).tiles[0].rows == total(path, "1")
+
+
+def test_a_department_in_the_name_is_no_filter_and_the_page_says_so(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    board = sa.dashboard("Legal briefing")
+    assert board.title == "Legal briefing"
+    assert board.tiles[0].rows == total(path, "1")
+    assert board.notes[0].startswith("The page covers every sector. “Legal” was read as part of its name")
+
+
+@pytest.mark.parametrize(
+    ("goal", "column", "clients"),
+    [("Overview for Legal", "sector", "1"), ("Farming overview", "sector", "2, 3"), ("Legal overview", "team", "1")],
+)
+def test_a_value_that_is_meant_stays_a_filter(firm, goal, column, clients):
+    sa, path = firm(SCHEMA.replace("sector", column) + invoices(date(2024, 6, 1)))
+    board = sa.dashboard(goal)
+    assert board.tiles[0].rows == total(path, f"client_id IN ({clients})")
+    assert board.notes == []
+
+
+def test_beside_a_balance_the_counts_are_of_the_same_day(firm):
+    sa, _ = firm("""
+        CREATE TABLE leases (id INTEGER PRIMARY KEY, start_date DATE, end_date DATE, mrr REAL);
+        INSERT INTO leases VALUES (1, '2023-01-01', NULL, 10), (2, '2023-03-01', '2023-12-15', 20),
+            (3, '2024-02-10', NULL, 40), (4, '2024-04-10', NULL, 80);
+    """)
+    board = sa.dashboard("Monthly MRR overview")
+    figures = {tile.title: tile.rows for tile in board.tiles if tile.kind == "headline"}
+    assert figures["Leases (in force)"] == [(2,)]
+    assert [(50,)] in figures.values()
+
+
+@pytest.mark.parametrize(("which", "where"), [("clients", ""), ("lapsed clients", "WHERE is_lapsed = 1")])
+def test_a_proposed_count_of_a_state_is_not_dated_by_another_day(make_db, which, where):
+    question = f"How many {which} are there by month?"
+    drafts = Drafts(f"1. {question}", f"SELECT month(joined), COUNT(*) FROM clients {where} GROUP BY 1")
+    with assemble(make_db(SCHEMA + invoices(date(2024, 6, 1))), None, drafts) as assistant:
+        titles = [tile.title for tile in assistant.dashboard("Overview").tiles]
+    assert (question in titles) == (not where)
+
+
+@pytest.mark.parametrize(
+    ("tile", "fault"),
+    [
+        ("history: 12, sql: SELECT 1", "'history' needs a 'query' that is by one of"),
+        ("history: 1, query: {metrics: [invoices], by: [month]}", "'history' takes a number of periods"),
+    ],
+)
+def test_a_history_that_cannot_be_followed_is_an_error(firm, tile, fault):
+    sa, _ = firm(SCHEMA)
+    Path("board.yaml").write_text(f"version: 4\ntiles:\n  - {{title: A, {tile}}}\n")
+    with pytest.raises(sqlagent.SqlAgentError, match=fault):
+        sa.open_dashboard("board.yaml")
