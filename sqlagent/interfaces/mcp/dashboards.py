@@ -15,6 +15,7 @@ from sqlagent.dashboards.goal_notes import accounted
 from sqlagent.dashboards.goal_reading import read_goal
 from sqlagent.dashboards.overview import plan_overview
 from sqlagent.dashboards.running import run_board
+from sqlagent.dashboards.spec import PIVOT
 from sqlagent.expert.team import Team
 from sqlagent.interfaces.mcp.doors import Saved
 from sqlagent.interfaces.mcp.results import Checked, Sharing, clipped
@@ -28,6 +29,7 @@ _NO_CHANGE = (
     "No change is shown. `compare` needs a tile of one figure with no days in its SQL, a date filter that reaches "
     "it, and data for the earlier period."
 )
+_NO_PIVOT = "It is shown as a plain table. A pivot needs two breakdowns and a figure, with one row for each cell."
 _FILTER_NOTES = (
     "The dashboard has notes on its filters, such as a default that no row has. They may quote stored values, so "
     "share=schema withholds them. Ask the user to read them."
@@ -164,11 +166,15 @@ def _told(tile: Tile, sharing: Sharing, clients_own: bool) -> TileResult:
         notes.append(f"In place of the unclear name, write one of: {'; '.join(outcome.choices)}.")
     if clients_own and tile.spec.compare and not tile.change and not tile.failed:
         notes.append(_NO_CHANGE)
+    lacks_its_pivot = tile.kind == PIVOT and not tile.table.pivot
+    if lacks_its_pivot and outcome.result.rows:
+        notes += tile.table.notes if shares_values else [_NO_PIVOT]
+    is_counted = not (tile.failed or tile.spec.text or outcome.result.truncated)
     return TileResult(
         title=clipped(tile.title if shares_values else tile.spec.title),
         status=outcome.status,
-        chart=tile.chart.kind,
-        row_count=None if tile.failed or outcome.result.truncated else len(outcome.result.rows),
+        chart="table" if lacks_its_pivot else tile.kind,
+        row_count=len(outcome.result.rows) if is_counted else None,
         findings=checked.findings,
         notes=[*checked.notes, *map(sharing.note, notes)],
     )

@@ -159,7 +159,8 @@ def build_tools(assistant: Assistant, door: Door, threads: Threads, lifespan: _L
         "query": {"metrics": ["revenue"], "by": ["customers.country"]}, "display": "bar"}], filters=[{"name": "date",
         "kind": "date", "column": "orders.ordered_at", "default": "2025"}]. The user can change the filters, so keep
         their values out of the tiles' queries and titles. Without `tiles`, `title` is read as a goal, such as "Sales
-        overview for 2025", and the tiles are planned from the schema. No data is changed."""
+        overview for 2025", and the tiles are planned from the schema. A tile may also have a `target`, an `overlay` of
+        last year or a `rolling` line, be shown as a "pivot", or hold `text` in place of a query. No data is changed."""
         save = partial(door.save, headers=request.headers or {})
         made = await threads.run(lambda: dashboards.make(team, sharing, title, tiles or (), filters or (), save))
         return dashboards.as_result(made)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import gym
 import pytest
+import yaml
 from mcp_client import codes, command, in_process, session
 
 import sqlagent
@@ -139,3 +140,54 @@ def test_with_share_schema_a_dashboard_gives_no_stored_value(database, share):
             assert Path(made.pop("html")).exists() and Path(made.pop("yaml")).exists()
             assert bool(re.search("Varna|Troms|2024", json.dumps(made))) == (share == "values"), made
             assert not re.search("750|1,?200", json.dumps(made))
+
+
+def test_text_lines_targets_and_pivots_are_saved_as_a_file_has_them(under, database):
+    trend = {"title": "Months", "query": {"metrics": ["takings"], "by": ["month"]}}
+    both = {"title": "Both", "query": {"metrics": ["takings"], "by": ["visits.sport", "month"]}}
+    tiles = [
+        {"title": "Comments", "text": "<b>Calm</b>\n\nNo news.", "width": "half"},
+        trend | {"overlay": "last year", "rolling": {"sum": 2}, "target": 0, "history": 6},
+        TAKINGS | {"target": {"query": {"metrics": ["tips"]}}},
+        BY_SPORT | {"target": {"sql": "SELECT sport, 400 AS goal FROM visits GROUP BY sport"}},
+        both | {"display": "pivot"},
+        both | {"display": {"kind": "pivot", "x": "month", "series": "sport"}},
+    ]
+    with under("rows") as call:
+        made = call("make_dashboard", title="Gym", tiles=tiles, filters=[DATE])
+    assert made["notes"] == [] and [made["tiles"][place]["chart"] for place in (0, 4, 5)] == ["text", "pivot", "pivot"]
+    saved = yaml.safe_load(Path(made["yaml"]).read_text("utf-8"))["tiles"]
+    saved[0]["text"] = saved[0]["text"].strip()  # a block of YAML ends in a line break
+    saved[3]["target"]["sql"] = saved[3]["target"]["sql"].strip()
+    assert [{key: value for key, value in tile.items() if key != "id"} for tile in saved] == tiles
+    with sqlagent.connect(database) as sa:
+        drawn = sa.open_dashboard(made["yaml"]).tiles
+    assert [750, 900] in [list(trace.y)[-2:] for trace in drawn[1].figure.data]  # 300 + 450, and 450 + 450
+    assert "no_target" not in codes(made["tiles"][2])
+    assert "Target" in [trace.name for trace in drawn[3].figure.data]
+
+
+def test_newer_keys_that_cannot_be_used_are_named_and_cost_no_call(under):
+    unusable = {"text": "About hosts", "overlay": True, "rolling": {"average": 1}, "target": {"sql": " "}}
+    tiles = [
+        HOSTS | unusable,
+        {"title": "Comments", "text": "Calm.", "target": 3},
+        TAKINGS | {"target": {"query": {"metrics": ["tips"], "period": ["2024"]}}},
+        TAKINGS | {"overlay": "last year", "display": "pivot", "target": True, "history": 6},
+        TAKINGS | {"target": {"sql": "DELETE FROM visits"}},
+    ]
+    with under("rows") as call:
+        made = call("make_dashboard", title="Gym", tiles=tiles)
+        assert "text" in call.error("make_dashboard", title="Gym", tiles=[{"title": "Blank", "text": " "}])
+    named = [note.split()[1] for note in made["notes"]]
+    assert made["html"] and sorted(named) == sorted([*unusable, "target", "target", "target", "history"])
+    assert made["tiles"][3]["chart"] == "table" and "pivot" in made["tiles"][3]["notes"][0]
+    assert "no_overlay" in codes(made["tiles"][3]) and "no_target" in codes(made["tiles"][4])
+
+
+@pytest.mark.parametrize("share", ["values", "schema"])
+def test_a_target_gives_away_no_figure(under, share):
+    tile = TAKINGS | {"target": {"sql": "SELECT COUNT(*) FROM members WHERE dues > 99"}}
+    with under(share) as call:
+        made = call("make_dashboard", title="Gym", tiles=[tile])
+    assert made["html"] and not re.search(r"45|1,?200", json.dumps([made["tiles"], made["notes"]]))
