@@ -21,9 +21,10 @@ from sqlagent.charts.columns import (
 from sqlagent.charts.query_shape import shape_of
 from sqlagent.charts.record import MOST_BARS, MOST_COLOURS
 from sqlagent.charts.roles import distinct, time_axis
-from sqlagent.charts.timeline import period_cells
-from sqlagent.core.calendar import MONTH_NAMES, month_number
+from sqlagent.charts.timeline import first_day, period_cells, timeline
+from sqlagent.core.calendar import MONTH_NAMES, Span, month_number
 from sqlagent.core.records import Outcome
+from sqlagent.core.words import has_chinese
 from sqlagent.language.messages import catalogue, say
 
 _MOST_STEPS = 60
@@ -74,11 +75,29 @@ def other(outcome: Outcome, count: int) -> str:
 def partial_periods(outcome: Outcome, labels: list[str], in_time: bool = False) -> tuple[tuple[int, ...], list[str]]:
     """The places of the periods that a finding calls incomplete, and a note on each."""
     said = " ".join(finding.message for finding in outcome.findings if finding.code == "partial_period")
+    if not said:
+        return (), []
     named = set(re.findall(r"\d{4}(?:-\d\d){0,2}(?: Q\d)?", said.replace("-Q", " Q")))
+    periods = [_month_or_quarter(label) for label in labels]
+    named |= {label for label, period in zip(labels, periods, strict=True) if period and period.label() in said}
     places = tuple(place for place, label in enumerate(labels) if label in named)
-    if said and in_time and not places:
+    if in_time and not places and not any(periods):  # a month that is not named is whole
         places = (len(labels) - 1,)
-    return places, [say(outcome.question, "chart_partial_period", period=labels[n]) for n in places]
+    return places, [_partial_note(outcome, labels[place]) for place in places]
+
+
+def _partial_note(outcome: Outcome, label: str) -> str:
+    period, chinese = _month_or_quarter(label), has_chinese(outcome.question)
+    if period:
+        label = f"{period.first:%b %Y}" if period.months == 1 and not chinese else period.label(chinese)
+    return say(chinese, "chart_partial_period", period=label)
+
+
+def _month_or_quarter(label: str) -> Span | None:
+    time = timeline([label])
+    if not time or time.labels != [label] or time.grain not in ("month", "quarter"):
+        return None
+    return Span.around(first_day(label), time.grain)
 
 
 def _marked(plot: Plot, outcome: Outcome) -> Plot:

@@ -13,12 +13,10 @@ from sqlagent.core.calendar import Span
 from sqlagent.core.cells import is_number
 from sqlagent.core.errors import QueryError
 from sqlagent.metrics.aggregates import dated
-from sqlagent.metrics.breakdowns import read_breakdown
+from sqlagent.metrics.breakdowns import ALIASED, read_breakdown
 from sqlagent.metrics.expressions import Expression, bracketed, parse
 from sqlagent.metrics.routes import Ref
 from sqlagent.sql.data import Data
-
-_ALIAS = re.compile(r"""\s+as\s+(\w+|"[^"]+"|`[^`]+`)$""", re.I)
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,10 @@ def is_computed(entry: str) -> bool:
 
 def figure_subject(entry: str) -> str:
     """An entry of `metrics`, as part of a longer one."""
-    return f"({_ALIAS.sub('', entry)})" if is_computed(entry) else f"{{{entry}}}"
+    if not is_computed(entry):
+        return f"{{{entry}}}"
+    aliased = ALIASED.fullmatch(entry)
+    return f"({aliased[1].rstrip() if aliased else entry})"
 
 
 def _tests_null(node: exp.Expr) -> bool:

@@ -29,7 +29,7 @@ class RowSet:
 
     @property
     def metrics(self) -> list[str]:
-        names = dict.fromkeys(each.metric for each in self.aggregates)
+        names = dict.fromkeys(each.said for each in self.aggregates)
         return [f"running {name}" if self.running else name for name in names]
 
 

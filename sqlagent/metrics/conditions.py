@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from sqlglot import exp
 
 from sqlagent.core.errors import QueryError
-from sqlagent.core.records import Finding
 from sqlagent.knowledge.records import Filter, Formula, Metric
 from sqlagent.metrics.aggregates import is_aggregate, own_nodes
 from sqlagent.metrics.arithmetic import with_exact_division
@@ -26,7 +25,6 @@ class ConditionReader:
     definitions: Definitions
     on_rows: list[Condition] = field(default_factory=list)
     on_metrics: list[tuple[exp.Expr, str]] = field(default_factory=list)  # each with the entry that holds it
-    notes: list[Finding] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
 
     def read(self, text: str) -> None:
@@ -87,8 +85,6 @@ class ConditionReader:
         if not isinstance(term, Filter):
             raise QueryError(f"'{name}' is a metric. Compare it, as in {{{name}}} > 100.", "unknown_filter")
         self.terms.append(also_called(term, name))
-        said = (term.description or term.sql).rstrip(".")
-        self.notes.append(Finding("definition", "info", f"Used “{term.name}”: {said}."))
         catalog = self.data.catalog
         return bind(self.data, parse(term.sql, catalog.dialect), table_named(catalog, term.table))
 

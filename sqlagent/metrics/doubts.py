@@ -5,21 +5,23 @@ from itertools import permutations, product
 
 from sqlglot import exp
 
-from sqlagent.core.calendar import month_end
 from sqlagent.core.records import Finding
+from sqlagent.core.words import capitalised
+from sqlagent.metrics.breakdowns import column_dimension
+from sqlagent.metrics.column_words import column_words
 from sqlagent.metrics.columns import judged_quantities
 from sqlagent.metrics.expressions import Expression
-from sqlagent.metrics.plan import Aggregate, Dated, Plan
-from sqlagent.metrics.routes import Ref, reaches_one, routes
+from sqlagent.metrics.monthly_rows import is_dated_by_month
+from sqlagent.metrics.naming import spoken, table_words
+from sqlagent.metrics.plan import Aggregate, Plan
+from sqlagent.metrics.routes import Ref, reaches_one, routes, table_named
 from sqlagent.sql.data import Data
-
-_FEWEST_MONTHS = 3
 
 
 def plan_doubts(plan: Plan, data: Data) -> list[Finding]:
     about_joins = [*_different_ways(plan, data), *_denied_finer_filters(plan, data)]
     about_time = [*_future_balances(plan), *_cut_months(plan, data)]
-    return [*about_joins, *_repeated_values(plan, data), *_repeated_targets(plan), *about_time]
+    return [*about_joins, *_repeated_values(plan, data), *_repeated_targets(plan, data), *about_time]
 
 
 def _cut_months(plan: Plan, data: Data) -> Iterator[Finding]:
@@ -28,22 +30,12 @@ def _cut_months(plan: Plan, data: Data) -> Iterator[Finding]:
         return
     for aggregate in plan.aggregates:
         timing = aggregate.timing
-        if timing and timing.kind == "flow" and _stands_for_months(timing.date, data):
+        if timing and timing.kind == "flow" and is_dated_by_month(timing.date, data):
             message = (
-                f"{aggregate.metric} has one date for each month, and the period cuts a month. "
+                f"{capitalised(aggregate.said)} has one date for each month, and the period cuts a month. "
                 "That month counts whole or not at all. Choose whole months."
             )
             yield Finding("cut_month", "warning", message)
-
-
-def _stands_for_months(dated: Dated, data: Data) -> bool:
-    try:
-        days = [dated.clock.day_of(value) for value in data.profile(dated.ref.table, dated.ref.column).common]
-    except ValueError:  # a stray value
-        return False
-    are_firsts = all(day.day == 1 for day in days)
-    are_lasts = all(day == month_end(day) for day in days)
-    return len(set(days)) >= _FEWEST_MONTHS and (are_firsts or are_lasts)
 
 
 def _different_ways(plan: Plan, data: Data) -> Iterator[Finding]:
@@ -58,10 +50,11 @@ def _different_ways(plan: Plan, data: Data) -> Iterator[Finding]:
             for ref, other_ref in zip(refs, other_refs, strict=True):
                 if not _could_take(data, other_ref, ref):
                     continue
-                shared, own = (_last_step(each).as_path(data.catalog) for each in (ref, other_ref))
+                shared, own = (_way_words(each, data) for each in (ref, other_ref))
                 message = (
-                    f"For {one.metric}, {ref} is {shared}, and for {other.metric} it is {own}. "
-                    f"Write {shared} to have that for both."
+                    f"For {one.said}, “{spoken(*ref.found_in(data.catalog))}” is {shared}, "
+                    f"and for {other.said} it is {own}. "
+                    f"Write {_last_step(ref).as_path(data.catalog)} to have the first for both."
                 )
                 yield Finding("different_ways", "warning" if _are_combined(plan, one, other) else "info", message)
 
@@ -76,6 +69,15 @@ def _could_take(data: Data, ref: Ref, model: Ref) -> bool:
     # To reach a store's one row of targets and come back is to reach the same store.
     comes_back = any(step.key == last.key for way in routes(data, ref.start, last.key.table) for step in way)
     return not (last.key.by_name and comes_back)
+
+
+def _way_words(ref: Ref, data: Data) -> str:
+    step = _last_step(ref)
+    return f"the {column_dimension(data, step).title} of {_table_words(step.start, data)}"
+
+
+def _table_words(name: str, data: Data) -> str:
+    return table_words(table_named(data.catalog, name))
 
 
 def _last_step(ref: Ref) -> Ref:
@@ -96,7 +98,8 @@ def _denied_finer_filters(plan: Plan, data: Data) -> Iterator[Finding]:
         denied = [condition.expression.part(node) for node in condition.expression.tree.find_all(exp.Coalesce)]
         for parent, child in finer_tables(plan, data, denied):
             message = (
-                f"“{condition.written}” keeps a row of {parent} if any one of its rows in {child} "
+                f"“{condition.written}” keeps a row of {_table_words(parent, data)} "
+                f"if any one of its rows in {_table_words(child, data)} "
                 "fails the filter, even where another meets it. To keep those with none, write NOT EXISTS (…)."
             )
             yield Finding("finer_filter", "warning", message)
@@ -126,20 +129,23 @@ def _repeated_values(plan: Plan, data: Data) -> Iterator[Finding]:
         quantity = judged_quantities(data, table).get(column.name)
         if quantity and quantity.document:
             message = (
-                f"{ref} has the same value on every line of each {quantity.document}. "
-                f"So {aggregate.metric} counts it once for each line, and not once for each {quantity.document}."
+                f"{column_words(table, column)} has the same value on every line of each {quantity.document}. "
+                f"So {aggregate.said} counts it once for each line, and not once for each {quantity.document}."
             )
             yield Finding("repeated_value", "warning", message)
 
 
-def _repeated_targets(plan: Plan) -> Iterator[Finding]:
+def _repeated_targets(plan: Plan, data: Data) -> Iterator[Finding]:
     """`SUM(orders.amount - targets.amount)` takes a store's target off each of its orders."""
     for aggregate in plan.aggregates:
         places = aggregate.call.tree.find_all(exp.Placeholder) if isinstance(aggregate.function, exp.Sum) else ()
         terms = (aggregate.call.refs[int(each.name)] for each in places if isinstance(each.parent, exp.Add | exp.Sub))
         for ref in terms:
             if any(step.key.by_name for step in ref.route):
-                message = f"{aggregate.metric} counts {ref} once for each row of {aggregate.root}. Sum each by itself."
+                message = (
+                    f"{capitalised(aggregate.said)} counts {column_words(*ref.found_in(data.catalog))} "
+                    f"once for each row of {_table_words(aggregate.root, data)}. Sum each by itself."
+                )
                 yield Finding("repeated_value", "warning", message)
 
 

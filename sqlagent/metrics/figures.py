@@ -17,7 +17,7 @@ from sqlagent.metrics.breakdowns import column_dimension
 from sqlagent.metrics.definitions import Definitions, Term, also_called
 from sqlagent.metrics.expression_words import reader_of
 from sqlagent.metrics.expressions import Expression, bind, bracketed, name_parts, parse_shared, slot, swap, term_name
-from sqlagent.metrics.naming import has_word
+from sqlagent.metrics.naming import has_word, table_words
 from sqlagent.metrics.plan import Aggregate, Figure, Operand, Shift, View
 from sqlagent.metrics.proposals import known_names, metrics_named
 from sqlagent.metrics.references import did_you_mean
@@ -119,6 +119,8 @@ class FigureReader:
         keeps_unit = ref and isinstance(call, exp.Sum | exp.Avg | exp.Min | exp.Max)
         unit = computed_unit(ref.found_in(self._data.catalog)[1], self._dialect) if ref and keeps_unit else ""
         title = "" if setting.table else self._title(call, aggregate)
+        if not setting.trail:  # it is written as SQL, and has no name of its own
+            aggregate = replace(aggregate, title=title or aggregate.name)
         return Figure(self.operand(aggregate, view), aggregate.name, unit, title=title)
 
     def _title(self, call: exp.Expr, aggregate: Aggregate) -> str:
@@ -142,7 +144,8 @@ class FigureReader:
         if isinstance(node, exp.Round | exp.Cast | exp.Coalesce | exp.Nullif | exp.Paren):
             return replace(parts[0], tree=tree)
         if type(node) not in _OPERATORS:
-            return Figure(tree, re.sub("[{}]", "", setting.metric))
+            title = "" if setting.trail else _with_figures_in_words(node)
+            return Figure(tree, re.sub("[{}]", "", setting.metric), title=title)
         keeps_unit = isinstance(node, exp.Add | exp.Sub) and parts[0].unit == parts[1].unit
         if keeps_unit:
             return Figure(tree, name, parts[0].unit, title=joint.join(part.said for part in parts))
@@ -160,21 +163,13 @@ class FigureReader:
         else:
             figure = self._metric(term, around, view)
         self.terms.append(term)
-        self.notes.append(Finding("definition", "info", self._in_words(term)))
         return Figure(figure.tree, term.name, _unit(term, figure), term.better)
-
-    def _in_words(self, term: Metric | Formula) -> str:
-        how = term.formula if isinstance(term, Formula) else term.sql
-        how += f" where {term.where}" if term.where else ""
-        if self._definitions.is_teams(term.name):
-            return f"Used “{term.name}”: {(term.description or how).rstrip('.')}."
-        said = "; ".join(filter(None, [how, term.description.rstrip(".")]))
-        return f"The knowledge base does not define “{term.name}”. It is taken as {said}."
 
     def _metric(self, metric: Metric, around: Setting, view: View) -> Figure:
         form = self._aggregator.form_of(metric, around)
         if form.table != metric.table:
-            message = f"To follow the breakdown and the filters, {metric.name} is computed from {form.table}."
+            finer = table_words(table_named(self._data.catalog, form.table))
+            message = f"To follow the breakdown and the filters, {metric.name} is computed from {finer}."
             self.notes.append(Finding("finer_metric", "info", message))
         setting = around.within(self._data, metric, form.where, table_named(self._data.catalog, form.table))
         tree, known = parse_shared(form.sql, self._dialect), len(self.operands)
@@ -275,6 +270,16 @@ def _with_unit(figure: Figure) -> str:
 
 def _within_words(figure: Figure, pattern: str) -> Figure:
     return replace(figure, name=pattern.format(figure.name), title=pattern.format(figure.said))
+
+
+def _with_figures_in_words(operation: exp.Expr) -> str:
+    """For what has no words of its own, such as `ABS(total amount)`."""
+
+    def spoken(node: exp.Expr) -> exp.Expr:
+        name = term_name(node) or (is_aggregate(node) and in_words(node))
+        return exp.var(name) if name else node
+
+    return operation.transform(spoken).sql()
 
 
 def _test_in_words(test: exp.Expr) -> str:

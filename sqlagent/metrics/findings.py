@@ -1,18 +1,19 @@
 """What the reader of a typed query's rows should know about how they were counted."""
 
+import datetime
 from collections.abc import Iterator
-from datetime import timedelta
 
-from sqlagent.core.calendar import Span
+from sqlagent.core.calendar import Span, month_end
 from sqlagent.core.records import Finding, Rows
 from sqlagent.core.words import phrase
 from sqlagent.metrics.breakdowns import column_dimension
 from sqlagent.metrics.compiler import Compiled
 from sqlagent.metrics.doubts import plan_doubts
+from sqlagent.metrics.monthly_rows import has_one_date_a_month
 from sqlagent.metrics.named_years import named_year
 from sqlagent.metrics.naming import spoken
 from sqlagent.metrics.periods import date_range
-from sqlagent.metrics.plan import Aggregate, Dimension, Plan
+from sqlagent.metrics.plan import Aggregate, Dated, Dimension, Plan
 from sqlagent.metrics.routes import Ref, passes_shared_parent, table_named
 from sqlagent.metrics.scans import overlapping
 from sqlagent.sql.data import Data
@@ -46,7 +47,7 @@ def data_findings(plan: Plan, data: Data, compiled: Compiled, result: Rows) -> l
         if not held:
             continue
         last = Span.around(held.last, plan.grain) if plan.grain else plan.span
-        ends_early = last and date.clock.finest == "day" and held.last + timedelta(_QUIET_DAYS) <= last.last
+        ends_early = last and date.clock.finest == "day" and _covered_until(date, held, data) < last.last
         if plan.span and not (plan.span.first <= held.last and held.first <= plan.span.last):
             days = f"{_in_its_table(date.ref, data)} runs from {held.first} to {held.last}"
             message = f"{days}, so there are no rows in {period_words(plan.span)}."
@@ -55,6 +56,13 @@ def data_findings(plan: Plan, data: Data, compiled: Compiled, result: Rows) -> l
             message = f"{_in_its_table(date.ref, data)} ends on {held.last}, so {period_words(last)} may be incomplete."
             found.append(Finding("partial_period", "info", message))
     return list(dict.fromkeys(found))
+
+
+def _covered_until(date: Dated, held: Span, data: Data) -> datetime.date:
+    """A budget that is dated on 1 December covers the whole of December."""
+    if has_one_date_a_month(date, held, data):
+        return month_end(held.last)
+    return held.last + datetime.timedelta(_QUIET_DAYS - 1)
 
 
 def period_name(period: Span, grain: str) -> str:
@@ -77,7 +85,7 @@ def _overlaps(aggregate: Aggregate, plan: Plan, data: Data) -> Iterator[Finding]
         message = (
             f"A row of {_said(aggregate.root, data)} can belong to several values of "
             f"“{title}”{_through(ref, data)}, and counts once in each. "
-            f"So the groups of {_metric_words(aggregate)} overlap, and do not add up to its total."
+            f"So the groups of {aggregate.said} overlap, and do not add up to its total."
         )
         yield Finding("overlapping_groups", "warning" if misleads else "info", message)
 
@@ -85,7 +93,7 @@ def _overlaps(aggregate: Aggregate, plan: Plan, data: Data) -> Iterator[Finding]
 def _finer_filters(aggregate: Aggregate, plan: Plan, data: Data) -> Iterator[Finding]:
     for ref in finer_refs(aggregate, plan, data):
         message = (
-            f"For {_metric_words(aggregate)}, a row of {_said(aggregate.root, data)} counts whole, and once, "
+            f"For {aggregate.said}, a row of {_said(aggregate.root, data)} counts whole, and once, "
             f"if any of its rows in {_said(ref.table, data)}{_through(ref, data)} meets the condition."
         )
         yield Finding("finer_filter", "warning" if passes_shared_parent(ref.route) else "info", message)
@@ -94,11 +102,6 @@ def _finer_filters(aggregate: Aggregate, plan: Plan, data: Data) -> Iterator[Fin
 def _in_its_table(ref: Ref, data: Data) -> str:
     table, column = ref.found_in(data.catalog)
     return f"In {phrase(table.plain_name)}, “{spoken(table, column)}”"
-
-
-def _metric_words(aggregate: Aggregate) -> str:
-    """The asker may have written it as SQL."""
-    return aggregate.name if "(" in aggregate.metric else aggregate.metric
 
 
 def _dated_by_name(aggregate: Aggregate) -> Iterator[Finding]:
@@ -124,5 +127,6 @@ def _cut_periods(plan: Plan) -> Iterator[Finding]:
     whole = plan.span.widened(plan.grain)
     for asked, full, verb in ((plan.span.first, whole.first, "starts"), (plan.span.last, whole.last, "ends")):
         if asked != full:
-            name = period_name(Span.around(asked, plan.grain), plan.grain)
-            yield Finding("partial_period", "info", f"The period {verb} on {asked}, so the {plan.grain} {name} is cut.")
+            cut = Span.around(asked, plan.grain)
+            name = f"the week of {cut.first}" if plan.grain == "week" else period_words(cut)
+            yield Finding("partial_period", "info", f"The period {verb} on {asked}, so {name} is cut.")

@@ -1,6 +1,6 @@
 """A typed query with every name resolved. It holds all that the SQL, the reading and the findings are made from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -46,6 +46,11 @@ class Aggregate:
     name: str = field(default="", compare=False)  # of its column in the SQL
     metric: str = field(default="", compare=False)  # what the asker calls the metric that it belongs to
     year: int | None = None  # where its column's name, and no date, puts it in the query's period
+    title: str = field(default="", compare=False)  # in words, where the asker wrote it as SQL
+
+    @property
+    def said(self) -> str:
+        return self.title or self.metric
 
     @property
     def function(self) -> exp.Expr:
@@ -164,8 +169,13 @@ class Plan:
     per: tuple[Dimension, ...]
     today: date
     listed: Aggregate | None = None  # counts the rows that are listed
-    notes: tuple[Finding, ...] = ()
+    write_notes: Callable[[], tuple[Finding, ...]] = field(default=tuple, compare=False)
     terms: tuple[Term, ...] = ()  # the definitions that it rests on
+
+    @cached_property
+    def notes(self) -> tuple[Finding, ...]:
+        """What its names were taken to mean. Most plans are never shown, so they are written only when asked for."""
+        return self.write_notes()
 
     @cached_property
     def keys(self) -> tuple[Dimension, ...]:

@@ -12,20 +12,35 @@ from sqlagent.sql.reading import listed
 
 
 def read_plan(plan: Plan, data: Data) -> str:
-    return _said(plan, data, _time(plan, data))
+    return _said(plan, _conditions(plan, data), _time(plan, data))
 
 
 def plan_title(plan: Plan, data: Data, query: MetricQuery) -> str:
-    """With the period as it was asked for, since "last 12 months" moves."""
-    period = query.period if isinstance(query.period, str) else plan.span and period_words(plan.span)
-    return _said(plan, data, period or "")
+    return _said(plan, _conditions(plan, data), _period_as_asked(plan, query))
 
 
-def _said(plan: Plan, data: Data, time: str) -> str:
+def reading_and_title(plan: Plan, data: Data, query: MetricQuery) -> tuple[str, str]:
+    """Both at once, since each condition is parsed to be put in words."""
+    conditions = _conditions(plan, data)
+    return _said(plan, conditions, _time(plan, data)), _said(plan, conditions, _period_as_asked(plan, query))
+
+
+def _period_as_asked(plan: Plan, query: MetricQuery) -> str:
+    """A title keeps "last 12 months", which moves."""
+    if isinstance(query.period, str):
+        return query.period
+    return period_words(plan.span) if plan.span else ""
+
+
+def _conditions(plan: Plan, data: Data) -> list[str]:
+    return [condition_words(each, data) for each in plan.conditions]
+
+
+def _said(plan: Plan, conditions: list[str], time: str) -> str:
     groups = listed([title(each) for each in plan.dimensions if each.shown])
     head = listed([figure.said for figure in plan.figures])
     parts = [f"{head} by {groups}" if head and groups else head or groups]
-    parts += [condition_words(each, data) for each in plan.conditions]
+    parts += conditions
     parts += [f"where {test.said}" for test in plan.tests]
     parts += [time, _ranking(plan)]
     return ", ".join(dict.fromkeys(filter(None, parts)))
@@ -47,7 +62,7 @@ def _time(plan: Plan, data: Data) -> str:
     metrics: dict[str, list[str]] = {}
     for aggregate in plan.aggregates:
         if aggregate.timing:
-            metrics.setdefault(_dated_by(aggregate.timing, plan, data), []).append(aggregate.metric)
+            metrics.setdefault(_dated_by(aggregate.timing, plan, data), []).append(aggregate.said)
     if len(metrics) > 1:
         dates = "; ".join(f"{listed(list(dict.fromkeys(names)))}: {date}" for date, names in metrics.items())
     else:

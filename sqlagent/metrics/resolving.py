@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from sqlglot import exp
 
 from sqlagent.core.calendar import GRAINS, Span
 from sqlagent.core.errors import QueryError
+from sqlagent.core.records import Finding
 from sqlagent.knowledge.formulas import term_key
 from sqlagent.language.periods import read_period
 from sqlagent.metrics.aggregates import Aggregator, Setting, finest_table, names_no_table
@@ -22,6 +24,7 @@ from sqlagent.metrics.plan import Aggregate, Dimension, Figure, Operand, Plan, S
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.references import did_you_mean
 from sqlagent.metrics.routes import table_named
+from sqlagent.metrics.term_notes import term_note
 from sqlagent.sql.data import Data
 
 
@@ -70,7 +73,7 @@ def resolve(query: MetricQuery, data: Data, definitions: Definitions, today: dat
         per,
         today,
         listed,
-        tuple(dict.fromkeys((*reader.notes, *where.notes))),
+        partial(_notes, reader, where, dimensions),
         (*reader.terms, *where.terms),
     )
     _check_bare_counts(aggregator, plan)
@@ -122,6 +125,15 @@ class _Entries:
         return next((found for found in self._breakdowns.values() if found == meant), [])
 
 
+def _notes(reader: FigureReader, where: ConditionReader, dimensions: Sequence[Dimension]) -> tuple[Finding, ...]:
+    choosing = [each.expression for each in where.on_rows]
+    choosing += [each.expression for each in dimensions if each.expression and not each.grain]
+    choosing += [condition for each in reader.operands for condition in each.aggregate.conditions]
+    refs = [ref for each in choosing for ref in each.refs]
+    meanings = [term_note(term, refs, where.data, where.definitions) for term in (*reader.terms, *where.terms)]
+    return tuple(dict.fromkeys([*reader.notes, *meanings]))
+
+
 def _distinct(dimensions: Sequence[Dimension]) -> list[Dimension]:
     """A table's key is shown if the query also names it."""
     shown = {each: each for each in reversed(dimensions) if each.shown}
@@ -170,7 +182,7 @@ def _check_bare_counts(aggregator: Aggregator, plan: Plan) -> None:
 
 
 def _check_time(operand: Operand, plan: Plan) -> None:
-    name, timing, view = operand.aggregate.metric, operand.aggregate.timing, operand.view
+    name, timing, view = operand.aggregate.said, operand.aggregate.timing, operand.view
     if view.running and not plan.grain:
         raise QueryError(f"running needs a period in by, such as month, to add {name} up over.", "bad_query")
     if view.running and timing and timing.kind != "flow":

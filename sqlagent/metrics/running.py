@@ -6,12 +6,13 @@ from typing import Any
 
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.records import Arrangement, Finding, Outcome, Role, Rows
+from sqlagent.metrics.column_words import with_columns_in_words
 from sqlagent.metrics.compiler import Compiled, compile_plan
 from sqlagent.metrics.definitions import Definitions
 from sqlagent.metrics.findings import data_findings, plan_findings
 from sqlagent.metrics.plan import Dimension, Figure, Plan, View
 from sqlagent.metrics.query import MetricQuery
-from sqlagent.metrics.reading import plan_title, read_plan, title
+from sqlagent.metrics.reading import reading_and_title, title
 from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import AmbiguousError
 from sqlagent.metrics.scans import overlapping
@@ -32,7 +33,9 @@ def run_query(query: MetricQuery, data: Data, definitions: Definitions) -> Outco
         plan = resolve(query, data, definitions)
         compiled = compile_plan(plan, data)
         sql = compiled.sql
-        return replace(_checked(plan, compiled, data), query=asked, title=plan_title(plan, data, query))
+        outcome = _checked(plan, compiled, data)
+        reading, heading = reading_and_title(plan, data, query)
+        return replace(outcome, query=asked, title=heading, reading=reading if outcome.status == "answered" else "")
     except AmbiguousError as error:
         return Outcome("", "needs_input", text=str(error), choices=tuple(error.choices), query=asked)
     except QueryError as error:
@@ -54,28 +57,31 @@ def fetch_plan(plan: Plan, data: Data, max_rows: int | None = None) -> Outcome:
 
 def plan_warnings(plan: Plan, data: Data) -> list[Finding]:
     """What `run_query` would warn of before it sees the rows, and `fetch_plan` leaves out."""
-    checked = check(Query(compile_plan(plan, data).sql, data))
-    found = [*checked, *plan_findings(plan, data)]
-    return [each for each in found if each.severity != "info" and each.code not in _SETTLED]
+    statement = Query(compile_plan(plan, data).sql, data)
+    found = [*with_columns_in_words(_doubts(statement), statement), *plan_findings(plan, data)]
+    return [each for each in found if each.severity != "info"]
+
+
+def _doubts(statement: Query) -> list[Finding]:
+    return [finding for finding in check(statement) if finding.code not in _SETTLED]
 
 
 def _checked(plan: Plan, compiled: Compiled, data: Data) -> Outcome:
     statement = Query(compiled.sql, data)
-    doubts = [finding for finding in check(statement) if finding.code not in _SETTLED]
+    doubts = _doubts(statement)
     if any(finding.severity == "error" for finding in doubts):
         return Outcome("", "failed", compiled.sql, findings=tuple(doubts))
     result = data.execute(compiled.sql)
     about_dates = data_findings(plan, data, compiled, result)
     is_explained = any(finding.code == "empty_result" for finding in about_dates)
-    findings = [*doubts, *plan_findings(plan, data), *about_dates, *row_cap(statement, result)]
-    findings += blank_rows(statement, result)
-    findings += [] if is_explained else empty_result(statement, result)
+    about_rows = [*row_cap(statement, result), *blank_rows(statement, result)]
+    about_rows += [] if is_explained else empty_result(statement, result)
+    findings = [*with_columns_in_words(doubts, statement), *plan_findings(plan, data), *about_dates]
+    findings += with_columns_in_words(about_rows, statement)
     findings += _cut_tie(plan, data, result)
     is_doubted = any(finding.severity != "info" for finding in findings)
     outcome = _described(plan, compiled, data, result)
-    return replace(
-        outcome, findings=tuple(findings), reading=read_plan(plan, data), confidence="low" if is_doubted else "high"
-    )
+    return replace(outcome, findings=tuple(findings), confidence="low" if is_doubted else "high")
 
 
 def _described(plan: Plan, compiled: Compiled, data: Data, result: Rows) -> Outcome:

@@ -1,5 +1,7 @@
 """The metrics that one table offers when nothing is defined."""
 
+from collections.abc import Sequence
+
 from sqlagent.core.catalog import Column, Table
 from sqlagent.core.words import words
 from sqlagent.knowledge.records import Metric
@@ -23,6 +25,7 @@ from sqlagent.metrics.naming import (
     spoken,
     table_words,
 )
+from sqlagent.metrics.routes import Ref, table_named
 from sqlagent.sql.data import Data
 from sqlagent.sql.related_rows import qualified
 
@@ -213,14 +216,30 @@ def _is_worth_averaging(quantity: Quantity) -> bool:
     return not quantity.adds_up or column.kind == "number" or bool(column.unit) or has_word(column.name, _AVERAGED)
 
 
+def description_beside(data: Data, metric: Metric, chosen_by: Sequence[Ref]) -> str:
+    """A sum does not say "all statuses" in a query that chooses among them."""
+    table = table_named(data.catalog, metric.table)
+    telling = _telling_columns(data, table)
+    if not any((ref.table, ref.column) in telling for ref in chosen_by):
+        return metric.description
+    return metric.description.removesuffix(_rows_included(data, table)).removesuffix(", ")
+
+
 def _rows_included(data: Data, table: Table) -> str:
     """Only the knowledge base can tell which rows do not count, so a sum says that all do."""
-    rows, catalog = grain(data, table), data.catalog
+    rows = grain(data, table)
     if rows.lifespan:
         return f"ended {rows.rows} too"
-    parents = filter(None, (catalog.table(key.target) for key in table.foreign_keys))
+    return "all statuses" if _telling_columns(data, table) else ""
+
+
+def _telling_columns(data: Data, table: Table) -> set[tuple[str, str]]:
+    """Those that may tell which rows do not count, each with its table."""
+    parents = filter(None, (data.catalog.table(key.target) for key in table.foreign_keys))
     events = [table, *(parent for parent in parents if has_word(parent.bare_name, EVENTS))]
-    return "all statuses" if any(has_word(c.name, "status") for each in events for c in each.columns) else ""
+    found = {(each.name, c.name) for each in events for c in each.columns if has_word(c.name, "status")}
+    lifespan = grain(data, table).lifespan
+    return found | {(table.name, lifespan[1])} if lifespan else found
 
 
 def _in_whole_units(table: Table, column: Column, name: str, sql: str, description: str) -> Metric:

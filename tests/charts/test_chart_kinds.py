@@ -125,7 +125,7 @@ def test_bars_over_time_have_gaps_and_mark_an_incomplete_period():
     assert (bars.data[0].y, bars.data[0].marker.opacity) == ((1.5, 2.5, None, 4.5), (1, 1, 1, 0.4))
     line = figure("month total", MONTHS, findings=(partial,))
     assert line.data[0].marker.symbol[-2:] == ("circle", "circle-open")
-    assert line.layout.title.subtitle.text == "2024-04 may be incomplete."
+    assert line.layout.title.subtitle.text == "Apr 2024 may be incomplete."
 
 
 @pytest.mark.parametrize(

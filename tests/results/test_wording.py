@@ -56,7 +56,7 @@ def club(make_db):
         (
             ["takings"],
             {"by": ["month"], "period": ["2024-01-10", "2024-02-29"]},
-            "Takings went from $200 (January 2024) to $450 (February 2024). 2024-01 may be incomplete.",
+            "Takings went from $200 (January 2024) to $450 (February 2024). Jan 2024 may be incomplete.",
         ),
         (["running(takings)"], {"by": ["month"]}, "Running takings ends at $1,200 (March 2024)."),
         (
