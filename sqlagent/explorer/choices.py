@@ -10,9 +10,8 @@ from sqlagent.core.calendar import ALWAYS, Span
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.joins import rings
-from sqlagent.core.units import FRACTION
 from sqlagent.core.words import capitalised, fold
-from sqlagent.explorer.chips import Filterable, Part, breakdown_label, filterable, sort_label
+from sqlagent.explorer.chips import Filterable, Part, breakdown_label, figure_filterable, filterable, sort_label
 from sqlagent.explorer.entries import figure_subject
 from sqlagent.knowledge.records import Metric
 from sqlagent.language.inflection import plural
@@ -36,6 +35,7 @@ from sqlagent.sql.quoting import quote_table
 _MOST = 60
 _FARTHEST_TABLE = 3
 _MOST_PROPOSING = 4  # tables whose rows are read to propose metrics
+_MOST_SOURCES = 8
 _GRAINS = ("month", "quarter", "year", "week", "day")
 _MOST_COMBINED = 3
 _LIMITS = (5, 10, 20, 50, 100)
@@ -71,9 +71,22 @@ class Chooser:
         }
         taken = getattr(self.query, part) if part not in ("period", "limit") else ()
         offered = _distinct(each for each in offers[part]() if each.entry not in taken)
-        if part == "metrics":  # one with no date cannot be shown by month
-            offered = (each for each in offered if self._plan(self._with_metric(each.entry)))
+        if part == "metrics":
+            offered = self._new_figures(offered)
         return list(islice(offered, _MOST))
+
+    def _new_figures(self, choices: Iterable[Choice]) -> Iterator[Choice]:
+        """Each figure once, however it is spelt. The team's own names are all kept."""
+        shown = (self._plan(self._with_metric(entry)) for entry in self.query.metrics)
+        seen = {(plan.figures[0], plan.operands) for plan in shown if plan}
+        for choice in choices:
+            plan = self._plan(self._with_metric(choice.entry))
+            if not plan:  # as one with no date cannot be shown by month
+                continue
+            computed = plan.figures[0], plan.operands
+            if computed not in seen or self.definitions.is_teams(choice.entry):
+                yield choice
+            seen.add(computed)
 
     def _with_metric(self, entry: str) -> MetricQuery:
         return replace(self.query, metrics=(entry,), order=())
@@ -91,7 +104,7 @@ class Chooser:
                     yield Choice(wrapped, capitalised(plan.figures[0].said))
         tables = self._measured_tables()
         measured = {metric.table for metric in known.metrics}
-        proposing = [table for table in tables if self.search or table.name not in measured][:_MOST_PROPOSING]
+        proposing = self._proposing([table for table in tables if self.search or table.name not in measured])
         for table in proposing:
             for metric in table_metrics(self.data, table):
                 if not self.definitions.is_teams(metric.name) and self._matches(metric.name, spoken(table)):
@@ -100,6 +113,15 @@ class Chooser:
             if self.search or table not in proposing:
                 yield from self._count(table)
             yield from self._aggregates(table)
+
+    def _proposing(self, tables: list[Table]) -> list[Table]:
+        """The likeliest table, then the main one of each other source, and then the next likeliest."""
+        by_source: dict[str, list[Table]] = {}
+        for table in tables:
+            if table.engine and table.schema != tables[0].schema:
+                by_source.setdefault(table.schema, []).append(table)
+        mains = (fact_table(self.data, self.search, own) for own in islice(by_source.values(), _MOST_SOURCES))
+        return list(dict.fromkeys([*tables[:1], *filter(None, mains), *tables[1:_MOST_PROPOSING]]))
 
     def _combinations(self) -> Iterator[Choice]:
         """The difference and the ratio of any two of the first metrics."""
@@ -162,8 +184,7 @@ class Chooser:
         if not plan or not plan.dimensions:
             return
         for entry, figure in zip(self.query.metrics, plan.figures, strict=True):
-            name = say(self.chinese, "choice_fraction", name=figure.said) if figure.unit == FRACTION else figure.said
-            subject = Filterable(figure_subject(entry), capitalised(name), "numbers")
+            subject = figure_filterable(entry, figure, self.chinese)
             if self._matches(figure.said):
                 yield Choice(subject.subject, subject.label, say(self.chinese, "choice_of_each_group"), subject)
 

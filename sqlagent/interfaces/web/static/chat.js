@@ -6,7 +6,7 @@ import { button, fill, h } from "./dom.js";
 import { pastTurns, savedView } from "./past.js";
 import { load, problem, toast } from "./states.js";
 import { progress } from "./steps.js";
-import { foldRefined } from "./refined.js";
+import { bringIntoView, foldRefined } from "./refined.js";
 import { welcome } from "./welcome.js";
 import { language, t } from "./words.js";
 
@@ -81,11 +81,7 @@ export function chatPage(source, route) {
       foldRefined(thread);
       spoken.textContent = done.answer.text;
       dispatchEvent(new Event("conversations"));
-      requestAnimationFrame(() => { // once the panel that asked for it has closed
-        turn.querySelector(".chips, a, button")?.focus({ preventScroll: true });
-        const folded = turn.previousElementSibling?.querySelector(".superseded");
-        (folded ?? turn).scrollIntoView();
-      });
+      requestAnimationFrame(() => bringIntoView(thread, turn)); // once the panel that asked for it has closed
       return done.answer;
     } finally {
       running = null;

@@ -14,10 +14,10 @@ export function choicesOf(api, query, part) {
   return async (search, signal) => (await api.post("/explore/choices", { query, part, search, language }, { signal })).choices;
 }
 
-/** The list of what a part could be. `old` is the entry to replace. */
-function partList({ api, query, change }, part, old) {
+/** The list of what a part could be. `old` is the entry to replace, and `ends` are the days of a period that is set. */
+function partList({ api, query, change }, part, old, ends) {
   const listed = choicesOf(api, query, part);
-  const ownDays = { label: t("Choose the days"), filter: { kind: "days" } };
+  const ownDays = { label: t("Choose the days"), filter: { kind: "days", ends } };
   const search = async (text, signal) => [...await listed(text, signal), ...(part === "period" && !text ? [ownDays] : [])];
   return searchList(search, ({ entry, label, filter }, panel) => {
     if (!filter) return change({ action: "entry", part, old, new: entry });
@@ -35,9 +35,10 @@ function removeButton(label, work) {
 function chipView(explorer, { part, entry, label, filter }) {
   const { api, query, change } = explorer;
   const name = names(query)[part];
-  const onclick = () => (filter
+  const hasOwnForm = filter && part === "where";
+  const onclick = () => (hasOwnForm
     ? popover(opener, filter.label, filterForm(api, filter, (made) => change({ ...made, old: entry })))
-    : popover(opener, name, partList(explorer, part, entry)));
+    : popover(opener, name, partList(explorer, part, entry, filter?.ends)));
   const opener = h("button.chip-open", { type: "button", "aria-haspopup": "dialog", "aria-label": `${name}: ${label}`, title: label, onclick },
     part === "by" && query.metrics && h("span.muted", t("by")), h("span", label));
   const isAllThatIsAsked = part === (query.metrics?.length ? "metrics" : "by") && query[part].length === 1;

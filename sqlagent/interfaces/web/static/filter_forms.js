@@ -31,10 +31,11 @@ function valuesForm(api, { subject, values, excluded }, apply) {
   };
 }
 
-export function rangeForm({ subject, kind }, apply) {
+export function rangeForm({ subject, kind, ends = [] }, apply) {
   return (panel) => {
     const isDays = kind === "days";
-    const inputs = [0, 1].map(() => h("input", isDays ? { type: "date", max: "9999-12-31" } : { type: "number", step: "any" }));
+    const kindOfInput = isDays ? { type: "date", max: "9999-12-31" } : { type: "number", step: "any" };
+    const inputs = [0, 1].map((end) => h("input", { ...kindOfInput, value: ends[end] }));
     const labels = isDays ? [t("From"), t("To")] : [t("At least"), t("At most")];
     function change() {
       const [low, high] = inputs.map((input) => input.value || null);

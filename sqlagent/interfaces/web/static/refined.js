@@ -14,3 +14,11 @@ export function foldRefined(thread) {
     folded.append(answer);
   });
 }
+
+/** Shows the newest turn, under the folded line of the answer that it refines, and moves the focus to it. */
+export function bringIntoView(thread, turn) {
+  const before = [...thread.querySelectorAll(".turn")].at(-2); // those of a reopened conversation are not its siblings
+  const folded = before?.querySelector(":scope > .superseded");
+  turn.querySelector(".chips, a, button")?.focus({ preventScroll: true });
+  (folded ?? turn).scrollIntoView();
+}
