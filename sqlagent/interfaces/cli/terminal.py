@@ -6,16 +6,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
 from sqlagent.charts.columns import cells, naming_columns
-from sqlagent.charts.tables import aligned, column_heading
+from sqlagent.charts.tables import table_columns
 from sqlagent.core.cells import is_number, printable
 from sqlagent.core.records import Event, Finding
-from sqlagent.core.units import is_format
 from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.wording import cell_text
 
@@ -127,14 +126,14 @@ def show_findings(findings: Iterable[Finding], stderr: bool = False) -> None:
 def _table(answer: Answer) -> Table:
     outcome, table, columns = outcome_of(answer), Table(box=box.SIMPLE_HEAD), []
     labels = naming_columns(outcome)
-    for name in answer.columns:
-        values, unit = cells(outcome.result, name)[:_MOST_ROWS], outcome.units.get(name, "")
-        in_cells = unit if is_format(unit) else ""
-        heading = Text(printable(column_heading(outcome, name, "" if in_cells else unit)))
-        numeric = any(map(is_number, values))
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-        texts = [cell_text(outcome, name, value, name in labels, in_cells) for value in values]
-        columns.append(aligned(texts) if numeric and name not in labels else texts)
+    for name, column in zip(answer.columns, table_columns(outcome, _MOST_ROWS), strict=True):
+        values = cells(outcome.result, name)[:_MOST_ROWS]
+        justify: JustifyMethod = "right" if any(map(is_number, values)) else "left"
+        table.add_column(Text(printable(column.heading)), justify=justify, overflow="fold")
+        if column.numeric:
+            columns.append(column.texts)
+        else:  # with each code beside its meaning
+            columns.append([cell_text(outcome, name, value, name in labels, "") for value in values])
     for row in zip(*columns, strict=True):
         table.add_row(*map(Text, row))
     if len(answer.rows) > _MOST_ROWS:

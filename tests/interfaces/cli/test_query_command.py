@@ -25,6 +25,13 @@ def test_every_part_reaches_the_query(query):
     assert answer["rows"] == [["2024-01", "squash", 100, 0], ["2024-02", "squash", 150, 0]]
 
 
+def test_the_percentages_of_a_column_have_one_number_of_decimals(query):
+    done = query("-m", "share(SUM(visits.paid * visits.paid * visits.paid))", "--by", "visits.paid")
+    cells = [line.split() for line in done.stdout.splitlines()]
+    shares = [row[1] for row in cells if len(row) == 2 and row[1].endswith("%")]
+    assert shares == ["48.00%", "27.78%", "14.22%", "6.00%", "3.56%", "0.44%"]
+
+
 def test_the_terminal_shows_formats_and_the_file_holds_numbers(query):
     done = query("-m", "late rate", "-m", "tips", "-m", "takings", "--by", "month", "-o", "months.csv")
     lines = [line.split() for line in done.stdout.splitlines()]
