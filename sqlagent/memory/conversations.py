@@ -41,6 +41,19 @@ class Conversations:
         """Oldest first, hidden ones included."""
         return [turn for _, turn in self._read("WHERE conversation = ? ORDER BY id", id)]
 
+    def turn(self, id: str, number: int) -> Turn | None:
+        """The first has the number 1."""
+        found = self._read("WHERE conversation = ? ORDER BY id LIMIT 1 OFFSET ?", id, number - 1)
+        return found[0][1] if found else None
+
+    def count(self, id: str) -> int:
+        if not self._file.exists():
+            return 0
+        with self._transaction(writing=False) as db:
+            if not self._version(db):
+                return 0
+            return int(db.execute("SELECT COUNT(*) FROM turns WHERE conversation = ?", (id,)).fetchone()[0])
+
     def may_show(self, turn: Turn) -> bool:
         return not missing(turn.names, self._database.catalog)
 
@@ -103,7 +116,7 @@ class Conversations:
                 return {}
             return dict(db.execute("SELECT conversation, title FROM titles"))
 
-    def _read(self, clause: str, *values: str) -> list[tuple[str, Turn]]:
+    def _read(self, clause: str, *values: str | int) -> list[tuple[str, Turn]]:
         if not self._file.exists():
             return []
         with self._transaction(writing=False) as db:

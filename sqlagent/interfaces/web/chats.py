@@ -19,6 +19,7 @@ from sqlagent.results.answer import Answer
 from sqlagent.results.chat import Chat, correct_turn
 
 _MOST_EMPTY, _MOST_RECENT = 2_000, 32  # a recent one holds its last rows
+_UNKNOWN = "There is no such conversation. Start a new one."
 _WAIT_SECONDS = 2  # for a turn that was just stopped
 
 
@@ -63,10 +64,12 @@ class Chats:
                 raise HTTPException(409, "This conversation is still answering. Wait for it, or stop it.")
             self._busy.add(id)
         try:
-            number = len(self.saved(id)) + 1
+            number = self._store.count(id) + 1
+            if number == 1 and id not in self._empty:
+                raise HTTPException(404, _UNKNOWN)
             chat = self._recent.get(id) or self._empty.get(id) or Chat(self._team, id)
             yield chat, number
-            if self._store.turns(id):
+            if self._store.count(id):
                 with self._changed:
                     self._empty.pop(id, None)
                     _hold(self._recent, chat, _MOST_RECENT)
@@ -120,11 +123,14 @@ class Chats:
         if pair_id:
             self._team.memory.unconfirm(pair_id)
 
+    def saved_turn(self, id: str, number: int) -> Turn | None:
+        return self._store.turn(id, number)
+
     def saved(self, id: str) -> list[Turn]:
         """Hidden ones included."""
         known = id in self._empty
         if not (turns := self._store.turns(id)) and not known:
-            raise HTTPException(404, "There is no such conversation. Start a new one.")
+            raise HTTPException(404, _UNKNOWN)
         return turns
 
 

@@ -39,7 +39,7 @@ def _of_typed(team: Team, outcome: Outcome) -> dict[str, Any] | None:
     sets = [{"table": each.table, "metrics": each.metrics} for each in row_sets(plan, data)]
     group_count = sum(each.shown for each in plan.dimensions)
     return {
-        "title": plan_title(plan, data, query),
+        "title": outcome.title or plan_title(plan, data, query),
         "chips": [asdict(chip) for chip in chips],
         "groups": [] if plan.listed else [_group(entry, plan, data) for entry in query.by],
         "rows": sets,

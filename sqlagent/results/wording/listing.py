@@ -8,6 +8,7 @@ from sqlagent.language.inflection import plural, singular
 from sqlagent.results.wording.outline import NAMES, Outline
 from sqlagent.results.wording.phrases import MOST_NAMED, Phrases, Row
 from sqlagent.results.wording.standings import places
+from sqlagent.results.wording.written import as_written
 
 _MOST_FACTS = 6  # of the only row
 _MOST_DETAILS = 2  # of each row in a list
@@ -87,7 +88,8 @@ def _things(phrases: Phrases, outline: Outline) -> str:
     outcome, written = phrases.outcome, outline.written
     if not outline.labels or not written.is_comparable:
         return ""
-    table = phrase(written.only_table)
+    of_sql = as_written(outcome) if outcome.roles else written  # a typed query's outline does not read its SQL
+    table = phrase(of_sql.only_table)
     naming = outline.naming
     column, title = naming[0], phrases.title(naming[0])
     stands_for_row = title in (*NAMES, "id", "first name", singular(table), f"{singular(table)} name")
@@ -98,7 +100,7 @@ def _things(phrases: Phrases, outline: Outline) -> str:
     elif not is_each_once:
         return ""
     elif stands_for_row:
-        thing = phrase(written.tables.get(column) or title)
+        thing = phrase(of_sql.tables.get(column) or title)
     else:
         thing = title.removesuffix(" name").removesuffix(" id")
     is_a_noun = thing.isalpha() or (thing.count(" ") == 1 and not thing.endswith((" on", " at", " by")))

@@ -1,6 +1,6 @@
 """What kind of result an outcome holds, and so what a sentence may claim of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -83,11 +83,9 @@ def whole_of(outcome: Outcome, outline: Outline) -> Decimal | None:
 
 def _how_chosen(outcome: Outcome) -> Written:
     """A typed query knows it better than its SQL shows."""
-    written = as_written(outcome)
     if not outcome.roles:
-        return written
-    return replace(
-        written,
+        return as_written(outcome)
+    return Written(
         arrangement=outcome.arrangement,
         is_limited="limit" in (outcome.query or {}),
         is_comparable=True,

@@ -130,10 +130,8 @@ def take_turn(source: Source, id: str, text: str, view: bool, act: Callable[[Cha
     with source.chats.taking_turn(id) as (chat, number):
         answer = source.render(act(chat), view)
         source.chats.past.note(id, number, answer)
-        saved = source.chats.saved(id)
-    if len(saved) >= number:
-        turn = saved[number - 1]
-    else:  # it could not be saved, as one of its findings says
+        turn = source.chats.saved_turn(id, number)
+    if not turn:  # it could not be saved, as one of its findings says
         turn = Turn(text, text, None, "", "failed", "", "", datetime.now().astimezone().replace(microsecond=0))
     return _about(source, number, turn) | {"question": text, "answer": answer}
 

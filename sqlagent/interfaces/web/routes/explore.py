@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from sqlagent.assistant import team_of
 from sqlagent.charts import KINDS
 from sqlagent.conversation.by_hand import Refinement, query_as_turn, why_as_turn
+from sqlagent.core.records import Steps
 from sqlagent.expert.team import Team
 from sqlagent.expert.typed_form import typed_form
 from sqlagent.explorer.changes import changed, in_days
@@ -53,18 +54,23 @@ async def explore(id: PathId, body: bodies.Exploration, call: Calling, view: Wit
         raise HTTPException(400, f"There is no such display. Use one of: {', '.join(KINDS)}.")
 
     def job(source: Source, _: Tell) -> dict[str, Any]:
-        team, query, chinese = _ready(source), MetricQuery.of(dict(body.query)), body.language == "zh"
+        team, query, chinese = team_of(source.assistant), MetricQuery.of(dict(body.query)), body.language == "zh"
         if isinstance(body.change, bodies.OfFigure) and body.change.action == "why":
+            _ready(source)
             point = point_at(query, body.change.row, body.change.mark, team.database, team.expert.definitions)
             both = point_comparison(point, body.change.place, body.unused, chinese)
             steps = why_as_turn(team, id, both)
             return take_turn(source, id, both.subject.question, view, lambda chat: answer_as_turn(chat, steps))
-        refinement = Refinement(_changed(team, query, body), body.refines, body.unused, body.display, chinese)
-        steps = query_as_turn(team, id, refinement)
-        turn = take_turn(source, id, "", view, lambda chat: answer_as_turn(chat, steps))
+        turn = take_turn(source, id, "", view, lambda chat: answer_as_turn(chat, _refining(team, id, query, body)))
         return turn | {"question": turn["answer"]["sql"], "refines": body.refines}
 
     return await call.run(job)
+
+
+def _refining(team: Team, id: str, query: MetricQuery, body: bodies.Exploration) -> Steps:
+    """The change is made within the turn, which has just brought the catalog up to date."""
+    refinement = Refinement(_changed(team, query, body), body.refines, body.unused, body.display, body.language == "zh")
+    return (yield from query_as_turn(team, id, refinement))
 
 
 def _changed(team: Team, query: MetricQuery, body: bodies.Exploration) -> MetricQuery:
