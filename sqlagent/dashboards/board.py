@@ -48,14 +48,19 @@ class Tile:
     covers: Covers = ""
     no_rows: str = ""  # a sentence on where the data ends, if its period has no rows
     dated_by: str = ""  # the date that its change goes by, in words, if its rows have a start and an end
-    held: Span | None = None  # of a typed trend: the days in which it has data
+    held: Span | None = None  # of a typed trend: the days that its data speaks for
     target: float | None = None  # of a headline figure; a chart's is among its references
     is_under_way: bool = False  # the data ends before its target's period does
+    # By a metric's description, such as "all statuses": the part of it that the filters leave true.
+    asides: Mapping[str, str] = field(default_factory=dict)
     table: Table = field(default_factory=Table, kw_only=True)  # the totals and the pivot, if it is shown as a table
 
     @property
     def title(self) -> str:
-        return f"{self.spec.title} ({self.period})" if self.period else self.spec.title
+        title = self.spec.title
+        for said, true in self.asides.items():
+            title = _with_aside(title, said, true)
+        return f"{title} ({self.period})" if self.period else title
 
     @property
     def kind(self) -> str:
@@ -100,3 +105,11 @@ class Board:
             terms += self.spec.definitions
         spec = replace(self.spec, tiles=tuple(tile.spec for tile in tiles), definitions=distinct_terms(terms))
         return replace(self, spec=spec, tiles=tuple(tiles))
+
+
+def _with_aside(title: str, old: str, new: str) -> str:
+    """A planned headline's title ends in brackets, and its metric's description is last in them."""
+    if not title.endswith(f"{old})"):
+        return title
+    start = title.removesuffix(f"{old})") + new
+    return start.removesuffix(" (") if start.endswith(" (") else f"{start.removesuffix(', ')})"

@@ -21,7 +21,11 @@ from sqlagent.dashboards.tile_periods import needs_period, over, period_for
 from sqlagent.dashboards.tile_runs import side_by_side, side_rows
 from sqlagent.dashboards.tile_tables import Table, table_of
 from sqlagent.expert.team import Team
+from sqlagent.knowledge.records import Metric
 from sqlagent.language.messages import say
+from sqlagent.metrics.plan import Plan
+from sqlagent.metrics.table_figures import description_beside
+from sqlagent.sql.data import Data
 
 
 def run_board(team: Team, spec: Spec, values: Mapping[str, Any] | None = None) -> Board:
@@ -61,6 +65,12 @@ def chart_of(tile: TileSpec, outcome: Outcome) -> tuple[Chart, Outcome]:
         return choose_chart(outcome), outcome
     chart, findings = chart_from(wanted, outcome)
     return chart, replace(outcome, findings=tuple(dict.fromkeys((*outcome.findings, *findings))))
+
+
+def _narrowed_asides(plan: Plan, data: Data) -> dict[str, str]:
+    metrics = (each for each in plan.terms if isinstance(each, Metric))
+    asides = {each.description: description_beside(data, each, plan.tested) for each in metrics}
+    return {said: true for said, true in asides.items() if said != true}
 
 
 class _Run:
@@ -104,6 +114,8 @@ class _Run:
         terms = ready.plan.terms if ready.plan else ()
         table = table_of(outcome, spec.display, ready.plan, self._database) if chart.kind == "table" else Table()
         tile = Tile(spec, outcome, chart, datetime.now().astimezone(), reasons, None, terms, period, table=table)
+        if ready.plan:
+            tile = replace(tile, asides=_narrowed_asides(ready.plan, self._database))
         return tile if tile.failed else with_comparisons(self._data, tile, dated, ready)
 
     def _say(self, key: str, **values: object) -> str:

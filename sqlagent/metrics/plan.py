@@ -186,6 +186,11 @@ class Plan:
     def aggregates(self) -> tuple[Aggregate, ...]:
         return (self.listed,) if self.listed else tuple(dict.fromkeys(each.aggregate for each in self.operands))
 
+    @cached_property
+    def tested(self) -> tuple[Ref, ...]:
+        """The columns of its conditions on rows."""
+        return tuple(ref for each in self.conditions for ref in each.expression.refs)
+
     def reached(self, expression: Expression, root: str, data: Data) -> Expression:
         """A breakdown or a condition, with the whole way to each of its columns from the table of an aggregate."""
         if all(ref.start == root for ref in expression.refs):

@@ -21,6 +21,7 @@ from sqlagent.metrics.query import MetricQuery
 from sqlagent.metrics.resolving import resolve
 from sqlagent.metrics.routes import table_named
 from sqlagent.metrics.running import fetch_plan, plan_warnings
+from sqlagent.metrics.table_figures import description_beside
 from sqlagent.reports.analysis.coverage import Coverage, coverage_of
 from sqlagent.sql.data import Data
 
@@ -131,6 +132,13 @@ class Subject:
         """Those whose columns can filter some part of it, the nearest first."""
         forms = (form for metric in self.parts for form in metric.forms)
         return list(dict.fromkeys(table for form in forms for table in parents(self.data, form.table)))
+
+    def described(self) -> Self:
+        """With what an undefined metric counts before its scope, as far as its filters leave that true."""
+        aside = self.term.description
+        if isinstance(self.term, Metric):
+            aside = description_beside(self.data, self.term, self._whole.tested)
+        return replace(self, scope=aside).within(self.scope)
 
     def within(self, scope: str) -> Self:
         return replace(self, scope=", ".join(filter(None, [self.scope, scope])))

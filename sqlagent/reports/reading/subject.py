@@ -66,6 +66,8 @@ def read_subject(
     subject = subject.ignoring(as_quotes(request, phrases, [word for word in found.unknown if word not in manner]))
     notes = (say(chinese, "report.manner", said=word) for word in manner)
     subject = instructed(expert, replace(subject, notes=(*subject.notes, *notes)))
+    if not _is_teams(expert, request):
+        subject = subject.described()
     warnings = (each.message for each in subject.warnings)
     return Read(subject.doubted(*warnings), periods, found.usage)
 
@@ -75,15 +77,21 @@ def _whole(expert: SQLExpert, request: Request, chinese: bool) -> Subject:
     term = request.figure.term if request.figure else main_metric(expert, request.goal)
     if not term:
         raise UnanswerableError(say(chinese, "report.no_measure"))
-    is_teams = bool(request.figure and request.figure.mention) or term in expert.known.metrics
     subject = Subject(expert.database, expert.definitions, term, request.goal, chinese)
     if not request.figure:
         subject = subject.doubted(say(chinese, "report.main", name=term.name))
-    if is_teams:
+    if _is_teams(expert, request):
         return subject
     if is_summed(subject.parts[0]) and mixes_currencies(subject.data, subject.home):
         subject = subject.doubted(say(chinese, "report.currencies"))
-    return subject.within(term.description)
+    return subject
+
+
+def _is_teams(expert: SQLExpert, request: Request) -> bool:
+    """Whether the knowledge base defines the figure."""
+    if not request.figure:
+        return main_metric(expert, request.goal) in expert.known.metrics
+    return bool(request.figure.mention) or request.figure.term in expert.known.metrics
 
 
 def _with_category_names(request: Request, subject: Subject) -> Request:
