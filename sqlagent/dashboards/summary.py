@@ -88,8 +88,13 @@ def _peaks(board: Board, tiles: list[Tile], first: Tile | None, short: bool) -> 
 
 def _goes_on_from(first: Tile | None, tile: Tile) -> bool:
     """It splits the same figure in one way, so a sentence on it need not name the figure again."""
-    whole, split = first and first.spec.query, tile.spec.query
-    if not whole or not split or len(tile.chart.labels) > 1:
+    if not first or first.chart.measures != tile.chart.measures or len(tile.chart.labels) > 1:
+        return False
+    whole, split = first.spec.query, tile.spec.query
+    if not whole or not split:
+        return False
+    is_of_other_days = first.change is not None and not first.change.is_figure
+    if is_of_other_days and not split.grain:
         return False
     is_from_the_top = not split.limit or split.order == (f"-{split.metrics[0]}",)
     return is_from_the_top and replace(split, by=(), order=(), limit=None) == whole
