@@ -84,7 +84,8 @@ def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
     for note in database.notes:
         table = database.catalog.table(note.table)
         if not table or re.search(rf"(?<!\w){re.escape(table.bare_name)}(?!\w)", outcome.sql or "", re.I):
-            notes.append(note.finding)
+            name = table.bare_name.replace("_", " ") if table else note.table
+            notes.append(replace(note, table=name).finding)
     return notes
 
 

@@ -32,7 +32,7 @@ def on_trial(memory: Memory, question: str, wrong: str | None, entries: Sequence
 
 def keep(memory: Memory, question: str, wrong: str | None, entries: Sequence[Entry], data: Data) -> list[Finding]:
     kept, dropped = memory.keep(entries, _contradicted(memory, question, wrong, entries, data))
-    messages = [f"{_SAID[each.kind].format(each.text)} (memory {each.id})." for each in kept]
+    messages = [f"{_SAID[each.kind].format(each.text).rstrip('.')}." for each in kept]
     messages += [f"Forgot the earlier {each.kind} “{each.text}”, which this contradicts." for each in dropped]
     return [Finding("learned", "info", message) for message in messages]
 

@@ -40,6 +40,7 @@ def test_one_correction_mends_a_reworded_question_in_a_new_process(sa, server, l
     answer = sa.correct(sa.ask("How many premium members are there?"), correction)
     assert answer.rows == [(2,)]
     assert any(PREMIUM in f.message for f in answer.findings if (f.code, f.severity) == ("learned", "info"))
+    assert not any("(memory" in f.message for f in answer.findings)
     assert reworded() == [[2]]
 
 

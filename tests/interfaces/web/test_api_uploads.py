@@ -159,3 +159,9 @@ def test_a_file_is_read_again_and_is_never_told_to_use_a_flag(site):
     options = {"date_order": "mdy", "decimal": ",", "encoding": "cp1250"}
     assert site.api.post(again, params=options).json()["options"] == options
     assert site.post(f"/run{source}", sql="SELECT * FROM sales")["rows"] == [["2025-03-04", "Plzeň", 1.25]]
+
+
+def test_a_finding_on_a_file_names_its_table_in_words(site):
+    made = upload(site, b"day,amount\n03.04.2025,5\n", "Q1 sales export.csv").json()
+    answer = site.post(f"/run?source={made['id']}", sql="SELECT * FROM q1_sales_export")
+    assert answer["findings"][0]["message"].startswith("q1 sales export: ")

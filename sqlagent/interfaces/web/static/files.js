@@ -17,15 +17,17 @@ function inOwnWords(message) {
     t("The encoding is a guess: {}. If letters look wrong, use “Read again” under Files.", names[encoding] ?? encoding));
 }
 
-/** A note starts with its table's name, which says nothing where the file has one table. */
-function withoutOnlyTable(message, tables) {
-  const start = `${tables[0]}: `;
-  if (tables.length !== 1 || !message.startsWith(start)) return message;
-  return message.slice(start.length).replace(/^[a-z]/, (first) => first.toUpperCase());
+/** A note starts with its table's stored name. That says nothing where the file has one table. */
+function withTableInWords(message, tables) {
+  const table = tables.find((name) => message.startsWith(`${name}: `));
+  if (!table) return message;
+  const text = message.slice(`${table}: `.length);
+  const said = tables.length > 1 ? `${table.replaceAll("_", " ")}: ${text}` : text;
+  return said.replace(/^[a-z]/, (first) => first.toUpperCase());
 }
 
 export function readingNotes({ notes, tables = [], options = {} }) {
-  const found = notes.map(({ severity, message }) => ({ severity, message: withoutOnlyTable(inOwnWords(message), tables) }));
+  const found = notes.map(({ severity, message }) => ({ severity, message: withTableInWords(inOwnWords(message), tables) }));
   const chosen = Object.entries(readingQuestions()).filter(([parameter]) => options[parameter])
     .map(([parameter, [label, , answers]]) => ({ severity: "info", message: `${label} · ${answers[options[parameter]] ?? options[parameter]}` }));
   const all = [...found, ...chosen];
