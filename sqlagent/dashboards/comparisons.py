@@ -13,7 +13,7 @@ from sqlagent.dashboards.headline_change import compared
 from sqlagent.dashboards.headlines import is_single_figure
 from sqlagent.dashboards.spec import TileSpec
 from sqlagent.dashboards.targets import find_target
-from sqlagent.dashboards.tile_days import covers, dated_by, why_no_rows
+from sqlagent.dashboards.tile_days import covers, dated_by, days_covered, history_notes, why_no_rows
 from sqlagent.dashboards.tile_filters import Filtered
 from sqlagent.dashboards.trend_lines import NoLineError, Trend, last_year, rolled, trend_of
 from sqlagent.language.messages import say
@@ -32,7 +32,7 @@ def with_comparisons(data: FilteredData, tile: Tile, spec: TileSpec, ready: Filt
         tile = replace(tile, change=change, dated_by=dated_by(data, spec))
         span = span if span or periods.is_chosen else periods.whole
     if ready.plan and ready.plan.grain:
-        tile = replace(tile, held=data.days_held(spec, data.period_filter))
+        tile = _noted(replace(tile, held=days_covered(data, spec, ready)), *history_notes(data, spec, ready))
     tile = replace(tile, covers=covers(data, spec, ready, bool(found)))
     rolling = spec.rolling
     if spec.overlay:

@@ -181,7 +181,7 @@ def _in_place_of(team: Team, board: Board, place: int, new: TileSpec, outcome: O
         spec = replace(spec, overlay=old.overlay, rolling=old.rolling, compare=old.compare)
         spec = replace(spec, target=old.target) if _has_same_rows(old, new) else spec
     done = rerun(team, board, place, spec)
-    lost = [key for key in ("target", "overlay", "rolling") if getattr(old, key) and not getattr(spec, key)]
+    lost = [key for key in ("target", "overlay", "rolling", "history") if getattr(old, key) and not getattr(spec, key)]
     notes = (say(board.spec.title, f"board_lost_{key}", title=title) for key in lost)
     return replace(done, notes=(*done.notes, *notes))
 

@@ -40,24 +40,28 @@ class FilteredData:
         return [name for name, each in self.usable.items() if each.clock and self.options[name]]
 
     def prepare(self, tile: TileSpec) -> Filtered:
-        values = self._values_for(tile)
+        days = self._days_for(tile)
+        values = {**self.values, self.period_filter: as_period(days)} if days and tile.history else self.values
         wanted = {name: replace(each, values=values[name]) for name, each in self.usable.items() if name in values}
         ready = filtered(tile, self.team.database, self.definitions, wanted, self.period_filter)
         broken = {name: why for name, why in self.broken.items() if name in self.values}
-        days = self.chosen_days(self.period_filter)
         warnings = other_year_warnings(ready.sql, self.team.database, days) if days else []
         return replace(ready, ignored=ready.ignored | broken, notes=[*ready.notes, *warnings])
 
-    def _values_for(self, tile: TileSpec) -> Values:
-        """A trend with a history starts before the date filter does."""
+    def _days_for(self, tile: TileSpec) -> Span | None:
+        """Those of the date filter. A trend with a history may start before them."""
         days, grain = self.chosen_days(self.period_filter), tile.query and tile.query.grain
-        if not tile.history or not grain or not days or days.is_open:
-            return self.values
+        if not tile.history or not grain or not days:
+            return days
+        end = days.last
+        if end == date.max:
+            held = self.days_held(tile, self.period_filter)
+            end = held.last if held else days.first
         try:
-            first = shift(Span.around(days.last, grain).first, 1 - tile.history, grain)
+            first = shift(Span.around(end, grain).first, 1 - tile.history, grain)
         except (ValueError, OverflowError):  # before the calendar begins
             first = date.min
-        return {**self.values, self.period_filter: as_period(Span(min(first, days.first), days.last))}
+        return Span(min(first, days.first), days.last)
 
     def prepare_over(self, tile: TileSpec, span: Span, date_filter: str) -> Filtered:
         """With these days in place of the filter's, and of a typed query's own."""
@@ -111,6 +115,5 @@ class FilteredData:
         dates = [self.usable[name] for name in self.date_filters]
         if not ready.plan:
             return any(is_tested(tile.sql, database, each) for each in dates)
-        refs = [ref for each in ready.plan.conditions for ref in each.expression.refs]
         places = {each.place for each in dates}
-        return any(str(ref) in places or ref.found_in(database.catalog)[1].kind == "date" for ref in refs)
+        return any(str(ref) in places or ref.found_in(database.catalog)[1].kind == "date" for ref in ready.plan.tested)

@@ -1,14 +1,17 @@
 """What a reader must know of a tile's days: which ones it covers, and why a period has no rows."""
 
-from sqlagent.core.records import Outcome
+from sqlagent.core.calendar import Span, overlap
+from sqlagent.core.records import Finding, Outcome
 from sqlagent.dashboards.board import Covers
 from sqlagent.dashboards.filtered_data import FilteredData
+from sqlagent.dashboards.headline_periods import label
 from sqlagent.dashboards.headlines import period_words
 from sqlagent.dashboards.spec import TileSpec
 from sqlagent.dashboards.tile_filters import Filtered
 from sqlagent.dashboards.tile_periods import dated_plan
 from sqlagent.language.messages import say
 from sqlagent.metrics.grain import grain
+from sqlagent.metrics.monthly_rows import has_one_date_a_month
 from sqlagent.metrics.naming import spoken
 
 
@@ -20,6 +23,26 @@ def covers(data: FilteredData, tile: TileSpec, ready: Filtered, has_change: bool
     is_known = not plan.grain if plan else has_change
     is_narrowed = data.period_of(ready) or any(name in data.values for name in data.date_filters)
     return "all_time" if is_known and not is_narrowed and not data.tests_dates(tile, ready) else ""
+
+
+def history_notes(data: FilteredData, tile: TileSpec, ready: Filtered) -> list[Finding]:
+    """A total or a ranking over a tile's history would pass for one of the filter's days."""
+    chosen, span = data.chosen_days(data.period_filter), data.period_of(ready)
+    if not tile.history or not chosen or not span or data.period_filter in ready.ignored or span.first >= chosen.first:
+        return []
+    held = data.days_held(tile, data.period_filter)
+    shown = overlap(held, span) if span.is_open else span
+    period = period_words(label(shown), data.chinese)
+    return [Finding("history", "info", say(data.chinese, "tile_history", period=period))]
+
+
+def days_covered(data: FilteredData, tile: TileSpec, ready: Filtered) -> Span | None:
+    """The days that a typed trend's data speaks for. A budget that is dated on 1 December covers all of December."""
+    held = data.days_held(tile, data.period_filter)
+    dates = {each.timing.date for each in ready.plan.aggregates if each.timing} if ready.plan else set()
+    if held and dates and all(has_one_date_a_month(each, held, data.team.database) for each in dates):
+        return held.widened("month")
+    return held
 
 
 def dated_by(data: FilteredData, tile: TileSpec) -> str:

@@ -109,6 +109,7 @@ def board_parts(board: Board) -> Parts:
                 yield _line(tile.spec.text)
                 continue
             yield _line(tile.no_rows or scope_words(tile, board), _FAINT)
+            yield from (_line(each.message, _FAINT) for each in tile.outcome.findings if each.code == "history")
             block = _block(title, Section("", outcome=tile.outcome, chart=tile.chart))
             yield from _result(block, say(title, "notebook_rows"))
             yield _sql([tile.outcome.sql])

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+import yaml
 from scripted import Drafts
 
 import sqlagent
@@ -62,7 +63,7 @@ def test_a_monthly_review_is_of_the_last_whole_month_with_a_year_of_history(firm
 
     [(may,)] = total(path, "issued LIKE '2024-05%'")
     assert board.title == "Monthly briefing"
-    assert board.notes == ["Read only as the page's name: briefing."]
+    assert board.notes == ["In the title, “briefing” is only a name. No figure or filter was chosen by it."]
     assert board.tiles[0].rows == [(may,)]
     assert board.summary.startswith(f"Total invoice amount, May 2024: {may:.0f}, down 0.5% on Apr 2024.")
     by_sector = next(tile for tile in board.tiles if "sector" in tile.title)
@@ -149,3 +150,70 @@ def test_a_history_that_cannot_be_followed_is_an_error(firm, tile, fault):
     Path("board.yaml").write_text(f"version: 4\ntiles:\n  - {{title: A, {tile}}}\n")
     with pytest.raises(sqlagent.SqlAgentError, match=fault):
         sa.open_dashboard("board.yaml")
+
+
+def with_history(sa, **tile):
+    trend = {"title": "Fees", "history": 12, "query": {"metrics": ["SUM(invoices.amount)"], "by": ["month"]}} | tile
+    filters = [{"name": "date", "kind": "date", "column": "invoices.issued"}]
+    Path("board.yaml").write_text(yaml.safe_dump({"version": 4, "filters": filters, "tiles": [trend]}))
+    return sa.open_dashboard("board.yaml")
+
+
+def test_a_tile_says_where_its_history_goes_beyond_the_date_filter(firm):
+    sa, _ = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    board = with_history(sa, display="table")
+    said = "It starts before the date filter, and covers Jun 2023 – May 2024."
+    assert said in board.filter(date="2024-05")._repr_html_()
+    assert "It starts before" not in board.filter(date="2023")._repr_html_()
+
+
+def test_a_history_goes_back_from_the_end_of_the_data_in_an_open_range(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    months = with_history(sa).filter(date=("2024-05-01", None)).tiles[0].rows
+    assert len(months) == 12
+    assert months[0] == ("2023-07", *total(path, "issued LIKE '2023-07%'")[0])
+
+
+def test_a_month_that_the_history_makes_whole_is_not_called_incomplete(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    board = with_history(sa).filter(date=("2023-06-05", "2024-05-31"))
+    assert board.tiles[0].rows[0] == ("2023-06", *total(path, "issued LIKE '2023-06%'")[0])
+    assert "the filter starts" not in board.save("board.html").read_text()
+
+
+def test_the_lines_of_a_trend_reach_over_its_history(firm):
+    sa, path = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    target = {"query": {"metrics": ["SUM(invoices.amount)"], "where": ["invoices.client_id = 1"]}}
+    board = with_history(sa, overlay="last year", rolling={"sum": 2}, target=target).filter(date="2024-05")
+    in_june = {trace.name: trace.y[0] for trace in board.tiles[0].figure.data if trace.x[0] == "2023-06"}
+    for where in ("LIKE '2022-06%'", "BETWEEN '2023-05' AND '2023-07'", "LIKE '2023-06%' AND client_id = 1"):
+        assert total(path, f"issued {where}")[0][0] in in_june.values()
+
+
+@pytest.mark.parametrize(("rows", "is_said"), [("issued LIKE '%-01'", False), ("1", True)])
+def test_a_table_with_one_date_a_month_has_its_last_month_whole(firm, rows, is_said):
+    sa, _ = firm(f"{SCHEMA}{invoices(date(2024, 6, 1))} DELETE FROM invoices WHERE NOT {rows};")
+    page = with_history(sa).save("board.html").read_text()
+    assert ("Jun 2024 is incomplete" in page) == is_said
+
+
+def test_a_summary_names_a_split_of_another_figure(firm):
+    sa, _ = firm(SCHEMA + invoices(date(2024, 6, 1)))
+    query = {"metrics": ["SUM(invoices.amount) AS fees", "MAX(invoices.amount) AS largest"]}
+    tiles = [
+        {"title": "Fees", "display": {"kind": "headline", "y": "fees"}, "query": query},
+        {"title": "Largest", "display": {"kind": "bar", "y": "largest"}, "query": query | {"by": ["clients.sector"]}},
+    ]
+    Path("board.yaml").write_text(yaml.safe_dump({"version": 4, "tiles": tiles}))
+    assert sa.open_dashboard("board.yaml").summary.endswith("Largest: Farming is highest, at 325.")
+
+
+def test_a_page_is_about_the_table_that_holds_the_value_and_warns_above_its_figures(firm, server):
+    costs = """CREATE TABLE costs (id INTEGER PRIMARY KEY, client_id INT REFERENCES clients, kind TEXT, price REAL);
+        INSERT INTO costs VALUES (1, 1, 'Postage', 3), (2, 2, 'Postage', 4), (3, 2, 'Paper', 50);"""
+    sa, _ = firm(SCHEMA + invoices(date(2024, 6, 1)) + costs)
+    board = sa.dashboard("Postage by sector, roughly")
+    assert "FROM costs" in board.tiles[0].sql
+    assert "'Postage'" in board.tiles[0].sql
+    board.save("costs.html")
+    assert '"unmet": ["No tile or filter was found for: roughly."]' in Path("costs.html").read_text()

@@ -35,7 +35,8 @@ def incomplete_periods(tile: Tile, board: Board) -> dict[str, str]:
         return say(chinese, key, period=period_words(label, chinese), day=period_words(str(day), chinese))
 
     notes = {}
-    if since and max(opening.first, data.first) < since <= opening.last:  # a tile's history starts before the filter
+    starts_before_filter = any(each.code == "history" for each in tile.outcome.findings)
+    if since and not starts_before_filter and since > max(opening.first, data.first):
         notes[first] = note("tile_filter_starts", first, since)
     elif starts_late(opening, data.first):
         notes[first] = note("tile_starts_late", first, data.first)

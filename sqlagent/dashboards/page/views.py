@@ -19,7 +19,7 @@ _TITLE_ROOM = 110  # what a figure keeps for its title and margins; the page has
 _SIZES = {"quarter": "headline", "third": "third", "half": "half", "full": "wide"}
 _CLEAR = "rgba(0,0,0,0)"
 # Remarks that change how a figure is read.
-_NOT_FOLDED = ("filter_date", "fixed_target", "no_overlay", "no_rolling", "no_target")
+_NOT_FOLDED = ("filter_date", "history", "fixed_target", "no_overlay", "no_rolling", "no_target")
 
 
 def board_data(board: Board) -> View:

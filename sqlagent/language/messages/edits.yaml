@@ -14,6 +14,9 @@ board_lost_target:
 board_lost_overlay:
   en: “{title}” now shows other figures, so last year is no longer drawn.
   zh: “{title}”现在显示的是其他数值，因此不再绘制上年同期。
+board_lost_history:
+  en: “{title}” now shows other periods, so it no longer starts before the date filter.
+  zh: “{title}”现在按其他周期显示，因此不再显示日期筛选之前的数据。
 board_lost_rolling:
   en: “{title}” now shows other figures, so its rolling line was removed.
   zh: “{title}”现在显示的是其他数值，因此已移除它的滚动线。

@@ -143,6 +143,9 @@ tile_no_rows:
 tile_no_result:
   en: This tile has no result.
   zh: 这个图块没有结果。
+tile_history:
+  en: It starts before the date filter, and covers {period}.
+  zh: 它的起点早于日期筛选，涵盖 {period}。
 tile_filter_starts:
   en: "{period} is incomplete: the filter starts on {day}."
   zh: "{period} 不完整：筛选始于 {day}。"

@@ -23,6 +23,7 @@ tiles:
     target:
       sql: |
         SELECT month, SUM(amount) FROM budget GROUP BY month
+    history: 12
     query:
       metrics: [SUM(sales.amount)]
       by: [month]
