@@ -45,7 +45,9 @@ def dashboard(team: Team, goal: str) -> Steps:
     is_doubted = bool(findings) or any(tile.failed for tile in board.tiles)
     if proposed.unscoped:
         board = board.noted([say(goal, "board_unscoped", scopes=asides, questions=_quoted(proposed.unscoped))])
-    board = board.noted(heading_notes(reading))
+    named = heading_notes(reading)  # for whoever wrote the goal, so they are not saved
+    findings += [Finding("goal_name", "info", note) for note in named]
+    board = replace(board, notes=(*board.notes, *named))
     if outage:  # it is not saved, since the error may hold an address or a path
         findings.append(Finding("no_model", "warning", say(goal, "board_no_model", error=outage)))
         board = replace(board, notes=(*board.notes, findings[-1].message))

@@ -27,6 +27,7 @@ class Goal:
     scopes: tuple[tuple[Scope, ...], ...] = ()  # for the whole page, one of each: several columns may hold a value
     terms: tuple[Scope, ...] = ()  # those that each want a figure
     values: Mapping[str, Mapping[Place, str]] = field(default_factory=dict)  # by the words: where each is stored
+    holders: tuple[frozenset[str], ...] = ()  # for each value that it names, used or not: the tables that hold it
     period: ChosenPeriod | None = None
     grain: str = ""
     is_review: bool = False  # it names a page that is made anew for each `grain`, as "weekly briefing" does

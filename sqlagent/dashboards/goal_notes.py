@@ -12,7 +12,7 @@ from sqlagent.dashboards.chosen_rows import is_idle
 from sqlagent.dashboards.goal_reading import GoalReading
 from sqlagent.expert.expert import SQLExpert
 from sqlagent.knowledge.records import Figure, Filter, Metric
-from sqlagent.language.goal_words import places_of
+from sqlagent.language.goal_words import parts_around_by, places_of
 from sqlagent.language.job_words import AVERAGE, says_any
 from sqlagent.language.messages import say
 from sqlagent.language.name_finder import Mention
@@ -36,6 +36,8 @@ def accounted(reading: GoalReading, board: Board, expert: SQLExpert) -> Board:
     title = reading.title([*unmet, *strange, *(name for name, _ in left_out)])
     if not stems(title):
         title = board.tiles[0].title
+    elif strange and title.isascii() and not parts_around_by(title, ())[0]:  # only "By depot" is left
+        title = f"{board.tiles[0].title.partition(' (')[0]} {title[0].lower()}{title[1:]}"
     elif strange and not reading.heading.words and _names_no_subject(title, rows.question):
         title = say(asked, "board_overview_title", figure=board.tiles[0].title.partition(" (")[0])
     titled = replace(board.spec, title=title)
@@ -48,7 +50,7 @@ def heading_notes(reading: GoalReading) -> list[str]:
     said = {asked[value.start : value.end]: column for value, column in heading.values.items()}
     notes = [say(asked, "board_value_is_name", word=word, column=column) for word, column in said.items()]
     if heading.words:
-        notes.append(say(asked, "board_words_are_name", words=", ".join(heading.words)))
+        notes.append(say(asked, "board_words_are_name", words=" ".join(heading.words)))
     return notes
 
 

@@ -280,3 +280,9 @@ def test_a_headline_is_short_and_of_the_same_period_as_its_change(assistant, dat
     assert bars.locator(".note").inner_text() == "All time"
     assert comments.locator("p").all_inner_texts() == [HOSTILE[0], "Second"]
     assert page.get_by_text("As of").count() == 1
+
+
+def test_what_a_goal_did_not_get_stands_above_the_figures(assistant, visit):
+    page = visit(assistant.dashboard("Sales overview, roughly"))
+    warning = page.get_by_text("No tile or filter was found for: roughly.")
+    assert warning.bounding_box()["y"] < page.locator(".tile").first.bounding_box()["y"]

@@ -8,6 +8,7 @@ from sqlagent.dashboards.overview.figures import PageFigure
 from sqlagent.knowledge.records import Formula
 from sqlagent.metrics.dates import date_columns
 from sqlagent.metrics.definitions import Definitions
+from sqlagent.metrics.monthly_rows import has_one_date_a_month
 from sqlagent.metrics.naming import is_named, spoken
 from sqlagent.metrics.periods import date_range
 from sqlagent.metrics.query import MetricQuery
@@ -38,7 +39,9 @@ def find_dating(data: Data, definitions: Definitions, figure: PageFigure) -> Dat
     aside = spoken(*date.ref.found_in(data.catalog)) if has_rivals and len(dates) == 1 else ""
     if timing.kind != "flow":
         aside = "at the end of each"
-    return Dating(str(date.ref), span.widened(date.clock.finest), date.clock.finest, aside)
+    is_monthly = timing.kind == "flow" and date.clock.finest == "day" and has_one_date_a_month(date, span, data)
+    finest = "month" if is_monthly else date.clock.finest
+    return Dating(str(date.ref), span.widened(finest), finest, aside)
 
 
 def on_named_date(data: Data, figure: PageFigure, text: str) -> PageFigure:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from sqlagent.core.catalog import Table
 from sqlagent.dashboards.goal import Goal, Scope
 from sqlagent.dashboards.overview.years import in_year, named_metrics
 from sqlagent.knowledge.records import Formula, Metric
@@ -72,7 +73,7 @@ class Choice:
 
 def choose_figures(data: Data, definitions: Definitions, goal: Goal, subject: str) -> Choice:
     defined = [PageFigure(term, parts, True) for term in goal.metrics if (parts := tuple(definitions.parts(term)))]
-    found = _suggested(data, defined, subject)
+    found = _suggested(data, defined, subject, goal.holders)
     if not found:
         return Choice([])
     named = _named(defined, goal.text)
@@ -131,8 +132,10 @@ def without_metric_names(text: str, goal: Goal) -> str:
     return text
 
 
-def _suggested(data: Data, defined: list[PageFigure], subject: str) -> list[PageFigure]:
-    """Figures for an overview of the subject, the main one first."""
+def _suggested(
+    data: Data, defined: list[PageFigure], subject: str, holders: Sequence[frozenset[str]] = ()
+) -> list[PageFigure]:
+    """Figures for an overview of the subject, the main one first. `holders` are as in a `Goal`."""
     named = _named(defined, subject)
     ranked = [*named, *sorted((each for each in defined if each not in named), key=lambda each: not each.is_sum)]
     ranked[1:] = sorted(ranked[1:], key=lambda figure: figure.table != ranked[0].table)
@@ -140,6 +143,10 @@ def _suggested(data: Data, defined: list[PageFigure], subject: str) -> list[Page
     if named or (defined and (not tables or speaks_of_money(subject))):
         return _with_counts(data, ranked)
     fact = fact_table(data, subject, tables if defined else data.catalog.tables)
+    if fact and not tables and not speaks_of_money(subject) and not _reaches_all(data, fact, holders):
+        # "Fuel by depot" is about the table that has fuel in it, though another is larger.
+        fitting = [table for table in data.catalog.tables if _reaches_all(data, table, holders)]
+        fact = fact_table(data, subject, fitting) or fact
     if not fact:
         return []
     if own := [figure for figure in ranked if figure.table == fact.name]:
@@ -152,6 +159,11 @@ def _suggested(data: Data, defined: list[PageFigure], subject: str) -> list[Page
     # What was earned belongs next to what was sold, ahead of the counts.
     found[1:] = sorted(found[1:], key=lambda figure: not (figure.is_sum and has_word(figure.name, "profit")))
     return found
+
+
+def _reaches_all(data: Data, table: Table, holders: Sequence[frozenset[str]]) -> bool:
+    reached = {each.name for each in parents(data, table.name)}
+    return all(not reached.isdisjoint(tables) for tables in holders)
 
 
 def _named(defined: Sequence[PageFigure], text: str) -> list[PageFigure]:

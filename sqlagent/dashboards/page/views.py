@@ -25,7 +25,8 @@ _NOT_FOLDED = ("filter_date", "history", "fixed_target", "no_overlay", "no_rolli
 def board_data(board: Board) -> View:
     tiles = [_tile(tile, board) for tile in board.tiles]
     about = {"title": board.spec.title, "as_of": as_of(board), "summary": summarise(board, short=True)}
-    return about | {"notes": list(board.notes), "tiles": tiles}
+    unmet = list(board.spec.notes)  # what the goal did not get must be read before any figure
+    return about | {"unmet": unmet, "notes": [note for note in board.notes if note not in unmet], "tiles": tiles}
 
 
 def as_of(board: Board) -> str:

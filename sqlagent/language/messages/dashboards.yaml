@@ -3,8 +3,8 @@ board_unused:
   en: "No tile or filter was found for: {words}."
   zh: 没有对应的图块或筛选：{words}。
 board_words_are_name:
-  en: "Read only as the page's name: {words}."
-  zh: 只作为页面名称：{words}。
+  en: In the title, “{words}” is only a name. No figure or filter was chosen by it.
+  zh: 标题中的“{words}”只是名称，没有据此选择指标或筛选。
 board_value_is_name:
   en: The page covers every {column}. “{word}” was read as part of its name, and not as one {column}.
   zh: 本页包含所有 {column}。“{word}”被视为页面名称的一部分，而不是某个 {column}。

@@ -173,6 +173,7 @@ const SqlagentBoard = (() => {
     }
     root.replaceChildren();
     if (board.as_of) add(root, "p", "stamp", board.as_of);
+    for (const note of board.unmet ?? []) add(root, "p", "unmet", note);
     if (board.summary) add(root, "p", "summary", board.summary).setAttribute("role", "status");
     for (const tiles of rows(board.tiles)) {
       const row = add(root, "div", `row ${tiles[0].size}`);
