@@ -1,13 +1,18 @@
 """The public API, and the only place that wires objects together."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
+from sqlagent.access.doors import UserDoors
+from sqlagent.access.file import read_access
+from sqlagent.access.people import Access, User, state_id
 from sqlagent.conversation import correcting
 from sqlagent.core.errors import SetupError
 from sqlagent.core.given_text import LONGEST_QUESTION, required
@@ -66,10 +71,11 @@ def connect(
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
+    access: str | os.PathLike[str] | None = None,
 ) -> "Assistant":
     """Open a database read-only, or several sources by their names. With no `source`, open the sample shop.
 
-    No model is loaded until a question needs one.
+    No model is loaded until a question needs one. `access` is a file of users and roles, for `as_user`.
     """
     settings = model_settings(model, base_url, api_key)
     (chat_model, roles), embedder = select_models(settings), select_embedder(settings)
@@ -78,8 +84,8 @@ def connect(
             raise SetupError(f"{name} must be {allowed[0]!r} or {allowed[1]!r}, not {value!r}.")
     hidden = {"include": _patterns("include", include), "exclude": _patterns("exclude", exclude)}
     reading = {"date_order": date_order, "decimal": decimal, "encoding": encoding}
-    access = hidden | reading
-    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, roles, **access)
+    options: dict[str, Any] = {**hidden, **reading, "access": access}
+    return assemble(source, knowledge, chat_model, share, effort, max_rows, timeout, embedder, roles, **options)
 
 
 def assemble(
@@ -92,7 +98,8 @@ def assemble(
     timeout: float = 30,
     embedder: Embedder | None = None,
     roles: dict[str, ChatModel] | None = None,
-    **access: Any,
+    access: str | os.PathLike[str] | None = None,
+    **options: Any,
 ) -> "Assistant":
     """`connect` with a model that is already chosen. Internal."""
     for name, value, allowed in (("share", share, get_args(Share)), ("effort", effort, get_args(Effort))):
@@ -107,14 +114,18 @@ def assemble(
         source, knowledge = sample_database(), knowledge or sample_knowledge()
     known = load_knowledge(os.fspath(knowledge)) if knowledge else Knowledge()
     embedder = embedder or select_embedder(model_settings(None, None, None))
-    database = Database(source, max_rows, timeout, partial(annotate, known), **access)
-    return Assistant(
-        database, known, {"": model, **(roles or {})}, Policy(allowed_share(share), effort), embedder, folder
-    )
+    people = None if access is None else read_access(access)
+    database = Database(source, max_rows, timeout, partial(annotate, known), **options)
+    with ExitStack() as opened:
+        opened.callback(database.close)
+        policy = Policy(allowed_share(share), effort)
+        assistant = Assistant(database, known, {"": model, **(roles or {})}, policy, embedder, folder, people)
+        opened.pop_all()
+    return assistant
 
 
 class Assistant:
-    """Made by `connect`."""
+    """Made by `connect`, or by `as_user`."""
 
     def __init__(
         self,
@@ -124,14 +135,39 @@ class Assistant:
         policy: Policy,
         embedder: Embedder,
         folder: Path | None = None,
+        access: Access | None = None,
+        user: User | None = None,
     ) -> None:
-        self._database = database
-        conversations = Conversations(database, lambda outcome: Answer(outcome, []).text)
-        memory = self._memory = Memory(database, knowledge.examples)
+        self._database, self._knowledge = database, knowledge
+        kept_as = state_id(database.identity, user)
+        conversations = Conversations(database, lambda outcome: Answer(outcome, []).text, kept_as)
+        memory = self._memory = Memory(database, knowledge.examples, kept_as)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
-        self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder)
-        self._team.notices.extend(note_place(database))
+        self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder, access, user)
+        self._doors = UserDoors(database, access) if access and not user else None
+        self._users: dict[str, Assistant] = {}
+        self._registered: list[Callable[[Assistant], None]] = []
+        self._adding_user = threading.Lock()
+        if not user:
+            self._team.notices.extend(note_place(database))
+
+    def as_user(self, name: str) -> "Assistant":
+        """The assistant of a user of the access file, with that user's rows, conversations and memory."""
+        team = self._team
+        if team.user:
+            raise SetupError(f"This is the assistant of {team.user.name}. Call as_user on the one that connect gave.")
+        if not team.access or not self._doors:
+            raise SetupError("There are no users. Name an access file, with --access or connect(access=...).")
+        user = team.access.user(name)
+        with self._adding_user:
+            if user.name not in self._users:
+                shared = (dict(team.models), team.policy, team.embedder, team.knowledge_folder, team.access)
+                theirs = Assistant(self._doors.open(user), self._knowledge, *shared, user)
+                for add_agent in self._registered:
+                    add_agent(theirs)
+                self._users[user.name] = theirs
+            return self._users[user.name]
 
     def ask(self, text: str, execute: bool = True) -> Answer:
         """Answer a question. It stands alone, whatever was asked before. Without `execute`, its SQL is only checked."""
@@ -252,6 +288,14 @@ class Assistant:
 
         register(self._team, name, description, examples, work)
 
+        def add_agent(theirs: Any) -> None:  # so that `run` gets the user's assistant, and never this one
+            theirs.register(name, description, run, examples)
+
+        with self._adding_user:
+            self._registered.append(add_agent)
+            for theirs in self._users.values():
+                add_agent(theirs)
+
     def run_workflow(
         self,
         flow: "Flow | str | os.PathLike[str]",
@@ -294,6 +338,8 @@ class Assistant:
         """Move a lesson or a pair into the knowledge folder. Gives the file that now holds it."""
         from sqlagent.memory.promotion import promote
 
+        if not self._team.is_admin:
+            raise SetupError("Only an admin can move a memory into the knowledge folder. Ask one to.")
         path = promote(self._memory.entry(id), Path(folder).expanduser() if folder else self._team.knowledge_folder)
         self._memory.forget(id, promoted=True)
         return path
@@ -315,9 +361,9 @@ def team_of(assistant: Assistant) -> Team:
 
 def connect_like(team: Team, source: DataSource, **reading: Any) -> Assistant:
     """Open other data with a team's models and limits, but not its knowledge, which describes its own data."""
-    database, policy, models = team.database, team.policy, dict(team.models)
-    limits = database.max_rows, database.timeout
-    return assemble(source, None, models[""], policy.share, policy.effort, *limits, team.embedder, models, **reading)
+    return _assistant_like(
+        team, Database(source, team.database.max_rows, team.database.timeout, **reading), Knowledge()
+    )
 
 
 def connect_beside(team: Team, named: Mapping[str, Any], **reading: Any) -> Assistant:
@@ -325,9 +371,15 @@ def connect_beside(team: Team, named: Mapping[str, Any], **reading: Any) -> Assi
     own = team.database
     known = for_duckdb(team.expert.known, own)
     database = Database(named, own.max_rows, own.timeout, partial(annotate, known), beside=own, **reading)
-    joined = Assistant(database, known, dict(team.models), team.policy, team.embedder)
+    joined = _assistant_like(team, database, known)
     share_lessons(team, team_of(joined))
     return joined
+
+
+def _assistant_like(team: Team, database: Database, known: Knowledge) -> Assistant:
+    """For the same user. The access file's rules are about the team's own data."""
+    access = team.access if team.user else None
+    return Assistant(database, known, dict(team.models), team.policy, team.embedder, None, access, team.user)
 
 
 def share_lessons(team: Team, joined: Team) -> None:

@@ -66,7 +66,7 @@ def _extent(data: Data, table: Table) -> list[str]:
             dates = [column for column in table.columns if clock_of(data, table, column)]
             count, spans = date_spans(data, table, dates[:_MOST_DATES])
             return [f"{count:,} rows", *(f"{name} runs from {s.first} to {s.last}" for name, s in spans.items())]
-    if table.estimated_rows:
+    if table.estimated_rows and not table.is_ruled:
         return [f"about {table.estimated_rows:,} rows"]
     return [f"over {seen.rows:,} rows" if seen.rows else "size unknown"]
 

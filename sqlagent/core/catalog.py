@@ -67,6 +67,7 @@ class Table:
     engine: str = ""  # among several sources, the dialect of the one that holds it
     stack: Stack | None = None
     is_only_one: bool = False  # among several sources, no other table has its bare name
+    is_ruled: bool = False  # a row rule leaves out some of its rows, so `estimated_rows` must not be told
 
     @property
     def bare_name(self) -> str:

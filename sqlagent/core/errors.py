@@ -12,7 +12,7 @@ class SetupError(SqlAgentError):
 
 
 class HidingError(SetupError):
-    """`include` or `exclude` does not fit the schema. The message may name what is hidden."""
+    """`include`, `exclude` or a row rule does not fit the schema. The message may name what is hidden."""
 
 
 class DatabaseError(SetupError):

@@ -22,7 +22,7 @@ _VARIABLES = {
     "api_key": "OPENAI_API_KEY",
     "embedding_model": "SQLAGENT_EMBEDDING_MODEL",
 }
-_DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal", "encoding")
+_DATA_KEYS = ("db", "knowledge", "include", "exclude", "date_order", "decimal", "encoding", "access")
 _LISTS = ("include", "exclude")
 _TABLES = ("models", "roles")
 _TIMEOUT, _TIMEOUT_VARIABLE = "model_timeout", "SQLAGENT_MODEL_TIMEOUT"

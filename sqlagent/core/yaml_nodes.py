@@ -101,8 +101,11 @@ class NodeFile:
             raise self.error(node, "expected text. Put it in quotes if it holds ': ' or starts with a bracket")
         return str(node.value)
 
+    def place(self, node: Node) -> str:
+        return f"{self.source}:{node.start_mark.line + 1}"
+
     def error(self, node: Node, message: str) -> SetupError:
-        return SetupError(f"{self.source}:{node.start_mark.line + 1}: {message.rstrip('.')}.")
+        return SetupError(f"{self.place(node)}: {message.rstrip('.')}.")
 
     def _refuse_tags(self, node: Node) -> None:
         if not re.fullmatch(r"tag:yaml\.org,2002:\w+", node.tag):

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,15 @@ from sqlagent.core.catalog import Catalog, ColumnProfile, Table
 from sqlagent.core.joins import ForeignKey
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
+from sqlagent.db.connection import Connected
 from sqlagent.db.inferred_keys import KeyInference
 from sqlagent.db.plans import Plan
 from sqlagent.db.several import SeveralSources, is_several
 from sqlagent.db.single import Limits, SingleSource
 from sqlagent.db.source import DataSource, Reading
+
+Annotate = Callable[[Catalog, Collection[str]], Catalog]  # takes the names of what is hidden too
+Store = SingleSource | SeveralSources
 
 
 class Database:
@@ -29,32 +34,38 @@ class Database:
         source: DataSource,
         max_rows: int = 10_000,
         timeout: float = 30,
-        annotate: Callable[[Catalog, Collection[str]], Catalog] = lambda catalog, hidden: catalog,
+        annotate: Annotate = lambda catalog, hidden: catalog,
         include: Iterable[str] = (),
         exclude: Iterable[str] = (),
         beside: "Database | None" = None,
         **reading: Any,
     ) -> None:
-        self.max_rows, self.timeout, self._annotate = max_rows, timeout, annotate
         limits = Limits(max_rows, timeout, _patterns(include), _patterns(exclude))
-        self.hiding: str = json.dumps([limits.include, limits.exclude]) if limits.include or limits.exclude else ""
-        self._store: SingleSource | SeveralSources
-        if isinstance(source, Mapping) and (beside or is_several(source)):
-            self._store = SeveralSources(source, limits, Reading(**reading), beside.members if beside else {})
-        else:
-            self._store = SingleSource(source, limits, Reading(**reading))
-        if beside:
-            self.hiding = beside.hiding
-        self.location, self.identity, self.lasting = self._store.location, self._store.identity, self._store.lasting
+        hiding = json.dumps([limits.include, limits.exclude]) if limits.include or limits.exclude else ""
+        with ExitStack() as opened:
+            store: Store
+            if isinstance(source, Mapping) and (beside or is_several(source)):
+                borrowed = beside.members if beside else {}
+                store = opened.enter_context(closing(SeveralSources(source, limits, Reading(**reading), borrowed)))
+            else:
+                store = SingleSource(opened.enter_context(closing(Connected(source, Reading(**reading)))), limits)
+            self._stand_on(store, limits, annotate, beside.hiding if beside else hiding)
+            self._opened = opened.pop_all()
+
+    def _stand_on(self, store: Store, limits: Limits, annotate: Annotate, hiding: str) -> None:
+        self._store, self.limits, self.annotate = store, limits, annotate
+        self.max_rows, self.timeout = limits.max_rows, limits.timeout
+        self.hiding = hiding  # tells apart the ways of seeing the same data, for what is kept on disk
+        self.location, self.identity, self.lasting = store.location, store.identity, store.lasting
         self.reword: Callable[[str], str] = str  # an interface may put the notes in its own words
         self._refreshing = threading.Lock()
         self._declared: Catalog | None = None
         self._keys: KeyInference | None = None
-        try:
-            self._take_catalog()
-        except BaseException:
-            self.close()
-            raise
+        self._take_catalog()
+
+    @property
+    def has_several(self) -> bool:
+        return isinstance(self._store, SeveralSources)
 
     @property
     def members(self) -> Mapping[str, SingleSource]:
@@ -100,11 +111,15 @@ class Database:
     def infer_keys(self) -> None:
         """Add the undeclared keys that the data bears out. The catalog is a new object only if its keys changed."""
         with self._refreshing:
-            if self._keys is None:
-                path = cache_path("keys", self.identity, self.hiding) if self.lasting else None
-                self._keys = KeyInference(self.catalog, self._store.catalog, path)
-            self._keys.advance(self, self.stamp)
-            self.catalog = self._keys.catalog
+            self._advanced_keys()
+
+    def confirmed_keys(self) -> list[ForeignKey]:
+        """All the undeclared keys that the data bears out, however long it takes to test them."""
+        with self._refreshing:
+            keys = self._advanced_keys()
+            while not keys.is_finished:
+                self._advanced_keys()
+            return keys.confirmed
 
     def execute(self, sql: str, max_rows: int | None = None) -> Rows:
         return self._store.execute(sql, max_rows)
@@ -121,12 +136,20 @@ class Database:
         return self._store.profile(table, column)
 
     def close(self) -> None:
-        self._store.close()
+        self._opened.close()
+
+    def _advanced_keys(self) -> KeyInference:
+        if self._keys is None:
+            path = cache_path("keys", self.identity, self.hiding) if self.lasting else None
+            self._keys = KeyInference(self.catalog, self._store.catalog, path)
+        self._keys.advance(self, self.stamp)
+        self.catalog = self._keys.catalog
+        return self._keys
 
     def _take_catalog(self) -> None:
         declared = self._store.catalog
         if declared is not self._declared:
-            self.catalog = self._annotate(declared, self.hidden).without_series_parts()
+            self.catalog = self.annotate(declared, self.hidden).without_series_parts()
             self._declared, self._keys = declared, None
 
 

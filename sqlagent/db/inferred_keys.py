@@ -40,7 +40,7 @@ class KeyInference:
         self._verdicts: dict[ForeignKey, Verdict] = {}
         self._partial: dict[ForeignKey, Verdict] = {}
         self._tested: dict[str, Verdict] = {}  # as kept on disk
-        self._state, self._finished, self._rests_until = "", False, 0.0
+        self._state, self.is_finished, self._rests_until = "", False, 0.0
         self._added: list[ForeignKey] = []
         self._dropped: list[ForeignKey] = []
 
@@ -49,6 +49,14 @@ class KeyInference:
         """Suggested keys of which the data has said nothing, as where tables are empty."""
         open_ = (keys for keys in self._suggested if all(self._verdicts.get(key) != "holds" for key in keys))
         return [key for keys in open_ for key in keys if self._verdicts.get(key, "unknown") == "unknown"]
+
+    @property
+    def confirmed(self) -> list[ForeignKey]:
+        """From the rows that point to the rows that they point at. A one-to-one pair is here both ways round."""
+        whole = [key for key, found in self._verdicts.items() if key.inferred and found == "holds"]
+        # A list of the orders that came back points at the orders, though joins treat it as their parent.
+        partial = [key for key, found in self._partial.items() if found == "holds"]
+        return whole + [ForeignKey(key.target, key.target_columns, key.table, key.columns, True) for key in partial]
 
     @property
     def notes(self) -> list[TableNote]:
@@ -61,12 +69,12 @@ class KeyInference:
     def advance(self, data: Data, stamp: object) -> None:
         """Spend one call's time on the keys that have not been tested on this state of the data."""
         state, started = digest(stamp, time.time() // _KEPT_SECONDS), time.monotonic()
-        if self._finished and (state == self._state or started < self._rests_until):
+        if self.is_finished and (state == self._state or started < self._rests_until):
             return
-        if self._finished or not self._state:
+        if self.is_finished or not self._state:
             saved = read_cache(self._path, _FORMAT, state) if self._path else None
             self._state, self._tested = state, saved if isinstance(saved, dict) else {}
-        known, self._finished = len(self._tested), False
+        known, self.is_finished = len(self._tested), False
         for key, partial in self._wanted():
             name = digest(key.table, key.columns, key.target, key.target_columns) + (" partial" if partial else "")
             if name not in self._tested:
@@ -76,7 +84,7 @@ class KeyInference:
             verdicts = self._partial if partial else self._verdicts
             verdicts[key] = self._tested[name]
         else:
-            self._finished = True
+            self.is_finished = True
         if self._path and len(self._tested) > known:
             write_cache(self._path, _FORMAT, self._state, self._tested)
         # On a database that is always being written to, do not spend every question on this.
@@ -121,7 +129,7 @@ class KeyInference:
             if is_free and words(own) == words(target):
                 found += [key, ForeignKey(key.target, (target,), key.table, (own,), inferred=True)]
         # A table of customers that lacks most of them is no list of some, but the wrong table.
-        return [key for key in dict.fromkeys(found) if not _is_named_for(key.target, key.target_columns[0])]
+        return [key for key in dict.fromkeys(found) if not is_named_for(key.target, key.target_columns[0])]
 
     def _by_ids(self) -> list[ForeignKey]:
         partial = [key for key in self._open_partial() if self._partial.get(key) == "holds"]
@@ -174,5 +182,5 @@ def _ends(key: ForeignKey) -> frozenset[tuple[str, frozenset[str]]]:
     return frozenset(((key.table, frozenset(key.columns)), (key.target, frozenset(key.target_columns))))
 
 
-def _is_named_for(table: str, column: str) -> bool:
+def is_named_for(table: str, column: str) -> bool:
     return any(mentions(key_subject(column) or "", word) for word in words(table)[-1:])

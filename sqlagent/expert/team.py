@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+from sqlagent.access.people import Access, User, state_id
 from sqlagent.agents.agent import Profile
 from sqlagent.agents.planner import Planner
 from sqlagent.core.records import Event, Finding, Outcome, Rows, Steps
@@ -35,8 +36,19 @@ class Team:
     models: Mapping[str, ChatModel]  # by role; the default is under ""
     conversations: Conversations
     knowledge_folder: Path | None  # the user's own, which may be written to
+    access: Access | None = None
+    user: User | None = None  # None without an access file, and for the program that connected with one
     added: dict[str, tuple[Profile, Callable[[str], Outcome]]] = field(default_factory=dict)  # a user's own agents
     notices: list[Finding] = field(default_factory=list)  # for the next answer alone
+
+    @property
+    def is_admin(self) -> bool:
+        return self.user is None or self.user.is_admin
+
+    @property
+    def state_id(self) -> str:
+        """The name under which this user's conversations, memories, dashboards and uploads are kept."""
+        return state_id(self.database.identity, self.user)
 
     def model(self, role: str) -> ChatModel:
         """The role's model, or what stands in for it. Write a prompt for the very model that is to get it."""

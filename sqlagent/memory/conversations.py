@@ -32,7 +32,7 @@ class Conversations:
     """Those about data that does not last, such as a DataFrame, are held in memory."""
 
     def __init__(self, database: Database, words: Callable[[Outcome], str], identity: str = "") -> None:
-        """`words` gives an answer's text. `identity` is one that the database had before."""
+        """`words` gives an answer's text. `identity` is a user's, or one that the database had before."""
         self._database, self.words = database, words
         self._path = state_path("conversations", identity or database.identity) if database.lasting else None
         self._file = StateFile(self._path)

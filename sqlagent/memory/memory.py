@@ -45,9 +45,9 @@ class _View:
 
 
 class Memory:
-    def __init__(self, database: Database, examples: Iterable[Example] = ()) -> None:
+    def __init__(self, database: Database, examples: Iterable[Example] = (), state_id: str = "") -> None:
         self._database = database
-        self._store = Store(state_path("memory", database.identity) if database.lasting else None)
+        self._store = Store(state_path("memory", state_id or database.identity) if database.lasting else None)
         self._examples = tuple(examples)
         self._promoted: tuple[
             Entry, ...

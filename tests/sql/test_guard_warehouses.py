@@ -144,4 +144,4 @@ def test_a_value_of_ours_is_never_refused_and_hides_nothing(dialect, text):
 def test_a_hidden_table_is_not_reached_by_the_engines_own_reading(dialect, sql):
     tables = tuple(Table(name, (Column("N", "INT", "integer"),)) for name in ("PAY", "PARTS"))
     with pytest.raises(RefusedError):
-        Hiding(Catalog(dialect, tables), exclude=["PAY"]).conceal(sql)
+        Hiding(Catalog(dialect, tables), exclude=["PAY"]).conceal(sql, guard(sql, dialect))

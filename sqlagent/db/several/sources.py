@@ -15,6 +15,7 @@ from sqlagent.core.errors import QueryError, SetupError
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
 from sqlagent.db.catalogs import identity_of
+from sqlagent.db.connection import Connected
 from sqlagent.db.fetch import distinct_names
 from sqlagent.db.plans import Plan
 from sqlagent.db.several.catalog import combined, outer_name, with_duckdb_types
@@ -56,7 +57,8 @@ class SeveralSources:
             for name, source in named.items():
                 _check_name(name, self.members)
                 given = {name: source} if _is_frame(source) else source
-                self.members[name] = opened.enter_context(closing(SingleSource(given, limits, reading, name)))
+                connected = opened.enter_context(closing(Connected(given, reading, name)))
+                self.members[name] = SingleSource(connected, limits)
             self._combine()
             self._opened = opened.pop_all()
         self.location = ", ".join(self.members)

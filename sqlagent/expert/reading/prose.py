@@ -74,7 +74,8 @@ class ProseReader:
         """A definition is read as SQL and phrase by phrase, as a question is."""
         words = " ".join(entry.sentences)[:_LONGEST]
         as_sql = self._reader(f"{entry.name}: {words}")
-        path = cache_path("definitions", as_sql.reading.data.identity, self.model.name, entry.name)
+        data = as_sql.reading.data
+        path = cache_path("definitions", data.identity + data.hiding, self.model.name, entry.name)
         key = digest(as_sql.prompt.for_definition().messages)
         if saved := read_cache(path, _FORMAT, key):
             self._keep(entry, saved)

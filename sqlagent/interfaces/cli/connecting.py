@@ -24,6 +24,8 @@ _DATA: dict[str, tuple[Any, Any]] = {
     "date_order": (options.DateOrder, None),
     "decimal": (options.Decimal, None),
     "encoding": (options.Encoding, None),
+    "access": (options.Access, None),
+    "user": (options.User, None),
     "max_rows": (options.MaxRows, 10_000),
     "timeout": (options.Timeout, 30),
 }
@@ -41,8 +43,10 @@ def connected(model: bool, share: Share = "values") -> Callable[[Command], Comma
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**given: Any) -> None:
-            with _connect(**{name: given.pop(name) for name in flags}) as assistant:
-                command(assistant, **given)
+            chosen = {name: given.pop(name) for name in flags}
+            user = chosen.pop("user")
+            with _connect(**chosen) as assistant:
+                command(assistant if user is None else assistant.as_user(user), **given)
 
         own = list(inspect.signature(command).parameters.values())[1:]
         added = [

@@ -29,6 +29,7 @@ def import_knowledge(
 
     given = with_saved(db=db, knowledge=knowledge, include=include, exclude=exclude)
     named, knowledge = given.pop("db", None), given.pop("knowledge", None)
+    given.pop("access", None)
     if not knowledge or (folder := Path(knowledge).expanduser()).is_file():
         raise SetupError("An import needs a folder to write in. Pass --knowledge FOLDER.")
     with closing(Database(named, **given)) if named else nullcontext() as data:

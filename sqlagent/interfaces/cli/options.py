@@ -26,3 +26,5 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="The HTML file to w
 Save = Annotated[Path | None, typer.Option("--output", "-o", help="Also write the rows to .csv, .xlsx or .parquet.")]
 Effort = Annotated[records.Effort, typer.Option(help="How many model calls a question may take.")]
 Share = Annotated[records.Share, typer.Option(help="What a model server may see.")]
+Access = Annotated[str | None, typer.Option(help="A file of users, roles and row rules.")]
+User = Annotated[str | None, typer.Option(help="Act as this user of the access file.")]

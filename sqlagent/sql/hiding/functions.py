@@ -28,7 +28,7 @@ _BUILT_IN = _any_of(
     epoch(_ms|_us|_ns)? last_day_of_month (day|year)_of_(week|month|year) dow doy yow (at|with)_timezone
     (format|parse)_datetime utc_(date|time|timestamp) today total printf format typeof pg_typeof iif ifnull likely
     unlikely quote quote_(ident|literal|nullable) unicode hex unhex bin oct conv char instr mid elt field find_in_set
-    strcmp btrim (octet|char|character)_length strlen ord lcase ucase starts_with ends_with
+    count_star strcmp btrim (octet|char|character)_length strlen ord lcase ucase starts_with ends_with
     prefix suffix substringutf8 tostring todatetime
     strip_accents unaccent similarity hamming(_distance)? jaccard jaro_similarity translate glob like isnull
     regexp_(match|matches|split_to_array|extract|extract_all|substr|instr|count|like|split|position) string_to_array

@@ -8,6 +8,7 @@ from sqlagent.core.notes import TableNote
 from sqlagent.sql.hiding.patterns import mentions
 
 _SKIPPED_UNNAMED = "A file or sheet was skipped. Connect without exclude to see why."
+_DOUBTED = "there is a doubt about how its file was read. An admin can see what it is."
 
 
 def visible_notes(
@@ -19,7 +20,10 @@ def visible_notes(
                 yield TableNote(note.code, note.severity, _SKIPPED_UNNAMED)
             continue
         table, shown = whole.table(note.table), visible.table(note.table)
-        if not table:
+        if shown and shown.is_ruled:  # a note may quote or count any of its rows
+            if note.severity != "info":
+                yield TableNote(note.code, note.severity, _DOUBTED, note.table)
+        elif not table:
             yield note
         elif shown:
             columns = tuple(name for name in note.columns if shown.column(name) or not table.column(name))

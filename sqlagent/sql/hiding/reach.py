@@ -34,7 +34,7 @@ class Reach:
         self.tokens = Dialect.get_or_raise(self.dialect).tokenize(sql)
         self._whole, self._visible, self._view_schema = whole, visible, view_schema
         named = [node for node in tree.find_all(exp.Table) if isinstance(node.this, exp.Identifier | exp.Dot)]
-        self._references = [each for node in named if not self._is_cte(node) for each in self._resolve(node)]
+        self.references = [each for node in named if not self._is_cte(node) for each in self._resolve(node)]
         require_built_in(tree, self.dialect)
         self._refuse_table_keywords({node.parts[0].meta.get("start") for node in named})
         self._refuse_side_doors()
@@ -44,8 +44,9 @@ class Reach:
         words = Counter(token.text.lower() for token in self.tokens)
         return [
             each
-            for each in self._references
+            for each in self.references
             if each.has_hidden_rows
+            or each.table.is_ruled
             or (each.hidden and (self._may_read(each, words) or (runs and self._may_misspell(each))))
         ]
 
@@ -105,7 +106,7 @@ class Reach:
         if any(_may_name_a_table(node, self.dialect) for node in self.tree.find_all(exp.In)):
             raise RefusedError("IN takes a list or a subquery here. Write IN (SELECT ...).", "not_available")
         if self.dialect == "postgres":
-            refuse_row_tricks(self.tree, self._whole, {id(each.node): each.table for each in self._references})
+            refuse_row_tricks(self.tree, self._whole, {id(each.node): each.table for each in self.references})
 
     def _may_read(self, reference: Reference, words: Counter[str]) -> bool:
         node, alias = reference.node, reference.alias
@@ -122,7 +123,7 @@ class Reach:
         for table in self.tree.find_all(exp.Table):
             harmless.update(word.lower() for word in (table.name, table.alias, table.db))
         for column in (column for column in self.tree.find_all(exp.Column) if column.table):
-            owners = [each for each in self._references if each.alias == column.table.lower()]
+            owners = [each for each in self.references if each.alias == column.table.lower()]
             if owners and all(each.table.column(column.name) for each in owners):
                 harmless.update((column.table.lower(), column.name.lower()))
         return any(words[word] > harmless[word] for word in (alias, *reference.hidden))
@@ -130,13 +131,13 @@ class Reach:
     def _may_misspell(self, reference: Reference) -> bool:
         """An engine that misses a name suggests the nearest ones, hidden or not."""
         select = reference.node.parent_select or self.tree
-        aliases = {each.alias for each in self._references}
+        aliases = {each.alias for each in self.references}
         outputs = {output.alias.lower() for output in select.expressions}
         for name in (name for join in select.find_all(exp.Join) for name in join.args.get("using") or []):
             if not reference.table.column(name.name):
                 return True
         for column in select.find_all(exp.Column):
-            near = [r.table for r in self._references if r.node.parent_select is column.parent_select]
+            near = [r.table for r in self.references if r.node.parent_select is column.parent_select]
             known = column.table.lower() in aliases if column.table else any(t.column(column.name) for t in near)
             ordered = isinstance(column.parent, exp.Ordered) and column.parent.parent is select.args.get("order")
             row_id = self.dialect == "sqlite" and column.name.lower() in _ROW_IDS

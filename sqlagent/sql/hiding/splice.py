@@ -1,6 +1,6 @@
-"""Put a table's visible columns in its place. The rest of the text stays as it was written."""
+"""Put a table's visible columns and rows in its place. The rest of the text stays as it was written."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sqlglot import exp
 
@@ -8,18 +8,19 @@ from sqlagent.core.errors import RefusedError
 from sqlagent.sql.hiding.reach import Reach, Reference
 
 _Edit = tuple[int, int, str]
-_ALL_ROWS = 10**15
+StandIn = Callable[[Reference], str]  # the query that gives a reference's rows, or "" where its table does
+ALL_ROWS = 10**15
 
 
-def splice(reach: Reach, references: list[Reference]) -> str:
+def splice(reach: Reach, references: list[Reference], stand_in: StandIn | None = None) -> str:
     sql = reach.sql
-    edits = {edit for each in references for edit in (_subquery(reach, each), *_follow_ups(reach, each))}
+    edits = {edit for each in references for edit in (_subquery(reach, each, stand_in), *_follow_ups(reach, each))}
     for start, end, text in sorted(edits, reverse=True):
         sql = sql[:start] + text + sql[end:]
     return sql
 
 
-def _subquery(reach: Reach, reference: Reference) -> _Edit:
+def _subquery(reach: Reach, reference: Reference, stand_in: StandIn | None) -> _Edit:
     node = reference.node
     start, end = _span(node.parts[0])[0], _span(node.this)[1]
     earlier = [token for token in reach.tokens if token.start < start]
@@ -27,7 +28,9 @@ def _subquery(reach: Reach, reference: Reference) -> _Edit:
         start = earlier.pop().start
     # Qualified, so that a column which has just been dropped is an error and not SQLite's "text".
     name = reach.sql[slice(*_span(node.this))]
-    query = f"SELECT {_columns(reach, reference, name)} FROM {reach.sql[start:end]}{_visible_rows(reach, reference)}"
+    rows = stand_in(reference) if stand_in else ""
+    source = f"({rows}) AS {name}" if rows else reach.sql[start:end]
+    query = f"SELECT {_columns(reach, reference, name)} FROM {source}{_visible_rows(reach, reference)}"
     if earlier and reach.sql[earlier[-1].start : earlier[-1].end + 1].upper() == "TABLE":
         return earlier[-1].start, end, query
     if isinstance(node.parent, exp.Summarize | exp.Describe):
@@ -41,7 +44,7 @@ def _visible_rows(reach: Reach, reference: Reference) -> str:
         return ""
     is_visible = exp.column(stack.column, quoted=True).isin(*stack.labels.values())
     # A limit keeps the query's own conditions off the hidden rows, whose values an error would quote.
-    return f" WHERE {is_visible.sql(reach.dialect)} LIMIT {_ALL_ROWS}"
+    return f" WHERE {is_visible.sql(reach.dialect)} LIMIT {ALL_ROWS}"
 
 
 def _follow_ups(reach: Reach, reference: Reference) -> Iterator[_Edit]:

@@ -35,7 +35,7 @@ def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[st
     notes = tuple(note for note in skipped if not any(mentions(note.message, word) for word in words))
     if not hidden and notes == whole.skipped:
         return whole
-    visible = replace(_without(whole, hidden), skipped=notes)
+    visible = replace(without(whole, hidden), skipped=notes)
     if not whole.source:  # one of several sources may be hidden whole
         require_tables(visible)
     return visible
@@ -56,12 +56,12 @@ def require_tables(visible: Catalog) -> None:
 def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] = ()) -> set[Place]:
     """Adds the views and generated columns that read something hidden, until there are no more."""
     while hidden:
-        visible, derived = _without(whole, hidden), set[Place]()
+        visible, derived = without(whole, hidden), set[Place]()
         touched = {name for name, _ in hidden}
         for table in visible.tables:
             if table.is_view and table.name.lower() not in trusted and _reads_hidden(table, whole, visible):
                 derived |= places(table)
-            if whole.dialect == "sqlite" and _is_shadow(table, touched):
+            if whole.dialect == "sqlite" and is_shadow(table, touched):
                 derived |= places(table)
         for table in whole.tables:
             derived |= hidden_by_parts(whole, table, hidden)
@@ -75,22 +75,26 @@ def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] =
     return hidden
 
 
-def _is_shadow(table: Table, owners: Collection[str]) -> bool:
+def is_shadow(table: Table, owners: Collection[str]) -> bool:
     shadow = _SHADOW.fullmatch(table.name)
     inner = any(re.fullmatch(r"c0\w*|block|term|sz|start_block|nodeno", column.name) for column in table.columns)
     return bool(shadow and shadow[1] in owners and inner)
 
 
+def query_of(view: Table) -> str:
+    head = _VIEW_HEAD.match(view.definition)
+    return view.definition[head.end() :] if head else view.definition
+
+
 def _reads_hidden(view: Table, whole: Catalog, visible: Catalog) -> bool:
-    definition = (whole.table(view.name) or view).definition
-    sql = definition[head.end() :] if (head := _VIEW_HEAD.match(definition)) else definition
+    sql = query_of(whole.table(view.name) or view)
     try:
         return bool(Reach(sql, guard(sql, whole.dialect), whole, visible, view.schema).exposed(runs=False))
     except QueryError:
         return True
 
 
-def _without(whole: Catalog, hidden: set[Place]) -> Catalog:
+def without(whole: Catalog, hidden: set[Place]) -> Catalog:
     gone = {(table.lower(), column.lower()) for table, column in hidden}
 
     def shown(table: str, columns: Sequence[str]) -> bool:

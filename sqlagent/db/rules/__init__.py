@@ -1,0 +1,1 @@
+"""Row rules become a condition for each table that they reach."""
