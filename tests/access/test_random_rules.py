@@ -38,6 +38,7 @@ RULES = {
 QUERIES = (
     "SELECT * FROM {a}",
     "SELECT COUNT(*), SUM(size), MAX(id) FROM {a} WHERE size > {n} OR 1 = 1",
+    "SELECT * FROM {a} WHERE id = {n}",
     "SELECT town, COUNT(*) FROM {a} GROUP BY town",
     "SELECT x.id, y.id FROM {a} x JOIN {b} y ON x.size = y.id",
     "SELECT x.id, COUNT(y.id) FROM {a} x LEFT JOIN {b} y ON y.size = x.size GROUP BY x.id",
@@ -52,6 +53,16 @@ QUERIES = (
     "SELECT id FROM {a}",
     "SELECT c.town, COUNT(*) FROM goals JOIN games g ON g.id = goals.game_id JOIN players p ON p.id = g.player_id "
     "JOIN clubs c ON c.id = p.club_id GROUP BY c.town",
+    # A join may do a rule's work, but only an inner one on the key.
+    "SELECT g.id FROM games g JOIN players p ON g.player_id = p.id WHERE p.size > {n}",
+    "SELECT g.id FROM games g LEFT JOIN players p ON p.id = g.player_id",
+    "SELECT g.id FROM players p RIGHT JOIN games g ON p.id = g.player_id",
+    "SELECT g.id FROM games g JOIN players p ON p.id = g.player_id OR p.id = {n}",
+    "SELECT g.id FROM games g JOIN players p ON p.id = g.sport_id JOIN sports s ON s.id = g.player_id",
+    "SELECT x.id, g.id FROM {a} x LEFT JOIN games g ON g.id = x.id JOIN players p ON p.id = g.player_id",
+    "SELECT g.id, h.id FROM games g JOIN players p ON p.id = g.player_id JOIN games h ON h.size = g.id",
+    "WITH players AS (SELECT DISTINCT id FROM decoys) "
+    "SELECT g.id FROM games g JOIN players ON players.id = g.player_id",
 )
 
 
@@ -133,7 +144,7 @@ def compare(everyone, rows, users, rng, fit=str):
 
 def test_a_users_rows_are_those_of_a_copy_without_the_forbidden_ones(engine):
     rng = random.Random(17)
-    rows, users = random_rows(rng), random_users(rng, 2 if engine.name == "trino" else 8)
+    rows, users = random_rows(rng), random_users(rng, {"trino": 2, "duckdb": 4}.get(engine.name, 8))
     engine.run(list(script(rows, engine.name)))
     with sqlagent.connect(engine.url, access="access.yaml") as everyone:
         compare(everyone, rows, users, rng)

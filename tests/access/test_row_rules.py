@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import sqlagent
 from sqlagent import SqlAgentError
+from sqlagent.interfaces.cli.app import app
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "access_v1" / "access.yaml"
 SCRIPT = """
@@ -195,3 +197,42 @@ def test_a_mistake_in_the_file_stops_the_start_and_names_its_line(make_db, old, 
     with pytest.raises(SqlAgentError) as raised:
         sqlagent.connect(make_db(SCRIPT), access=path)
     assert f"access.yaml{message}" in str(raised.value)
+
+
+def test_the_command_line_acts_as_a_user_and_lists_what_each_role_sees(make_db):
+    flags = ["--db", str(make_db(SCRIPT)), "--access", str(SAMPLE)]
+    ran = CliRunner().invoke(app, ["run", *flags, "--user", "north", "--json", "SELECT SUM(amount) FROM bills"])
+    assert json.loads(ran.stdout)["rows"] == [[75]]
+    listed = CliRunner().invoke(app, ["access", *flags]).stdout
+    for line in (
+        "desk: north, south",
+        "clients: its own rule",
+        "bills: follows client_id to clients",
+        "staff: all rows",
+    ):
+        assert line in listed
+
+
+@pytest.mark.engines("sqlite", "duckdb", "postgres", "mysql")
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT b.amount FROM bills b (client_id, id, amount) JOIN clients c ON c.id = b.client_id",
+        "SELECT b.amount FROM bills b JOIN clients c (code, name, land, id) ON c.id = b.client_id",
+        "SELECT b.amount FROM bills b ANTI JOIN clients c ON c.id = b.client_id",
+        "SELECT b.amount FROM bills b FULL JOIN clients c ON c.id = b.client_id",
+        "SELECT b.amount FROM bills b JOIN clients c ON NOT c.id = b.client_id",
+        "SELECT b.amount FROM bills b JOIN clients c ON c.id = b.client_id IS FALSE",
+        "SELECT b.amount FROM bills b JOIN clients c ON c.id = b.client_id = FALSE",
+        "SELECT b.amount FROM bills b JOIN clients c ON c.id = b.client_id AND 1 = 1 XOR 1 = 1",
+        "SELECT b.amount FROM bills b JOIN clients c ON c.id = b.client_id AND 1 = 0 || 1 = 1",
+        "SELECT b.amount FROM bills b JOIN clients c ON 1 = 1 || 1 = 0 AND c.id = b.client_id",
+        "SELECT b.amount FROM bills b JOIN clients c ON 1 = 1 XOR 1 = 0 AND c.id = b.client_id",
+        "SELECT (SELECT MAX(b.amount) FROM bills b JOIN staff s ON c.id = b.client_id JOIN clients c ON 1 = 1) "
+        "FROM (SELECT 1 AS id) c",
+    ],
+)
+def test_a_join_that_only_looks_like_one_on_the_key_does_not_lift_the_rule(engine, sql):
+    engine.run(SCRIPT)
+    with sqlagent.connect(engine.url, access=SAMPLE) as everyone:
+        assert (7000,) not in everyone.as_user("north").run(sql).rows

@@ -1,7 +1,7 @@
 """One user's rules, spread along the keys: a customer's rule holds for the orders, and for their lines."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import count
@@ -14,6 +14,7 @@ from sqlagent.db.rules.own_condition import own_condition, rule_error
 from sqlagent.db.rules.pointing import points_at_allowed
 from sqlagent.db.rules.rule import Allowance, Rule
 from sqlagent.sql.hiding.ruled import RowConditions
+from sqlagent.sql.hiding.ties import Tie
 
 _MOST_STEPS = 300  # for one table. Each is a subquery
 
@@ -31,11 +32,17 @@ class TableFilter:
     def is_guess(self) -> bool:
         return not self.own and all(link.is_guess for link, _ in self.parents)
 
-    def sql(self) -> str:
+    def sql(self, ties: Sequence[Tie], few_rows: bool) -> str:
         tests = [self.own] if self.own else []
         for link, parent in self.parents:
-            tests.append(points_at_allowed(link.key, self.held, parent.held, parent.sql(), self.timeout))
-        return " AND ".join(tests)
+            key = link.key
+            pairs = set(zip(key.columns, key.target_columns, strict=True))
+            is_near = parent.held.connected is self.held.connected
+            is_joined = is_near and any(tie.table == parent.held.table.name and pairs <= tie.pairs for tie in ties)
+            if not is_joined:
+                allowed = parent.sql((), few_rows and is_near)
+                tests.append(points_at_allowed(key, self.held, parent.held, allowed, self.timeout, few_rows))
+        return " AND ".join(tests) or "1 = 1"
 
 
 class RowFilters:

@@ -17,10 +17,10 @@ MOST_CARRIED_KEYS = 50_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
-def points_at_allowed(key: ForeignKey, child: Held, parent: Held, allowed: str, timeout: float) -> str:
-    """`allowed` is the parent's condition."""
+def points_at_allowed(key: ForeignKey, child: Held, parent: Held, allowed: str, timeout: float, few_rows: bool) -> str:
+    """`allowed` is the parent's condition. `few_rows` says that the query wants only a few of the child's."""
     if parent.connected is child.connected:
-        test = _in_subquery(key, child, parent, allowed)
+        test = _in_subquery(key, child, parent, allowed, few_rows)
     else:
         test = _among_values(key, child, _allowed_keys(key, parent, allowed, timeout))
     nulls = [f"{child.column(column.name)} IS NULL" for column in _columns(child, key.columns) if column.nullable]
@@ -31,13 +31,15 @@ def _columns(held: Held, names: Sequence[str]) -> list[Column]:
     return [column for name in names if (column := held.table.column(name))]
 
 
-def _in_subquery(key: ForeignKey, child: Held, parent: Held, allowed: str) -> str:
+def _in_subquery(key: ForeignKey, child: Held, parent: Held, allowed: str, few_rows: bool) -> str:
     pairs = list(zip(_columns(child, key.columns), _columns(parent, key.target_columns), strict=True))
     own = [_comparable(child, column, other) for column, other in pairs]
     outputs = ", ".join(f"{_comparable(parent, column, other)} AS k{n}" for n, (other, column) in enumerate(pairs))
     keys = f"SELECT {outputs} FROM {parent.source} WHERE {allowed}"
-    # Under OR, PostgreSQL runs a large IN once for each row. It can look EXISTS up in an index.
-    if len(pairs) == 1 and child.dialect != "postgres":
+    # Under OR, PostgreSQL runs a large IN once for each row, and SQLite lists all of one even for a single row.
+    is_indexed = key.target_columns in (parent.table.primary_key, *parent.table.unique)
+    prefers_look_up = child.dialect == "postgres" or (child.dialect == "sqlite" and is_indexed and few_rows)
+    if len(pairs) == 1 and not prefers_look_up:
         return f"{own[0]} IN ({keys})"
     alias = "allowed_keys" if child.table.bare_name.lower() != "allowed_keys" else "allowed_rows"
     same = " AND ".join(f"{alias}.k{n} = {column}" for n, column in enumerate(own))

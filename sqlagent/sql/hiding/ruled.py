@@ -5,7 +5,7 @@
 runs as `SELECT COUNT(*) FROM (SELECT ... FROM main.orders AS orders WHERE <its condition>) AS orders`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -18,6 +18,7 @@ from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding.patterns import Place, places
 from sqlagent.sql.hiding.reach import Reach, Reference
 from sqlagent.sql.hiding.splice import ALL_ROWS, splice
+from sqlagent.sql.hiding.ties import Tie, picks_few_rows, ties_of
 from sqlagent.sql.hiding.visible import is_shadow, query_of, without
 from sqlagent.sql.quoting import quote
 
@@ -27,8 +28,8 @@ class RowCondition(Protocol):
     def is_guess(self) -> bool:
         """Only a column's name ties the table to a rule."""
 
-    def sql(self) -> str:
-        """On the table under its bare name. It may have to read another source."""
+    def sql(self, ties: Sequence[Tie], few_rows: bool) -> str:
+        """On the table under its bare name, less what the `ties` ensure. It may have to read another source."""
 
 
 RowConditions = Mapping[str, RowCondition]  # by table
@@ -63,13 +64,13 @@ class RuledTables:
         shown = without(visible, unsafe)
         return replace(shown, tables=tuple(replace(table, is_ruled=table.name in ruled) for table in shown.tables))
 
-    def stand_in(self, reference: Reference, fenced: bool) -> str:
+    def stand_in(self, reach: Reach, reference: Reference, fenced: bool) -> str:
         if not reference.table.is_ruled:
             return ""
         if reference.node.args.get("only"):
             raise RefusedError("ONLY is not available here. Leave it out.", "not_available")
-        self._refuse_shadows(reference.node.root())
-        return self._rows(reference, fenced)
+        self._refuse_shadows(reach.tree)
+        return self._rows(reach, reference, fenced)
 
     def _reaches_rule(self, table: Table, path: tuple[str, ...]) -> bool:
         """Raises `QueryError` for a view whose rows cannot be told. One with a rule of its own is left to that."""
@@ -102,7 +103,7 @@ class RuledTables:
         self._definitions[view.name] = reach
         return True
 
-    def _rows(self, reference: Reference, fenced: bool) -> str:
+    def _rows(self, reach: Reach, reference: Reference, fenced: bool) -> str:
         table, dialect = reference.table, self._dialect
         alias = quote(table.bare_name, dialect)
         definition = self._definitions.get(table.name)
@@ -111,7 +112,8 @@ class RuledTables:
         condition = self._conditions.get(table.name)
         if not condition:
             return f"SELECT {columns} FROM {source} AS {alias}"
-        rest = f"{columns} FROM {source} AS {alias} WHERE {condition.sql()}"
+        ties = ties_of(reach, reference) if dialect in _TESTED and not fenced else []
+        rest = f"{columns} FROM {source} AS {alias} WHERE {condition.sql(ties, picks_few_rows(reference))}"
         if not fenced:
             return f"SELECT {rest}"
         return f"SELECT TOP {ALL_ROWS} {rest}" if dialect == "tsql" else f"SELECT {rest} LIMIT {ALL_ROWS}"

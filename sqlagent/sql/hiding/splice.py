@@ -8,7 +8,7 @@ from sqlagent.core.errors import RefusedError
 from sqlagent.sql.hiding.reach import Reach, Reference
 
 _Edit = tuple[int, int, str]
-StandIn = Callable[[Reference], str]  # the query that gives a reference's rows, or "" where its table does
+StandIn = Callable[[Reach, Reference], str]  # the query that gives a reference's rows, or "" where its table does
 ALL_ROWS = 10**15
 
 
@@ -28,9 +28,11 @@ def _subquery(reach: Reach, reference: Reference, stand_in: StandIn | None) -> _
         start = earlier.pop().start
     # Qualified, so that a column which has just been dropped is an error and not SQLite's "text".
     name = reach.sql[slice(*_span(node.this))]
-    rows = stand_in(reference) if stand_in else ""
-    source = f"({rows}) AS {name}" if rows else reach.sql[start:end]
-    query = f"SELECT {_columns(reach, reference, name)} FROM {source}{_visible_rows(reach, reference)}"
+    rows = stand_in(reach, reference) if stand_in else ""
+    source, of_files = f"({rows}) AS {name}" if rows else reach.sql[start:end], _visible_rows(reach, reference)
+    query = f"SELECT {_columns(reach, reference, name)} FROM {source}{of_files}"
+    if rows and not of_files:  # SQLite's parser takes only so many levels
+        query = rows
     if earlier and reach.sql[earlier[-1].start : earlier[-1].end + 1].upper() == "TABLE":
         return earlier[-1].start, end, query
     if isinstance(node.parent, exp.Summarize | exp.Describe):
