@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 from sqlagent.access.doors import UserDoors
 from sqlagent.access.file import read_access
 from sqlagent.access.people import Access, User, state_id
+from sqlagent.access.tokens import Tokens
 from sqlagent.conversation import correcting
 from sqlagent.core.errors import SetupError
 from sqlagent.core.given_text import LONGEST_QUESTION, required
@@ -120,6 +121,9 @@ def assemble(
         opened.callback(database.close)
         policy = Policy(allowed_share(share), effort)
         assistant = Assistant(database, known, {"": model, **(roles or {})}, policy, embedder, folder, people)
+        if access is not None:
+            # A link is not followed: what it leads to may change with each release.
+            assistant._tokens = Tokens(database.identity, Path(access).expanduser().absolute())
         opened.pop_all()
     return assistant
 
@@ -146,6 +150,7 @@ class Assistant:
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
         self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder, access, user)
         self._doors = UserDoors(database, access) if access and not user else None
+        self._tokens: Tokens | None = None
         self._users: dict[str, Assistant] = {}
         self._registered: list[Callable[[Assistant], None]] = []
         self._adding_user = threading.Lock()
@@ -357,6 +362,11 @@ class Assistant:
 def team_of(assistant: Assistant) -> Team:
     """What an assistant works with. For the interfaces; not public."""
     return assistant._team
+
+
+def tokens_of(assistant: Assistant) -> Tokens | None:
+    """The users' tokens, if this is the assistant that `connect` gave for an access file. Not public."""
+    return assistant._tokens
 
 
 def connect_like(team: Team, source: DataSource, **reading: Any) -> Assistant:

@@ -19,8 +19,9 @@ from starlette.types import ASGIApp
 
 from sqlagent.interfaces.web import replies
 from sqlagent.interfaces.web.gate import API, MCP, Gate
-from sqlagent.interfaces.web.routes import conversations, dashboards, data, explore, memory, questions, uploads
+from sqlagent.interfaces.web.routes import conversations, dashboards, data, explore, memory, questions, session, uploads
 from sqlagent.interfaces.web.service import Service
+from sqlagent.interfaces.web.sign_in import SignIn
 
 _ASSETS = {
     "plotly.min.js": ("plotly", "package_data"),
@@ -34,7 +35,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
+def create_app(service: Service, sign_in: SignIn, names: Collection[str]) -> ASGIApp:
     app = FastAPI(
         title="sqlagent",
         version=version("sqlagent"),
@@ -43,18 +44,18 @@ def create_app(service: Service, token: str, names: Collection[str]) -> ASGIApp:
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
-        lifespan=service.mcp.app.router.lifespan_context,
+        lifespan=service.mcp.lifespan,
         exception_handlers={RequestValidationError: _malformed, ClientDisconnect: _cut_off, OSError: _unwritten},
     )
-    app.state.service = service
+    app.state.service, app.state.sign_in = service, sign_in
     bearer = Depends(HTTPBearer(auto_error=False))  # for the document; the gate checks it, before any body is read
-    for routes in (questions, conversations, explore, memory, dashboards, data, uploads):
+    for routes in (session, questions, conversations, explore, memory, dashboards, data, uploads):
         app.include_router(routes.router, prefix=API, dependencies=[bearer], responses=_PROBLEMS)
     app.include_router(_public)
     app.router.routes.append(Route(MCP, service.mcp))
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and the browser is told not to guess
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True, check_dir=False))
-    return Gate(app, token, names)
+    return Gate(app, sign_in, names)
 
 
 _public = APIRouter()
@@ -63,6 +64,11 @@ _public = APIRouter()
 @_public.get(f"{API}/health")
 async def health() -> replies.Health:
     return replies.Health(status="ok")
+
+
+@_public.get("/sign-in.json", include_in_schema=False)
+async def ways_to_sign_in(request: Request) -> JSONResponse:
+    return JSONResponse(request.app.state.sign_in.ways)
 
 
 @_public.get("/assets/{name}", include_in_schema=False)

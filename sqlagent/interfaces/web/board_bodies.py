@@ -108,5 +108,9 @@ class Edit(Viewed):
     edit: Annotated[Change, Field(discriminator="action")]
 
 
+class Share(Body):
+    shared: bool
+
+
 class BoardExport(Viewed):
     format: Literal["html", "pdf", "xlsx", "yaml"]

@@ -1,14 +1,17 @@
-"""What every request passes before a route sees it: its host, origin, token and size."""
+"""What every request passes before a route sees it: its host, origin, sender and size."""
 
-import hmac
 import ipaddress
+import json
 import re
 from collections.abc import Collection
 
+import anyio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from sqlagent.interfaces.web.sign_in import OTHER_SITE, SignIn, Visitor
 
 API, MCP = "/api/v1", "/mcp"
 MB = 2**20
@@ -28,9 +31,9 @@ _HEADERS = {
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, token: str, names: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, sign_in: SignIn, names: Collection[str]) -> None:
         """`names` are the host names that this server goes by, besides localhost."""
-        self._app, self._token, self._names = app, token.encode(), {"localhost", *map(str.lower, names)}
+        self._app, self._sign_in, self._names = app, sign_in, {"localhost", *map(str.lower, names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -54,22 +57,26 @@ class Gate:
                 MutableHeaders(scope=message).update(_HEADERS | caching)
             await send(message)
 
-        app = self._app
-        if refusal := self._refusal(headers, is_api and path != f"{API}/health", most):
-            app = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
-        await app(scope, counted, guarded)
+        is_private = is_api and path != f"{API}/health"
+        try:
+            self._check_site(headers)
+            visitor = self._sign_in.visitor(scope) if is_private else None
+            if int(headers.get("content-length", 0)) > most:
+                raise _too_large(most)
+        except HTTPException as refusal:
+            await _as_response(refusal)(scope, counted, guarded)
+            return
+        if visitor:
+            await _WhileSignedIn(self._app, visitor)(scope | {"user": visitor}, counted, guarded)
+        else:
+            await self._app(scope, counted, guarded)
 
-    def _refusal(self, headers: Headers, private: bool, most: int) -> HTTPException | None:
+    def _check_site(self, headers: Headers) -> None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_own(host):
-            return HTTPException(403, "This server does not go by that host name. Add it to SQLAGENT_HOSTS.")
+            raise HTTPException(403, "This server does not go by that host name. Add it to SQLAGENT_HOSTS.")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return HTTPException(403, "Pages of another site may not call this server. Open its own address.")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if private and not (hmac.compare_digest(token.encode("latin-1"), self._token) and scheme.lower() == "bearer"):
-            detail = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`."
-            return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        return _too_large(most) if int(headers.get("content-length", 0)) > most else None
+            raise HTTPException(403, OTHER_SITE)
 
     def _is_own(self, host: str) -> bool:
         """Another site can point its own name at this server, but cannot take a bare address for its name."""
@@ -80,6 +87,45 @@ class Gate:
         except ValueError:
             return found[2] in self._names
         return True
+
+
+class _WhileSignedIn:
+    """One request. If its token is revoked meanwhile, its work is cancelled and nothing more of it is sent."""
+
+    def __init__(self, app: ASGIApp, visitor: Visitor) -> None:
+        self._app, self._visitor = app, visitor
+        self._is_streaming = False
+        self._refusal: HTTPException | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def checked(message: Message) -> None:
+            is_start = message["type"] == "http.response.start"
+            if not self._refusal and (is_start or (self._is_streaming and message.get("body"))):
+                self._confirm()
+            if self._refusal:
+                work.cancel()
+                return
+            if is_start:
+                self._is_streaming = Headers(scope=message).get("content-type", "").startswith("text/event-stream")
+            await send(message)
+
+        with anyio.CancelScope() as work:
+            await self._app(scope, receive, checked)
+        if self._refusal and self._is_streaming:
+            problem = json.dumps({"status": self._refusal.status_code, "detail": self._refusal.detail})
+            await send({"type": "http.response.body", "body": f"event: error\ndata: {problem}\n\n".encode()})
+        elif self._refusal:
+            await _as_response(self._refusal)(scope, receive, send)
+
+    def _confirm(self) -> None:
+        try:
+            self._visitor.confirm()
+        except HTTPException as refusal:
+            self._refusal = refusal
+
+
+def _as_response(refusal: HTTPException) -> JSONResponse:
+    return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
 
 
 def _too_large(most: int) -> HTTPException:

@@ -1,9 +1,14 @@
-"""MCP over streamable HTTP. Its client may be on another machine, so it gets links and no paths."""
+"""MCP over streamable HTTP. Its client may be on another machine, so it gets links and no paths.
+
+Each user has an MCP server of their own, which knows no other's sessions.
+"""
 
 import asyncio
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 
+import anyio
+from anyio.abc import TaskGroup, TaskStatus
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
@@ -16,6 +21,7 @@ from sqlagent.interfaces.mcp.threads import Threads
 from sqlagent.interfaces.mcp.tools import build_tools
 from sqlagent.interfaces.web.gate import MCP
 from sqlagent.interfaces.web.privacy import Privacy
+from sqlagent.interfaces.web.sign_in import user_name
 from sqlagent.interfaces.web.source import Source
 from sqlagent.results.dashboard import Dashboard
 
@@ -23,21 +29,34 @@ _MOST_SECONDS_TO_REPLY = 1
 
 
 class McpEndpoint:
-    def __init__(self, source: Source, privacy: Privacy) -> None:
-        door = _WebDoor(source, privacy)
-        self.threads = Threads(door)
-        # The gate checks the host and the origin, and knows the names of SQLAGENT_HOSTS, which the SDK would refuse.
-        left_to_the_gate = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-        server = build_tools(source.assistant, door, self.threads)
-        self.app: Starlette = server.streamable_http_app(streamable_http_path=MCP, transport_security=left_to_the_gate)
+    _running: TaskGroup
+
+    def __init__(self, sources: Mapping[str | None, Source], privacy: Privacy) -> None:
+        """`sources` has the database as each user sees it."""
+        self._sources = sources
+        self._doors = {user: _WebDoor(source, privacy) for user, source in sources.items()}
+        self._threads = {user: Threads(door) for user, door in self._doors.items()}
+        self._apps: dict[str | None, Starlette] = {}
+        self._starting, self._ended = asyncio.Lock(), asyncio.Event()
         self._replies: set[asyncio.Event] = set()
+
+    @asynccontextmanager
+    async def lifespan(self, _: object) -> AsyncIterator[None]:
+        async with anyio.create_task_group() as self._running:
+            yield
+            self._ended.set()
+
+    def stop(self) -> None:
+        for threads in self._threads.values():
+            threads.stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_sent = asyncio.Event()
         if scope["method"] == "POST":  # a GET is a stream that never ends
             self._replies.add(is_sent)
         try:
-            await self.app(scope, receive, send)
+            app = await self._app_of(user_name(scope))
+            await app(scope, receive, send)
         finally:
             self._replies.discard(is_sent)
             is_sent.set()
@@ -48,6 +67,22 @@ class McpEndpoint:
             async with asyncio.timeout(_MOST_SECONDS_TO_REPLY):
                 for is_sent in list(self._replies):
                     await is_sent.wait()
+
+    async def _app_of(self, user: str | None) -> Starlette:
+        """It starts at the user's first request, since most make none."""
+        async with self._starting:
+            if user not in self._apps:
+                self._apps[user] = await self._running.start(self._serve, user)
+        return self._apps[user]
+
+    async def _serve(self, user: str | None, task_status: TaskStatus[Starlette]) -> None:
+        # The gate checks the host and the origin, and knows the names of SQLAGENT_HOSTS, which the SDK would refuse.
+        left_to_the_gate = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+        server = build_tools(self._sources[user].assistant, self._doors[user], self._threads[user])
+        app = server.streamable_http_app(streamable_http_path=MCP, transport_security=left_to_the_gate)
+        async with app.router.lifespan_context(app):
+            task_status.started(app)
+            await self._ended.wait()
 
 
 class _WebDoor:

@@ -17,6 +17,12 @@ class Health(BaseModel):
     status: Literal["ok"]
 
 
+class Me(BaseModel):
+    name: str | None  # null without an access file
+    role: str | None
+    is_admin: bool
+
+
 class Step(BaseModel):
     kind: str
     message: str
@@ -192,7 +198,14 @@ class Promoted(BaseModel):
     file: str
 
 
-class ListedDashboard(Listed):
+class Sharing(BaseModel):
+    owner: str | None  # null without an access file
+    shared: bool
+    can_edit: bool
+    can_share: bool
+
+
+class ListedDashboard(Listed, Sharing):
     tiles: int
 
 
@@ -234,7 +247,7 @@ class ChosenRow(BaseModel):
     row: int | None
 
 
-class Dashboard(Created):
+class Dashboard(Created, Sharing):
     title: str
     can_undo: bool
     choices: list[ChosenRow]

@@ -11,30 +11,42 @@ from urllib.parse import quote
 
 import uvicorn
 
-from sqlagent.assistant import Assistant
+from sqlagent.assistant import Assistant, team_of, tokens_of
 from sqlagent.core.errors import SetupError
 from sqlagent.interfaces.web.app import create_app
 from sqlagent.interfaces.web.service import Service
+from sqlagent.interfaces.web.sign_in import Proxy, SignIn, SingleToken, Users
 
 
 class Server(uvicorn.Server):
     """It listens as soon as it is made, and answers from `run` until Ctrl-C or `should_exit`."""
 
-    def __init__(self, assistant: Assistant, host: str, port: int) -> None:
-        given = os.environ.get("SQLAGENT_TOKEN", "").strip()
-        if not re.fullmatch("[!-~]*", given):
-            raise SetupError("SQLAGENT_TOKEN cannot be sent in a header. Use ASCII letters, digits and marks alone.")
-        self.token, self.token_is_new = given or secrets.token_urlsafe(24), not given
+    def __init__(self, assistant: Assistant, host: str, port: int, proxy: Proxy | None = None) -> None:
+        team, tokens = team_of(assistant), tokens_of(assistant)
+        if team.user:
+            raise SetupError("A server is for all the users of its access file, who each sign in. Leave out --user.")
+        if proxy and not team.access:
+            raise SetupError("A proxy signs in the users of an access file. Name one with --access.")
         self.service = Service(assistant)
+        sign_in: SignIn
+        if team.access and tokens:
+            tokens.listed()  # a damaged file stops the start
+            self.token, self.token_is_new = "", False  # the single token would be a way round the rules
+            sign_in = Users(team.access.users, tokens, proxy, self.service.privacy)
+        else:
+            given = _given_token()
+            self.token, self.token_is_new = given or secrets.token_urlsafe(24), not given
+            sign_in = SingleToken(self.token)
         self._socket = _listen(host, port)
         bound, port = self._socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         self.is_local = address.is_loopback
         shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
         self.url = f"http://{shown}:{port}"
-        self.link = f"{self.url}/#token={quote(self.token, safe='')}"  # a browser sends no fragment to any server
+        fragment = f"#token={quote(self.token, safe='')}" if self.token else ""  # a browser sends it to no server
+        self.link = f"{self.url}/{fragment}"
         names = [host, *os.environ.get("SQLAGENT_HOSTS", "").replace(",", " ").split()]
-        app = create_app(self.service, self.token, names if self.is_local else [*names, socket.gethostname()])
+        app = create_app(self.service, sign_in, names if self.is_local else [*names, socket.gethostname()])
         config = uvicorn.Config(
             app, ws="none", lifespan="on", log_level="warning", access_log=False, server_header=False,
             proxy_headers=False, timeout_keep_alive=30, timeout_graceful_shutdown=2,
@@ -46,7 +58,7 @@ class Server(uvicorn.Server):
         try:
             super().run([self._socket])
         finally:
-            self.service.uploads.close()
+            self.service.close()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """The MCP library closes its streams as soon as uvicorn hears of a signal, so their last replies go first."""
@@ -66,6 +78,13 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.service.stop()  # or uvicorn would wait for the questions in hand
         await super().shutdown(sockets)
+
+
+def _given_token() -> str:
+    given = os.environ.get("SQLAGENT_TOKEN", "").strip()
+    if not re.fullmatch("[!-~]*", given):
+        raise SetupError("SQLAGENT_TOKEN cannot be sent in a header. Use ASCII letters, digits and marks alone.")
+    return given
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,4 +1,4 @@
-"""One database or uploaded file, with all that the server keeps about it."""
+"""One database or uploaded file, with all that the server keeps about it for one user."""
 
 import secrets
 from collections.abc import Iterable, Iterator
@@ -27,16 +27,16 @@ from sqlagent.routing.suggestions import suggest
 
 
 class Source:
-    def __init__(self, assistant: Assistant, name: str, privacy: Privacy, stored_as: str = "") -> None:
-        """`stored_as` is the name of an upload's copy."""
+    def __init__(self, assistant: Assistant, name: str, privacy: Privacy, hiding: str, stored_as: str = "") -> None:
+        """`hiding` tells apart the ways of seeing the data. `stored_as` is the name of an upload's copy."""
         self.assistant, self.name, self._privacy = assistant, name, privacy
-        self._team = team_of(assistant)
-        self.database = self._team.database
+        self.team = team_of(assistant)
+        self.database = self.team.database
         self.database.reword = partial(as_note, stored=stored_as, name=name)
         # What was shown with one choice of hidden columns is not shown with another.
-        self._shown = home() / "shown" / self.database.identity / digest(self.database.hiding)
-        self.boards = Boards(self._team, home() / "dashboards" / self.database.identity)
-        self.chats = Chats(self._team, self._shown)
+        self._shown = home() / "shown" / self.team.state_id / digest(hiding)
+        self.boards = Boards(self.team, can_be_shared=not stored_as)
+        self.chats = Chats(self.team, self._shown)
         self._suggested: tuple[object, dict[str, list[str]]] = (None, {})
 
     def render(self, answer: Answer, with_view: bool) -> dict[str, Any]:
@@ -48,7 +48,7 @@ class Source:
         if not with_view:
             return data
         shown = view(answer)
-        return data | {"view": shown and shown | explore_view(self._team, outcome_of(answer))}
+        return data | {"view": shown and shown | explore_view(self.team, outcome_of(answer))}
 
     def findings(self, findings: Iterable[Finding]) -> list[dict[str, str]]:
         return [asdict(each) | {"message": self._privacy.note(each.message)} for each in findings]
@@ -66,7 +66,7 @@ class Source:
         known = self._suggested[1]
         if language not in known:
             self.database.infer_keys()
-            known[language] = suggest(self.database, self._team.expert.known, language == "zh")
+            known[language] = suggest(self.database, self.team.expert.known, language == "zh")
         return known[language]
 
     def _artifact(self, artifact: Any) -> dict[str, str] | None:

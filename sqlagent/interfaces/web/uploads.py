@@ -1,4 +1,4 @@
-"""Uploaded files, each in a folder whose name we make. One id asks a file alone, and another with the database."""
+"""One user's files, each in a folder whose name we make. One id asks a file alone, and another with the database."""
 
 import secrets
 import shutil
@@ -39,9 +39,9 @@ _NO_UPLOAD = "There is no such upload. Send the file again."
 
 
 class Uploads:
-    def __init__(self, team: Team, privacy: Privacy) -> None:
-        self._team, self._privacy = team, privacy
-        self._folder = home() / "uploads" / team.database.identity
+    def __init__(self, team: Team, privacy: Privacy, hiding: str) -> None:
+        self._team, self._privacy, self._hiding = team, privacy, hiding
+        self._folder = home() / "uploads" / team.state_id
         self._open: dict[str, tuple[About, Source]] = {}
         self._lock = threading.Lock()
 
@@ -180,11 +180,11 @@ class Uploads:
 
     def _connect(self, about: About) -> Source:
         assistant = connect_like(self._team, self._path(about), **about["options"])
-        return Source(assistant, about["name"], self._privacy, about["file"])
+        return Source(assistant, about["name"], self._privacy, hiding="", stored_as=about["file"])
 
     def _connect_beside(self, about: About) -> Source:
         assistant = connect_beside(self._team, {_SCHEMA: self._path(about)}, **about["options"])
-        return Source(assistant, about["name"], self._privacy, about["file"])
+        return Source(assistant, about["name"], self._privacy, self._hiding, stored_as=about["file"])
 
 
 def _public(about: About) -> dict[str, Any]:

@@ -2,18 +2,22 @@
 
 import asyncio
 import json
+import math
 import threading
+from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from typing import Any
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from sqlagent.core.cancel import Cancel, Cancelled, cancellable
 from sqlagent.core.records import Event
 from sqlagent.interfaces.web.privacy import Privacy
+from sqlagent.interfaces.web.sign_in import user_name
 
 Tell = Callable[[Event], object]
 Work = Callable[[Tell], Any]  # gives a Response, or what JSON can hold
@@ -23,21 +27,25 @@ _STOPPING = "The server is stopping. Try again when it is back."
 
 
 class Pool:
-    """Its methods are for the event loop alone."""
+    """Its methods are for the event loop alone. A user of an access file may take up half of it."""
 
     def __init__(self, privacy: Privacy, workers: int, waiting: int) -> None:
         self._privacy, self._slots, self._most = privacy, asyncio.Semaphore(workers), workers + waiting
-        self._inboxes: set[asyncio.Queue[_News]] = set()
+        self._own_slots: dict[str | None, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_half(workers)))
+        self._own_slots[None] = asyncio.Semaphore(workers)
+        self._inboxes: dict[asyncio.Queue[_News], str | None] = {}  # each with its user
         self._closed = False
 
-    def admit(self) -> None:
+    def admit(self, request: Request) -> None:
         if self._closed:
             raise HTTPException(503, _STOPPING)
-        if len(self._inboxes) >= self._most:
+        user = user_name(request.scope)
+        has_their_share = user is not None and list(self._inboxes.values()).count(user) >= _half(self._most)
+        if has_their_share or len(self._inboxes) >= self._most:
             raise HTTPException(429, "Too much work is waiting. Try again in a moment.", {"Retry-After": "5"})
 
-    async def run(self, work: Work, receive: Receive, status: int = 200) -> Response:
-        async with aclosing(self._follow(work, receive, status)) as following:
+    async def run(self, work: Work, request: Request, status: int = 200) -> Response:
+        async with aclosing(self._follow(work, request, status)) as following:
             async for news in following:
                 if isinstance(news, HTTPException):
                     raise news
@@ -46,10 +54,10 @@ class Pool:
         assert isinstance(news, Response)
         return news
 
-    async def stream(self, work: Work, name: str, receive: Receive, send: Send) -> None:
+    async def stream(self, work: Work, name: str, request: Request, send: Send) -> None:
         """Steps as server-sent events, and then the result under `name`. A failure before any has its own status."""
         started = False
-        async with aclosing(self._follow(work, receive, 200)) as following:
+        async with aclosing(self._follow(work, request, 200)) as following:
             async for news in following:
                 if not started:
                     if isinstance(news, HTTPException):
@@ -66,8 +74,9 @@ class Pool:
         for inbox in self._inboxes:
             inbox.put_nowait(HTTPException(503, _STOPPING))
 
-    async def _follow(self, work: Work, receive: Receive, status: int) -> AsyncGenerator[_News, None]:
-        self.admit()
+    async def _follow(self, work: Work, request: Request, status: int) -> AsyncGenerator[_News, None]:
+        self.admit(request)
+        user = user_name(request.scope)
         loop, token, inbox = asyncio.get_running_loop(), Cancel(), asyncio.Queue[_News]()
         finished = threading.Event()
 
@@ -89,15 +98,15 @@ class Pool:
                 news = None if token.is_set else self._privacy.problem(error)
             finally:
                 finished.set()
-                on_loop(self._slots.release)  # only now, so that abandoned work still counts
+                on_loop(self._release, user)  # only now, so that abandoned work still counts
                 on_loop(inbox.put_nowait, news)
 
         async def start() -> None:
-            await self._slots.acquire()
+            await self._acquire(user)
             threading.Thread(target=carry_out, daemon=True).start()  # a daemon cannot hold up Ctrl-C
 
-        self._inboxes.add(inbox)
-        tasks = [loop.create_task(start()), loop.create_task(_watch(receive, inbox))]
+        self._inboxes[inbox] = user
+        tasks = [loop.create_task(start()), loop.create_task(_watch(request.receive, inbox))]
         try:
             while True:
                 quiet = loop.call_later(_QUIET_SECONDS, inbox.put_nowait, None)
@@ -105,11 +114,23 @@ class Pool:
                 quiet.cancel()
                 yield news
         finally:
-            self._inboxes.discard(inbox)
+            del self._inboxes[inbox]
             for task in tasks:
                 task.cancel()
             if not finished.is_set():  # to cancel a query may take a call to its server
                 threading.Thread(target=token.cancel, daemon=True).start()
+
+    async def _acquire(self, user: str | None) -> None:
+        await self._own_slots[user].acquire()
+        try:
+            await self._slots.acquire()
+        except asyncio.CancelledError:
+            self._own_slots[user].release()
+            raise
+
+    def _release(self, user: str | None) -> None:
+        self._slots.release()
+        self._own_slots[user].release()
 
     def _event(self, news: _News, name: str) -> bytes:
         if news is None:
@@ -131,7 +152,7 @@ class Stream(Response):
         self._pool, self._work, self._name = pool, work, name
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._pool.stream(self._work, self._name, receive, send)
+        await self._pool.stream(self._work, self._name, Request(scope, receive), send)
 
 
 async def _watch(receive: Receive, inbox: asyncio.Queue[_News]) -> None:
@@ -141,6 +162,10 @@ async def _watch(receive: Receive, inbox: asyncio.Queue[_News]) -> None:
         inbox.put_nowait(HTTPException(499, "The client went away."))
     except HTTPException as refusal:  # a body that the route has no use for, and too large
         inbox.put_nowait(refusal)
+
+
+def _half(number: int) -> int:
+    return math.ceil(number / 2)
 
 
 def _response(result: Any, status: int) -> Response:

@@ -12,26 +12,18 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import sqlagent
+from sqlagent.assistant import team_of, tokens_of
 from sqlagent.interfaces.web.server import Server
 
 
-class Site:
-    """`url` is its address, `link` opens the app with the token, and `api` is a client under /api/v1."""
+class Client:
+    """`link` opens the app with the token, and `api` is a client under /api/v1."""
 
-    def __init__(self, source, settings):
-        self._source, self._settings, self.port = source, settings, 0
-        self._start()
-
-    def restart(self):
-        """Another server on the same port, which knows only what is on disk."""
-        self.stop()
-        self._start()
-
-    def stop(self):
-        self.api.close()
-        self.web.should_exit = True
-        self._thread.join()
-        self.assistant.close()
+    def use(self, url, token):
+        self.url, self.token, self.link = url, token, f"{url}/#token={token}"
+        self.headers = {"Authorization": f"Bearer {token}"}
+        self.api = httpx2.Client(base_url=f"{url}/api/v1", headers=self.headers, timeout=60, trust_env=False)
+        return self
 
     def get(self, path, **params):
         return _json(self.api.get(path, params=params or None))
@@ -52,13 +44,45 @@ class Site:
             assert (response.status_code, response.headers["content-type"]) == (200, "text/event-stream")
             yield read(response.iter_lines())
 
+
+class Site(Client):
+    """A server with its usual client, which is the first admin's where there is an access file."""
+
+    def __init__(self, source, settings, proxy):
+        self._source, self.settings, self._proxy, self.port = source, settings, proxy, 0
+        self._tokens, self._clients = {}, []
+        self._start()
+
+    def restart(self):
+        """Another server on the same port, which knows only what is on disk."""
+        self.stop()
+        self._start()
+
+    def stop(self):
+        for client in (self, *self._clients):
+            client.api.close()
+        self.web.should_exit = True
+        self._thread.join()
+        self.assistant.close()
+
+    def token_for(self, name):
+        if name not in self._tokens:
+            self._tokens[name] = tokens_of(self.assistant).create(name)[1]
+        return self._tokens[name]
+
+    def as_user(self, name):
+        """That user's Client, until the next restart."""
+        self._clients.append(Client().use(self.url, self.token_for(name)))
+        return self._clients[-1]
+
     def _start(self):
-        self.assistant = sqlagent.connect(self._source, **self._settings)
-        self.web = Server(self.assistant, "127.0.0.1", self.port)
-        self.url, self.link, self.token = self.web.url, self.web.link, self.web.token
+        self.assistant = sqlagent.connect(self._source, **self.settings)
+        self.web = Server(self.assistant, "127.0.0.1", self.port, self._proxy)
+        access = team_of(self.assistant).access
+        admins = [user.name for user in access.users.values() if user.is_admin] if access else []
+        self.use(self.web.url, self.token_for(admins[0]) if admins else self.web.token)
+        self.link = self.link if access else self.web.link
         self.port = int(self.url.rpartition(":")[2])
-        self.headers = {"Authorization": f"Bearer {self.token}"}
-        self.api = httpx2.Client(base_url=f"{self.url}/api/v1", headers=self.headers, timeout=60, trust_env=False)
         self._thread = threading.Thread(target=self.web.run, daemon=True)
         self._thread.start()
 
@@ -75,8 +99,8 @@ def serve(server, isolated, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("SQLAGENT_TOKEN", "test-token")
     with ExitStack() as stack:
 
-        def start(source=None, **options):
-            site = Site(source, server.settings | options)
+        def start(source=None, proxy=None, **options):
+            site = Site(source, server.settings | options, proxy)
             stack.callback(site.stop)
             return site
 

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from sqlagent.assistant import team_of
 from sqlagent.charts import KINDS
 from sqlagent.core.errors import SetupError
 from sqlagent.core.records import Outcome
@@ -75,7 +74,7 @@ async def list_filter_columns(
     id: PathId, call: Calling, search: Annotated[str, Query(max_length=200)] = ""
 ) -> Response:
     def job(source: Source, _: Tell) -> dict[str, Any]:
-        offers = FilterColumns(team_of(source.assistant), source.boards.spec(id)).offers(search)
+        offers = FilterColumns(source.team, source.boards.spec(id)).offers(search)
         return {"columns": [asdict(each) for each in offers]}
 
     return await call.run(job)
@@ -97,7 +96,7 @@ async def edit_dashboard(id: PathId, body: bodies.Edit, call: Calling) -> Respon
         shown = CrossFiltered.with_no_choice(board)
         if body.chosen:
             values = {each.name: board.settings.get(each.name) for each in board.spec.filters}
-            shown = CrossFilter(team_of(source.assistant), board.spec).run(values, body.chosen)
+            shown = CrossFilter(source.team, board.spec).run(values, body.chosen)
         return _render(source, id, shown) | {"changed": not edits.is_same(before, board)}
 
     uses_model = isinstance(body.edit, bodies.Reask | bodies.Words)
@@ -109,10 +108,15 @@ async def export_dashboard(id: PathId, body: bodies.BoardExport, call: Calling) 
     def job(source: Source, _: Tell) -> Response:
         if body.format == "pdf":
             _check_chromium()
-        team, spec = team_of(source.assistant), source.boards.spec(id)
+        team, spec = source.team, source.boards.spec(id)
         return download(_exported(team, spec, body), spec.title, body.format)
 
     return await call.run(job)
+
+
+@router.post("/{id}/share", status_code=204)
+async def share_dashboard(id: PathId, body: bodies.Share, call: Calling) -> Response:
+    return await call.run(lambda source, _: source.boards.share(id, body.shared))
 
 
 @router.delete("/{id}", status_code=204)
@@ -143,7 +147,7 @@ def _added(source: Source, dashboard: Dashboard) -> dict[str, Any]:
 
 
 def _opened(source: Source, id: str, body: bodies.Opening) -> dict[str, Any]:
-    team, spec = team_of(source.assistant), source.boards.spec(id)
+    team, spec = source.team, source.boards.spec(id)
     skipped = bad_filters(team, spec, body.filters) if body.skip_bad_filters else {}
     filters = {name: value for name, value in body.filters.items() if name not in skipped}
     crossing = CrossFilter(team, spec)
@@ -210,5 +214,5 @@ def _check_chromium() -> None:
 
 
 def _render(source: Source, id: str, shown: CrossFiltered, skipped: Mapping[str, str] | None = None) -> dict[str, Any]:
-    view = board_view(team_of(source.assistant), shown, skipped or {})
-    return {"id": id, "can_undo": source.boards.can_undo(id)} | view
+    view = board_view(source.team, shown, skipped or {})
+    return source.boards.about(id) | view

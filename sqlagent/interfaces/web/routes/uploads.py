@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from sqlagent.db.source import Reading
 from sqlagent.interfaces.web import replies
-from sqlagent.interfaces.web.service import PathId, Service
+from sqlagent.interfaces.web.service import OwnWorkspace, PathId, Service
 
 router = APIRouter(tags=["data"])
 _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
@@ -27,41 +27,42 @@ HowRead = Annotated[Reading, Depends(_reading)]
 
 
 @router.get("/uploads", response_model=replies.Uploads)
-async def list_uploads(request: Request) -> Response:
+async def list_uploads(request: Request, own: OwnWorkspace) -> Response:
     service: Service = request.app.state.service
-    return await service.reading.run(lambda _: {"uploads": service.uploads.listed()}, request.receive)
+    return await service.reading.run(lambda _: {"uploads": own.uploads.listed()}, request)
 
 
 @router.post("/uploads", response_model=replies.Upload, status_code=201, openapi_extra={"requestBody": _FILE})
 async def upload(
     request: Request,
+    own: OwnWorkspace,
     name: Annotated[str, Query(min_length=1, max_length=255, description="Ends in .csv, .tsv or .xlsx.")],
     reading: HowRead,
 ) -> Response:
     service: Service = request.app.state.service
-    service.loading.admit()
-    path = service.uploads.place(name)
-    return await _receive(request, path, lambda: service.uploads.add(path, name, reading), 201)
+    service.loading.admit(request)
+    path = own.uploads.place(name)
+    return await _receive(request, path, lambda: own.uploads.add(path, name, reading), 201)
 
 
 @router.put("/uploads/{id}", response_model=replies.Upload, openapi_extra={"requestBody": _FILE})
-async def replace_upload(id: PathId, request: Request, reading: HowRead) -> Response:
+async def replace_upload(id: PathId, request: Request, own: OwnWorkspace, reading: HowRead) -> Response:
     service: Service = request.app.state.service
-    service.loading.admit()
-    path = service.uploads.place_beside(id)
-    return await _receive(request, path, lambda: service.uploads.replace(id, path, reading), 200)
+    service.loading.admit(request)
+    path = own.uploads.place_beside(id)
+    return await _receive(request, path, lambda: own.uploads.replace(id, path, reading), 200)
 
 
 @router.post("/uploads/{id}/read", response_model=replies.Upload)
-async def read_upload_again(id: PathId, request: Request, reading: HowRead) -> Response:
+async def read_upload_again(id: PathId, request: Request, own: OwnWorkspace, reading: HowRead) -> Response:
     service: Service = request.app.state.service
-    return await service.loading.run(lambda _: service.uploads.read_again(id, reading), request.receive)
+    return await service.loading.run(lambda _: own.uploads.read_again(id, reading), request)
 
 
 @router.delete("/uploads/{id}", status_code=204)
-async def delete_upload(id: PathId, request: Request) -> Response:
+async def delete_upload(id: PathId, request: Request, own: OwnWorkspace) -> Response:
     service: Service = request.app.state.service
-    return await service.reading.run(lambda _: service.uploads.delete(id), request.receive)
+    return await service.reading.run(lambda _: own.uploads.delete(id), request)
 
 
 async def _receive(request: Request, path: Path, take: Callable[[], dict[str, Any]], status: int) -> Response:
@@ -71,7 +72,7 @@ async def _receive(request: Request, path: Path, take: Callable[[], dict[str, An
         with path.open("wb") as file:
             async for chunk in request.stream():
                 file.write(chunk)
-        return await service.loading.run(lambda _: take(), request.receive, status)
+        return await service.loading.run(lambda _: take(), request, status)
     except BaseException:
         shutil.rmtree(path.parent, ignore_errors=True)
         raise

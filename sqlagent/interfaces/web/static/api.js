@@ -18,7 +18,8 @@ function unreachable(error) {
 async function request(method, path, { query = {}, body, signal } = {}) {
   const given = Object.entries(query).filter(([, value]) => value);
   const used = token();
-  const headers = { Authorization: `Bearer ${used.replace(/[^ -~]/g, "?")}` };
+  const headers = { Accept: "application/json" }; // or a proxy whose session has ended would send its sign-in page
+  if (used) headers.Authorization = `Bearer ${used.replace(/[^ -~]/g, "?")}`;
   if (body) headers["Content-Type"] = body instanceof Blob ? "application/octet-stream" : "application/json";
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   const address = `api/v1${path}?${new URLSearchParams(given)}`;

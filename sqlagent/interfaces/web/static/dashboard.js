@@ -4,6 +4,7 @@ import { loadPlotly } from "./chart.js";
 import { choiceChips, offerChoice, withMarks } from "./dashboard_choices.js";
 import { editBar, tileTools } from "./dashboard_edits.js";
 import { isEmpty, linkParams, readLink } from "./dashboard_link.js";
+import { shareButton, sharingNote } from "./dashboard_sharing.js";
 import { menu } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { download } from "./download.js";
@@ -21,6 +22,7 @@ export function dashboardPage(source, { id, params, signal: visit }) {
   let opening = new AbortController();
   visit.addEventListener("abort", () => opening.abort());
   const [title, fault, tiles, vacant] = [h("h1"), h("div.slot"), h("div.board", skeleton()), h("div.slot")];
+  const [whose, sharer] = [h("p.sharing"), h("span.share-slot")];
   const chips = h("ul.chips.chosen-rows", { "aria-label": t("Chosen in the tiles") });
   const bar = filterBar(
     (changed) => change(changed ? { filters: { ...view.filters, ...changed } } : { filters: {}, chosen: {} }),
@@ -48,18 +50,32 @@ export function dashboardPage(source, { id, params, signal: visit }) {
     });
     title.textContent = dashboard.title;
     tools.hidden = false;
+    toggle.hidden = !dashboard.can_edit;
+    showSharing();
     undo.disabled = !dashboard.can_undo;
     bar.show(dashboard.filters, isNarrowed());
     fill(chips, choiceChips(dashboard.choices, clear));
     SqlagentBoard.draw(tiles, withMarks(dashboard), choose);
     tiles.querySelectorAll(".tile").forEach((each, place) => {
       offerChoice(each, dashboard, place, choose);
-      each.prepend(tileTools(dashboard, place, edit));
+      if (dashboard.can_edit) each.prepend(tileTools(dashboard, place, edit));
     });
     fill(vacant, !dashboard.tiles.length && blank("board", t("No tiles yet"), t("Pin an answer from a conversation, or add a tile with Edit.")));
     const notices = [isDamaged && t("A part of the link could not be read, and is left out."), ...dashboard.skipped].filter(Boolean);
     fill(fault, notices.length > 0 && h("div.notice", { role: "status" }, icon("alert"), h("div", notices.map((text) => h("p", text)))));
     isDamaged = false;
+  }
+
+  function showSharing() {
+    whose.textContent = sharingNote(shown);
+    fill(sharer, shown.can_share && shareButton(shown, share));
+  }
+
+  async function share(shared) {
+    await source.api.send("POST", `${path}/share`, { body: { shared } });
+    shown = { ...shown, shared };
+    showSharing();
+    setTimeout(() => sharer.firstChild.focus()); // a dialog that is still open closes first
   }
 
   async function open(click) {
@@ -128,9 +144,9 @@ export function dashboardPage(source, { id, params, signal: visit }) {
   undo.classList.add("when-editing");
   const refresh = button(t("Refresh"), () => open(), { symbol: "refresh" });
   const formats = [[t("Web page"), save("html")], ["PDF", save("pdf")], ["Excel", save("xlsx")], [t("Definition (YAML)"), save("yaml")]];
-  const tools = h("div.buttons", { hidden: true }, refresh, menu(t("Export"), "download", formats), undo, toggle);
+  const tools = h("div.buttons", { hidden: true }, refresh, menu(t("Export"), "download", formats), sharer, undo, toggle);
   const page = h("div.page.roomy",
-    h("header.split", h("div", h("a.back", { href: source.link("dashboards") }, icon("left"), t("Dashboards")), title), tools),
+    h("header.split", h("div", h("a.back", { href: source.link("dashboards") }, icon("left"), t("Dashboards")), title, whose), tools),
     editBar(source, path, () => shown.title, edit), bar.element, chips, fault, tiles, vacant);
   open();
   return page;

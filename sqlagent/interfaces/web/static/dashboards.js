@@ -1,5 +1,6 @@
 // The saved dashboards, and making one from a goal.
 import { wasStopped } from "./api.js";
+import { sharingWords } from "./dashboard_sharing.js";
 import { button, fill, form, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { go } from "./routes.js";
@@ -31,9 +32,10 @@ function maker({ api, link }) {
 
 export function dashboardsPage(source, { signal }) {
   const list = h("div");
-  const entry = ({ id, title, tiles, when }) => h("a.card.entry", { href: source.link(`dashboards/${id}`) },
+  const details = (board) => [board.tiles === 1 ? t("1 tile") : t("{} tiles", board.tiles), day(board.when), sharingWords(board)];
+  const entry = (board) => h("a.card.entry", { href: source.link(`dashboards/${board.id}`) },
     h("span.emblem", icon("board")),
-    h("span.entry-text", h("strong", title), h("small", `${tiles === 1 ? t("1 tile") : t("{} tiles", tiles)} · ${day(when)}`)));
+    h("span.entry-text", h("strong", board.title), h("small", details(board).filter(Boolean).join(" · "))));
   load(list, async () => {
     const { dashboards } = await source.api.get("/dashboards", {}, signal);
     if (dashboards.length) return h("div.entries", dashboards.map(entry));

@@ -14,6 +14,7 @@ const PATHS = {
   filter: "M4 5h16l-6 7.5V19l-4-2v-4.5z",
   globe: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",
   info: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 11v5m0-8v.01",
+  leave: "M10 4H5v16h5M10 12h10m-4-4 4 4-4 4",
   left: "M19 12H5m6-6-6 6 6 6",
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
   menu: "M4 7h16M4 12h16M4 17h16",
@@ -30,6 +31,7 @@ const PATHS = {
   trash: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
   undo: "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   up: "M12 19V5m-6 6 6-6 6 6",
+  user: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4.5 20c1-7 14-7 15 0",
   upload: "M12 16V5m-5 4 5-5 5 5M5 20h14",
 };
 const SVG = "http://www.w3.org/2000/svg";

@@ -8,10 +8,11 @@ import { memoryPage } from "./memory.js";
 import { reportPage } from "./report.js";
 import { address, currentRoute } from "./routes.js";
 import { schemaPage } from "./schema.js";
+import { signIn, waysToSignIn } from "./session.js";
 import { createShell, languageButton } from "./shell.js";
 import { findSource, loadSources, refreshSources } from "./sources.js";
 import { blank, problem, skeleton } from "./states.js";
-import { takeSpare, takeToken, token, tokenScreen } from "./token.js";
+import { preferOffered, takeSpare, takeToken, token, tokenScreen } from "./token.js";
 import { acceptDrops } from "./upload.js";
 import { language, t } from "./words.js";
 
@@ -28,19 +29,22 @@ let shell = null;
 let shownSource = null;
 let visit = new AbortController();
 
-function lock() {
+async function lock() {
   shell = null;
   for (const open of document.querySelectorAll("dialog")) open.close();
-  fill(app, tokenScreen(start, languageButton(start)));
+  fill(app, tokenScreen(await waysToSignIn(), start, languageButton(start)));
   app.querySelector("input").focus();
 }
 
 async function start() {
   document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
   shell = null;
-  if (!token()) return lock();
   if (!app.firstChild) fill(app, h("main.gate", skeleton()));
   try {
+    const ways = await waysToSignIn();
+    if (ways.includes("personal token")) preferOffered();
+    if (!token() && !ways.includes("proxy")) return lock();
+    await signIn();
     await loadSources();
   } catch (error) {
     if (error.status !== 401) fill(app, h("main.gate", problem(error, start)));

@@ -1,11 +1,16 @@
 // Pins an answer's typed query, or else its SQL, to a new or an existing dashboard.
+import { sharingWords } from "./dashboard_sharing.js";
 import { choice, dialog } from "./dialogs.js";
 import { field, h } from "./dom.js";
 import { toast } from "./states.js";
 import { t } from "./words.js";
 
 export async function pin({ api, link }, answer, topic, asked) {
-  const { dashboards } = await api.get("/dashboards");
+  const listed = await api.get("/dashboards");
+  // A pin on a shared dashboard is there for all to read, so a private one is offered first.
+  const dashboards = listed.dashboards.filter(({ can_edit }) => can_edit);
+  const first = dashboards.find(({ shared }) => !shared);
+  const label = (board) => (board.shared ? `${board.title} · ${sharingWords(board)}` : board.title);
   const title = h("input", { value: topic.replace(/[?？.。]$/, "").slice(0, 120), required: true });
   const name = h("input", { value: t("My dashboard"), required: true });
   const naming = field(t("Name of the new dashboard"), name);
@@ -13,8 +18,8 @@ export async function pin({ api, link }, answer, topic, asked) {
   const onchange = () => (naming.hidden = name.disabled = chosen() !== "");
   const targets = h("fieldset", { onchange, hidden: !dashboards.length }, h("legend", t("Dashboard")),
     h("div.options",
-      dashboards.map((board, place) => choice("radio", "board", board.id, place === 0, board.title)),
-      choice("radio", "board", "", !dashboards.length, t("A new dashboard"))));
+      dashboards.map((board) => choice("radio", "board", board.id, board === first, label(board))),
+      choice("radio", "board", "", !first, t("A new dashboard"))));
   onchange();
 
   async function submit() {

@@ -4,6 +4,7 @@ import { dropdown } from "./dialogs.js";
 import { button, fill, h, iconButton } from "./dom.js";
 import { icon } from "./icons.js";
 import { currentRoute, go } from "./routes.js";
+import { account } from "./session.js";
 import { findSource, sources } from "./sources.js";
 import { keep } from "./storage.js";
 import { chooseFile } from "./upload.js";
@@ -59,7 +60,7 @@ export function createShell(restart) {
   };
   const sidebar = h("aside.sidebar", { onclick: followLink, onkeydown: ({ key }) => key === "Escape" && drawer(false) },
     h("div.brand", h("img", { src: "logo.svg", alt: "" }), h("span", "sqlagent"), closer),
-    picker, pages, conversations.element,
+    picker, pages, conversations.element, account(),
     h("footer", languageButton(restart), iconButton(t("Light or dark"), "theme", switchTheme)));
   const stage = h("div.stage", h("header.topbar", opener, where), main);
   const skip = button(t("Skip to the content"), () => main.focus(), { look: "skip" });
