@@ -68,6 +68,7 @@ class Table:
     stack: Stack | None = None
     is_only_one: bool = False  # among several sources, no other table has its bare name
     is_ruled: bool = False  # a row rule leaves out some of its rows, so `estimated_rows` must not be told
+    shows: frozenset[tuple[str, str]] = frozenset()  # other tables' columns, as a full-text index shows them
 
     @property
     def bare_name(self) -> str:
@@ -119,6 +120,7 @@ class Catalog:
     unqualified: tuple[str, ...] = ()  # the tables of other schemas that a name without its schema also reaches
     unlisted: tuple[Table, ...] = ()  # the parts of a series, which only their own names reach
     set_aside: tuple[ForeignKey, ...] = ()  # declared keys that the data contradicts; no table lists them
+    stored_functions: frozenset[str] = frozenset()  # in lower case. Known only where something is hidden
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:

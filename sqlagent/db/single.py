@@ -15,6 +15,7 @@ from sqlagent.core.errors import DatabaseError, QueryError
 from sqlagent.core.notes import TableNote
 from sqlagent.core.records import Rows
 from sqlagent.db.connection import Connected
+from sqlagent.db.indirect_reads import with_indirect_reads
 from sqlagent.db.kept_profiles import kept_profiles
 from sqlagent.db.plans import Plan, leading_columns, read_plan
 from sqlagent.db.profile import profile_table
@@ -110,11 +111,18 @@ class SingleSource:
                 whole, conditions = self._filters.of(self.connected)
             is_new = whole is not self._built_on[0] or conditions is not self._built_on[1]
             if is_new:
-                self._hiding = Hiding(whole, self._limits.include, self._limits.exclude, conditions)
+                self._hiding = self._hiding_of(whole, conditions)
                 self.whole, self.catalog = whole, self._hiding.catalog
             if is_new or stamp != self.stamp:
                 self._profiles = {}
             self._built_on, self.stamp = (whole, conditions), stamp
+
+    def _hiding_of(self, whole: Catalog, conditions: RowConditions | None) -> Hiding:
+        include, exclude = self._limits.include, self._limits.exclude
+        if not (include or exclude or conditions):
+            return Hiding(whole)
+        known = self.connected.using(lambda connection: with_indirect_reads(connection, whole))
+        return Hiding(known, include, exclude, conditions)
 
     def _profiled(self, table: Table) -> dict[str, ColumnProfile]:
         if self.catalog.dialect not in WAREHOUSES or not self.lasting:

@@ -236,3 +236,36 @@ def test_a_join_that_only_looks_like_one_on_the_key_does_not_lift_the_rule(engin
     engine.run(SCRIPT)
     with sqlagent.connect(engine.url, access=SAMPLE) as everyone:
         assert (7000,) not in everyone.as_user("north").run(sql).rows
+
+
+@pytest.mark.parametrize("module", ["fts5(name, content='clients')", 'fts4(content="Clients", name)'])
+def test_a_full_text_index_of_a_ruled_table_or_hidden_column_is_hidden_with_all_that_reads_it(make_db, module):
+    words = "fts5vocab(finder, row)" if "fts5" in module else "fts4aux('finder')"
+    path = make_db(f"""{SCRIPT};
+        CREATE VIRTUAL TABLE finder USING {module}; INSERT INTO finder (finder) VALUES ('rebuild');
+        CREATE VIRTUAL TABLE words USING {words}; CREATE VIEW sizes AS SELECT COUNT(*) FROM finder_docsize;
+        CREATE VIRTUAL TABLE manual USING fts5(clients); INSERT INTO manual VALUES ('open')""")
+    with (
+        sqlagent.connect(path, access=rules("{clients: land = 'NO'}")) as everyone,
+        sqlagent.connect(path, exclude=["clients.name"]) as nameless,
+    ):
+        for table in ("finder", "words", "finder_docsize", "sizes"):
+            assert everyone.run(f"SELECT * FROM {table}").rows
+            assert not everyone.as_user("ann").run(f"SELECT * FROM {table}").rows
+            assert not nameless.run(f"SELECT * FROM {table}").rows
+        assert everyone.as_user("ann").run("SELECT * FROM manual").rows == [("open",)]
+
+
+@pytest.mark.engines("duckdb", "postgres", "mysql")
+def test_a_stored_function_is_refused_though_another_engine_has_its_name_built_in(engine):
+    body = "SELECT SUM(amount) FROM bills"
+    create = {
+        "duckdb": f"CREATE MACRO total() AS ({body})",
+        "postgres": f"CREATE FUNCTION total() RETURNS bigint AS '{body}' LANGUAGE sql",
+        "mysql": f"CREATE FUNCTION total() RETURNS INT READS SQL DATA RETURN ({body})",
+    }
+    engine.run(f"{SCRIPT}; {create[engine.name]}; CREATE VIEW takings AS SELECT total() AS amount")
+    with sqlagent.connect(engine.url, access=SAMPLE) as everyone:
+        for sql in ("SELECT total()", "SELECT amount FROM takings"):
+            assert everyone.run(sql).rows == [(7075,)]
+            assert not everyone.as_user("north").run(sql).rows

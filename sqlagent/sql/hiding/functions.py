@@ -1,8 +1,10 @@
 """A stored function or a macro can read any table, so while something is hidden only built-in ones may run."""
 
 import re
+from collections.abc import Collection
+from itertools import pairwise
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, Token, TokenType, exp
 
 from sqlagent.core.errors import QueryError
 
@@ -61,4 +63,15 @@ def require_built_in(tree: exp.Expr, dialect: str) -> None:
         # In DuckDB `name.upper()` is `upper(name)`. Elsewhere the first part is a schema.
         foreign = dotted and parent and dialect != "duckdb" and parent.this.name != "pg_catalog"
         if foreign or not allowed:
-            raise QueryError(f"The function {name.lower()} is not available here. Use a common built-in function.")
+            raise _not_available(name)
+
+
+def refuse_stored(tokens: list[Token], stored: Collection[str]) -> None:
+    """A stored function may have a name that is built into another engine, such as `total`."""
+    for token, after in pairwise(tokens):
+        if after.token_type == TokenType.L_PAREN and token.text.lower() in stored:
+            raise _not_available(token.text)
+
+
+def _not_available(name: str) -> QueryError:
+    return QueryError(f"The function {name.lower()} is not available here. Use a common built-in function.")

@@ -7,7 +7,7 @@ from sqlglot import Dialect, TokenType, exp
 
 from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import RefusedError
-from sqlagent.sql.hiding.functions import require_built_in
+from sqlagent.sql.hiding.functions import refuse_stored, require_built_in
 from sqlagent.sql.hiding.postgres import refuse_row_tricks
 
 _ROW_IDS = frozenset(("rowid", "oid", "_rowid_"))
@@ -36,6 +36,7 @@ class Reach:
         named = [node for node in tree.find_all(exp.Table) if isinstance(node.this, exp.Identifier | exp.Dot)]
         self.references = [each for node in named if not self._is_cte(node) for each in self._resolve(node)]
         require_built_in(tree, self.dialect)
+        refuse_stored(self.tokens, whole.stored_functions)
         self._refuse_table_keywords({node.parts[0].meta.get("start") for node in named})
         self._refuse_side_doors()
 

@@ -19,7 +19,7 @@ from sqlagent.sql.hiding.patterns import Place, places
 from sqlagent.sql.hiding.reach import Reach, Reference
 from sqlagent.sql.hiding.splice import ALL_ROWS, splice
 from sqlagent.sql.hiding.ties import Tie, picks_few_rows, ties_of
-from sqlagent.sql.hiding.visible import is_shadow, query_of, without
+from sqlagent.sql.hiding.visible import query_of, without
 from sqlagent.sql.quoting import quote
 
 
@@ -59,8 +59,6 @@ class RuledTables:
                     ruled.add(table.name)
             except QueryError:
                 unsafe |= places(table)
-            if self._dialect == "sqlite" and is_shadow(table, self._conditions):
-                unsafe |= places(table)
         shown = without(visible, unsafe)
         return replace(shown, tables=tuple(replace(table, is_ruled=table.name in ruled) for table in shown.tables))
 
@@ -85,10 +83,13 @@ class RuledTables:
         return self._is_ruled[table.name]
 
     def _reads_ruled(self, view: Table, path: tuple[str, ...]) -> bool:
-        if not view.is_view:
-            return False
         if view.name in path:
             raise QueryError(f"{view.name} reads itself.")
+        shown = filter(None, map(self._whole.table, {name for name, _ in view.shows}))
+        if any(self._reaches_rule(table, (*path, view.name)) for table in shown):
+            raise QueryError(f"{view.name} shows a ruled table's rows, and has no definition to filter.")
+        if not view.is_view:
+            return False
         sql = query_of(view)
         reach = Reach(sql, guard(sql, self._dialect), self._whole, self._whole, view.schema)
         ruled = [self._reaches_rule(each.table, (*path, view.name)) for each in reach.references]

@@ -12,8 +12,6 @@ from sqlagent.sql.hiding.reach import Reach
 from sqlagent.sql.hiding.stacks import hidden_by_parts, visible_stack, with_parts
 
 _VIEW_HEAD = re.compile(r"""\s*create\b(?:"[^"]*"|`[^`]*`|\[[^]]*]|[^"`[])*?\bas\b""", re.I)
-# SQLite keeps the contents of a full-text or spatial table in ordinary tables that are named after it.
-_SHADOW = re.compile(r"(.+)_(?:content|data|idx|docsize|segments|segdir|node|rowid|parent)")
 
 
 def visible_catalog(whole: Catalog, include: Sequence[str], exclude: Sequence[str]) -> Catalog:
@@ -54,14 +52,12 @@ def require_tables(visible: Catalog) -> None:
 
 
 def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] = ()) -> set[Place]:
-    """Adds the views and generated columns that read something hidden, until there are no more."""
+    """Adds the views, full-text indexes and generated columns that read something hidden, until there are no more."""
     while hidden:
         visible, derived = without(whole, hidden), set[Place]()
         touched = {name for name, _ in hidden}
-        for table in visible.tables:
-            if table.is_view and table.name.lower() not in trusted and _reads_hidden(table, whole, visible):
-                derived |= places(table)
-            if whole.dialect == "sqlite" and is_shadow(table, touched):
+        for table in (table for table in visible.tables if table.name.lower() not in trusted):
+            if table.shows & hidden or (table.is_view and _reads_hidden(table, whole, visible)):
                 derived |= places(table)
         for table in whole.tables:
             derived |= hidden_by_parts(whole, table, hidden)
@@ -73,12 +69,6 @@ def _with_derived(whole: Catalog, hidden: set[Place], trusted: Collection[str] =
             break
         hidden = hidden | derived
     return hidden
-
-
-def is_shadow(table: Table, owners: Collection[str]) -> bool:
-    shadow = _SHADOW.fullmatch(table.name)
-    inner = any(re.fullmatch(r"c0\w*|block|term|sz|start_block|nodeno", column.name) for column in table.columns)
-    return bool(shadow and shadow[1] in owners and inner)
 
 
 def query_of(view: Table) -> str:
