@@ -10,7 +10,7 @@ from sqlagent.core.errors import RefusedError
 from sqlagent.sql.hiding.functions import refuse_stored, require_built_in
 from sqlagent.sql.hiding.postgres import refuse_row_tricks
 
-_ROW_IDS = frozenset(("rowid", "oid", "_rowid_"))
+ROW_IDS = frozenset(("rowid", "oid", "_rowid_"))
 _NAMELESS = (exp.Columns, exp.PositionalColumn, exp.Pivot)  # these read columns without naming them
 
 
@@ -52,22 +52,28 @@ class Reach:
         ]
 
     def _resolve(self, node: exp.Table) -> list[Reference]:
-        # Engines differ on whether a bare name in a view means the view's own schema, so both count.
-        schemas = {self._folded(node.args["db"])} if node.db else {"", self._view_schema}
+        schemas = {self._folded(node.args["db"])} if node.db else self._schemas_of_bare_names()
         name = self._folded(node.this)
         found = [table for schema in schemas if (table := self._whole.table(name, schema, node.catalog))]
         if self.dialect == "postgres":  # there `orders` is never "Orders", and may be a table later in the search path
             found = [table for table in found if table.bare_name == name]
+            found = [table for table in found if not node.db or (table.schema or self._whole.default_schema) in schemas]
         references = []
         for table in found:
             shown = self._visible.table(table.name)
             if shown and shown.name == table.name:
                 hidden = {column.name.lower() for column in table.columns if not shown.column(column.name)}
-                hidden |= {*_ROW_IDS, "_rowid"} if table.primary_key != shown.primary_key else set()
+                hidden |= {*ROW_IDS, "_rowid"} if table.primary_key != shown.primary_key else set()
                 references.append(Reference(node, shown, frozenset(hidden), shown.part_names != table.part_names))
         if not found or len(references) < len(found) or isinstance(node.this, exp.Dot):
             raise _no_table(".".join(part.name for part in node.parts))
         return references
+
+    def _schemas_of_bare_names(self) -> set[str]:
+        """Engines differ on whether one in a view means the view's own schema, so both count."""
+        if self.dialect == "postgres":  # it writes a definition out for this session's search path
+            return {""}
+        return {"", self._view_schema}
 
     def _is_cte(self, table: exp.Table) -> bool:
         """Only where the engine is sure to agree: a CTE's own body, for one, can read the table that it shadows."""
@@ -141,7 +147,7 @@ class Reach:
             near = [r.table for r in self.references if r.node.parent_select is column.parent_select]
             known = column.table.lower() in aliases if column.table else any(t.column(column.name) for t in near)
             ordered = isinstance(column.parent, exp.Ordered) and column.parent.parent is select.args.get("order")
-            row_id = self.dialect == "sqlite" and column.name.lower() in _ROW_IDS
+            row_id = self.dialect == "sqlite" and column.name.lower() in ROW_IDS
             if not (known or row_id or (ordered and not column.table and column.name.lower() in outputs)):
                 return True
         return False

@@ -17,6 +17,7 @@ from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.sql.guard import guard
 from sqlagent.sql.hiding.patterns import Place, places
 from sqlagent.sql.hiding.reach import Reach, Reference
+from sqlagent.sql.hiding.row_ids import row_ids_read
 from sqlagent.sql.hiding.splice import ALL_ROWS, splice
 from sqlagent.sql.hiding.ties import Tie, picks_few_rows, ties_of
 from sqlagent.sql.hiding.visible import query_of, without
@@ -65,8 +66,6 @@ class RuledTables:
     def stand_in(self, reach: Reach, reference: Reference, fenced: bool) -> str:
         if not reference.table.is_ruled:
             return ""
-        if reference.node.args.get("only"):
-            raise RefusedError("ONLY is not available here. Leave it out.", "not_available")
         self._refuse_shadows(reach.tree)
         return self._rows(reach, reference, fenced)
 
@@ -101,15 +100,18 @@ class RuledTables:
         if has_two_meanings or not (self._dialect in _TESTED or keeps_names):
             raise QueryError(f"{view.name} cannot be written out.")
         splice(reach, reach.references)  # which may refuse a name
+        for reference in reach.references:
+            row_ids_read(reach, reference)  # and so may this
         self._definitions[view.name] = reach
         return True
 
     def _rows(self, reach: Reach, reference: Reference, fenced: bool) -> str:
         table, dialect = reference.table, self._dialect
         alias = quote(table.bare_name, dialect)
-        definition = self._definitions.get(table.name)
-        source = f"({self._written_out(table, definition, fenced)})" if definition else full_name(table, self._whole)
-        columns = ", ".join(f"{alias}.{quote(column.name, dialect)}" for column in table.columns)
+        source = self._source(reference, fenced)
+        outputs = [f"{alias}.{quote(column.name, dialect)}" for column in table.columns]
+        outputs += [f"{alias}.{name} AS {name}" for name in row_ids_read(reach, reference)]
+        columns = ", ".join(outputs)
         condition = self._conditions.get(table.name)
         if not condition:
             return f"SELECT {columns} FROM {source} AS {alias}"
@@ -118,6 +120,13 @@ class RuledTables:
         if not fenced:
             return f"SELECT {rest}"
         return f"SELECT TOP {ALL_ROWS} {rest}" if dialect == "tsql" else f"SELECT {rest} LIMIT {ALL_ROWS}"
+
+    def _source(self, reference: Reference, fenced: bool) -> str:
+        table = reference.table
+        if definition := self._definitions.get(table.name):
+            return f"({self._written_out(table, definition, fenced)})"
+        name = full_name(table, self._whole)
+        return f"ONLY {name}" if reference.node.args.get("only") else name
 
     def _written_out(self, view: Table, definition: Reach, fenced: bool) -> str:
         """Every table in it is replaced, ruled or not, since the user's CTEs are in reach there."""
