@@ -7,7 +7,7 @@ from sqlagent.core.errors import HidingError
 from sqlagent.db.database import Database
 from sqlagent.db.rules.filters import TableFilter, table_filters
 from sqlagent.db.rules.rule import Allowance
-from sqlagent.db.user_database import Layouts, UserDatabase
+from sqlagent.db.user_database import Layouts, LostJoins, UserDatabase
 from sqlagent.sql.hiding.patterns import matched
 
 ALL_ROWS = "all rows"
@@ -16,8 +16,8 @@ ALL_ROWS = "all rows"
 class UserDoors:
     """Every role is tried on the database at once, so that a mistake in any of them stops the start."""
 
-    def __init__(self, database: Database, access: Access) -> None:
-        self._database, self._layouts = database, Layouts(database)
+    def __init__(self, database: Database, access: Access, lost_joins: LostJoins = lambda catalog: ()) -> None:
+        self._database, self._layouts = database, Layouts(database, lost_joins)
         for role in access.roles:
             self._check_patterns(role)
             if role.rules:

@@ -1,5 +1,6 @@
 """What is known about a database: its tables, keys and a profile of its values."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from sqlagent.core.words import phrase, stems
 Kind = Literal["integer", "number", "text", "date", "boolean", "other"]
 Storage = Literal["date", "timestamp", "epoch_seconds", "epoch_milliseconds", "numeric_text"]
 MAIN = "main"  # the source of this name is the default schema among several, so its tables keep their names
+_PADDED = re.compile(r"(n?char|character|bpchar)\b(?! varying)", re.I)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("integer", "number")
+
+    @property
+    def is_padded(self) -> bool:
+        """Whether some engines fill its text up with blanks, as in a CHAR(8)."""
+        return bool(_PADDED.match(self.type))
 
 
 @dataclass(frozen=True)

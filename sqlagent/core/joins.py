@@ -21,6 +21,14 @@ class ForeignKey:
         return self.target if table == self.table else self.table
 
 
+@dataclass(frozen=True)
+class LostJoin:
+    """One that was written down, and cannot be used."""
+
+    fault: str  # with the file and the line
+    target: str = ""  # the table that it leads to, where that is known
+
+
 Chain = tuple[ForeignKey, ...]
 Way = tuple[str, Chain]  # the table that it starts from, and its keys
 KeysOf = Callable[[str], Iterable[ForeignKey]]  # the keys that may be followed from a table

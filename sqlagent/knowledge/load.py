@@ -33,6 +33,7 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
     notes: list[Note] = []
     files: list[YamlFile] = []
     found = _find(Path(path).expanduser(), warnings)
+    unread = list(warnings)
     if not found and not may_be_empty:
         raise SetupError(f"'{path}' holds no readable knowledge. Name a .yaml or .md file, or a folder that has some.")
     for source, file in found.items():
@@ -42,6 +43,7 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
         except (OSError, UnicodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "unknown encoding; save it as UTF-8"
             warnings.append(f"{source}:1: cannot be read ({cause}). The file is skipped.")
+            unread.append(warnings[-1])
             continue
         encoding = encoding_of(data)
         if not encoding.startswith("utf"):
@@ -51,6 +53,7 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
         else:
             files.append(YamlFile(text, source))
             warnings += files[-1].warnings
+            unread += files[-1].unread
     places: dict[Any, str] = {}
     tables, entries = _merge_tables(files, places, warnings), _merge_entries(files, warnings)
     return Knowledge(
@@ -65,8 +68,13 @@ def load_knowledge(path: str | Path, may_be_empty: bool = False) -> Knowledge:
         proposals=tuple(proposal for file in files for proposal in file.proposals),
         profile=next((entry for entry in entries if isinstance(entry, Profile)), Profile()),
         notes=tuple(notes),
-        warnings=tuple(printable(" ".join(warning.splitlines())) for warning in warnings),
+        warnings=tuple(map(_one_line, warnings)),
+        unread=tuple(map(_one_line, unread)),
     )
+
+
+def _one_line(warning: str) -> str:
+    return printable(" ".join(warning.splitlines()))
 
 
 def _find(root: Path, warnings: list[str]) -> dict[str, Path]:

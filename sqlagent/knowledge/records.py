@@ -159,5 +159,6 @@ class Knowledge(_Record):
     fiscal_year: FiscalYear | None = None
     profile: Profile = Profile()
     warnings: tuple[str, ...] = ()
+    unread: tuple[str, ...] = Field(default=(), exclude=True)  # the warnings about text that may have held a join
     # The `file:line` of each entry: by its record, or by (table, column) with "" for the table itself.
     places: dict[Any, str] = Field(default_factory=dict, exclude=True, repr=False)

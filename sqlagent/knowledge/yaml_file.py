@@ -50,6 +50,7 @@ class YamlFile:
         """`content` is a file's text, or the part of another file that holds knowledge."""
         self.source = source
         self.warnings: list[str] = []
+        self.unread: list[str] = []  # the warnings about text that may have held a join
         self.tables: list[tuple[str, str, TableInfo]] = []
         self.column_places: dict[tuple[str, str], str] = {}
         self.entries: list[tuple[str, Entry]] = []
@@ -67,15 +68,19 @@ class YamlFile:
         except RecursionError:
             line, problem = 0, "it is nested too deeply"
         self.warnings.append(f"{self.source}:{line + 1}: not valid YAML ({problem}). The file is skipped.")
+        self.unread.append(self.warnings[-1])
         return []
 
     def _read(self, document: Node) -> None:
+        earlier = len(self.warnings)
         sections = self._pairs(document)
+        self.unread += self.warnings[earlier:]  # a section is given twice
         if "version" in sections:
             self._check_version(sections["version"][1])
         for name, (key, node) in sections.items():
             if name not in _SECTIONS:
                 self._warn(key, f"{_unknown(name, _SECTIONS)}. It is ignored.")
+                self.unread.append(self.warnings[-1])
             elif name != "version":
                 self._attempt("section", self._section, name, node)
 
@@ -221,6 +226,8 @@ class YamlFile:
             self._warn(error.node, f"{error}. The {what} is skipped.")
         except RecursionError:
             self._warn(arguments[-1], f"it is nested too deeply. The {what} is skipped.")
+        if what in ("file", "section", "join"):
+            self.unread.append(self.warnings[-1])
         return None
 
     def _place(self, node: Node) -> str:

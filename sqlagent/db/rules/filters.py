@@ -1,17 +1,19 @@
 """One user's rules, spread along the keys: a customer's rule holds for the orders, and for their lines."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import count
 
+from sqlagent.core.caches import digest
 from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import HidingError, QueryError
+from sqlagent.core.joins import ForeignKey
 from sqlagent.db.connection import Connected
 from sqlagent.db.rules.layout import Held, Layout, Link
 from sqlagent.db.rules.own_condition import own_condition, rule_error
-from sqlagent.db.rules.pointing import points_at_allowed
+from sqlagent.db.rules.pointing import is_collated_key, points_at_allowed
 from sqlagent.db.rules.rule import Allowance, Rule
 from sqlagent.sql.hiding.ruled import RowConditions
 from sqlagent.sql.hiding.ties import Tie
@@ -35,17 +37,22 @@ class TableFilter:
     def sql(self, ties: Sequence[Tie], few_rows: bool) -> str:
         tests = [self.own] if self.own else []
         for link, parent in self.parents:
-            key = link.key
-            pairs = set(zip(key.columns, key.target_columns, strict=True))
             is_near = parent.held.connected is self.held.connected
-            is_joined = is_near and any(tie.table == parent.held.table.name and pairs <= tie.pairs for tie in ties)
-            if not is_joined:
+            if not (is_near and self._is_joined(link.key, parent.held, ties)):
                 allowed = parent.sql((), few_rows and is_near)
-                tests.append(points_at_allowed(key, self.held, parent.held, allowed, self.timeout, few_rows))
+                tests.append(points_at_allowed(link.key, self.held, parent.held, allowed, self.timeout, few_rows))
         return " AND ".join(tests) or "1 = 1"
+
+    def _is_joined(self, key: ForeignKey, parent: Held, ties: Sequence[Tie]) -> bool:
+        if is_collated_key(key, self.held, parent):  # the join may match more loosely than the key does
+            return False
+        pairs = set(zip(key.columns, key.target_columns, strict=True))
+        return any(tie.table == parent.table.name and pairs <= tie.pairs for tie in ties)
 
 
 class RowFilters:
+    """`key` differs wherever the rules, the attributes or the keys that are followed do."""
+
     def __init__(self, layout: Callable[[], Layout], allowance: Allowance) -> None:
         self._current_layout, self._allowance, self.key = layout, allowance, allowance.key
         self._lock = threading.Lock()
@@ -57,13 +64,16 @@ class RowFilters:
         with self._lock:
             layout = self._current_layout()
             if layout is not self._layout:
-                filters = table_filters(layout, self._allowance).values()
-                self._by_source = {
-                    source: {each.held.table.name: each for each in filters if each.held.connected is source}
-                    for source in layout.schemas
-                }
+                filters = table_filters(layout, self._allowance)
+                self._by_source = {source: _of_source(filters, source) for source in layout.schemas}
+                followed = (link.key for each in filters.values() for link, _ in each.parents)
+                self.key = digest(self._allowance.key, sorted(map(ascii, followed)))
                 self._layout = layout
             return layout.schemas[connected], self._by_source[connected]
+
+
+def _of_source(filters: Mapping[str, TableFilter], source: Connected) -> RowConditions:
+    return {each.held.table.name: each for each in filters.values() if each.held.connected is source}
 
 
 def table_filters(layout: Layout, allowance: Allowance) -> dict[str, TableFilter]:
@@ -75,6 +85,9 @@ def table_filters(layout: Layout, allowance: Allowance) -> dict[str, TableFilter
                 raise rule_error(rule, "is the second for that table. Join the two with AND")
             own[name] = condition
     spread = _Spread(layout, own)
+    for lost in layout.lost_joins:
+        if not lost.target or spread.is_reached(lost.target, ()):
+            raise HidingError(f"{lost.fault} Row rules follow the knowledge's joins, so correct it or remove it.")
     return {name: spread.filter(name) for name in layout.tables if spread.is_reached(name, ())}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlagent.core.catalog import Catalog, Table
-from sqlagent.core.joins import ForeignKey
+from sqlagent.core.joins import ForeignKey, LostJoin
 from sqlagent.db.connection import Connected
 from sqlagent.sql.hiding.ruled import full_name
 from sqlagent.sql.quoting import quote
@@ -17,6 +17,7 @@ class Held:
     connected: Connected
     catalog: Catalog
     table: Table
+    is_collated: bool  # its text may compare in a way of its own
 
     @property
     def dialect(self) -> str:
@@ -47,6 +48,7 @@ class Layout:
     tables: Mapping[str, Held]  # by their names in `catalog`
     links: Mapping[str, list[Link]]  # by the table that points
     schemas: Mapping[Connected, Catalog]  # as they were when this was made
+    lost_joins: tuple[LostJoin, ...]
     timeout: float
 
     @property

@@ -27,6 +27,11 @@ def points_at_allowed(key: ForeignKey, child: Held, parent: Held, allowed: str, 
     return f"({' OR '.join([*nulls, test])})"
 
 
+def is_collated_key(key: ForeignKey, child: Held, parent: Held) -> bool:
+    is_of_numbers = all(column.is_numeric for column in _columns(parent, key.target_columns))
+    return (child.is_collated or parent.is_collated) and not is_of_numbers
+
+
 def _columns(held: Held, names: Sequence[str]) -> list[Column]:
     return [column for name in names if (column := held.table.column(name))]
 
@@ -34,12 +39,14 @@ def _columns(held: Held, names: Sequence[str]) -> list[Column]:
 def _in_subquery(key: ForeignKey, child: Held, parent: Held, allowed: str, few_rows: bool) -> str:
     pairs = list(zip(_columns(child, key.columns), _columns(parent, key.target_columns), strict=True))
     own = [_comparable(child, column, other) for column, other in pairs]
+    # IN would compare as the child's column does, and a key compares as the parent's does.
+    is_collated = is_collated_key(key, child, parent)
     outputs = ", ".join(f"{_comparable(parent, column, other)} AS k{n}" for n, (other, column) in enumerate(pairs))
     keys = f"SELECT {outputs} FROM {parent.source} WHERE {allowed}"
     # Under OR, PostgreSQL runs a large IN once for each row, and SQLite lists all of one even for a single row.
     is_indexed = key.target_columns in (parent.table.primary_key, *parent.table.unique)
     prefers_look_up = child.dialect == "postgres" or (child.dialect == "sqlite" and is_indexed and few_rows)
-    if len(pairs) == 1 and not prefers_look_up:
+    if len(pairs) == 1 and not prefers_look_up and not is_collated:
         return f"{own[0]} IN ({keys})"
     alias = "allowed_keys" if child.table.bare_name.lower() != "allowed_keys" else "allowed_rows"
     same = " AND ".join(f"{alias}.k{n} = {column}" for n, column in enumerate(own))
@@ -47,9 +54,9 @@ def _in_subquery(key: ForeignKey, child: Held, parent: Held, allowed: str, few_r
 
 
 def _comparable(held: Held, column: Column, other: Column) -> str:
-    """Text is never made a number, since the engine's error would quote it."""
+    """Text is never made a number or a UUID, since the engine's error would quote it."""
     name = held.column(column.name)
-    if held.dialect == "sqlite" or not column.is_numeric or other.kind != "text":
+    if held.dialect == "sqlite" or column.kind == "text" or other.kind != "text":
         return name
     return exp.cast(exp.Var(this=name), "VARCHAR").sql(held.dialect)
 
@@ -68,7 +75,12 @@ def _allowed_keys(key: ForeignKey, parent: Held, allowed: str, timeout: float) -
             "many. An admin can put the two in one database.",
             "too_large",
         )
-    return found.rows
+    columns = _columns(parent, key.target_columns)
+    return [tuple(map(_unpadded, row, columns)) for row in found.rows]
+
+
+def _unpadded(value: Any, column: Column) -> Any:
+    return value.rstrip(" ") if column.is_padded and isinstance(value, str) else value
 
 
 def _among_values(key: ForeignKey, child: Held, rows: list[tuple[Any, ...]]) -> str:
@@ -77,12 +89,20 @@ def _among_values(key: ForeignKey, child: Held, rows: list[tuple[Any, ...]]) -> 
         [_written(value, column, child.dialect) for value, column in zip(row, columns, strict=True)] for row in rows
     )
     listed = [", ".join(row) for row in written if all(row)]
-    own = ", ".join(child.column(column.name) for column in columns)
+    own = ", ".join(_to_the_letter(child, column) for column in columns)
     if not listed:
         return "1 = 0"
     if len(columns) == 1:
         return f"{own} IN ({', '.join(listed)})"
     return f"({own}) IN ({', '.join(f'({row})' for row in listed)})"
+
+
+def _to_the_letter(held: Held, column: Column) -> str:
+    """In the other source, `ab` and `AB` may be the keys of two users' rows."""
+    name = held.column(column.name)
+    if column.kind == "text" and held.dialect == "mysql":
+        return f"CONVERT({name} USING utf8mb4) COLLATE utf8mb4_bin"
+    return f"{name} COLLATE BINARY" if held.is_collated else name
 
 
 def _written(value: Any, column: Column, dialect: str) -> str:

@@ -18,7 +18,6 @@ _USUAL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "text": "VARCHAR", "boo
 _DECIMAL = re.compile(r"(?:numeric|decimal|number)\((\d+), ?(\d+)\)", re.I)
 _WIDEST_DECIMAL = 38
 _ZONED = re.compile(r"with (local )?time zone|(?<!_n)tz\b|offset", re.I)  # Snowflake's TIMESTAMP_NTZ has no zone
-_PADDED = re.compile(r"(n?char|character|bpchar)\b(?! varying)", re.I)
 _OTHER_TYPES = {
     "uuid": "UUID",
     "json": "JSON",
@@ -72,10 +71,6 @@ def with_duckdb_types(catalog: Catalog, origins: Mapping[str, Origin], members: 
         columns = tuple(_retyped(column, origin.table, members[origin.source]) for column in table.columns)
         tables.append(replace(table, columns=columns))
     return replace(catalog, tables=tuple(tables))
-
-
-def is_padded(column: Column) -> bool:
-    return bool(_PADDED.match(column.type))
 
 
 def _schema(source: str, table: Table) -> str:

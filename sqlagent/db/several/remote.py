@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlagent.core.catalog import Catalog, Column
 from sqlagent.core.errors import QueryError
-from sqlagent.db.several.catalog import Origin, is_padded
+from sqlagent.db.several.catalog import Origin
 from sqlagent.db.several.resolving import stored_tables
 from sqlagent.db.single import SingleSource
 from sqlagent.sql.query import Statement, clause_of
@@ -100,7 +100,7 @@ def _trim_padded(statement: Statement, origins: Mapping[str, Origin]) -> None:
     """The source ignores the blanks that fill a CHAR(8), and DuckDB would not."""
     for column in statement.columns():
         own, select = _own_column(column, statement, origins), column.parent_select
-        if not own or not is_padded(own) or not select:
+        if not own or not own.is_padded or not select:
             continue
         if clause_of(column, select).arg_key not in ("where", "joins"):
             trimmed = exp.Trim(this=column.copy(), position="TRAILING")

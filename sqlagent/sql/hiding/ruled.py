@@ -113,7 +113,8 @@ class RuledTables:
         outputs += [f"{alias}.{name} AS {name}" for name in row_ids_read(reach, reference)]
         columns = ", ".join(outputs)
         condition = self._conditions.get(table.name)
-        if not condition:
+        is_settled = table.name in self._definitions  # its definition knows better than a column's name
+        if not condition or (condition.is_guess and is_settled):
             return f"SELECT {columns} FROM {source} AS {alias}"
         ties = ties_of(reach, reference) if dialect in _TESTED and not fenced else []
         rest = f"{columns} FROM {source} AS {alias} WHERE {condition.sql(ties, picks_few_rows(reference))}"
