@@ -12,9 +12,11 @@ import typer
 import sqlagent
 from sqlagent.core.errors import ModelError, SqlAgentError
 from sqlagent.core.writing import cannot_write, is_disk_full
+from sqlagent.interfaces.cli.access import access
 from sqlagent.interfaces.cli.chat import chat
 from sqlagent.interfaces.cli.connecting import connected
 from sqlagent.interfaces.cli.dashboard import dashboard, write_dashboard
+from sqlagent.interfaces.cli.deliver import deliver
 from sqlagent.interfaces.cli.doctor import doctor
 from sqlagent.interfaces.cli.evaluate import evaluate
 from sqlagent.interfaces.cli.knowledge import app as knowledge_app
@@ -26,6 +28,7 @@ from sqlagent.interfaces.cli.query import query
 from sqlagent.interfaces.cli.report import report
 from sqlagent.interfaces.cli.serve import serve, serve_until_stopped
 from sqlagent.interfaces.cli.sql_jobs import explain, optimize, translate
+from sqlagent.interfaces.cli.tokens import token_app
 from sqlagent.interfaces.cli.workflow import app as workflow_app
 
 if TYPE_CHECKING:
@@ -166,7 +169,10 @@ app.command()(report)
 app.command()(mcp)
 app.command()(skill)
 app.command()(serve)
+app.command()(deliver)
 app.command()(doctor)
+app.command()(access)
+app.add_typer(token_app, name="token")
 app.add_typer(memory_app, name="memory")
 app.add_typer(knowledge_app, name="knowledge")
 app.add_typer(workflow_app, name="workflow")

@@ -3,12 +3,14 @@
 import os
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sqlagent.core.errors import SetupError
 from sqlagent.interfaces.cli.connecting import connected
+from sqlagent.interfaces.cli.deliver import running_schedules
 
 if TYPE_CHECKING:
     from sqlagent import Assistant
@@ -31,13 +33,19 @@ def serve(
     user_header: Annotated[
         str | None, typer.Option(help=f"The header in which that proxy names the user. The default is {_USER_HEADER}.")
     ] = None,
+    schedules: Annotated[Path | None, typer.Option(help="A file of dashboards, reports and alerts to send.")] = None,
 ) -> None:
     """Serve the web app, the HTTP API and MCP. --share also limits what an MCP client sees."""
-    serve_until_stopped(assistant, host, port, browser, _proxy(trusted_proxy, user_header))
+    serve_until_stopped(assistant, host, port, browser, _proxy(trusted_proxy, user_header), schedules)
 
 
 def serve_until_stopped(
-    assistant: "Assistant", host: str = _HOST, port: int = 0, browser: bool = True, proxy: "Proxy | None" = None
+    assistant: "Assistant",
+    host: str = _HOST,
+    port: int = 0,
+    browser: bool = True,
+    proxy: "Proxy | None" = None,
+    schedules: Path | None = None,
 ) -> None:
     import webbrowser
 
@@ -46,6 +54,7 @@ def serve_until_stopped(
     from sqlagent.interfaces.web.gate import MCP
     from sqlagent.interfaces.web.server import Server
 
+    deliveries = running_schedules(assistant, schedules)
     server = Server(assistant, host, port, proxy)
     if not server.is_local:
         warning = "Warning: other machines can reach this server, and the token and the data travel unencrypted."
@@ -61,7 +70,8 @@ def serve_until_stopped(
         terminal.say(f"MCP clients connect to {server.url}{MCP}, with {which} token.", "dim", stderr=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
-        server.run()
+        with deliveries:
+            server.run()
 
 
 def _proxy(addresses: list[str] | None, header: str | None) -> "Proxy | None":

@@ -1,0 +1,1 @@
+"""Send dashboards, reports, workflows and alerts on a schedule."""
