@@ -67,7 +67,7 @@ class Gate:
             await _as_response(refusal)(scope, counted, guarded)
             return
         if visitor:
-            await _WhileSignedIn(self._app, visitor)(scope | {"user": visitor}, counted, guarded)
+            await _WhileSignedIn(self._app, visitor)({**scope, "user": visitor}, counted, guarded)
         else:
             await self._app(scope, counted, guarded)
 
