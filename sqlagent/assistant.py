@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import date
@@ -19,6 +18,7 @@ from sqlagent.core.errors import SetupError
 from sqlagent.core.given_text import LONGEST_QUESTION, required
 from sqlagent.core.records import Effort, Event, Finding, Outcome, Share, drain
 from sqlagent.core.settings import allowed_share, model_settings
+from sqlagent.dashboards.board import Board
 from sqlagent.dashboards.build import dashboard
 from sqlagent.dashboards.edits import assembled
 from sqlagent.dashboards.running import run_board
@@ -33,6 +33,7 @@ from sqlagent.expert.team import Team
 from sqlagent.knowledge.annotate import annotate
 from sqlagent.knowledge.dialects import for_duckdb, prose_for_duckdb
 from sqlagent.knowledge.load import load_knowledge
+from sqlagent.knowledge.lost_joins import lost_joins
 from sqlagent.knowledge.records import Knowledge
 from sqlagent.linking.linker import Links
 from sqlagent.llm.chat import ChatModel
@@ -43,13 +44,16 @@ from sqlagent.memory.conversations import Conversations
 from sqlagent.memory.memory import Memory, Remembered
 from sqlagent.memory.places import note_place
 from sqlagent.memory.turns import Saved, Turn
-from sqlagent.metrics.query import MetricQuery
 from sqlagent.reports.build import report
 from sqlagent.results.answer import Answer, last_answer, outcome_of
-from sqlagent.results.answering import answering, finished_answer, typed_answer
+from sqlagent.results.answering import answering, direct_answer, prepared, typed_answer
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
+from sqlagent.review.following import FollowingDatabase
+from sqlagent.review.recording import Request
+from sqlagent.review.shared import Shared, open_shared
+from sqlagent.review.team import ReviewedTeam, logged_board, logged_steps
 from sqlagent.routing.dispatch import handle, register
 
 if TYPE_CHECKING:
@@ -120,7 +124,11 @@ def assemble(
     with ExitStack() as opened:
         opened.callback(database.close)
         policy = Policy(allowed_share(share), effort)
-        assistant = Assistant(database, known, {"": model, **(roles or {})}, policy, embedder, folder, people)
+        shared = open_shared(database, known, folder) if people else None
+        if shared:
+            opened.callback(shared.log.close)
+        models = {"": model, **(roles or {})}
+        assistant = Assistant(database, known, models, policy, embedder, folder, people, shared=shared)
         if access is not None:
             # A link is not followed: what it leads to may change with each release.
             assistant._tokens = Tokens(database.identity, Path(access).expanduser().absolute())
@@ -141,21 +149,30 @@ class Assistant:
         folder: Path | None = None,
         access: Access | None = None,
         user: User | None = None,
+        shared: Shared | None = None,
     ) -> None:
-        self._database, self._knowledge = database, knowledge
+        self._doors = UserDoors(database, access, partial(lost_joins, knowledge)) if access and not user else None
+        if shared and shared.latest_knowledge:
+            database = FollowingDatabase(database, shared.latest_knowledge, self._use_knowledge)
+            knowledge = database.knowledge
+        self._database, self._knowledge, self._shared = database, knowledge, shared
         kept_as = state_id(database.identity, user)
         conversations = Conversations(database, lambda outcome: Answer(outcome, []).text, kept_as)
-        memory = self._memory = Memory(database, knowledge.examples, kept_as)
+        memory = self._memory = Memory(database, knowledge.examples, kept_as, shared.stores if shared else None)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
         self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
-        self._team = Team(database, memory, policy, embedder, self._expert, models, conversations, folder, access, user)
-        self._doors = UserDoors(database, access) if access and not user else None
+        members = (database, memory, policy, embedder, self._expert, models, conversations, folder, access, user)
+        self._team = ReviewedTeam(*members, shared=shared) if shared else Team(*members)
         self._tokens: Tokens | None = None
         self._users: dict[str, Assistant] = {}
         self._registered: list[Callable[[Assistant], None]] = []
         self._adding_user = threading.Lock()
         if not user:
             self._team.notices.extend(note_place(database))
+
+    def _use_knowledge(self, knowledge: Knowledge) -> None:
+        self._expert.bind(knowledge)
+        self._memory.use_examples(knowledge.examples)
 
     def as_user(self, name: str) -> "Assistant":
         """The assistant of a user of the access file, with that user's rows, conversations and memory."""
@@ -167,8 +184,8 @@ class Assistant:
         user = team.access.user(name)
         with self._adding_user:
             if user.name not in self._users:
-                shared = (dict(team.models), team.policy, team.embedder, team.knowledge_folder, team.access)
-                theirs = Assistant(self._doors.open(user), self._knowledge, *shared, user)
+                alike = (dict(team.models), team.policy, team.embedder, team.knowledge_folder, team.access)
+                theirs = Assistant(self._doors.open(user), self._knowledge, *alike, user, self._shared)
                 for add_agent in self._registered:
                     add_agent(theirs)
                 self._users[user.name] = theirs
@@ -181,7 +198,8 @@ class Assistant:
     def stream(self, text: str, execute: bool = True) -> Iterator[Event | Answer]:
         """The steps of `ask` as they happen, and then its answer."""
         question = required(text, "question", "How many orders were placed in 2025?")
-        return answering(self._team, self._team.surviving(lambda: handle(self._team, question, execute)))
+        steps = self._team.surviving(lambda: handle(self._team, question, execute))
+        return answering(self._team, steps, Request("ask", question))
 
     def chat(self, id: str | None = None) -> Chat:
         """Start a conversation, or go on with a saved one."""
@@ -195,9 +213,7 @@ class Assistant:
     def run(self, sql: str) -> Answer:
         """Check and run SQL exactly as it is written, with no model."""
         required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        started = time.perf_counter()
-        self._database.refresh()
-        return finished_answer(self._team, self._expert.run(sql), [], started)
+        return direct_answer(self._team, Request("run", given=sql), lambda: self._expert.run(sql))
 
     def query(
         self,
@@ -211,7 +227,7 @@ class Assistant:
     ) -> Answer:
         """Compute metrics by dimensions. Code writes the SQL, with no model."""
         lists = {"metrics": metrics, "by": by, "where": where, "order": order, "per": per}
-        return typed_answer(self._team, MetricQuery.of({**lists, "period": period, "limit": limit}))
+        return typed_answer(self._team, {**lists, "period": period, "limit": limit})
 
     def check(self, sql: str) -> list[Finding]:
         """What is wrong or misleading in a query. The query itself is not run."""
@@ -223,24 +239,25 @@ class Assistant:
         """Mend a query in code, then with the model if it still fails, and run it."""
         required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         asked = required(question, "question", longest=LONGEST_QUESTION) if question and question.strip() else ""
-        return last_answer(answering(self._team, self._expert.fix(sql, asked, use_model), "fix"))
+        steps = self._expert.fix(sql, asked, use_model)
+        return last_answer(answering(self._team, steps, Request("fix", asked, sql), "fix"))
 
     def translate(self, sql: str, read: str = "postgres", write: str | None = None, use_model: bool = True) -> Answer:
         """Rewrite SQL in another dialect. In this database's, which is the default, a query is also run."""
         sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.translate(self._team, sql, read, write, use_model))
-        return last_answer(answering(self._team, steps))
+        return last_answer(answering(self._team, steps, Request("translate", given=sql)))
 
     def optimize(self, sql: str) -> Answer:
         """Find a form of a query that proves equal and faster, and advise on indexes."""
         sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
         steps = self._team.surviving(lambda: sql_jobs.optimize(self._team, sql))
-        return last_answer(answering(self._team, steps))
+        return last_answer(answering(self._team, steps, Request("optimize", given=sql)))
 
     def explain(self, sql: str) -> Answer:
         """Say what a query does and what is suspect in it, with no model. The query itself is not run."""
         sql = required(sql, "SQL", "SELECT COUNT(*) FROM orders")
-        return last_answer(answering(self._team, sql_jobs.explain(self._team, sql)))
+        return last_answer(answering(self._team, sql_jobs.explain(self._team, sql), Request("explain", given=sql)))
 
     def link(self, question: str, limit: int = 15) -> Links:
         """The tables, columns, values, terms and joins that a question is about, with no chat model."""
@@ -263,22 +280,25 @@ class Assistant:
             listed = answers.turns if isinstance(answers, Chat) else answers
             given = listed if isinstance(listed, Iterable) else [listed]
             held = [outcome_of(each) if isinstance(each, Answer) else each for each in given]
-            return Dashboard(self._team, assembled(self._team, goal, held))
-        self._team.prepare()
-        outcome = drain(dashboard(self._team, goal), progress)
+            return self._logged_board(goal, lambda: assembled(self._team, goal, held))
+        steps = prepared(self._team, dashboard(self._team, goal))
+        outcome = drain(logged_steps(self._team, Request("dashboard", goal), steps), progress)
         if not outcome.artifact:
             raise SetupError(outcome.findings[0].message)
         return Dashboard(self._team, outcome.artifact)
 
     def open_dashboard(self, path: str | os.PathLike[str]) -> Dashboard:
         """Run a saved dashboard on today's data, with no model."""
-        return Dashboard(self._team, run_board(self._team, read_spec(path)))
+        return self._logged_board(Path(path).name, lambda: run_board(self._team, read_spec(path)))
+
+    def _logged_board(self, name: str, run: Callable[[], Board]) -> Dashboard:
+        return Dashboard(self._team, logged_board(self._team, name, run))
 
     def report(self, goal: str, progress: Callable[[Event], object] = lambda event: None) -> Report:
         """Plan, query, drill down and write. `progress` is told of each step."""
         goal = required(goal, "goal", "Why did revenue fall in March?")
-        self._team.prepare()
-        return Report(drain(self._team.surviving(lambda: report(self._team, goal)), progress).artifact)
+        steps = prepared(self._team, self._team.surviving(lambda: report(self._team, goal)))
+        return Report(drain(logged_steps(self._team, Request("report", goal), steps), progress).artifact)
 
     def register(
         self, name: str, description: str, run: Callable[[str, Self], Answer | str], examples: Sequence[str] = ()
@@ -309,9 +329,9 @@ class Assistant:
         **parameters: Any,
     ) -> "Run":
         """Check and run a flow, or a workflow's YAML file. `progress` is told of each step."""
-        from sqlagent.workflow.running import run_workflow
+        from sqlagent.workflow.logged import run_logged
 
-        return run_workflow(self._team, flow, parameters, progress)
+        return run_logged(self._team, flow, parameters, progress)
 
     def remember(self, question: str, sql: str | None = None) -> Remembered:
         """Keep a question with its confirmed SQL. Text alone is a definition or a standing instruction."""
@@ -329,10 +349,10 @@ class Assistant:
             raise SetupError("Only the answer to a question can be corrected. Pass what `ask` gave.")
         correction = required(correction, "correction", "cancelled means status 9")
         steps = correcting.correct(self._team, outcome_of(answer), correction)
-        return last_answer(answering(self._team, steps))
+        return last_answer(answering(self._team, steps, Request("correction", answer.question, correction)))
 
     def memories(self) -> list[Remembered]:
-        """What is remembered about this database, newest first."""
+        """What is remembered about this database, newest first, and then what an admin approved for everyone."""
         self._database.refresh()
         return self._memory.listed()
 
@@ -342,14 +362,20 @@ class Assistant:
     def promote(self, id: int, folder: str | os.PathLike[str] | None = None) -> Path:
         """Move a lesson or a pair into the knowledge folder. Gives the file that now holds it."""
         from sqlagent.memory.promotion import promote
+        from sqlagent.review.desk import Desk
 
         if not self._team.is_admin:
             raise SetupError("Only an admin can move a memory into the knowledge folder. Ask one to.")
-        path = promote(self._memory.entry(id), Path(folder).expanduser() if folder else self._team.knowledge_folder)
-        self._memory.forget(id, promoted=True)
+        entry, named = self._memory.entry(id), Path(folder).expanduser() if folder else None
+        path = promote(entry, named or self._team.knowledge_folder)
+        has_users = self._shared is not None and not self._shared.is_on_upload
+        is_read_again = has_users and Desk(self._team).yield_to_folder(entry, named)
+        self._memory.forget(id, promoted=not is_read_again)
         return path
 
     def close(self) -> None:
+        if self._shared and self._doors:
+            self._shared.log.close()
         self._database.close()
 
     def __enter__(self) -> Self:
@@ -381,15 +407,16 @@ def connect_beside(team: Team, named: Mapping[str, Any], **reading: Any) -> Assi
     own = team.database
     known = for_duckdb(team.expert.known, own)
     database = Database(named, own.max_rows, own.timeout, partial(annotate, known), beside=own, **reading)
-    joined = _assistant_like(team, database, known)
+    joined = _assistant_like(team, database, known, is_beside=True)
     share_lessons(team, team_of(joined))
     return joined
 
 
-def _assistant_like(team: Team, database: Database, known: Knowledge) -> Assistant:
+def _assistant_like(team: Team, database: Database, known: Knowledge, is_beside: bool = False) -> Assistant:
     """For the same user. The access file's rules are about the team's own data."""
     access = team.access if team.user else None
-    return Assistant(database, known, dict(team.models), team.policy, team.embedder, None, access, team.user)
+    shared = team.shared.on_upload(team if is_beside else None) if isinstance(team, ReviewedTeam) else None
+    return Assistant(database, known, dict(team.models), team.policy, team.embedder, None, access, team.user, shared)
 
 
 def share_lessons(team: Team, joined: Team) -> None:

@@ -13,6 +13,7 @@ from sqlagent.memory.turns import Topic
 from sqlagent.metrics.query import MetricQuery
 from sqlagent.reports.analysis.comparison import Comparison
 from sqlagent.reports.build import explained_change
+from sqlagent.review.recording import describe
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Refinement:
 
 def query_as_turn(team: Team, id: str, refinement: Refinement) -> Steps:
     """A query that does not run is an error and no turn, so the last answer stands."""
+    describe("chips")
     yield Event("review", "Checking and running the query")
     title = say(True, "made_by_hand") if refinement.chinese else ""  # an answer is worded in its title's language
     outcome = team.expert.run_typed(refinement.query, title)
@@ -40,6 +42,7 @@ def query_as_turn(team: Team, id: str, refinement: Refinement) -> Steps:
 
 
 def why_as_turn(team: Team, id: str, both: Comparison) -> Steps:
+    describe("why", given=both.subject.name)  # its question may name a row of the last result
     outcome = yield from explained_change(team, both)
     question = both.subject.question
     outcome = replace(outcome, intent="report", text=outcome.artifact.summary)

@@ -9,10 +9,18 @@ from sqlagent.expert.execution import with_findings
 from sqlagent.expert.team import Team
 from sqlagent.language.messages import say
 from sqlagent.memory import corrections, teaching
+from sqlagent.review.team import log_correction
 from sqlagent.sql.extract import extract_sql
 
 
 def correct(team: Team, answer: Outcome, correction: str) -> Steps:
+    outcome = yield from _corrected(team, answer, correction)
+    if outcome.status == "answered":
+        log_correction(team, answer, correction, outcome)
+    return outcome
+
+
+def _corrected(team: Team, answer: Outcome, correction: str) -> Steps:
     database, expert, question, wrong = team.database, team.expert, answer.question, answer.sql
     if correction.startswith("```"):
         correction = extract_sql(correction, database.catalog.dialect) or correction

@@ -20,6 +20,7 @@ from sqlagent.language.messages import say
 from sqlagent.llm.fallbacks import stays_here
 from sqlagent.memory.needed_names import names_in_query, names_in_words
 from sqlagent.memory.turns import Topic, Turn
+from sqlagent.review.recording import describe
 from sqlagent.routing.dispatch import handle
 from sqlagent.routing.pasted_sql import pasted_sql
 from sqlagent.sql.query import Query
@@ -29,6 +30,7 @@ _LONGEST_FOLLOW_UP = 500
 
 def converse(team: Team, id: str, text: str, execute: bool, shown: Outcome | None = None) -> Steps:
     """`shown` is the last answer, where the caller still holds it."""
+    describe("chat", text)
     recent = list(takewhile(team.conversations.may_show, reversed(team.conversations.turns(id))))[::-1]
     thread, completed = _thread(recent), _completed_question(recent, text)
     if completed or not thread or _stands_alone(team, text):
@@ -50,6 +52,7 @@ def converse(team: Team, id: str, text: str, execute: bool, shown: Outcome | Non
 
 
 def run_as_turn(team: Team, id: str, sql: str) -> Steps:
+    describe("run", given=sql)
     team.conversations.turns(id)  # a store that cannot be read is reported before any work
     yield Event("review", "Checking and running the query")
     outcome = team.expert.run(sql)
@@ -63,6 +66,7 @@ def hides_values(team: Team) -> bool:
 
 
 def correct_last(team: Team, id: str, correction: str) -> Steps:
+    describe("correction", given=correction)
     asked = [turn for turn in team.conversations.turns(id) if _is_question(turn)]
     if not asked or not team.conversations.may_show(asked[-1]):
         raise SetupError("There is no answer to correct. Ask a question first.")
@@ -71,6 +75,7 @@ def correct_last(team: Team, id: str, correction: str) -> Steps:
 
 def correct(team: Team, id: str, turn: Turn, wrong_sql: str | None, correction: str) -> Steps:
     """Answer a turn's question again, as a new turn."""
+    describe("correction", turn.standalone, correction)
     if turn.topic.from_rows and not stays_here(team.expert.model) and team.policy.share != "rows":
         raise SetupError("That question names rows of a result, which may not go to a server. Ask it in full first.")
     query = with_its_days(team, turn).query if wrong_sql == turn.sql else None

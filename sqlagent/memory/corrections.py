@@ -41,5 +41,5 @@ def _contradicted(
     memory: Memory, question: str, wrong: str | None, entries: Sequence[Entry], data: Data
 ) -> Callable[[Entry], bool]:
     lessons = [entry for entry in entries if entry.kind == "lesson"]
-    doomed = {old.id for old in memory.entries() if teaching.contradicts(old, question, wrong, lessons, data)}
-    return lambda old: old.id in doomed
+    doomed = {old for old in memory.entries() if teaching.contradicts(old, question, wrong, lessons, data)}
+    return lambda old: old in doomed  # not by id, which another store may use too

@@ -1,4 +1,7 @@
-"""What is remembered about one database: confirmed pairs, lessons and standing instructions."""
+"""What is remembered about one database: confirmed pairs, lessons and standing instructions.
+
+With an access file, a memory is one user's. It also reads what an admin approved, and never changes that.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +18,8 @@ from sqlagent.memory.needed_names import fits, missing
 from sqlagent.memory.question_match import has_moved, question_key
 from sqlagent.memory.state_file import state_path
 from sqlagent.memory.store import Entry, Kind, Store
-from sqlagent.memory.teaching import contradicts
+from sqlagent.memory.stores import Stores
+from sqlagent.memory.teaching import contradicts, uses
 
 _LEAST_OVERLAP = 0.2
 # Recency and importance settle near ties. They never make up for a question that is less alike.
@@ -32,6 +36,7 @@ class Remembered:
     sql: str | None
     when: datetime
     stale: str | None = None  # why it is not used
+    approved: bool = False  # by an admin, for every user of the access file
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,28 @@ class _View:
     catalog: Catalog | None
     usable: tuple[Entry, ...] = ()
     lessons: tuple[Note, ...] = ()
+    approved: tuple[Entry, ...] = ()  # all of them, as stored
+    own: tuple[Entry, ...] = ()  # the usable ones that are not approved
 
 
 class Memory:
-    def __init__(self, database: Database, examples: Iterable[Example] = (), state_id: str = "") -> None:
+    def __init__(
+        self, database: Database, examples: Iterable[Example] = (), state_id: str = "", stores: Stores | None = None
+    ) -> None:
         self._database = database
-        self._store = Store(state_path("memory", state_id or database.identity) if database.lasting else None)
+        kept_as = state_id or database.identity
+        alone = Store(state_path("memory", kept_as) if database.lasting else None)
+        self._store = stores.own(kept_as) if stores else alone
+        self._approved = stores.approved if stores else Store(None)
         self._examples = tuple(examples)
-        self._promoted: tuple[
-            Entry, ...
-        ] = ()  # not in the store: on trial, another's, or moved to the knowledge folder
+        # Not in the store: on trial, another's, or moved to the knowledge folder.
+        self._promoted: tuple[Entry, ...] = ()
         self._seen = _View((), None)
         self._displaced: dict[int, list[Entry]] = {}  # by the id of a confirmed pair: what it took the place of
+
+    def use_examples(self, examples: Iterable[Example]) -> None:
+        """Those of the knowledge, after it has changed."""
+        self._examples = tuple(examples)
 
     def learn_from(self, other: "Memory", reword: Callable[[str], str]) -> None:
         """Use another's lessons and standing instructions as they now are. They stay stored with that one."""
@@ -121,7 +136,7 @@ class Memory:
 
     def confirm(self, pair: Entry) -> Remembered:
         """Keep a pair so that `unconfirm` can take it back."""
-        displaced = [old for old in self._store.entries() if _replaces(pair, old)]
+        displaced = [old for old in self._store.entries() if replaces(pair, old)]
         kept = self.keep([pair])[0][0]
         self._displaced[kept.id] = []
         for old in displaced:
@@ -145,30 +160,22 @@ class Memory:
         added, dropped = self._store.change(entries, drops)
         erase(self._database, {entry.subject for entry in dropped})
         self._promoted = tuple(entry for entry in self._promoted if not drops(entry))
-        return self._listed(added), self._listed(dropped)
-
-    def copy_from(self, identity: str) -> int:
-        """Add the memories that are kept under another identity, but for those that these replace or contradict."""
-        own, theirs = self._store.entries(), Store(state_path("memory", identity)).entries()
-        added = [entry for entry in reversed(theirs) if not any(_replaces(each, entry) for each in own)]
-        lessons = [entry for entry in own if entry.kind == "lesson"]
-        added = [entry for entry in added if not contradicts(entry, "", None, lessons, self._database)]
-        if added:
-            self._store.change(added, lambda old: False)
-        return len(added)
+        return self.described(added), self.described(dropped)
 
     def supposing(self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool]) -> "Memory":
         """As it would read after `keep`. Nothing is stored."""
-        kept = (old for old in self.entries() if not self._is_dropped(entries, contradicted, old))
+        kept = (old for old in self._view().own if not self._is_dropped(entries, contradicted, old))
         trial = Memory(self._database, self._examples)
         trial._store, trial._promoted = Store(None), (*reversed(entries), *kept)
+        trial._approved = self._approved
         return trial
 
     def _is_dropped(self, entries: Sequence[Entry], contradicted: Callable[[Entry], bool], old: Entry) -> bool:
-        return any(_replaces(new, old) for new in entries) or (not self._is_hidden(old) and contradicted(old))
+        return any(replaces(new, old) for new in entries) or (not self._is_hidden(old) and contradicted(old))
 
     def listed(self) -> list[Remembered]:
-        return self._listed(self._store.entries())
+        """The user's own, and then the approved ones."""
+        return [*self.described(self._store.entries()), *map(self._beside_own, self._shown_approved())]
 
     def entries(self) -> tuple[Entry, ...]:
         """Those in use."""
@@ -178,30 +185,52 @@ class Memory:
         for entry in self._store.entries():
             if entry.id == id and not isinstance(id, bool) and not self._is_hidden(entry):
                 return entry
+        if any(entry.id == id for entry in self._shown_approved()):
+            cure = "An admin can take it back, on the Review page or with `sqlagent memory withdraw`."
+            raise SetupError(f"Memory {id} is approved for everyone. {cure}")
         raise SetupError(f"This database has no memory {id!r}. `sqlagent memory list` and `memories()` give the ids.")
 
     def forget(self, id: int, promoted: bool = False) -> None:
         entry = self.entry(id)
         if promoted:
-            self._promoted = (entry, *(old for old in self._promoted if not _replaces(entry, old)))
+            self._promoted = (entry, *(old for old in self._promoted if not replaces(entry, old)))
         self._store.change((), lambda old: old.id == id)
         self._displaced.pop(id, None)
         erase(self._database, {entry.subject})
 
+    def described(self, entries: Iterable[Entry]) -> list[Remembered]:
+        """Entries of any store, as this user may see them."""
+        return [self._described(entry) for entry in entries if not self._is_hidden(entry)]
+
     def _view(self) -> _View:
-        seen, stored, catalog = self._seen, self._store.entries(), self._database.catalog
-        if stored is not seen.stored or catalog is not seen.catalog:
-            promoted = (old for old in self._promoted if not any(_replaces(new, old) for new in stored))
-            usable = tuple(entry for entry in (*stored, *promoted) if not missing(entry.names, catalog))
-            lessons = tuple(
-                Note(
-                    title=entry.subject, text=entry.text, source=f"memory {entry.id}" if entry.id else "your correction"
-                )
-                for entry in usable
-                if entry.kind == "lesson"
-            )
-            seen = self._seen = _View(stored, catalog, usable, seen.lessons if lessons == seen.lessons else lessons)
-        return seen
+        seen, catalog = self._seen, self._database.catalog
+        stored, approved = self._store.entries(), self._approved.entries()
+        if stored is seen.stored and approved is seen.approved and catalog is seen.catalog:
+            return seen
+        promoted = (old for old in self._promoted if not any(replaces(new, old) for new in stored))
+        own = tuple(entry for entry in (*stored, *promoted) if not missing(entry.names, catalog))
+        fitting = (entry for entry in approved if not missing(entry.names, catalog))
+        # In use, an entry with an id is one that this user gave.
+        usable = (*own, *(replace(entry, id=0) for entry in fitting if not self._is_overruled(entry, own)))
+        lessons = tuple(_note(entry) for entry in usable if entry.kind == "lesson")
+        self._seen = _View(stored, catalog, usable, seen.lessons if lessons == seen.lessons else lessons, approved, own)
+        return self._seen
+
+    def _is_overruled(self, approved: Entry, own: Sequence[Entry]) -> bool:
+        if any(replaces(entry, approved) for entry in own):
+            return True
+        lessons = [entry for entry in own if entry.kind == "lesson" and uses(approved.subject, entry.subject)]
+        return bool(lessons) and contradicts(approved, "", None, lessons, self._database)
+
+    def _shown_approved(self) -> list[Entry]:
+        return [entry for entry in self._approved.entries() if not self._is_hidden(entry)]
+
+    def _beside_own(self, approved: Entry) -> Remembered:
+        described = self._described(approved)
+        differing = [entry for entry in self._view().own if not says_the_same(entry, approved)]
+        if not described.stale and self._is_overruled(approved, differing):
+            return replace(described, stale="A memory of your own takes its place.")
+        return described
 
     def _weighted_pairs(self, examples: Sequence[Example]) -> list[tuple[Example, float]]:
         own = [entry for entry in self._view().usable if entry.kind in ("pair", "note")]
@@ -213,14 +242,13 @@ class Memory:
         return not self._database.hiding or fits(example.sql, self._database)
 
     def _is_hidden(self, entry: Entry) -> bool:
-        return bool(self._database.hiding and missing(entry.names, self._database.catalog))
+        """Where anything is hidden, a name that is gone cannot be told from one that is hidden."""
+        database = self._database
+        return bool(database.hiding and missing(entry.names, database.catalog) and database.hidden)
 
-    def _listed(self, entries: Iterable[Entry]) -> list[Remembered]:
-        return [
-            Remembered(entry.id, entry.kind, _text(entry), entry.sql or None, entry.when, self._staleness(entry))
-            for entry in entries
-            if not self._is_hidden(entry)
-        ]
+    def _described(self, entry: Entry) -> Remembered:
+        stale = self._staleness(entry)
+        return Remembered(entry.id, entry.kind, _text(entry), entry.sql or None, entry.when, stale, entry.is_approved)
 
     def _staleness(self, entry: Entry) -> str | None:
         if name := missing(entry.names, self._database.catalog):
@@ -230,6 +258,11 @@ class Memory:
 
 def _example(entry: Entry) -> Example:
     return Example(question=entry.subject, sql=entry.sql)
+
+
+def _note(lesson: Entry) -> Note:
+    own_source = f"memory {lesson.id}" if lesson.id else "your correction"
+    return Note(title=lesson.subject, text=lesson.text, source="approved memory" if lesson.is_approved else own_source)
 
 
 def _text(entry: Entry) -> str:
@@ -245,7 +278,13 @@ def _weight(entry: Entry) -> float:
     return float(_RECENCY * 0.5 ** (days / _HALF_LIFE_DAYS) + _IMPORTANCE * (entry.importance - 1))
 
 
-def _replaces(new: Entry, old: Entry) -> bool:
+def says_the_same(one: Entry, other: Entry) -> bool:
+    is_same_pair = one.kind == other.kind == "pair" and one.sql.strip() == other.sql.strip()
+    is_same_text = one.kind == other.kind != "pair" and one.text == other.text
+    return (is_same_pair or is_same_text) and question_key(one.subject) == question_key(other.subject)
+
+
+def replaces(new: Entry, old: Entry) -> bool:
     if {new.kind, old.kind} <= {"pair", "note"}:  # notes on a question add up
         differ = new.kind == old.kind == "note" and new.text != old.text
         return not differ and question_key(new.subject) == question_key(old.subject)

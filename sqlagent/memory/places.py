@@ -3,6 +3,7 @@
 A likeness only prompts the offer. Nothing is carried over until the user says that the two are the same.
 """
 
+import glob
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,10 +12,9 @@ from sqlagent.core.caches import digest, read_cache, write_cache
 from sqlagent.core.records import Finding
 from sqlagent.core.settings import home
 from sqlagent.db.database import Database
-from sqlagent.memory.state_file import state_path
 
 _FORMAT = 1
-_STORES = ("memory", "conversations")
+_STORES = ("memory", "conversations", "approved")
 _OFFER = (  # it names no place, since the web app shows it to anyone
     "Nothing is kept about this database, but there are memories or chats about one with like tables. "
     "If it was renamed or has another address, run `sqlagent memory carry` with the same --db to carry them over."
@@ -47,13 +47,15 @@ def note_place(database: Database) -> list[Finding]:
 def earlier_places(database: Database) -> list[Place]:
     """The other places with memories or chats, where this database may have been."""
     here = _place_of(database)
-    identities = {path.stem for store in _STORES for path in (home() / store).glob("*.sqlite")} - {here.identity}
+    files = (path for store in _STORES for path in (home() / store).glob("*.sqlite"))
+    identities = {path.stem.partition("-")[0] for path in files} - {here.identity}  # a user's name follows the dash
     others = filter(None, map(_recorded, sorted(identities)))
     return [other for other in others if _may_be_same(other, here)]
 
 
 def has_state(identity: str) -> bool:
-    return any(os.path.exists(state_path(store, identity)) for store in _STORES)  # noqa: PTH110 (never raises)
+    """For any user."""
+    return any(glob.glob(f"{identity}*.sqlite", root_dir=home() / store) for store in _STORES)  # noqa: PTH207 (never raises)
 
 
 def _may_be_same(earlier: Place, here: Place) -> bool:

@@ -12,13 +12,12 @@ from sqlagent.core.settings import home
 from sqlagent.db.engines.sqlite_files import sqlite_uri
 
 CHECK_FOLDER = "Check that its folder has room and may be written, or set SQLAGENT_HOME to another."
-_WAIT_SECONDS = 30
 _creating = threading.Lock()
 
 
 class StateFile:
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
+    def __init__(self, path: Path | None, wait_seconds: float = 30) -> None:
+        self._path, self._wait_seconds = path, wait_seconds
         self._held: sqlite3.Connection | None = None
         self._lock = threading.Lock()
 
@@ -42,7 +41,7 @@ class StateFile:
         if writing:
             _create(self._path)
         address = f"{sqlite_uri(self._path.absolute())}?mode=rw"
-        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(sqlite3.connect(address, self._wait_seconds, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA secure_delete = ON")  # what is forgotten does not stay in the file
             yield db
 

@@ -32,6 +32,7 @@ class Entry:
     importance: int = 1  # 2 where it came from a correction
     when: datetime = field(default_factory=lambda: datetime.now().astimezone().replace(microsecond=0))
     id: int = 0
+    is_approved: bool = False  # for everyone. It is not stored: the store that holds it tells
 
 
 class Store:

@@ -12,8 +12,12 @@ from sqlagent.interfaces.cli.options import Json
 if TYPE_CHECKING:
     from sqlagent import Assistant
     from sqlagent.memory.memory import Remembered
+    from sqlagent.review.desk import Desk
 
-memory_app = typer.Typer(help="List, forget, promote and carry over what is remembered.", no_args_is_help=True)
+_HOW_TO_APPROVE = (
+    "Approve one with `sqlagent memory approve ID --of USER`. Every user can then read its text, with any value in it."
+)
+memory_app = typer.Typer(help="List, forget, approve, promote and carry over what is remembered.", no_args_is_help=True)
 
 
 @connected(model=False)
@@ -41,11 +45,7 @@ def list_memories(assistant: "Assistant", as_json: Json = False) -> None:
         terminal.show_json([_plain(each) for each in memories])
         return
     for each in memories:
-        terminal.say(f"{each.id}  {each.kind}  {each.when:%Y-%m-%d}  {each.text}")
-        if each.kind == "pair":
-            terminal.say(f"    {each.sql}", "cyan")
-        if each.stale:
-            terminal.say(f"    Not used. {each.stale}", "yellow")
+        _show(each, "approved for everyone" if each.approved else "")
     if not memories:
         terminal.say("Nothing is remembered about this database.")
         _show_earlier_places(assistant)
@@ -65,11 +65,76 @@ def promote(
     assistant: "Assistant",
     id: int,
     folder: Annotated[Path | None, typer.Option(help="Where to write, if not the knowledge folder.")] = None,
+    of: Annotated[str | None, typer.Option(help="For an admin: the user whose memory it is.")] = None,
 ) -> None:
     """Move a lesson or a pair into the knowledge folder."""
     from sqlagent.interfaces.cli import terminal
 
-    terminal.say(f"Moved memory {id} to {assistant.promote(id, folder)}.")
+    is_approved = any(each.id == id and each.approved for each in assistant.memories())
+    if of is None and not is_approved:
+        terminal.say(f"Moved memory {id} to {assistant.promote(id, folder)}.")
+    else:
+        path = _desk(assistant).promote(of, id, folder.expanduser() if folder else None)
+        terminal.say(f"Memory {id} is now in {path}.")
+
+
+@memory_app.command()
+@connected(model=False)
+def waiting(assistant: "Assistant", as_json: Json = False) -> None:
+    """For an admin: show the users' memories that are not yet approved, newest first."""
+    from sqlagent.interfaces.cli import terminal
+
+    found = _desk(assistant).waiting()
+    if as_json:
+        terminal.show_json([_plain(each.memory) | {"user": each.user} for each in found])
+        return
+    for each in found:
+        _show(each.memory, f"of {each.user}")
+        for old in each.replaces:
+            terminal.say(f"    It would take the place of approved memory {old.id}.", "yellow")
+    terminal.say(_HOW_TO_APPROVE if found else "No memory waits for approval.")
+
+
+@memory_app.command()
+@connected(model=False)
+def approve(
+    assistant: "Assistant", id: int, of: Annotated[str, typer.Option(help="The user whose memory it is.")]
+) -> None:
+    """For an admin: make a user's memory hold for everyone. All can then read its text, with any value in it."""
+    from sqlagent.interfaces.cli import terminal
+
+    kept = _desk(assistant).approve(of, id)
+    terminal.say(f"Approved for everyone, as {kept.kind} {kept.id}: {kept.text}")
+
+
+@memory_app.command()
+@connected(model=False)
+def withdraw(assistant: "Assistant", id: int) -> None:
+    """For an admin: take back an approval. The user who gave the memory keeps it."""
+    _desk(assistant).withdraw(id)
+    typer.echo(f"Withdrew approved memory {id}.")
+
+
+@memory_app.command()
+@connected(model=False)
+def log(
+    assistant: "Assistant",
+    of: Annotated[str | None, typer.Option(help="Only this user's requests.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most to show.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """For an admin: show who asked what, newest first."""
+    from sqlagent.interfaces.cli import terminal
+
+    requests = _desk(assistant).requests(limit, user=of)
+    if as_json:
+        terminal.show_json(requests)
+        return
+    for each in requests:
+        asked = " ".join((each["question"] or each["given"] or each["sql"]).split())
+        terminal.say(f"{each['when']}  {each['user'] or '-'}  {each['way']}  {each['status']}  {asked[:200]}")
+    if not requests:
+        terminal.say("The log has no such request.")
 
 
 @memory_app.command()
@@ -85,7 +150,10 @@ def carry(
 
     team = team_of(assistant)
     if earlier:
-        memories, chats = carrying.carry(earlier, team.database, team.memory, team.conversations)
+        is_for_all = team.access is not None and team.is_admin
+        users = list(team.access.users.values()) if team.access and is_for_all else []
+        # With no user named, the assistant's own state is the first admin's, if there is an admin.
+        memories, chats = carrying.carry(earlier, team.database, [team.user, *users], with_approved=is_for_all)
         terminal.say(f"Copied memories: {memories}. Copied chats: {chats}.")
     elif not _show_earlier_places(assistant):
         terminal.say("No earlier place of this database is known. Name its earlier path or URL.")
@@ -102,6 +170,24 @@ def _show_earlier_places(assistant: "Assistant") -> bool:
         terminal.say("\n".join(f"  {place.identity}  {place.location}" for place in places))
         terminal.say("If this is one of them, run `sqlagent memory carry ID` with the same --db.")
     return bool(places)
+
+
+def _desk(assistant: "Assistant") -> "Desk":
+    from sqlagent.assistant import team_of
+    from sqlagent.review.desk import Desk
+
+    return Desk(team_of(assistant))
+
+
+def _show(memory: "Remembered", whose: str) -> None:
+    from sqlagent.interfaces.cli import terminal
+
+    parts = (str(memory.id), memory.kind, f"{memory.when:%Y-%m-%d}", whose and f"({whose})", memory.text)
+    terminal.say("  ".join(filter(None, parts)))
+    if memory.kind == "pair":
+        terminal.say(f"    {memory.sql}", "cyan")
+    if memory.stale:
+        terminal.say(f"    Not used. {memory.stale}", "yellow")
 
 
 def _plain(memory: "Remembered") -> dict[str, Any]:

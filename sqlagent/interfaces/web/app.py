@@ -19,7 +19,17 @@ from starlette.types import ASGIApp
 
 from sqlagent.interfaces.web import replies
 from sqlagent.interfaces.web.gate import API, MCP, Gate
-from sqlagent.interfaces.web.routes import conversations, dashboards, data, explore, memory, questions, session, uploads
+from sqlagent.interfaces.web.routes import (
+    conversations,
+    dashboards,
+    data,
+    explore,
+    memory,
+    questions,
+    review,
+    session,
+    uploads,
+)
 from sqlagent.interfaces.web.service import Service
 from sqlagent.interfaces.web.sign_in import SignIn
 
@@ -49,7 +59,7 @@ def create_app(service: Service, sign_in: SignIn, names: Collection[str]) -> ASG
     )
     app.state.service, app.state.sign_in = service, sign_in
     bearer = Depends(HTTPBearer(auto_error=False))  # for the document; the gate checks it, before any body is read
-    for routes in (session, questions, conversations, explore, memory, dashboards, data, uploads):
+    for routes in (session, questions, conversations, explore, memory, review, dashboards, data, uploads):
         app.include_router(routes.router, prefix=API, dependencies=[bearer], responses=_PROBLEMS)
     app.include_router(_public)
     app.router.routes.append(Route(MCP, service.mcp))

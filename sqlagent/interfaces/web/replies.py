@@ -187,6 +187,7 @@ class Memory(BaseModel):
     sql: str | None
     when: datetime
     stale: str | None
+    approved: bool
 
 
 class Memories(BaseModel):

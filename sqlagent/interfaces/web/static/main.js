@@ -6,6 +6,7 @@ import { fill, h } from "./dom.js";
 import { filesPage } from "./files.js";
 import { memoryPage } from "./memory.js";
 import { reportPage } from "./report.js";
+import { reviewPage } from "./review.js";
 import { address, currentRoute } from "./routes.js";
 import { schemaPage } from "./schema.js";
 import { signIn, waysToSignIn } from "./session.js";
@@ -23,6 +24,7 @@ const PAGES = new Map([
   ["schema", schemaPage],
   ["memory", memoryPage],
   ["files", filesPage],
+  ["review", reviewPage],
 ]);
 const app = document.getElementById("app");
 let shell = null;

@@ -2,10 +2,12 @@
 import { askToDelete, dialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { seenByAll } from "./review_steps.js";
+import { me } from "./session.js";
 import { blank, load, toast } from "./states.js";
 import { day, t } from "./words.js";
 
-const PROMOTABLE = ["pair", "lesson"];
+export const PROMOTABLE = ["pair", "lesson"];
 
 const kinds = () => [
   ["pair", t("Confirmed answers"), t("The same question is answered with this SQL, and no model.")],
@@ -17,12 +19,12 @@ const kinds = () => [
 /** A lesson's SQL stands between backticks. */
 const withCode = (text) => text.split("`").map((part, place) => (place % 2 ? h("code", part) : part));
 
-function memoryView({ kind, text, sql, when, stale }, actions) {
+export function memoryView({ kind, text, sql, when, stale }, actions, owner) {
   return h("li.card.memory",
     h("h3", kind === "lesson" ? withCode(text) : text),
     kind === "pair" && h("pre.code", sql),
     stale && h("p.stale", icon("alert"), h("span", `${t("Not used.")} ${stale}`)),
-    h("div.memory-foot", h("small", h("time", { datetime: when }, day(when))), actions));
+    h("div.memory-foot", h("small", owner && [h("strong", owner), " · "], h("time", { datetime: when }, day(when))), actions));
 }
 
 export function memoryPage(source, { signal }) {
@@ -34,6 +36,7 @@ export function memoryPage(source, { signal }) {
   const finder = h("div.search", { hidden: true }, icon("search"), input);
   let memories = [];
   let canPromote = false;
+  let user = {};
 
   function takeOut(memory, message) {
     memories = memories.filter((each) => each !== memory);
@@ -54,7 +57,7 @@ export function memoryPage(source, { signal }) {
   function promote(memory) {
     dialog({
       title: t("Move this into the knowledge folder?"),
-      content: [h("p", memory.text), h("p", t("It stays in use, and everyone who has the folder gets it. From then on, change it there."))],
+      content: [h("p", memory.text), h("p", t("It stays in use, and everyone who has the folder gets it. From then on, change it there.")), user.name && seenByAll()],
       action: t("Promote"),
       async submit() {
         const { file } = await api.post(`/memories/${memory.id}/promote`);
@@ -73,6 +76,9 @@ export function memoryPage(source, { signal }) {
   }
 
   function whyNoPromotion() {
+    if (user.name && !user.is_admin && !source.id) {
+      return h("p.no-folder", icon("info"), h("span", t("What you confirm holds for you alone. An admin can read it, and approve it for everyone.")));
+    }
     const reason = source.id
       ? t("A file has no knowledge folder, so its memories cannot be promoted.")
       : t("There is no knowledge folder to promote into. To share memories with your team, start sqlagent serve with --knowledge and a folder.");
@@ -86,13 +92,17 @@ export function memoryPage(source, { signal }) {
     const found = memories.filter(({ text, sql }) => `${text} ${sql ?? ""}`.toLowerCase().includes(search.toLowerCase()));
     if (!found.length) return blank("search", t("Nothing found"), t("No memory matches “{}”.", search));
     const shown = kinds().map(([kind, title, use]) => {
-      const own = found.filter((memory) => memory.kind === kind);
+      const own = found.filter((memory) => memory.kind === kind && !memory.approved);
       return own.length > 0 && h("section", h("h2", title), h("p.muted", use), h("ul.stack", own.map((memory) => memoryView(memory, actions(memory)))));
     });
-    return [!canPromote && whyNoPromotion(), shown];
+    const approved = found.filter((memory) => memory.approved).map((memory) => memoryView(memory, h("span.tag.approved", t("Approved"))));
+    const forAll = approved.length > 0 && h("section", h("h2", t("Approved for everyone")),
+      h("p.muted", t("An admin approved these. Your own memory of the same question or term wins.")), h("ul.stack", approved));
+    return [!canPromote && whyNoPromotion(), shown, forAll];
   }
 
   load(list, async () => {
+    user = await me();
     ({ memories, can_promote: canPromote } = await api.get("/memories", {}, signal));
     return sections();
   });

@@ -4,7 +4,7 @@ import { dropdown } from "./dialogs.js";
 import { button, fill, h, iconButton } from "./dom.js";
 import { icon } from "./icons.js";
 import { currentRoute, go } from "./routes.js";
-import { account } from "./session.js";
+import { account, me } from "./session.js";
 import { findSource, sources } from "./sources.js";
 import { keep } from "./storage.js";
 import { chooseFile } from "./upload.js";
@@ -48,6 +48,11 @@ function pageLinks(source) {
     h("a.nav-link", { href: source.link(path), "aria-current": path === here && "page" }, icon(symbol), label));
 }
 
+/** It is about the database, whichever file is in use. */
+function reviewLink() {
+  return h("a.nav-link", { href: findSource("").link("review"), "aria-current": currentRoute().page === "review" && "page" }, icon("check"), t("Review"));
+}
+
 export function createShell(restart) {
   const [picker, pages, where] = [h("div"), h("nav", { "aria-label": t("Pages") }), h("span.where")];
   const main = h("main", { tabindex: -1 });
@@ -83,7 +88,9 @@ export function createShell(restart) {
     // On a phone, focus in a text box would cover the page with the keyboard.
     ((!PHONE.matches && page.querySelector(".composer textarea")) || main).focus({ preventScroll: true });
     const update = () => {
-      fill(pages, pageLinks(source));
+      const links = pageLinks(source);
+      fill(pages, links);
+      me().then((user) => user.is_admin && user.name && fill(pages, links, reviewLink()));
       conversations.show(source);
     };
     onConversations = update;

@@ -1,0 +1,1 @@
+"""What an admin reviews: the log of requests, the memories of users, and the steps that teach everyone."""
