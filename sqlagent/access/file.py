@@ -19,7 +19,7 @@ _TRUTHS = {"true": True, "false": False}
 def read_access(path: str | os.PathLike[str]) -> Access:
     if not isinstance(path, str | os.PathLike):
         raise SetupError("access must be the path of a file, such as access.yaml.")
-    file = NodeFile(path, "list of users")
+    file = NodeFile(path, "user list")
     file.check_version(VERSION)
     top = file.pairs(file.root, ("version", "roles", "users"))
     roles = {name: _role(file, name, node) for name, node in file.pairs(top.get("roles")).items()}

@@ -128,6 +128,12 @@ def test_across_sources_a_padded_key_finds_its_rows(engine, make_db):
     assert anns_rows({"near": near, "far": engine.url}, "SELECT about FROM notes", knowledge(JOIN)) == [("ab",)]
 
 
+def test_across_sources_a_sqlite_key_is_found_whatever_its_declared_type(make_db):
+    near = make_db("CREATE TABLE crew (id TEXT, ship TEXT); INSERT INTO crew VALUES ('ab', 'B'), ('cd', 'A')")
+    far = make_db("CREATE TABLE notes (about STRING); INSERT INTO notes VALUES ('ab'), ('cd')", "far.db")
+    assert anns_rows({"near": near, "far": far}, "SELECT COUNT(*) FROM notes", knowledge(JOIN)) == [(1,)]
+
+
 @pytest.mark.engines("postgres", "duckdb")
 def test_text_may_point_at_a_uuid(engine):
     code = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"

@@ -175,6 +175,8 @@ def test_an_unknown_user_and_a_missing_attribute_are_refused(make_db):
         ("{clients:", "{client:", ":4: the rule for client names no table. Use clients"),
         ("clients.land IN", "clients.lnad IN", ":4: the rule for clients names clients.lnad"),
         ('"clients.land IN :lands"', "'\"lnad\" <> 1'", ":4: the rule for clients names"),
+        ("IN :lands", "<> ':lands'", ":4: the rule for clients has :lands in quotes"),
+        ("IN :lands", "<> @lands", ":4: the rule for clients has @lands"),
         ("IN :lands", "= (", ":4: the rule for clients cannot be used"),
         ("IN :lands", "= 1 UNION SELECT 1", ":4: the rule for clients must be one condition"),
         ("IN :lands", "= nofunction(1)", ":4: the rule for clients does not run"),
@@ -269,3 +271,22 @@ def test_a_stored_function_is_refused_though_another_engine_has_its_name_built_i
         for sql in ("SELECT total()", "SELECT amount FROM takings"):
             assert everyone.run(sql).rows == [(7075,)]
             assert not everyone.as_user("north").run(sql).rows
+
+
+@pytest.mark.parametrize("rule", ["amount <= :most", "id IN (SELECT id FROM staff WHERE pay <= :most)"])
+def test_text_is_no_limit_for_a_number(make_db, rule):
+    """To SQLite, every number is less than any text."""
+    with (
+        sqlagent.connect(make_db(SCRIPT), access=rules(f'{{bills: "{rule}"}}', '{most: "1,000"}')) as everyone,
+        pytest.raises(SqlAgentError, match=r"access\.yaml:6: 'most' must be a number"),
+    ):
+        everyone.as_user("ann")
+
+
+@pytest.mark.engines("mysql")
+@pytest.mark.parametrize("rule", ["LOWER(name) = :code", "client_id IN (SELECT id FROM clients WHERE name = :code)"])
+def test_a_zero_is_not_equal_to_every_word(engine, rule):
+    engine.run(SCRIPT)
+    table = "bills" if "SELECT" in rule else "clients"
+    with sqlagent.connect(engine.url, access=rules(f'{{{table}: "{rule}"}}', "{code: 0}")) as everyone:
+        assert everyone.as_user("ann").run(f"SELECT COUNT(*) FROM {table}").rows == [(0,)]

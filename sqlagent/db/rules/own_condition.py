@@ -1,16 +1,20 @@
 """A rule's text becomes a condition on its table, with a user's attributes as literals."""
 
+import re
 from collections.abc import Sequence
 
 from sqlglot import exp
 
 from sqlagent.core.catalog import Table
 from sqlagent.core.errors import HidingError, QueryError
+from sqlagent.db.rules.attributes import fill
 from sqlagent.db.rules.layout import Held
-from sqlagent.db.rules.rule import Allowance, Attribute, Rule, Value
+from sqlagent.db.rules.rule import Allowance, Rule
 from sqlagent.sql.guard import guard
 from sqlagent.sql.heads import clauses_of
 from sqlagent.sql.quoting import column_node, identifier
+
+_IN_QUOTES = re.compile(r"%?:[^\W\d]\w*%?")
 
 
 def own_condition(rule: Rule, held: Held, allowance: Allowance, parts: Sequence[Table]) -> dict[str, str]:
@@ -21,8 +25,9 @@ def own_condition(rule: Rule, held: Held, allowance: Allowance, parts: Sequence[
     condition = _parsed(rule, held)
     tables = [_stored(node, rule, held) for node in list(condition.find_all(exp.Table))]
     _check_columns(condition, rule, held.table, tables)
+    _check_attributes(condition, rule)
     for placeholder in list(condition.find_all(exp.Placeholder)):
-        _fill(placeholder, rule, held.table, allowance)
+        fill(placeholder, rule, [held.table, *tables], allowance, held.dialect)
     return {table.name: _on(table, condition, held) for table in (held.table, *parts)}
 
 
@@ -62,36 +67,13 @@ def _check_columns(condition: exp.Expr, rule: Rule, table: Table, others: Sequen
             raise rule_error(rule, f"names {column.sql()}, which is no column of it. Its columns are: {names}")
 
 
-def _fill(placeholder: exp.Placeholder, rule: Rule, table: Table, allowance: Allowance) -> None:
-    name, test = placeholder.name, placeholder.parent
-    if allowance.attributes is not None and name not in allowance.attributes:
-        raise HidingError(f"{allowance.place}: {allowance.name} has no attribute {name!r}, which {rule.place} needs.")
-    given: Attribute | None = None if allowance.attributes is None else allowance.attributes[name]
-    is_text = _compares_text(test, table)
-    values = [_literal(each, is_text) for each in (given if isinstance(given, tuple) else (given,))]
-    if isinstance(test, exp.In) and placeholder.arg_key != "this":
-        listed = [*(each for each in test.expressions if each is not placeholder), *values]
-        test.replace(exp.In(this=test.this, expressions=listed) if listed else exp.paren(exp.condition("1 = 0")))
-    elif isinstance(given, tuple):
-        raise HidingError(f"{allowance.place}: {name!r} is a list, so {rule.place} must have IN :{name}.")
-    else:
-        placeholder.replace(values[0])
-
-
-def _compares_text(test: exp.Expr | None, table: Table) -> bool:
-    """MySQL would turn a text column into numbers, and find that every word equals 0."""
-    sides = [side for side in test.iter_expressions() if isinstance(side, exp.Column)] if test else []
-    return any((column := table.column(side.name)) and column.kind == "text" for side in sides)
-
-
-def _literal(value: Value | None, is_text: bool) -> exp.Expr:
-    if value is None:
-        return exp.null()
-    if isinstance(value, str):
-        return exp.Literal.string(value)
-    if is_text:
-        return exp.Literal.string(str(value).lower())
-    return exp.Boolean(this=value) if isinstance(value, bool) else exp.paren(exp.Literal.number(f"{value:f}"))
+def _check_attributes(condition: exp.Expr, rule: Rule) -> None:
+    """`land <> ':land'` would run, and hold for all rows."""
+    for text in condition.find_all(exp.Literal):
+        if text.is_string and _IN_QUOTES.fullmatch(text.name):
+            raise rule_error(rule, f"has {text.name} in quotes. Write an attribute without them")
+    if variable := condition.find(exp.Parameter):
+        raise rule_error(rule, f"has @{variable.name}. Write an attribute as :{variable.name}")
 
 
 def _on(table: Table, condition: exp.Expr, held: Held) -> str:

@@ -111,8 +111,10 @@ def _written(value: Any, column: Column, dialect: str) -> str:
         return ""
     is_whole = isinstance(value, float | Decimal) and value % 1 == 0
     text = str(int(value)) if is_whole else str(value)
-    if column.is_numeric:
-        return text if _NUMBER.fullmatch(text) else ""
+    if column.is_numeric and _NUMBER.fullmatch(text):
+        return text
+    if column.is_numeric and dialect != "sqlite":  # there a type such as STRING counts as numeric, and holds text
+        return ""
     is_as_stored = column.kind != "text" and isinstance(value, int | bytes)
     is_a_date = column.kind == "date" and dialect != "sqlite"
     return "" if "\0" in text else literal(value if is_as_stored or is_a_date else text, dialect)
