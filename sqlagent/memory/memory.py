@@ -19,7 +19,7 @@ from sqlagent.memory.question_match import has_moved, question_key
 from sqlagent.memory.state_file import state_path
 from sqlagent.memory.store import Entry, Kind, Store
 from sqlagent.memory.stores import Stores
-from sqlagent.memory.teaching import contradicts, uses
+from sqlagent.memory.teaching import follows, uses
 
 _LEAST_OVERLAP = 0.2
 # Recency and importance settle near ties. They never make up for a question that is less alike.
@@ -219,8 +219,10 @@ class Memory:
     def _is_overruled(self, approved: Entry, own: Sequence[Entry]) -> bool:
         if any(replaces(entry, approved) for entry in own):
             return True
-        lessons = [entry for entry in own if entry.kind == "lesson" and uses(approved.subject, entry.subject)]
-        return bool(lessons) and contradicts(approved, "", None, lessons, self._database)
+        if approved.kind != "pair":
+            return False
+        lessons = (entry for entry in own if entry.kind == "lesson" and uses(approved.subject, entry.subject))
+        return not all(follows(approved, lesson, self._database) for lesson in lessons)
 
     def _shown_approved(self) -> list[Entry]:
         return [entry for entry in self._approved.entries() if not self._is_hidden(entry)]

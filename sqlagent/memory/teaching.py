@@ -120,6 +120,16 @@ def contradicts(old: Entry, question: str, wrong: str | None, lessons: Sequence[
     return False
 
 
+def follows(pair: Entry, lesson: Entry, data: Data) -> bool:
+    """Whether a pair's SQL plainly holds a lesson's. Of a lesson in words, that cannot be told."""
+    try:
+        query = Query(pair.sql, data)
+    except QueryError:
+        return False
+    parts = (portable(node, query) for node in query.tree.find_all(exp.Condition))
+    return any(part and part[0] == lesson.sql for part in parts)
+
+
 def uses(question: str, term: str) -> bool:
     return term in question if has_chinese(term) else mentions(question, term)
 

@@ -70,6 +70,21 @@ def test_a_correction_in_words_overrules_an_approved_pair(firm):
     assert [outcome(south), outcome(firm.as_user("boss"))] == [(7000301, False), (755, True)]
 
 
+def test_a_users_own_term_wins_over_an_approved_pair_that_computes_it_otherwise(firm):
+    approve(firm, "boss", REVENUE, "SELECT SUM(d.profit) FROM deals AS d")
+    north, south = firm.as_user("north"), firm.as_user("south")
+    north.remember("revenue means SUM(profit)")
+    south.remember("revenue means SUM(price)")
+    assert [outcome(north), outcome(south)] == [(55, True), (7000301, False)]
+
+
+def test_an_admin_promotes_their_own_for_everyone(firm):
+    boss, south = firm.as_user("boss"), firm.as_user("south")
+    approve(firm, "north", REVENUE, OF_PRICE)
+    assert boss.promote(boss.remember(REVENUE, OF_PROFIT).id).name == "learned.yaml"
+    assert boss.memories() == [] and outcome(south) == (700, True)
+
+
 def test_a_hidden_column_hides_an_approved_memory(firm):
     approve(firm, "boss", REVENUE, "SELECT SUM(margin) FROM deals")
     approve(firm, "boss", "slack means SUM(margin)")
