@@ -21,8 +21,11 @@ from sqlagent.language.messages import say
 from sqlagent.reports.build import report
 from sqlagent.reports.document import Document
 from sqlagent.results.answer import Answer, outcome_of
+from sqlagent.results.answering import prepared
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report, document_of
+from sqlagent.review.recording import Request
+from sqlagent.review.team import logged_board, logged_steps
 from sqlagent.workflow.graph import flattened
 
 _MOST_SECTIONS = 12
@@ -59,7 +62,7 @@ def _contents(job: Job, assistant: Assistant, name: str) -> Message:
 
 def _dashboard(job: DashboardJob, assistant: Assistant) -> tuple[Message, Dashboard]:
     team = team_of(assistant)
-    board = run_board(team, read_spec(job.path), job.filters)
+    board = logged_board(team, job.path.name, lambda: run_board(team, read_spec(job.path), job.filters))
     title = board.spec.title
     warnings = list(board.notes)
     failed: list[str] = []
@@ -98,8 +101,8 @@ def _headlines(view: View, caveat: str) -> Iterator[Figure]:
 
 def _report(job: ReportJob, assistant: Assistant) -> tuple[Message, Report]:
     team = team_of(assistant)
-    team.prepare()
-    outcome = drain(team.surviving(lambda: report(team, job.goal)))  # a Report does not tell that it failed
+    steps = prepared(team, team.surviving(lambda: report(team, job.goal)))
+    outcome = drain(logged_steps(team, Request("report", job.goal), steps))  # a Report does not tell that it failed
     if outcome.status != "answered":
         raise QueryError(why_unanswered(outcome))
     document = outcome.artifact

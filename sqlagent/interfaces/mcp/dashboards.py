@@ -22,6 +22,7 @@ from sqlagent.interfaces.mcp.results import Checked, Sharing, clipped
 from sqlagent.interfaces.mcp.tiles import NewFilter, NewTile, written_spec
 from sqlagent.language.messages import say
 from sqlagent.results.dashboard import Dashboard
+from sqlagent.review.team import logged_board
 
 _FINDINGS_ROOM = 1_000  # of one tile
 _NOT_WRITTEN = "Nothing was written. Mend or drop the tiles that were not answered, and call again."
@@ -64,9 +65,9 @@ def make(
         raise SetupError('filters need tiles. Give tiles too, or name the rows in the title: "Sales in 2025".')
     team.prepare()
     if tiles:
-        board = run_board(team, written_spec(title, tiles, filters, team.database))
+        board = logged_board(team, title, lambda: run_board(team, written_spec(title, tiles, filters, team.database)))
     else:
-        board = _planned(team, sharing, title)
+        board = logged_board(team, title, lambda: _planned(team, sharing, title))
     clients_own = bool(tiles) and _is_filtered_as_written(board)
     told = [_told(tile, sharing, clients_own) for tile in board.tiles]
     unused = [*_unused_keys(tiles), *_unused_values(tiles)]
