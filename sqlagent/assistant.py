@@ -50,7 +50,7 @@ from sqlagent.results.answering import answering, direct_answer, prepared, typed
 from sqlagent.results.chat import Chat
 from sqlagent.results.dashboard import Dashboard
 from sqlagent.results.report import Report
-from sqlagent.review.following import FollowingDatabase
+from sqlagent.review.following import follow_knowledge
 from sqlagent.review.recording import Request
 from sqlagent.review.shared import Shared, open_shared
 from sqlagent.review.team import ReviewedTeam, logged_board, logged_steps
@@ -152,9 +152,6 @@ class Assistant:
         shared: Shared | None = None,
     ) -> None:
         self._doors = UserDoors(database, access, partial(lost_joins, knowledge)) if access and not user else None
-        if shared and shared.latest_knowledge:
-            database = FollowingDatabase(database, shared.latest_knowledge, self._use_knowledge)
-            knowledge = database.knowledge
         self._database, self._knowledge, self._shared = database, knowledge, shared
         kept_as = state_id(database.identity, user)
         conversations = Conversations(database, lambda outcome: Answer(outcome, []).text, kept_as)
@@ -167,6 +164,8 @@ class Assistant:
         self._users: dict[str, Assistant] = {}
         self._registered: list[Callable[[Assistant], None]] = []
         self._adding_user = threading.Lock()
+        if shared and shared.latest_knowledge:
+            follow_knowledge(database, shared.latest_knowledge, self._use_knowledge)
         if not user:
             self._team.notices.extend(note_place(database))
 

@@ -58,6 +58,7 @@ class Database:
         self.hiding = hiding  # tells apart the ways of seeing the same data, for what is kept on disk
         self.location, self.identity, self.lasting = store.location, store.identity, store.lasting
         self.reword: Callable[[str], str] = str  # an interface may put the notes in its own words
+        self.newer_annotate: Callable[[], Annotate | None] = lambda: None  # for knowledge that may change
         self._refreshing = threading.Lock()
         self._declared: Catalog | None = None
         self._keys: KeyInference | None = None
@@ -105,6 +106,9 @@ class Database:
     def refresh(self) -> None:
         """Notice what others have changed. Cheap when they changed nothing."""
         with self._refreshing:
+            newer = self.newer_annotate()
+            if newer:  # all that is derived from the knowledge hangs on the catalog, so that must be a new one
+                self.annotate, self._declared = newer, None
             self._store.refresh()
             self._take_catalog()
 

@@ -2,12 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 from sqlagent.core.errors import SetupError
-from sqlagent.db.database import Database
+from sqlagent.db.database import Annotate, Database
 from sqlagent.knowledge.annotate import annotate
 from sqlagent.knowledge.load import load_knowledge
 from sqlagent.knowledge.records import Knowledge
@@ -44,24 +43,20 @@ class FolderKnowledge:
         return known.model_copy(update={"joins": self._known.joins})
 
 
-class FollowingDatabase(Database):
-    """Another database's rows and rules, whose `refresh` also takes up new knowledge. To close it closes that one."""
+def follow_knowledge(
+    database: Database, latest: Callable[[], Knowledge], on_change: Callable[[Knowledge], None]
+) -> None:
+    """From now on, the database's `refresh` also takes up new knowledge."""
+    known: Knowledge | None = None
 
-    def __init__(
-        self, database: Database, latest: Callable[[], Knowledge], on_change: Callable[[Knowledge], None]
-    ) -> None:
-        self._latest, self._on_change = latest, on_change
-        self.knowledge = latest()
-        self._opened = ExitStack()
-        self._opened.callback(database.close)
-        store = database._store  # noqa: SLF001
-        self._stand_on(store, database.limits, partial(annotate, self.knowledge), database.hiding)
+    def newer() -> Annotate | None:
+        nonlocal known
+        found = latest()
+        if found is known:
+            return None
+        known = found
+        on_change(found)
+        return partial(annotate, found)
 
-    def refresh(self) -> None:
-        with self._refreshing:
-            latest = self._latest()
-            if latest is not self.knowledge:
-                self.knowledge, self.annotate = latest, partial(annotate, latest)
-                self._on_change(latest)
-                self._declared = None  # for a new catalog, on which all that is derived from the knowledge hangs
-        super().refresh()
+    database.newer_annotate = newer
+    database.refresh()
