@@ -1,6 +1,7 @@
 """The words of a question that ask for a picture and say nothing about the data."""
 
 import re
+from functools import lru_cache
 
 from sqlagent.language.small_words import CLAUSE_END, read_gap
 
@@ -73,6 +74,7 @@ _REMOVALS = (
 )
 
 
+@lru_cache(maxsize=128)  # several steps ask it of one question
 def named_kind(text: str) -> str:
     """The kind of chart that the words name, or "". "Order lines" and "sales area" name none."""
     unquoted = re.sub(_QUOTED, "''", text)

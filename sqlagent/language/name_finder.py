@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from sqlagent.core.words import content_stems, fold
@@ -40,8 +41,8 @@ class Names(Generic[T]):
         while start < len(tokens):
             for end in range(min(start + _LONGEST, len(tokens)), start, -1):
                 said = text[tokens[start].start() : tokens[end - 1].end()]
-                meant = said.isupper() or content_stems(said)  # "IT", but not "it"
-                if meant and not re.search("[,;:?]", said) and (what := self.get(said)) is not None:
+                what = self.get(said)
+                if what is not None and _may_be_a_name(said):
                     found.append(Mention(tokens[start].start(), tokens[end - 1].end(), what))
                     start = end - 1
                     break
@@ -49,6 +50,12 @@ class Names(Generic[T]):
         return found
 
 
+def _may_be_a_name(said: str) -> bool:
+    is_meant = said.isupper() or bool(content_stems(said))  # "IT", but not "it"
+    return is_meant and not re.search("[,;:?]", said)
+
+
+@lru_cache(maxsize=16_384)  # one question's phrases are looked up in many lists of names
 def name_key(name: str) -> str:
     letters = "".join(_TOKEN.findall(fold(name)))
     # Both "category" and "categories", and "status" and "statuses", end alike after this.

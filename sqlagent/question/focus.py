@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from sqlagent.core.catalog import Catalog, Column, Table
 from sqlagent.core.words import content_stems, stems, words
@@ -85,31 +86,32 @@ def _alike(term: str, word: str) -> bool:
     return clipped or shortened or (len(word) > 3 and word in term) or (word == "id" and term.endswith("id"))
 
 
-def _match(name: str, said: Collection[str], free: Collection[str] = ()) -> tuple[float, set[str]]:
+@lru_cache(maxsize=16_384)  # a question is held against the same names several times
+def _match(name: str, said: tuple[str, ...], free: tuple[str, ...] = ()) -> tuple[float, frozenset[str]]:
     """The share of a name's terms that are said, leaving out the `free` ones, and the words that say them."""
     terms = content_stems(name.lower() if re.fullmatch("[A-Z]{2}[a-z]+", name) else name)  # `XRef` is one word
     hits = {term: {word for word in said if _alike(term, word)} for term in terms}
     needed = [term for term in terms if not any(_alike(term, word) for word in free)] or terms
     share = sum(1 if term in said else 0.8 * bool(hits[term]) for term in needed) / max(1, len(needed))
-    return share, set().union(*hits.values()) if share else set()
+    return share, frozenset[str]().union(*hits.values()) if share else frozenset()
 
 
 def _table_names(table: Table) -> tuple[str, ...]:
     return *dict.fromkeys((_PREFIX.sub("", table.bare_name), _PREFIX.sub("", table.name))), *table.synonyms
 
 
-def _column_match(table: Table, column: Column, said: Collection[str]) -> tuple[float, set[str]]:
+def _column_match(table: Table, column: Column, said: Collection[str]) -> tuple[float, frozenset[str]]:
     names = (column.name, column.label, *column.synonyms, *column.codes.values())
     if stems(column.name)[-1:] == stems("title") and not any("name" in c.name.lower() for c in table.columns):
         names += ("name",)
-    return max((_match(name, said, stems(table.name)) for name in names), key=lambda found: found[0])
+    return max((_match(name, tuple(said), stems(table.name)) for name in names), key=lambda found: found[0])
 
 
 def _cover(table: Table, said: Collection[str], values: Sequence[ValueMatch]) -> dict[str, float]:
     """How well a table accounts for each word and each value."""
     cover: dict[str, float] = {}
     pointers = {column for key in table.foreign_keys for column in key.columns}
-    matches = [(*_match(name, said), 1.2) for name in _table_names(table)]
+    matches = [(*_match(name, tuple(said)), 1.2) for name in _table_names(table)]
     of_columns = {column.name: _column_match(table, column, said) for column in table.columns}
     matches += [(*found, 0.6 if name in pointers else 1.0) for name, found in of_columns.items()]
     shares = {name: share for name, (share, _) in of_columns.items()}
