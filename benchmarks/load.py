@@ -32,8 +32,9 @@ def model(request):
     return f"SELECT id, total_cents FROM orders WHERE id = {number}"
 
 
-def call(connection, path, body=None):
-    connection.request("POST" if body is not None else "GET", f"/api/v1{path}", body and json.dumps(body), HEADERS)
+def call(connection, path, body=None, token="load"):
+    method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+    connection.request(method, f"/api/v1{path}", content, HEADERS | {"Authorization": f"Bearer {token}"})
     response = connection.getresponse()
     text = response.read().decode()
     if response.status >= 300 or "event: error" in text:
