@@ -48,7 +48,10 @@ def init(
     from sqlagent.llm.select import select_model
     from sqlagent.metrics.first_metrics import first_metrics
 
-    database, given = team_of(assistant).database, context.params
+    team, given = team_of(assistant), context.params
+    if not team.is_admin:
+        raise SetupError("Only an admin can write to the knowledge folder, which every user reads. Ask one to.")
+    database = team.database
     folder = (folder or Path(_knowledge_path(context) or "knowledge")).expanduser()
     if folder.is_file():
         raise SetupError(f"{folder} is a file. Name a folder for the knowledge base.")
@@ -99,12 +102,12 @@ def export(assistant: "Assistant", context: typer.Context) -> None:
     from sqlagent.knowledge.load import load_knowledge
     from sqlagent.knowledge.records import Knowledge
     from sqlagent.knowledge.usable import usable
-    from sqlagent.memory.memory import Memory
     from sqlagent.sql.query import Query
 
-    database, path = team_of(assistant).database, _knowledge_path(context)
+    team, path = team_of(assistant), _knowledge_path(context)
+    database = team.database
     known = load_knowledge(path) if path else Knowledge()
-    pairs = {pair.question.casefold(): pair for pair in (*known.examples, *Memory(database).pairs())}
+    pairs = {pair.question.casefold(): pair for pair in (*known.examples, *team.memory.pairs())}
     known = usable(known.model_copy(update={"examples": tuple(pairs.values())}), database.catalog, database.hidden)
     for warning in known.warnings:
         terminal.say(warning, stderr=True)
