@@ -64,7 +64,7 @@ class Boards:
     def about(self, id: str) -> dict[str, Any]:
         """Whose it is, and what this user may do with it."""
         file = self._folders.find(id)
-        can_undo = self._folders.can_edit(file) and bool(_versions(file))
+        can_undo = self._folders.can_edit(file) and bool(self._undoable(file))
         return {"id": id, "can_undo": can_undo} | self._sharing(file)
 
     @contextmanager
@@ -90,7 +90,7 @@ class Boards:
 
     def undo(self, id: str) -> None:
         with self._changing(id) as file:
-            title, versions = self.spec(id).title, _versions(file)
+            title, versions = self.spec(id).title, self._undoable(file)
             if not versions:
                 raise SetupError(say(title, "board_nothing_to_undo"))
             if self._names_hidden(_naming_texts(read_spec(versions[-1]))):
@@ -115,6 +115,16 @@ class Boards:
             raise HTTPException(409, "Someone else is changing this dashboard. Try again in a moment.") from None
         with held:
             yield file
+
+    def _undoable(self, file: BoardFile) -> list[Path]:
+        """A version that was replaced before the dashboard was shared is its owner's alone."""
+        if self._folders.is_own(file):
+            return _versions(file)
+        try:
+            shared_at = file.shared_mark.stat().st_mtime_ns
+            return [version for version in _versions(file) if version.stat().st_mtime_ns > shared_at]
+        except FileNotFoundError:  # its owner has just changed it, or made it private
+            return []
 
     def _sharing(self, file: BoardFile) -> dict[str, Any]:
         return {
