@@ -44,7 +44,7 @@ class Service:
         is_a_server = not database.files and len(database.members) == 1
         name = database.catalog.database if is_a_server else PurePath(database.location).name
         name = re.sub(r"^shop-[0-9a-f]{12}\.db$", "Sample shop", name or "") or database.catalog.dialect
-        self.assistant, self.privacy = assistant, privacy
+        self.privacy = privacy
         # By the user's name. With an access file there is none for the connected assistant, which sees everything.
         self.workspaces: dict[str | None, Workspace] = {}
         if team.access:
@@ -108,7 +108,12 @@ async def _call(
     return Call(request, source)
 
 
+async def _call_on_database(request: Request) -> Call:
+    return Call(request, None)
+
+
 Calling = Annotated[Call, Depends(_call)]
+OnDatabase = Annotated[Call, Depends(_call_on_database)]  # for a route that takes no `source`
 OwnWorkspace = Annotated[Workspace, Depends(_own_workspace)]
 PathId = Annotated[str, Path(pattern=ID)]
 WithView = Annotated[bool, Query(description="Add the cells as text and the chart.")]
