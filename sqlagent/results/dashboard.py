@@ -32,6 +32,8 @@ from sqlagent.results.answer import Answer, outcome_of
 from sqlagent.results.display import Displayed, Parts, board_parts
 from sqlagent.results.frame import to_frame
 from sqlagent.results.workbook import board_workbook
+from sqlagent.review.recording import Request
+from sqlagent.review.team import logged
 from sqlagent.sql.guard import MAX_LENGTH
 
 if TYPE_CHECKING:
@@ -139,7 +141,17 @@ class Dashboard(Displayed):
             outcome = Outcome("", "answered", _text(sql, "SQL"))
         else:
             outcome = edits.asked(self._team, _text(source, "question"))
-        return self._changed(lambda board: edits.add(self._team, board, outcome, title and _text(title, "title")))
+
+        def add_tile() -> Outcome:
+            self._changed(lambda board: edits.add(self._team, board, outcome, title and _text(title, "title")))
+            return self._board.tiles[-1].outcome
+
+        is_logged_already = isinstance(source, str) or bool(outcome.result.columns)  # a question, or an answer
+        if is_logged_already:
+            add_tile()
+        else:
+            logged(self._team, Request("tile", given=outcome.sql or ""), add_tile)
+        return self
 
     def remove(self, tile: str | int) -> Self:
         return self._changed(lambda board: edits.remove(board, edits.place_of(board, tile)))

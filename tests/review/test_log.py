@@ -14,6 +14,8 @@ import sqlagent
 from sqlagent.assistant import team_of
 from sqlagent.core.errors import ModelError, SetupError
 from sqlagent.core.settings import home
+from sqlagent.interfaces.notebook.pins import replay
+from sqlagent.memory.pins import Pin
 from sqlagent.memory.state_file import state_path
 from sqlagent.review.desk import Desk
 
@@ -40,15 +42,16 @@ def test_each_way_of_asking_is_logged_once_and_no_result_is(firm, tmp_path):
     north.fix("SELECT nme FROM buyers", use_model=False)
     north.explain(NAMES)
     board = north.dashboard("Deals overview")
-    board.add(REVENUE)
+    board.add(REVENUE).add(answer).add(sql=NAMES)
     north.open_dashboard(board.save(tmp_path / "board.yaml"))
     north.report("Why did gain change in February 2025?")
     (tmp_path / "flow.yaml").write_text(f"version: 1\nsteps:\n  a: {{ask: '{REVENUE}'}}\n")
     assert north.run_workflow(tmp_path / "flow.yaml").status == "answered"
     north.correct(answer, OF_PROFIT)
+    replay(Pin("Who buys?", "firm", NAMES), team_of(north))
 
     logged = requests(firm)
-    ways = "ask chat run run query query fix explain dashboard tile dashboard report workflow correction"
+    ways = "ask chat run run query query fix explain dashboard tile tile dashboard report workflow correction run"
     assert [each["way"] for each in logged] == ways.split()
     assert all(each["user"] == "north" and "SELECT" in each["sql"] for each in logged)
     first, usage = logged[0], answer.usage

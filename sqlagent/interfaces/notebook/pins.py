@@ -10,6 +10,8 @@ from sqlagent.language.messages import say
 from sqlagent.memory.pins import FILE, Pin
 from sqlagent.results.answer import Answer
 from sqlagent.results.answering import finished_answer
+from sqlagent.review.recording import Request
+from sqlagent.review.team import logged
 
 
 def note(code: str, question: str, about: str = FILE) -> Finding:
@@ -31,7 +33,7 @@ def replay(pin: Pin, team: Team) -> Answer:
     started = time.perf_counter()
     team.database.refresh()
     team.database.infer_keys()
-    outcome = team.expert.run(pin.sql, pin.question)
+    outcome = logged(team, Request("run", pin.question, pin.sql), lambda: team.expert.run(pin.sql, pin.question))
     if outcome.status != "answered":
         outcome = replace(outcome, findings=(note("pin_broken", pin.question), *outcome.findings))
         return finished_answer(team, outcome, [], started)

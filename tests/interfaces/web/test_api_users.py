@@ -189,12 +189,18 @@ def test_a_shared_dashboard_that_names_a_hidden_column_does_not_exist_for_that_u
 def test_what_the_single_token_stored_is_the_first_admins_alone(serve, firm):
     site = serve(firm)
     ids = belongings(site)
+    [file] = site.get("/uploads")["uploads"]
+    sources = [{"source": file["id"]}, {"source": file["with_database"]}]
+    for source in sources:
+        site.api.post("/dashboards", params=source, json={"tile": {"sql": "SELECT 1", "title": "One"}})
     site.settings["access"] = ACCESS
     site.restart()
     guest = site.as_user("guest")
     for kind in ("conversations", "dashboards", "reports"):
         assert [each.api.get(f"/{kind}/{ids[kind]}").status_code for each in (site, guest)] == [200, 404]
-    assert [len(each.get("/uploads")["uploads"]) for each in (site, guest)] == [1, 0]
+    for kind in ("uploads", "memories"):
+        assert [len(each.get(f"/{kind}")[kind]) for each in (site, guest)] == [1, 0]
+    assert [len(site.get("/dashboards", **source)["dashboards"]) for source in sources] == [1, 1]
 
 
 def test_a_broken_rule_tells_its_user_nothing_of_itself(site, make_db):
@@ -233,3 +239,37 @@ def test_one_user_cannot_take_all_the_room(site, server, monkeypatch):
         second, others = north.api.post("/ask", json=question), south.api.post("/ask", json=question)
         release.set()
     assert (first.result().json()["rows"], second.status_code, others.json()["rows"]) == ([[75]], 429, [[700]])
+
+
+def test_an_admin_cannot_undo_to_what_was_never_shared(site):
+    north = site.as_user("north")
+    id = pin(north)
+
+    def edit(client, **change):
+        return client.api.post(f"/dashboards/{id}/edit", json={"edit": change})
+
+    edit(north, action="retitle", title="For all")
+    share(north, id)
+    assert (site.get(f"/dashboards/{id}")["can_undo"], edit(site, action="undo").status_code) == (False, 400)
+    edit(site, action="retitle", title="Birds")
+    assert edit(site, action="undo").json()["title"] == "For all"
+    assert edit(site, action="undo").status_code == 400
+    assert edit(north, action="undo").json()["title"] == "heron"
+
+
+def test_review_is_of_the_database_whichever_file_is_in_use(site):
+    north = site.as_user("north")
+    for client, status in ((site, 200), (north, 403)):
+        file = upload(client).json()
+        for source in (file["id"], file["with_database"]):
+            assert client.api.get("/review/log", params={"source": source}).status_code == status
+
+
+def test_sql_that_is_pinned_is_logged(site):
+    north = site.as_user("north")
+    id = pin(north, NAMES)
+    north.post(f"/dashboards/{id}/edit", edit={"action": "add", "sql": TOTAL, "title": "Total"})
+    north.post(f"/dashboards/{id}/edit", edit={"action": "add", "query": BY_NAME, "title": "Typed"})
+    typed, *pinned = site.get("/review/log")["requests"]
+    assert typed["way"] == "query"
+    assert [(each["user"], each["given"]) for each in pinned] == [("north", TOTAL), ("north", NAMES)]
