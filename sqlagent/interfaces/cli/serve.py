@@ -36,6 +36,7 @@ def serve(
     schedules: Annotated[Path | None, typer.Option(help="A file of dashboards, reports and alerts to send.")] = None,
 ) -> None:
     """Serve the web app, the HTTP API and MCP. --share also limits what an MCP client sees."""
+    _warn_of_unused_access(assistant)
     serve_until_stopped(assistant, host, port, browser, _proxy(trusted_proxy, user_header), schedules)
 
 
@@ -72,6 +73,17 @@ def serve_until_stopped(
             threading.Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
         with deliveries:
             server.run()
+
+
+def _warn_of_unused_access(assistant: "Assistant") -> None:
+    """What `sqlagent.toml` says of its database is left out for any other `--db`, or another spelling of it."""
+    from sqlagent.assistant import team_of
+    from sqlagent.core.settings import data_settings
+    from sqlagent.interfaces.cli import terminal
+
+    if "access" in data_settings() and not team_of(assistant).access:
+        cause = "Warning: the access file of sqlagent.toml is not used, since --db is not that file's db."
+        terminal.say(f"{cause} Whoever has the token sees all rows. Add --access to use it.", "yellow", stderr=True)
 
 
 def _proxy(addresses: list[str] | None, header: str | None) -> "Proxy | None":

@@ -20,6 +20,7 @@ from typer.testing import CliRunner
 from sqlagent.core.errors import SetupError
 from sqlagent.core.settings import home
 from sqlagent.interfaces.cli.app import app
+from sqlagent.interfaces.web.server import Server
 from sqlagent.interfaces.web.sign_in import Proxy
 
 EMAIL = "X-Forwarded-Email"
@@ -156,6 +157,19 @@ def test_a_missing_attribute_stops_the_start(command):
     Path("access.yaml").write_text(ACCESS.read_text().replace(", attributes: {lands: IT}", ""))
     error = command("serve", "--port", "0", "--no-browser", access="access.yaml").exception
     assert "south has no attribute 'lands'" in str(error)
+
+
+def test_serve_says_when_the_saved_access_file_is_not_used(firm, monkeypatch):
+    monkeypatch.setattr(Server, "run", lambda server: server._socket.close())
+    shutil.copy(ACCESS, "access.yaml")
+    Path("sqlagent.toml").write_text(f"db = '{firm}'\naccess = 'access.yaml'")
+
+    def warns(*flags):
+        result = CliRunner().invoke(app, ["serve", "--port", "0", "--no-browser", *flags])
+        assert result.exit_code == 0
+        return "sees all rows" in " ".join(result.stderr.split())
+
+    assert [warns(), warns("--db", f"sqlite:///{firm}")] == [False, True]
 
 
 def test_serve_prints_no_token_and_says_how_to_make_the_first(firm):
