@@ -129,7 +129,8 @@ def assemble(
             opened.callback(shared.log.close)
         models = {"": model, **(roles or {})}
         assistant = Assistant(database, known, models, policy, embedder, folder, people, shared=shared)
-        if access is not None:
+        if access is not None and people:
+            assistant._doors = UserDoors(database, people, partial(lost_joins, known))
             # A link is not followed: what it leads to may change with each release.
             assistant._tokens = Tokens(database.identity, Path(access).expanduser().absolute())
         opened.pop_all()
@@ -151,23 +152,27 @@ class Assistant:
         user: User | None = None,
         shared: Shared | None = None,
     ) -> None:
-        self._doors = UserDoors(database, access, partial(lost_joins, knowledge)) if access and not user else None
         self._database, self._knowledge, self._shared = database, knowledge, shared
         kept_as = state_id(database.identity, user)
-        conversations = Conversations(database, lambda outcome: Answer(outcome, []).text, kept_as)
-        memory = self._memory = Memory(database, knowledge.examples, kept_as, shared.stores if shared else None)
+        self._memory = Memory(database, knowledge.examples, kept_as, shared.stores if shared else None)
         expert = SQLExpert(policy, models.get("reviewer")).bind(models.get("expert", models[""]))
-        self._expert = expert.bind(database).bind(knowledge).bind(memory).build()
-        members = (database, memory, policy, embedder, self._expert, models, conversations, folder, access, user)
-        self._team = ReviewedTeam(*members, shared=shared) if shared else Team(*members)
-        self._tokens: Tokens | None = None
-        self._users: dict[str, Assistant] = {}
-        self._registered: list[Callable[[Assistant], None]] = []
-        self._adding_user = threading.Lock()
+        self._expert = expert.bind(database).bind(knowledge).bind(self._memory).build()
+        conversations = Conversations(database, lambda outcome: Answer(outcome, []).text, kept_as)
+        make_team = partial(ReviewedTeam, shared=shared) if shared else Team
+        self._team: Team = make_team(
+            database, self._memory, policy, embedder, self._expert, models, conversations, folder, access, user
+        )
         if shared and shared.latest_knowledge:
             follow_knowledge(database, shared.latest_knowledge, self._use_knowledge)
         if not user:
             self._team.notices.extend(note_place(database))
+
+        # Only the assistant that `connect` gives for an access file has users. `assemble` sets the first two.
+        self._doors: UserDoors | None = None
+        self._tokens: Tokens | None = None
+        self._users: dict[str, Assistant] = {}
+        self._registered: list[Callable[[Assistant], None]] = []
+        self._adding_user = threading.Lock()
 
     def _use_knowledge(self, knowledge: Knowledge) -> None:
         self._expert.bind(knowledge)
@@ -183,8 +188,17 @@ class Assistant:
         user = team.access.user(name)
         with self._adding_user:
             if user.name not in self._users:
-                alike = (dict(team.models), team.policy, team.embedder, team.knowledge_folder, team.access)
-                theirs = Assistant(self._doors.open(user), self._knowledge, *alike, user, self._shared)
+                theirs = Assistant(
+                    self._doors.open(user),
+                    self._knowledge,
+                    dict(team.models),
+                    team.policy,
+                    team.embedder,
+                    team.knowledge_folder,
+                    team.access,
+                    user,
+                    self._shared,
+                )
                 for add_agent in self._registered:
                     add_agent(theirs)
                 self._users[user.name] = theirs
