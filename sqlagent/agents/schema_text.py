@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sqlagent.core.catalog import Catalog, Column, Table
+from sqlagent.metrics.samples import per_table
 from sqlagent.sql.data import Data
 from sqlagent.sql.quoting import literal, quote, quote_table, short_name
 
@@ -38,10 +39,10 @@ def create_table(table: Table, data: Data, samples: bool) -> str:
     def names(columns: Sequence[str]) -> str:
         return ", ".join(quote(name, dialect) for name in columns)
 
-    lines = []
+    lines, sampled = [], _sample_notes(data, table) if samples else {}
     for column in table.columns:
         notes = [field_note(column, dialect)]
-        notes += [stored_note(table, column, data), _null_note(table, column, data)] if samples else []
+        notes += sampled.get(column.name, ())
         note = " ".join("; ".join(filter(None, notes)).split())
         lines.append(f"{quote(column.name, dialect)} {column.type}".strip() + (f", -- {note}" if note else ","))
     lines += [f"PRIMARY KEY ({names(table.primary_key)}),"] if table.primary_key else []
@@ -70,6 +71,11 @@ def stored_note(table: Table, column: Column, data: Data) -> str:
     if len(shown) < profile.distinct:
         return f"such as {listed}, among others"
     return f"all values: {listed}" if profile.complete else f"such as {listed}, and perhaps others"
+
+
+@per_table
+def _sample_notes(data: Data, table: Table) -> dict[str, tuple[str, str]]:
+    return {each.name: (stored_note(table, each, data), _null_note(table, each, data)) for each in table.columns}
 
 
 def _null_note(table: Table, column: Column, data: Data) -> str:

@@ -20,6 +20,8 @@ _FILLER = frozenset(
 
 def fold(text: str) -> str:
     """The text without case, accents or spare white space."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join(bare.casefold().split())
 

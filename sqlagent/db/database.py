@@ -28,6 +28,7 @@ class Database:
     """With `beside`, `source` names the sources to add to that database's, which stays open when this one closes."""
 
     catalog: Catalog
+    hidden: frozenset[str]  # each table and `table.column` that exists and may not be seen
 
     def __init__(
         self,
@@ -94,11 +95,6 @@ class Database:
         return tuple(file for member in self.members.values() for file in member.files)
 
     @property
-    def hidden(self) -> frozenset[str]:
-        """Each table and `table.column` that exists and may not be seen."""
-        return _names(self._store.whole) - _names(self._store.catalog) if self.hiding else frozenset()
-
-    @property
     def untested_keys(self) -> list[ForeignKey]:
         """Joins that only names suggest. They may rank tables, and must not shape a query."""
         return self._keys.untested if self._keys else []
@@ -153,6 +149,7 @@ class Database:
     def _take_catalog(self) -> None:
         declared = self._store.catalog
         if declared is not self._declared:
+            self.hidden = _names(self._store.whole) - _names(declared) if self.hiding else frozenset()
             self.catalog = self.annotate(declared, self.hidden).without_series_parts()
             self._declared, self._keys = declared, None
 

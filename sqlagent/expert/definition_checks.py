@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
+from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
-from sqlagent.core.catalog import Table
+from sqlagent.core.catalog import Catalog, Table
 from sqlagent.core.errors import QueryError
 from sqlagent.core.records import Finding
 from sqlagent.expert.brief import Brief
@@ -19,9 +20,14 @@ from sqlagent.language.cues import is_english
 from sqlagent.language.periods import Doubt, find_periods
 from sqlagent.metrics.definitions import Term
 from sqlagent.question.restating import Use
+from sqlagent.sql.data import Data
 from sqlagent.sql.query import Query
 
 UNCONFIRMED = "unconfirmed_definition"
+
+_kept_units: WeakKeyDictionary[Data, tuple[Catalog, tuple[Metric, ...], dict[tuple[str, ...], str]]] = (
+    WeakKeyDictionary()
+)
 
 
 def definition_findings(
@@ -67,11 +73,19 @@ def metric_units(query: Query, names: list[str], metrics: Sequence[Metric]) -> d
     """The unit of each output that is computed exactly as a metric is."""
     if not isinstance(query.tree, exp.Select) or query.tree.is_star:
         return {}
-    forms = ((form, metric.unit) for metric in metrics if metric.unit for form in metric.forms)
-    defined = ((defining_query(query.data, form.table, form.sql), unit) for form, unit in forms)
-    units = {_formula(each, each.tree.expressions[0]): unit for each, unit in defined}
+    units = _units_by_formula(query.data, tuple(metrics))
     formulas = zip(names, (_formula(query, output) for output in query.tree.expressions), strict=False)
     return {name: units[formula] for name, formula in formulas if formula in units}
+
+
+def _units_by_formula(data: Data, metrics: tuple[Metric, ...]) -> dict[tuple[str, ...], str]:
+    catalog, kept = data.catalog, _kept_units.get(data)
+    if kept is None or kept[0] is not catalog or kept[1] != metrics:
+        forms = ((form, metric.unit) for metric in metrics if metric.unit for form in metric.forms)
+        defined = ((defining_query(data, form.table, form.sql), unit) for form, unit in forms)
+        units = {_formula(each, each.tree.expressions[0]): unit for each, unit in defined}
+        kept = _kept_units[data] = (catalog, metrics, units)
+    return kept[2]
 
 
 def _finding(verdict: Verdict, use: Use, query: Query, brief: Brief) -> Finding:

@@ -74,7 +74,7 @@ _REMOVALS = (
 )
 
 
-@lru_cache(maxsize=128)  # several steps ask it of one question
+@lru_cache(maxsize=64)  # several steps ask it of one question
 def named_kind(text: str) -> str:
     """The kind of chart that the words name, or "". "Order lines" and "sales area" name none."""
     unquoted = re.sub(_QUOTED, "''", text)
@@ -86,6 +86,7 @@ def named_kind(text: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=64)
 def without_chart_words(question: str) -> str:
     """The question about the data alone. One that asks for no chart comes back unchanged."""
     quoted: list[str] = []

@@ -1,6 +1,7 @@
 """The shape of an English question: what it asks SQL to do, whatever it is about."""
 
 import re
+from functools import lru_cache
 
 from sqlagent.core.words import content_stems, stems, words
 from sqlagent.language.lexicon import ASKING, CUES, IMPLIED, SPELT
@@ -14,6 +15,7 @@ _ENGLISH = frozenset(
 )
 
 
+@lru_cache(maxsize=64)  # several steps ask it of one question
 def cues(question: str) -> frozenset[str]:
     text = _QUOTED.sub("x", question).replace("’", "'")
     found = {cue for cue, pattern in _CUES.items() if pattern.search(text)}
@@ -47,12 +49,18 @@ def subject_words(question: str) -> list[str]:
 
 def implied_words(question: str) -> list[str]:
     """What "oldest" or "cheaper" is a measure of, and "first name" as it is often clipped."""
-    nouns = " ".join(nouns for pattern, nouns in IMPLIED.items() if re.search(rf"\b(?:{pattern})\b", question, re.I))
+    nouns = _implied_nouns(question)
     said = words(f"{question} {nouns}")
     clipped = [f"{word[0]}name" for word in ("first", "last") if word in said and "name" in stems(question)]
     return [*content_stems(nouns), *clipped]
 
 
+@lru_cache(maxsize=64)
+def _implied_nouns(question: str) -> str:
+    return " ".join(nouns for pattern, nouns in IMPLIED.items() if re.search(rf"\b(?:{pattern})\b", question, re.I))
+
+
+@lru_cache(maxsize=64)
 def without_cues(question: str) -> str:
     for pattern in _CUES.values():
         question = pattern.sub(" ", question)

@@ -241,12 +241,11 @@ class Memory:
         return pairs + [(each, 0.0) for each in examples if question_key(each.question) not in overruled]
 
     def _may_show(self, example: Example) -> bool:
-        return not self._database.hiding or fits(example.sql, self._database)
+        return not self._database.hidden or fits(example.sql, self._database)
 
     def _is_hidden(self, entry: Entry) -> bool:
         """Where anything is hidden, a name that is gone cannot be told from one that is hidden."""
-        database = self._database
-        return bool(database.hiding and missing(entry.names, database.catalog) and database.hidden)
+        return bool(self._database.hidden and missing(entry.names, self._database.catalog))
 
     def _described(self, entry: Entry) -> Remembered:
         stale = self._staleness(entry)

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -53,7 +54,9 @@ class ValueIndex:
         for exact in (True, False):
             for start, end in spans:
                 phrase = question[tokens[start].start() : tokens[end - 1].end()]
-                if taken.issuperset(range(start, end)) or not _could_be_value(phrase, start, exact, schema_terms):
+                if (exact and _key(phrase) not in places) or taken.issuperset(range(start, end)):
+                    continue
+                if not _could_be_value(phrase, start > 0, exact, schema_terms):
                     continue
                 key = _key(phrase) if exact else _nearest(phrase, by_initial)
                 # Among thousands of titles, almost any one word is some title.
@@ -131,12 +134,14 @@ def _is_part_of_year(text: str) -> bool:
     return any(period.in_any_year and period.said == text for period in found)
 
 
+@lru_cache(maxsize=4_096)  # a question is read several times
 def _key(text: str) -> str:
     return " ".join(_TOKEN.findall(fold(text)))
 
 
-def _could_be_value(phrase: str, position: int, exact: bool, schema_terms: frozenset[str]) -> bool:
-    terms, stressed = content_stems(phrase), position > 0 and not phrase.islower() and phrase != "I"
+@lru_cache(maxsize=4_096)
+def _could_be_value(phrase: str, is_later: bool, exact: bool, schema_terms: frozenset[str]) -> bool:
+    terms, stressed = content_stems(phrase), is_later and not phrase.islower() and phrase != "I"
     if not any(character.isalpha() for character in phrase):
         return False
     if exact:

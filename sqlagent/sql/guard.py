@@ -3,7 +3,7 @@
 import logging
 import re
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
@@ -12,6 +12,7 @@ from sqlagent.core.given_text import is_unicode
 from sqlagent.sql.batches import more_than_a_query
 from sqlagent.sql.effects import side_effect
 from sqlagent.sql.lexing import disagreement
+from sqlagent.sql.quoting import dialect_named
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 40  # brackets and CASEs inside each other
@@ -67,7 +68,7 @@ def check_text(sql: str) -> None:
 
 def _parse(sql: str, dialect: str) -> tuple[list[Token], list[exp.Expr]]:
     check_text(sql)
-    reader = Dialect.get_or_raise(dialect)
+    reader = dialect_named(dialect)
     try:
         tokens = reader.tokenize(sql)
         _check_nesting(tokens)

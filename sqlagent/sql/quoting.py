@@ -76,7 +76,7 @@ def column_node(name: str, qualifier: str, dialect: str) -> exp.Column:
 
 
 def literal(value: Any, dialect: str) -> str:
-    return exp.convert(value).sql(dialect)
+    return exp.convert(value).sql(dialect_named(dialect), copy=isinstance(value, exp.Expr))
 
 
 def short_name(name: str, dialect: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 
 from sqlagent.core.calendar import FiscalYear, Span
 from sqlagent.language.periods.dated import dated_periods
@@ -18,13 +19,19 @@ _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 def find_periods(text: str, today: date, fiscal: FiscalYear | None = None, *, despite: Doubt) -> list[Period]:
     """In the text's order. Of two that claim the same words, the earlier wins, and then the longer."""
     text = text.translate(_WIDE_DIGITS)
-    candidates = [*dated_periods(text, today, fiscal), *relative_periods(text, today, fiscal)]
-    accepted = [each for each in candidates if each.doubts in despite and _stands_apart(each, text)]
+    accepted = [
+        each for each in _candidates(text, today, fiscal) if each.doubts in despite and _stands_apart(each, text)
+    ]
     found: list[Period] = []
     for period in sorted(accepted, key=lambda each: (each.start, -each.end, each.span is None)):
         if not found or found[-1].end <= period.start:
             found.append(period)
     return found
+
+
+@lru_cache(maxsize=64)  # several steps ask it of one question
+def _candidates(text: str, today: date, fiscal: FiscalYear | None) -> tuple[Period, ...]:
+    return (*dated_periods(text, today, fiscal), *relative_periods(text, today, fiscal))
 
 
 def periods(question: str, today: date) -> list[Period]:
