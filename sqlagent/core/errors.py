@@ -11,12 +11,12 @@ class SetupError(SqlAgentError):
     """The user must change a setting, a file or an argument."""
 
 
-class HidingError(SetupError):
-    """`include`, `exclude` or a row rule does not fit the schema. The message may name what is hidden."""
-
-
 class DatabaseError(SetupError):
     """The database cannot be read, through no fault of the query. Never fed back to a model as bad SQL."""
+
+
+class HidingError(DatabaseError):
+    """`include`, `exclude` or a row rule does not fit the schema. The message may name what is hidden."""
 
 
 class ModelError(SqlAgentError):

@@ -9,7 +9,7 @@ from typing import Any
 from sqlagent.charts.columns import heading, meaning
 from sqlagent.core.calendar import Span, overlap
 from sqlagent.core.cells import to_json
-from sqlagent.core.errors import QueryError, SetupError
+from sqlagent.core.errors import DatabaseError, QueryError, SetupError
 from sqlagent.core.words import capitalised, has_chinese
 from sqlagent.dashboards import filters
 from sqlagent.dashboards.board import Board, Tile
@@ -177,6 +177,8 @@ class CrossFilter:
                 continue
             try:
                 narrowing = self._narrowing(spec, grouping, dict(values))
+            except DatabaseError:  # its words are not for the user
+                raise
             except SetupError as error:
                 dropped.append(str(error))
                 continue

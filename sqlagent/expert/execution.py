@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sqlagent.core.catalog import Table
 from sqlagent.core.errors import QueryError, RefusedError
 from sqlagent.core.notes import SkippedTable
 from sqlagent.core.records import Finding, Outcome
@@ -11,6 +12,7 @@ from sqlagent.core.words import mentions
 from sqlagent.db.database import Database
 from sqlagent.expert.definition_checks import metric_units
 from sqlagent.knowledge.records import Metric
+from sqlagent.language.messages import say
 from sqlagent.sql.checks import check, check_result
 from sqlagent.sql.data import Data
 from sqlagent.sql.grains import output_grains
@@ -76,17 +78,24 @@ def with_findings(outcome: Outcome, findings: Sequence[Finding]) -> Outcome:
 
 
 def source_notes(outcome: Outcome, database: Database) -> list[Finding]:
-    """What could not be read, and what was assumed in reading the files that this query uses."""
-    skipped = [table for table in database.catalog.skipped if not table.denied or _is_named(table, outcome)]
+    """What could not be read, what was assumed in reading this query's files, and whether a rule limits its rows."""
+    catalog = database.catalog
+    skipped = [table for table in catalog.skipped if not table.denied or _is_named(table, outcome)]
     notes = [Finding("skipped", "info", table.message) for table in skipped[:_MOST_SKIPPED]]
     if len(skipped) > _MOST_SKIPPED:
         notes.append(Finding("skipped", "info", f"{len(skipped) - _MOST_SKIPPED} more tables cannot be read."))
     for note in database.notes:
-        table = database.catalog.table(note.table)
-        if not table or re.search(rf"(?<!\w){re.escape(table.bare_name)}(?!\w)", outcome.sql or "", re.I):
+        table = catalog.table(note.table)
+        if not table or _is_read(table, outcome):
             name = table.bare_name.replace("_", " ") if table else note.table
             notes.append(replace(note, table=name).finding)
+    if any(table.is_ruled and _is_read(table, outcome) for table in (*catalog.tables, *catalog.unlisted)):
+        notes.append(Finding("own_rows", "info", say(outcome.question, "own_rows")))
     return notes
+
+
+def _is_read(table: Table, outcome: Outcome) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(table.bare_name)}(?!\w)", outcome.sql or "", re.I))
 
 
 def knowledge_notes(outcome: Outcome, warnings: Sequence[str], database: Database) -> list[Finding]:

@@ -44,6 +44,14 @@ def test_each_user_has_their_rows_and_columns(firm):
     assert firm.as_user("north").query(metrics=["SUM(bills.amount)"]).rows == [(75,)]
 
 
+def test_an_answer_says_when_a_rule_limits_its_rows(firm):
+    def is_told(name, table):
+        answer = firm.as_user(name).query(metrics=[f"COUNT({table}.*)"])
+        return "own_rows" in [finding.code for finding in answer.findings]
+
+    assert (is_told("north", "bills"), is_told("north", "staff"), is_told("guest", "bills")) == (True, False, False)
+
+
 def test_nothing_that_a_user_or_their_model_is_shown_tells_of_another_row(firm, server):
     firm.as_user("boss").link("quatrocchi")
     near = "SELECT id FROM clients WHERE name = 'quatrocchi'"

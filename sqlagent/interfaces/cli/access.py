@@ -8,6 +8,8 @@ from sqlagent.interfaces.cli.connecting import connected
 if TYPE_CHECKING:
     from sqlagent import Assistant
 
+_MOST_NAMED = 10
+
 
 @connected(model=False)
 def access(assistant: "Assistant") -> None:
@@ -32,3 +34,19 @@ def access(assistant: "Assistant") -> None:
             terminal.say(f"  {table}: {rows}", "yellow" if rows == ALL_ROWS else "")
         if role.exclude:
             terminal.say(f"  excluded: {', '.join(role.exclude)}")
+
+
+def warn_of_open_tables(assistant: "Assistant") -> None:
+    """A key that nobody declared leaves a table open, and nothing else would tell."""
+    from sqlagent.assistant import team_of
+    from sqlagent.interfaces.cli import terminal
+
+    access = team_of(assistant).access
+    members = {user.role.name: user for user in access.users.values() if user.role.rules} if access else {}
+    for role, user in members.items():
+        tables = team_of(assistant.as_user(user.name)).database.catalog.tables
+        names = [table.name for table in tables if not table.is_ruled]
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        if names:
+            warning = f"No rule of the role {role} reaches {', '.join(names[:_MOST_NAMED])}{more}."
+            terminal.say(f"{warning} Its users see all of those rows; see `sqlagent access`.", "yellow", stderr=True)

@@ -1,5 +1,6 @@
 """`sqlagent serve`."""
 
+import gc
 import os
 import threading
 from contextlib import suppress
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sqlagent.core.errors import SetupError
+from sqlagent.interfaces.cli.access import warn_of_open_tables
 from sqlagent.interfaces.cli.connecting import connected
 from sqlagent.interfaces.cli.deliver import running_schedules
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from sqlagent.interfaces.web.sign_in import Proxy
 
 _HOST, _PORT = "127.0.0.1", 8765
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, one question sets off dozens
 _USER_HEADER = "X-Forwarded-Email"  # as oauth2-proxy sends it
 
 
@@ -65,12 +68,14 @@ def serve_until_stopped(
         tokens = tokens_of(assistant)
         if tokens:
             _explain_sign_in(tokens, proxy)
+            warn_of_open_tables(assistant)
         hint = "" if server.token_is_new or tokens else " The token is SQLAGENT_TOKEN."
         terminal.say(f"Open that link in a browser.{hint} Ctrl-C stops the server.", "dim", stderr=True)
         which = "their user's" if tokens else "the same"
         terminal.say(f"MCP clients connect to {server.url}{MCP}, with {which} token.", "dim", stderr=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         with deliveries:
             server.run()
 

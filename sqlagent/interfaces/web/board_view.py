@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from sqlagent.charts.columns import unit_of
-from sqlagent.core.errors import DatabaseError, HidingError, SetupError
+from sqlagent.core.errors import DatabaseError, SetupError
 from sqlagent.core.units import FRACTION
 from sqlagent.dashboards import filters
 from sqlagent.dashboards.board import Board, Tile
@@ -38,7 +38,7 @@ def bad_filters(team: Team, spec: Spec, given: Mapping[str, Any]) -> dict[str, s
     for name, value in given.items():
         try:
             run_board(team, replace(spec, tiles=()), {name: value})
-        except (DatabaseError, HidingError):  # no fault of the filter's
+        except DatabaseError:  # no fault of the filter's
             raise
         except SetupError as error:
             reasons[name] = say(spec.title, "board_filter_skipped", name=name, reason=error)

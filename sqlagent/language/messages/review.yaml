@@ -10,3 +10,6 @@ approved_lesson:
 not_logged:
   en: This request could not be written to the log. Tell an admin; the server's own output says why.
   zh: 这次请求未能写入日志。请告知管理员，原因见服务器的输出。
+own_rows:
+  en: This covers only the rows that you may see.
+  zh: 此结果只包含你有权查看的数据。

@@ -178,11 +178,12 @@ def test_serve_prints_no_token_and_says_how_to_make_the_first(firm):
     variables = os.environ | {"SQLAGENT_TOKEN": ""}
     with subprocess.Popen([*command, "--no-browser"], env=variables, text=True, **pipes) as child:
         try:
-            link, said = child.stdout.readline(), child.stderr.readline()
+            link, said, warned = child.stdout.readline(), child.stderr.readline(), child.stderr.readline()
         finally:
             child.kill()
     assert "token" not in link
     assert "Nobody can sign in yet" in said and "sqlagent token create NAME" in said
+    assert "No rule of the role desk reaches staff." in warned
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
