@@ -13,7 +13,7 @@ def json_schema() -> dict[str, Any]:
     schema = Knowledge.model_json_schema()
     records, sections = schema["$defs"], schema["properties"]
     del records["Note"], sections["notes"], sections["warnings"], sections["places"]
-    del records["Proposal"], sections["proposals"]
+    del records["Proposal"], sections["proposals"], sections["unread"]
     sections["version"] = {"enum": list(range(1, VERSION + 1))}
     sections["metrics"]["items"] = {"anyOf": [sections["metrics"]["items"], sections.pop("formulas")["items"]]}
     for record in records.values():

@@ -54,7 +54,7 @@ def door(engine):
 @pytest.fixture
 def unguarded(monkeypatch):
     monkeypatch.setattr(single, "guard", lambda *_: None)
-    monkeypatch.setattr(single.Hiding, "conceal", lambda _, sql: sql)
+    monkeypatch.setattr(single.Hiding, "conceal", lambda _, sql, tree, fenced=False: sql)
 
 
 def own_engine(engine, **options):
@@ -112,7 +112,7 @@ def test_the_session_is_read_only_without_the_guard(engine, door, unguarded, bor
 
 
 def test_the_guard_refuses_without_the_session(engine, door, monkeypatch):
-    monkeypatch.setattr(single, "fetch", lambda reader, sql, *_: engine.run([sql]))
+    monkeypatch.setattr("sqlagent.db.connection.fetch", lambda reader, sql, *_: engine.run([sql]))
     for sql in ("INSERT INTO t VALUES (9)", "DROP TABLE t", "SELECT 1; DELETE FROM t"):
         with pytest.raises(RefusedError):
             door.execute(sql)

@@ -11,7 +11,7 @@ from servers import DRIVERS
 
 import sqlagent
 from sqlagent.core.errors import DatabaseError, QueryError
-from sqlagent.db import fetch, single
+from sqlagent.db import fetch
 from sqlagent.db.database import Database
 from sqlagent.db.engines import adapter_for
 
@@ -47,7 +47,7 @@ def test_a_conflict_or_a_connection_that_ends_without_a_word_is_an_outage(engine
         with pytest.raises(QueryError, match="rejected"):
             database.execute(f"SELECT fail_{own_fault}()")
         with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="connection was lost"):
-            patch.setattr(single, "fetch", crashing)
+            patch.setattr("sqlagent.db.connection.fetch", crashing)
             database.execute("SELECT a FROM t")
         assert database.execute("SELECT COUNT(*) FROM t").rows == [(0,)]
     theirs.dispose()
@@ -75,7 +75,7 @@ def test_an_outage_under_a_typed_query_does_not_go_back_to_the_model(make_db, se
     knowledge = path.with_name("terms.yaml")
     knowledge.write_text("version: 2\nmetrics:\n  - {name: heft, table: jars, sql: SUM(jars.grams)}\n")
     server.replies[:] = [reply]
-    monkeypatch.setattr(single, "fetch", failing)
+    monkeypatch.setattr("sqlagent.db.connection.fetch", failing)
     with sqlagent.connect(path, knowledge, **server.settings) as sa, pytest.raises(DatabaseError, match="reset"):
         sa.ask("How does the fullest jar compare with our heft?")
     assert len(server.requests) == 1

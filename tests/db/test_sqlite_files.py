@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from sqlagent.core.errors import SetupError
-from sqlagent.db import fetch, single
+from sqlagent.db import fetch
 from sqlagent.db.database import Database
 from sqlagent.db.engines.sqlite_files import open_for_reading
 
@@ -75,7 +75,7 @@ def test_a_write_during_a_query_without_locks_is_an_error(vats, monkeypatch):
         return fetch.fetch(*arguments)
 
     with writing(vats.parent, False), closing(Database(vats)) as database:
-        monkeypatch.setattr(single, "fetch", overtaken)
+        monkeypatch.setattr("sqlagent.db.connection.fetch", overtaken)
         with pytest.raises(SetupError, match="wrote to it during the query"):
             database.execute(TOTAL)
 
