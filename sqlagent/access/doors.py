@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sqlagent.access.people import Access, Role, User
+from sqlagent.core.catalog import Catalog
 from sqlagent.core.errors import HidingError
 from sqlagent.db.database import Database
 from sqlagent.db.rules.filters import TableFilter, table_filters
@@ -18,8 +19,9 @@ class UserDoors:
 
     def __init__(self, database: Database, access: Access, lost_joins: LostJoins = lambda catalog: ()) -> None:
         self._database, self._layouts = database, Layouts(database, lost_joins)
+        whole = self._layouts.whole()
         for role in access.roles:
-            self._check_patterns(role)
+            _check_patterns(role, whole)
             if role.rules:
                 self._open(_on_trial(role))
 
@@ -46,12 +48,13 @@ class UserDoors:
     def _open(self, allowance: Allowance) -> Database:
         return UserDatabase(self._database, self._layouts, allowance)
 
-    def _check_patterns(self, role: Role) -> None:
-        for pattern, place in role.exclude.items():
-            try:
-                matched(self._layouts.whole(), [pattern], "exclude")
-            except HidingError as error:
-                raise HidingError(f"{place}: {error}") from None
+
+def _check_patterns(role: Role, whole: Catalog) -> None:
+    for pattern, place in role.exclude.items():
+        try:
+            matched(whole, [pattern], "exclude")
+        except HidingError as error:
+            raise HidingError(f"{place}: {error}") from None
 
 
 def _on_trial(role: Role) -> Allowance:
